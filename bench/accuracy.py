@@ -57,7 +57,7 @@ def table(header: list[str], rows: Iterable[list[str]]) -> None:
 
 
 def model_errors(card: str, *options: object) -> list[float]:
-    scores = opcost("score", f"data/{card}/models.jsonl.gz", "--format", "csv", *options)
+    scores = opcost("score", f"bench/data/{card}/models.jsonl.gz", "--format", "csv", *options)
     return errors(csv.DictReader(scores.splitlines()), "predicted_ns")
 
 
@@ -67,7 +67,7 @@ def fit_from_afar() -> None:
     for param in json.loads(opcost("rules", "gpu", "--device", "h100-sxm", "--format", "json"))["params"]:
         value = param["default"] * math.exp(generator.uniform(-1, 1) * math.log(DISPLACEMENT))
         starts.append(f"--set={param['name']}={min(max(value, param['min']), param['max'])}")
-    data = "data/h100/ops.jsonl.gz", "data/h100/models.jsonl.gz"
+    data = "bench/data/h100/ops.jsonl.gz", "bench/data/h100/models.jsonl.gz"
     outputs = "-o", "build/afar.lua", "--predictions", "build/afar-predictions.csv"
     opcost("fit", *data, "--device", "h100-sxm", "--model-weight", MODEL_WEIGHT, *starts, *outputs)
 
@@ -81,10 +81,10 @@ def transferred(scratch: Path) -> list[float]:
 
 def peak_memory(scratch: Path) -> list[float]:
     found = []
-    with gzip.open(ROOT / "data/h100/models.jsonl.gz", "rt") as runs:
+    with gzip.open(ROOT / "bench/data/h100/models.jsonl.gz", "rt") as runs:
         for run in map(json.loads, runs):
             model = scratch / run["model"]
-            model.write_bytes(gzip.decompress((ROOT / f"data/models/{model.name}.gz").read_bytes()))
+            model.write_bytes(gzip.decompress((ROOT / f"bench/data/models/{model.name}.gz").read_bytes()))
             dims = [f"--dim={name}={size}" for name, size in run["dims"].items()]
             totals = json.loads(opcost("estimate", model, "--format", "json", *dims))["totals"]
             found.append(abs(totals["peak_activation_bytes"] / run["peak_activation_bytes"] - 1))

@@ -32,7 +32,11 @@ typedef enum opcost_status {
   OPCOST_ERROR_ARGUMENT, /* the call itself is wrong */
 } opcost_status;
 
-typedef enum opcost_dialect { OPCOST_ONNX, OPCOST_TENSORFLOW } opcost_dialect;
+typedef enum opcost_dialect {
+  OPCOST_ONNX,
+  OPCOST_TENSORFLOW,
+  OPCOST_MLIR, /* MLIR ops of no other dialect here, such as func.return */
+} opcost_dialect;
 
 typedef struct opcost_engine opcost_engine;
 typedef struct opcost_builder opcost_builder;

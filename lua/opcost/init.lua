@@ -59,8 +59,7 @@ function Engine:rule_for(op)
   local domain, name = op.op:match("^(.*):(.*)$")
   local dialect = op.dialect or "onnx"
   domain = domain or op.domain or ""
-  local opset = op.opset or dialect ~= "onnx" and 0 or domain == "" and 23 or 1
-  return runtime(self, "rule_for", dialect, domain, name or op.op, opset)
+  return runtime(self, "rule_for", dialect, domain, name or op.op, op.opset)
 end
 
 ---@param tensors? table[]

@@ -13,13 +13,17 @@ local core = require("opcost.core")
 ---@field description? string
 
 ---@class opcost.Scope
----@field dialect? "onnx"|"tensorflow"
+---@field dialect? string
 ---@field domain? string
 ---@field opset? integer[] the first and, if there is one, the last
 
 ---@class opcost.ShapeScope: opcost.Scope
 ---@field outputs? string[]|fun(op: opcost.Op): string[]
 ---@field defaults? table<string, any>
+
+---@class opcost.IncludeOptions
+---@field only? "shape"|"cost" take only its shape rules and constraints, or only the rest
+---@field lazy? string a dialect: read it only once an op of that dialect has no rule in the files read so far
 
 ---@class opcost.RuleSet
 ---@field registrations opcost.Registration[]
@@ -35,6 +39,21 @@ local function register(set, kind, ...)
   if not list then error(("write rules:%s(...), with a colon"):format(kind), 3) end
   list[#list + 1] = { kind = kind, where = core.where(3), ... }
 end
+
+---All that is known of an op.
+---@class opcost.OpRules
+---@field defaults? table<string, any> attributes that a node may leave out
+---@field outputs? string[]|fun(op: opcost.Op): string[] the names of its outputs, where a file refers to them by name
+---@field shape? fun(op: opcost.Op, ctx: opcost.Context): ...
+---@field cost? fun(op: opcost.Op, ctx: opcost.Context): opcost.Work?
+---@field weight? number operations per element, in place of `cost`
+---@field computes? string the canonical name of the function that has that weight
+
+---Gives these ops their defaults, shape and cost in one place.
+---@param ops string|string[]
+---@param op opcost.OpRules
+---@param scope? opcost.Scope
+function RuleSet:op(ops, op, scope) register(self, "op", ops, op, scope) end
 
 ---Says how much work these ops are. Returning nothing leaves the op to the layer below.
 ---@param ops string|string[] "*" is every op
@@ -59,7 +78,7 @@ function RuleSet:family(families, rule) register(self, "family", families, rule)
 function RuleSet:elementwise(weights, scope) register(self, "elementwise", weights, nil, scope) end
 
 ---Says how an elementwise weight becomes work.
----@param rule fun(op: opcost.Op, weight: number, ctx: opcost.Context): opcost.Work?
+---@param rule fun(op: opcost.Op, weight: number, ctx: opcost.Context, computes: string?): opcost.Work?
 function RuleSet:per_element(rule) register(self, "per_element", rule) end
 
 ---Declares a number that `--set`, a device and `opcost fit` can change.
@@ -95,8 +114,13 @@ function RuleSet:options(options) register(self, "options", options) end
 
 ---Adds another file's rules to this layer.
 ---@param module string as for `require`
----@param how? { lazy: "onnx"|"tensorflow" } read it only once an op of that dialect needs it
+---@param how? opcost.IncludeOptions
 function RuleSet:include(module, how) register(self, "include", module, how) end
+
+---Adds the files that an index lists. Each is read only once one of its ops is met.
+---@param module string as for `require`; it returns a table from each op to the name of a module beside it
+---@param scope? opcost.Scope gives the dialect, unless this file does
+function RuleSet:index(module, scope) register(self, "index", module, scope) end
 
 local rules = {}
 

@@ -36,11 +36,11 @@ describe("the manual", function()
   end)
 
   it("has every command and option in the man page", function()
-    local man = read("man/opcost.1"):gsub("\\%-", "-")
+    local man = read("docs/opcost.1"):gsub("\\%-", "-")
     for command in folder:output("--help"):match("Commands:(.-)\n\n"):gmatch("\n  (%l+)") do
-      assert.truthy(man:find("\n%.BI? " .. command .. "%s"), "man/opcost.1 lacks " .. command)
+      assert.truthy(man:find("\n%.BI? " .. command .. "%s"), "docs/opcost.1 lacks " .. command)
       for option in folder:output(command .. " --help"):gmatch("%-%-%l[%l-]*") do
-        assert.truthy(man:find(option, 1, true), "man/opcost.1 lacks " .. option)
+        assert.truthy(man:find(option, 1, true), "docs/opcost.1 lacks " .. option)
       end
     end
   end)

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "core/suggest.h"
+#include "base/suggest.h"
 #include "module/module.h"
 
 static void call_runtime(oc_script *script, void *engine) {

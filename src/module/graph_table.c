@@ -1,7 +1,7 @@
 /* engine:graph(description): a program from Lua tables. */
 #include <string.h>
 
-#include "engine/named_nodes.h"
+#include "graph/named_nodes.h"
 #include "module/module.h"
 #include "script/description.h"
 
@@ -78,7 +78,7 @@ static oc_declared declared_tensor(const describer *d) {
   return (oc_declared){oc_tensor_anonymous(&d->program->pool, tensor), names};
 }
 
-static oc_graph *describe_graph(describer *d, oc_scope *outer);
+static oc_graph *describe_graph(describer *d, oc_linker *outer);
 
 static bool has_field(lua_State *L, const char *field) {
   bool found = lua_getfield(L, -1, field) != LUA_TNIL;
@@ -86,9 +86,9 @@ static bool has_field(lua_State *L, const char *field) {
   return found;
 }
 
-static const oc_attr *describe_attr(describer *d, oc_scope *scope);
+static const oc_attr *describe_attr(describer *d, oc_linker *scope);
 
-static oc_attr describe_table(describer *d, oc_scope *scope) {
+static oc_attr describe_table(describer *d, oc_linker *scope) {
   lua_State *L = d->L;
   if (has_field(L, "nodes")) return (oc_attr){OC_ATTR_GRAPH, .graph = describe_graph(d, scope)};
   if (has_field(L, "dtype") || has_field(L, "shape"))
@@ -102,7 +102,7 @@ static oc_attr describe_table(describer *d, oc_scope *scope) {
   return (oc_attr){OC_ATTR_LIST, count, .items = items};
 }
 
-static const oc_attr *describe_attr(describer *d, oc_scope *scope) {
+static const oc_attr *describe_attr(describer *d, oc_linker *scope) {
   lua_State *L = d->L;
   oc_attr attr = {OC_ATTR_BOOLEAN, .integer = lua_toboolean(L, -1)};
   if (++d->depth > 2 * OC_MAX_GRAPH_DEPTH) luaL_error(L, "attributes nest too deeply");
@@ -121,7 +121,7 @@ static const oc_attr *describe_attr(describer *d, oc_scope *scope) {
   return oc_attr_intern(&d->program->pool, &attr);
 }
 
-static const oc_attr *describe_attrs(describer *d, oc_scope *scope, const char *holder) {
+static const oc_attr *describe_attrs(describer *d, oc_linker *scope, const char *holder) {
   lua_State *L = d->L;
   OC_LIST(oc_field) fields = {0};
   push_list(d, holder);
@@ -141,7 +141,8 @@ const oc_attr *oc_attrs_in_field(oc_script *script, oc_program *program, const c
                         field);
 }
 
-static void describe_sources(const describer *d, oc_scope *scope, const char *field, oc_role role) {
+static void describe_sources(const describer *d, oc_linker *scope, const char *field,
+                             oc_role role) {
   for (size_t i = 0, count = push_list(d, field); i < count; lua_pop(d->L, 1), i++) {
     push_item(d, i, field);
     oc_build_source(scope, role, text_field(d, "name", NULL), declared_tensor(d));
@@ -159,7 +160,7 @@ static const oc_declared *declared_outputs(const describer *d) {
   return declared;
 }
 
-static void describe_node(const describer *d, oc_scope *scope) {
+static void describe_node(const describer *d, oc_linker *scope) {
   oc_named_op op = {.name = text_field(d, "name", ""),
                     .type = text_field(d, "op", NULL),
                     .domain = text_field(d, "domain", ""),
@@ -172,19 +173,19 @@ static void describe_node(const describer *d, oc_scope *scope) {
   oc_build_op(scope, &op);
 }
 
-static void link_node(describer *d, oc_scope *scope, uint32_t node) {
+static void link_node(describer *d, oc_linker *scope, uint32_t node) {
   size_t count = 0;
   const char **inputs = names_field(d, "inputs", &count);
-  oc_scope_begin_node(scope, node, inputs, count);
+  oc_linker_begin_node(scope, node, inputs, count);
   const oc_attr *attrs = describe_attrs(d, scope, "attrs");
   scope->graph->nodes.items[node].attrs = attrs;
-  oc_scope_end_node(scope, node);
+  oc_linker_end_node(scope, node);
 }
 
-static oc_graph *describe_graph(describer *d, oc_scope *outer) {
+static oc_graph *describe_graph(describer *d, oc_linker *outer) {
   oc_graph *graph = oc_graph_new(d->program, text_field(d, "name", outer ? "body" : "main"));
-  oc_scope scope;
-  oc_scope_init(&scope, d->program, graph, outer, &d->script->scratch);
+  oc_linker scope;
+  oc_linker_init(&scope, d->program, graph, outer, &d->script->scratch);
   describe_sources(d, &scope, "inputs", OC_INPUT);
   describe_sources(d, &scope, "weights", OC_WEIGHT);
   size_t first = graph->nodes.count, count = push_list(d, "nodes");

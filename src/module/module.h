@@ -2,7 +2,7 @@
 #ifndef OC_MODULE_H
 #define OC_MODULE_H
 
-#include "engine/handles.h"
+#include "api/handles.h"
 #include "script/fields.h"
 
 #define OC_ENGINE_TYPE "opcost.Engine"
@@ -34,7 +34,7 @@ int oc_lua_call(lua_State *L, opcost_engine *engine, int first, void (*body)(oc_
 extern const luaL_Reg oc_engine_methods[], oc_model_methods[], oc_report_methods[],
     oc_insight_methods[];
 
-/* runtime(engine, name, ...) calls a function of script/runtime/init.lua. */
+/* runtime(engine, name, ...) calls a function of lua/opcost/runtime/init.lua. */
 int oc_lua_runtime(lua_State *L);
 int oc_lua_graph(lua_State *L);  /* engine:graph(description) */
 int oc_lua_oplist(lua_State *L); /* report:oplist() */

@@ -2,7 +2,7 @@
 #ifndef OC_READ_ATTRS_H
 #define OC_READ_ATTRS_H
 
-#include "core/graph.h"
+#include "graph/graph.h"
 
 const oc_attr *oc_integer_attr(oc_pool *pool, int64_t value);
 const oc_attr *oc_real_attr(oc_pool *pool, double value);

@@ -2,7 +2,7 @@
 #ifndef OC_EXTERNAL_H
 #define OC_EXTERNAL_H
 
-#include "core/arena.h"
+#include "base/arena.h"
 
 /* Start one as `(oc_external){path, an arena of its own}`; with no path, nothing is ever found. */
 typedef struct oc_external {

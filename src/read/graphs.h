@@ -2,7 +2,7 @@
 #ifndef OC_READ_GRAPHS_H
 #define OC_READ_GRAPHS_H
 
-#include "core/graph.h"
+#include "graph/graph.h"
 
 /* `depth` counts the graphs around it. */
 oc_graph *oc_start_graph(oc_program *program, const char *name, int depth);

@@ -65,7 +65,7 @@ const oc_tensor *oc_mlir_dense(const oc_mlir *in, const char *at, const oc_tenso
   const oc_element *given =
       (oc_mlir_peek(&there) == '"' ? read_raw : read_listed)(&there, type->dtype, count, &single);
   if (!given && count)
-    oc_mlir_fail(in, at, "the number of elements does not suit %s", oc_describe(type).text);
+    oc_mlir_fail(in, at, "the number of elements does not suit %s", oc_tensor_to_text(type).text);
   oc_element *value = OC_NEW(in->scratch, oc_element, count);
   for (size_t i = 0; i < count; i++) value[i] = given[single ? 0 : i];
   oc_tensor draft = *type;

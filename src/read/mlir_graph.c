@@ -1,5 +1,5 @@
 /* The regions of a function, as graphs. */
-#include "core/scope.h"
+#include "graph/linker.h"
 #include "read/mlir_parser.h"
 
 #include <string.h>
@@ -8,10 +8,10 @@ typedef struct builder {
   oc_mlir *in;
   oc_program *program;
   oc_graph *graph;
-  oc_scope scope;
+  oc_linker scope;
 } builder;
 
-static void fill_graph(oc_mlir *in, oc_graph *graph, oc_scope *outer, oc_mlir_region blocks,
+static void fill_graph(oc_mlir *in, oc_graph *graph, oc_linker *outer, oc_mlir_region blocks,
                        bool flat);
 
 static bool is(const oc_mlir_op *op, const char *name) { return strcmp(op->name, name) == 0; }
@@ -38,7 +38,7 @@ static const oc_op_type *type_of(const builder *b, const oc_mlir_op *op) {
 }
 
 static void define(builder *b, const char *name, oc_edge edge, const char *at) {
-  if (name && !oc_scope_define(&b->scope, name, edge))
+  if (name && !oc_linker_define(&b->scope, name, edge))
     oc_mlir_fail(b->in, at, "'%s' is defined twice", name);
 }
 
@@ -87,17 +87,17 @@ static oc_declared declared_at(const oc_graph *graph, oc_edge edge) {
 }
 
 /* A value of an enclosing region is captured, and keeps its type. */
-static oc_edge find(const builder *b, oc_scope *scope, const char *name, const oc_mlir_op *user) {
+static oc_edge find(const builder *b, oc_linker *scope, const char *name, const oc_mlir_op *user) {
   oc_edge edge = {0};
   if (oc_map_find(&scope->names, name, strlen(name))) {
-    oc_scope_find(&edge, scope, name);
+    oc_linker_find(&edge, scope, name);
     return edge;
   }
   if (!scope->outer) oc_mlir_fail(b->in, user->at, "nothing defines '%s'", name);
   oc_edge outer = find(b, scope->outer, name, user);
   if (outer.port == OC_NONE)
     oc_mlir_fail(b->in, user->at, "the control '%s' belongs to another region", name);
-  oc_scope_find(&edge, scope, name);
+  oc_linker_find(&edge, scope, name);
   oc_declared declared = declared_at(scope->outer->graph, outer);
   scope->graph->nodes.items[edge.node].declared =
       oc_copy(&b->program->arena, &declared, 1, sizeof declared);
@@ -117,12 +117,12 @@ static edge_list begin_links(builder *b, uint32_t node, const oc_mlir_op *op, si
     else
       *OC_PUSH(b->in->scratch, data) = op->operands.items[i];
   }
-  oc_scope_begin_node(&b->scope, node, data.items, data.count);
+  oc_linker_begin_node(&b->scope, node, data.items, data.count);
   return controls;
 }
 
 static void end_links(builder *b, uint32_t index, edge_list controls) {
-  oc_scope_end_node(&b->scope, index);
+  oc_linker_end_node(&b->scope, index);
   if (!controls.count) return;
   oc_node *node = node_at(b, index);
   size_t before = node->input_count + node->capture_count;
@@ -234,10 +234,10 @@ static void add_block(builder *b, const oc_mlir_block *block, placed_ops *ops) {
 }
 
 /* The graph is the first block, whose last op owns the others as one `flat` graph. */
-static void fill_graph(oc_mlir *in, oc_graph *graph, oc_scope *outer, oc_mlir_region blocks,
+static void fill_graph(oc_mlir *in, oc_graph *graph, oc_linker *outer, oc_mlir_region blocks,
                        bool flat) {
   builder b = {.in = in, .program = in->program, .graph = graph};
-  oc_scope_init(&b.scope, in->program, graph, outer, in->scratch);
+  oc_linker_init(&b.scope, in->program, graph, outer, in->scratch);
   size_t own = flat ? blocks.count : 1;
   oc_mlir_region later = {blocks.items + own, blocks.count - own, 0};
   placed_ops ops = {0};

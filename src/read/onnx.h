@@ -2,7 +2,7 @@
 #ifndef OC_ONNX_H
 #define OC_ONNX_H
 
-#include "core/scope.h"
+#include "graph/linker.h"
 #include "onnx.pb-c.h"
 #include "read/attrs.h"
 #include "read/external.h"
@@ -26,7 +26,7 @@ typedef struct oc_onnx_opsets {
 /* A graph or a function body that is being read. */
 typedef struct oc_onnx_body {
   oc_onnx *reader;
-  oc_scope scope;
+  oc_linker scope;
   oc_arena *arena;       /* for the whole body */
   oc_arena *item, *attr; /* reset for each node or tensor, and for each attribute */
   const oc_onnx_opsets *opsets;

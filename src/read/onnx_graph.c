@@ -27,11 +27,11 @@ static oc_onnx_body body_within(const oc_onnx_body *outer) {
                         .depth = outer->depth + 1};
 }
 
-static oc_graph *start_graph(oc_onnx_body *body, const char *name, oc_scope *outer, size_t nodes) {
+static oc_graph *start_graph(oc_onnx_body *body, const char *name, oc_linker *outer, size_t nodes) {
   oc_program *program = body->reader->program;
   oc_graph *graph = oc_start_graph(program, name, body->depth - 1);
   oc_expect_nodes(program, graph, nodes);
-  oc_scope_init(&body->scope, program, graph, outer, body->arena);
+  oc_linker_init(&body->scope, program, graph, outer, body->arena);
   return graph;
 }
 
@@ -65,7 +65,7 @@ static uint32_t add_source(oc_onnx_body *body, oc_role role, const char *name,
                            oc_declared declared) {
   oc_program *program = body->reader->program;
   oc_graph *graph = body->scope.graph;
-  if (!oc_scope_define(&body->scope, name, (oc_edge){(uint32_t)graph->nodes.count, 0}))
+  if (!oc_linker_define(&body->scope, name, (oc_edge){(uint32_t)graph->nodes.count, 0}))
     return OC_NONE;
   return oc_graph_add_source(program, graph, role, oc_program_name(program, name, strlen(name)),
                              declared);
@@ -114,12 +114,12 @@ static void declare(oc_onnx_body *body, oc_edge edge, oc_declared declared) {
 
 /* A declaration is no use of the name, so it must not capture one from the graphs around. */
 static void declare_all(oc_onnx_body *body, oc_parts value_infos) {
-  oc_scope local = body->scope;
+  oc_linker local = body->scope;
   local.outer = NULL;
   for (oc_bytes_view message; oc_next_part(&message, &value_infos);) {
     oc_declared declared;
     oc_edge edge;
-    if (oc_scope_find(&edge, &local, read_value_info(&declared, body, message)))
+    if (oc_linker_find(&edge, &local, read_value_info(&declared, body, message)))
       declare(body, edge, declared);
   }
 }
@@ -127,7 +127,7 @@ static void declare_all(oc_onnx_body *body, oc_parts value_infos) {
 static void add_output(oc_onnx_body *body, const char *name, oc_declared declared) {
   oc_program *program = body->reader->program;
   oc_terminal output = {.name = oc_program_name(program, name, strlen(name)), .declared = declared};
-  if (!*name || !oc_scope_find(&output.edge, &body->scope, name))
+  if (!*name || !oc_linker_find(&output.edge, &body->scope, name))
     oc_fail(body->arena->guard, OPCOST_ERROR_INPUT, "graph '%s': nothing makes its output '%s'",
             body->scope.graph->name, name);
   declare(body, output.edge, declared);

@@ -25,7 +25,7 @@ static int opset_of(const oc_onnx_opsets *opsets, const char *domain) {
     const oc_entry *entry = oc_map_find(&opsets->versions, domain, strlen(domain));
     if (entry) return (int)entry->number;
   }
-  return oc_default_opset(domain);
+  return oc_default_opset(OPCOST_ONNX, domain);
 }
 
 /* An unnamed node gets the name that it has in onnxruntime's profiles: its type and its position.
@@ -84,7 +84,7 @@ static bool link_at_once(oc_node *node, oc_onnx_body *body, const OcOnnx__NodePr
   node->edges = OC_NEW(&body->reader->program->arena, oc_edge, proto->n_input);
   node->input_count = (uint32_t)proto->n_input;
   for (size_t i = 0; i < proto->n_input; i++)
-    if (!oc_scope_find(&node->edges[i], &body->scope, proto->input[i])) return false;
+    if (!oc_linker_find(&node->edges[i], &body->scope, proto->input[i])) return false;
   if (!oc_onnx_attrs(&node->attrs, body, attrs, false)) return false;
   node->extra = call_of(body, proto, node->attrs);
   return true;
@@ -94,9 +94,9 @@ static void link_later(oc_onnx_body *body, unlinked node) {
   oc_parts attrs;
   const OcOnnx__NodeProto *proto = unpack_node(&attrs, body, node.message);
   const oc_attr *table = NULL;
-  oc_scope_begin_node(&body->scope, node.index, (const char *const *)proto->input, proto->n_input);
+  oc_linker_begin_node(&body->scope, node.index, (const char *const *)proto->input, proto->n_input);
   oc_onnx_attrs(&table, body, attrs, true);
-  oc_scope_end_node(&body->scope, node.index);
+  oc_linker_end_node(&body->scope, node.index);
   const oc_node_extra *extra = call_of(body, proto, table);
   body->scope.graph->nodes.items[node.index].attrs = table;
   body->scope.graph->nodes.items[node.index].extra = extra;
@@ -105,7 +105,7 @@ static void link_later(oc_onnx_body *body, unlinked node) {
 static void define_outputs(oc_onnx_body *body, const oc_node *node, uint32_t index) {
   for (uint32_t port = 0; port < node->output_count; port++) {
     const char *name = node->output_names[port];
-    if (*name && !oc_scope_define(&body->scope, name, (oc_edge){index, port}))
+    if (*name && !oc_linker_define(&body->scope, name, (oc_edge){index, port}))
       oc_fail(body->arena->guard, OPCOST_ERROR_INPUT,
               "node '%s': its output '%s' has the name of another tensor", node->name, name);
   }

@@ -3,8 +3,8 @@
 #ifndef OC_READ_H
 #define OC_READ_H
 
-#include "core/graph.h"
-#include "core/measured.h"
+#include "estimate/measured.h"
+#include "graph/graph.h"
 
 typedef struct oc_bytes_view {
   const uint8_t *data;

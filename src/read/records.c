@@ -61,7 +61,7 @@ static const oc_op_type *read_type(oc_program *program, oc_record *record, const
   if (chooses(record, object, "dialect", "onnx", "tensorflow"))
     return oc_op_type_intern(program, OPCOST_TENSORFLOW, domain, name, 0);
   if (strcmp(domain, "ai.onnx") == 0) domain = "";
-  int opset = read_opset(record, object, oc_default_opset(domain));
+  int opset = read_opset(record, object, oc_default_opset(OPCOST_ONNX, domain));
   return oc_op_type_intern(program, OPCOST_ONNX, domain, name, opset);
 }
 

@@ -1,6 +1,6 @@
 #include "read/text.h"
 
-#include "core/suggest.h"
+#include "base/suggest.h"
 #include "read/encoding.h"
 #include "read/text_lexer.h"
 #include "read/unpack.h"

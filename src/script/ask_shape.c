@@ -98,7 +98,8 @@ static int infer(lua_State *L, purpose why) {
   oc_body body = {.graph = oc_check_object(script, 1, OC_KEPT_GRAPH_TYPE)->graph, .times = 1};
   read_arguments(&body, call);
   if (why == ENTER) read_how(&body, call);
-  opcost_status status = oc_script_attempt(script, infer_body, &(inference){call->query, &body});
+  opcost_status status =
+      oc_nested_protected_call(script, infer_body, &(inference){call->query, &body});
   bool forgiven = why == TRY && status == OPCOST_ERROR_RULE && !script->exhausted;
   if (status != OPCOST_OK && !forgiven)
     oc_fail_within(script->guard, "in '%s': ", body.graph->name);

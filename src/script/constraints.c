@@ -111,8 +111,8 @@ static void push_merged(oc_call *call, const oc_tensor *a, const oc_tensor *b) {
   bool differ = a->rank != b->rank;
   for (int i = 0; !differ && i < a->rank; i++) differ = conflict(a->dims[i], b->dims[i]);
   if (differ)
-    luaL_error(L, "the shapes %s and %s must be equal", strchr(oc_describe(a).text, '['),
-               strchr(oc_describe(b).text, '['));
+    luaL_error(L, "the shapes %s and %s must be equal", strchr(oc_tensor_to_text(a).text, '['),
+               strchr(oc_tensor_to_text(b).text, '['));
   for (int i = 0; i < a->rank; i++) dims[i] = equate(call, a->dims[i], b->dims[i]);
   oc_push_integers(L, dims, (size_t)a->rank);
 }

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 
 #include "script/description.h"
+#include "script/fields.h"
 
 enum { LARGEST_FILE = 16 << 20 };
 
@@ -91,6 +92,21 @@ static int has_word(lua_State *L) {
 static int is_dtype(lua_State *L) {
   oc_dtype dtype = OC_UNKNOWN;
   lua_pushboolean(L, lua_type(L, 1) == LUA_TSTRING && oc_dtype_parse(&dtype, lua_tostring(L, 1)));
+  return 1;
+}
+
+/* dialects() -> a list of { name, opset, domain_opset, formerly } */
+static int list_dialects(lua_State *L) {
+  lua_newtable(L);
+  for (opcost_dialect dialect = 0; oc_is_dialect(dialect); dialect++) {
+    const oc_dialect_info *about = oc_dialect_about(dialect);
+    lua_newtable(L);
+    oc_set_text(L, "name", about->name);
+    oc_set_integer(L, "opset", about->opset);
+    oc_set_integer(L, "domain_opset", about->domain_opset);
+    oc_set_text(L, "formerly", about->formerly);
+    oc_append(L);
+  }
   return 1;
 }
 
@@ -201,6 +217,7 @@ void oc_push_native(oc_script *script) {
                                        {"has_word", has_word},
                                        {"same_file", same_file},
                                        {"is_dtype", is_dtype},
+                                       {"dialects", list_dialects},
                                        {"fail", fail},
                                        {"within", within},
                                        {"new_params", new_params},

@@ -1,7 +1,7 @@
 /* What ops, tensors and graphs have in common as Lua objects. */
 #include "script/objects.h"
 
-#include "core/suggest.h"
+#include "base/suggest.h"
 
 void oc_begin_call(oc_call *call, const oc_node *node) {
   oc_script *script = call->context->script;
@@ -27,7 +27,7 @@ oc_script *oc_running_script(lua_State *L) {
 
 oc_object *oc_push_object(const oc_script *script, oc_kept type, uint32_t index, int user_values) {
   oc_object *object = lua_newuserdatauv(script->L, sizeof *object, user_values);
-  *object = (oc_object){script, script->call->serial, type, index, {NULL}};
+  *object = (oc_object){script, script->call->serial, type, index, 0, {NULL}};
   oc_push_kept(script, type);
   lua_setmetatable(script->L, -2);
   return object;

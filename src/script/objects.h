@@ -17,7 +17,7 @@ typedef struct oc_call {
   OC_LIST(int64_t) variables; /* of the inputs, sorted; listed when first needed */
 } oc_call;
 
-/* Calls do not nest, but for an oc_script_attempt() between them. */
+/* Calls do not nest, but for an oc_nested_protected_call() between them. */
 void oc_begin_call(oc_call *call, const oc_node *node);
 void oc_end_call(const oc_call *call);
 
@@ -29,6 +29,7 @@ typedef struct oc_object {
   /* Of an op, its step. Of a tensor, its value, or while shaping the input that it is. Or OC_NONE.
    */
   uint32_t index;
+  uint32_t position; /* of a tensor among its op's inputs or outputs, from 1; else 0 */
   union {
     const oc_tensor *tensor;
     const oc_node *node;
@@ -59,7 +60,7 @@ void oc_define_op_type(const oc_script *script);
 void oc_define_graph_type(const oc_script *script);
 void oc_define_work_fields(const oc_script *script);
 
-void oc_push_tensor(const oc_script *script, const oc_tensor *tensor, uint32_t index);
+oc_object *oc_push_tensor(const oc_script *script, const oc_tensor *tensor, uint32_t index);
 void oc_push_tensors(const oc_script *script, const oc_tensor *const *tensors, size_t count);
 void oc_push_op(const oc_script *script, const oc_node *node, uint32_t step);
 

@@ -13,11 +13,13 @@ enum {
   OPSET,
   NAME,
   OUTPUT_COUNT,
-  IS_RECORD
+  IS_RECORD,
+  SCOPE,
+  DEVICE
 };
-static const char *const op_fields[] = {"inputs",       "outputs",   "attrs", "type",
-                                        "domain",       "dialect",   "opset", "name",
-                                        "output_count", "is_record", NULL};
+static const char *const op_fields[] = {"inputs",  "outputs", "attrs", "type",         "domain",
+                                        "dialect", "opset",   "name",  "output_count", "is_record",
+                                        "scope",   "device",  NULL};
 
 void oc_push_op(const oc_script *script, const oc_node *node, uint32_t step) {
   oc_push_object(script, OC_KEPT_OP_TYPE, step, KEPT_FIELDS)->node = node;
@@ -45,7 +47,7 @@ static const oc_tensor *push_operand(const oc_script *script, const oc_object *o
   uint32_t index = call->query ? i : value_of(script, op, side, i);
   const oc_tensor *tensor =
       call->query ? call->query->inputs[i] : call->context->plan->values.items[index].tensor;
-  oc_push_tensor(script, tensor, index);
+  oc_push_tensor(script, tensor, index)->position = i + 1;
   return tensor;
 }
 
@@ -65,9 +67,9 @@ static void push_attrs(const oc_script *script, const oc_node *node) {
     oc_push_attr(script, node->attrs);
   else
     lua_newtable(L);
-  if (context->records) return;
   oc_push_kept(script, OC_KEPT_DEFAULTS);
-  lua_rawgeti(L, -1, context->op_rules[node->type->id].index);
+  int index = context->op_rules[node->type->id].index;
+  lua_rawgeti(L, -1, context->records ? -index : index);
   lua_setmetatable(L, -3);
   lua_pop(L, 1);
 }
@@ -83,6 +85,12 @@ static void push_kept_field(const oc_script *script, const oc_object *op, int fi
   lua_setiuservalue(L, 1, field + 1);
 }
 
+/* A text in which equal ops differ, so the rule's result holds for this node only. */
+static void push_own_text(const oc_script *script, const char *text) {
+  script->call->reads->node = true;
+  lua_pushstring(script->L, text);
+}
+
 static int op_field(lua_State *L) {
   const oc_script *script = oc_running_script(L);
   const oc_object *op = oc_check_object(script, 1, OC_KEPT_OP_TYPE);
@@ -96,10 +104,9 @@ static int op_field(lua_State *L) {
   case DOMAIN: lua_pushstring(L, type->domain); break;
   case DIALECT: lua_pushstring(L, oc_dialect_name(type->dialect)); break;
   case OPSET: lua_pushinteger(L, type->opset); break;
-  case NAME:
-    script->call->reads->node = true;
-    lua_pushstring(L, op->node->name);
-    break;
+  case NAME: push_own_text(script, op->node->name); break;
+  case SCOPE: push_own_text(script, op->node->scope); break;
+  case DEVICE: push_own_text(script, op->node->device); break;
   case OUTPUT_COUNT:
     if (op->index != OC_NONE)
       lua_pushinteger(L, operand_count(script, op, OUTPUTS));

@@ -1,5 +1,5 @@
 /* Lua functions that need no engine. Both the runtime and the Lua module have them. */
-#include "core/suggest.h"
+#include "base/suggest.h"
 #include "script/script.h"
 
 typedef struct total {

@@ -2,7 +2,7 @@
 #ifndef OC_RULES_H
 #define OC_RULES_H
 
-#include "core/estimate.h"
+#include "estimate/estimate.h"
 #include "script/script.h"
 
 /* What a result depends on besides its op. Parameters share a bit where there are more than bits.

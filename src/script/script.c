@@ -78,12 +78,12 @@ static void load_runtime(void *argument) {
   oc_push_native(script);
   lua_pushvalue(L, -1);
   lua_setfield(L, -3, "opcost.core"); /* it has all that opcost.rules needs of that module */
-  lua_setfield(L, -2, "native");
+  lua_setfield(L, -2, "opcost.runtime.native");
   lua_pushvalue(L, -2);
   lua_pushcclosure(L, require_embedded, 2);
   lua_pushvalue(L, -1);
   lua_setfield(L, -3, "require");
-  lua_pushliteral(L, "init");
+  lua_pushliteral(L, "opcost.runtime");
   lua_call(L, 1, 1);
   oc_keep(script, OC_KEPT_RUNTIME);
 }
@@ -117,7 +117,7 @@ oc_script *oc_script_new(oc_guard *guard, lua_State *host, const char *shipped_r
   script->owned = host ? NULL : L;
   script->guard = script->scratch.guard = guard;
   script->shipped_rules = shipped_rules;
-  if (oc_script_visit(script, load_runtime, script) == OPCOST_OK) return script;
+  if (oc_protected_call(script, load_runtime, script) == OPCOST_OK) return script;
   oc_script_free(script);
   oc_fail(guard, guard->status, "%s", guard->message);
 }

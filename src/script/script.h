@@ -5,7 +5,7 @@
 #include <lauxlib.h>
 #include <lua.h>
 
-#include "core/graph.h"
+#include "graph/graph.h"
 
 /* Lua values that the C side keeps, as references in the registry. */
 typedef enum oc_kept {
@@ -50,9 +50,9 @@ void oc_script_free(oc_script *script);
 
 /* The door. Within body(), Lua may be used and may raise, and oc_fail() raises too. A failure of
  * either kind comes back as a status, with its message in the guard. */
-opcost_status oc_script_visit(oc_script *script, void (*body)(void *), void *argument);
+opcost_status oc_protected_call(oc_script *script, void (*body)(void *), void *argument);
 /* The same, for use within a visit. */
-opcost_status oc_script_attempt(oc_script *script, void (*body)(void *), void *argument);
+opcost_status oc_nested_protected_call(oc_script *script, void (*body)(void *), void *argument);
 
 /* For a visit that runs no rule, and whose tables may be as large as the model. */
 static inline void oc_lift_memory_limit(oc_script *script) { script->memory = INT64_MIN / 2; }

@@ -15,14 +15,17 @@ enum {
   HOLDS,
   ABSENT,
   WEIGHT,
-  LAYOUT
+  LAYOUT,
+  POSITION
 };
-static const char *const fields[] = {"dtype",  "bits",   "elements", "bytes",   "rank",
-                                     "shape",  "known",  "value",    "partial", "holds",
-                                     "absent", "weight", "layout",   NULL};
+static const char *const fields[] = {"dtype",  "bits",   "elements", "bytes",    "rank",
+                                     "shape",  "known",  "value",    "partial",  "holds",
+                                     "absent", "weight", "layout",   "position", NULL};
 
-void oc_push_tensor(const oc_script *script, const oc_tensor *tensor, uint32_t index) {
-  oc_push_object(script, OC_KEPT_TENSOR_TYPE, index, 0)->tensor = tensor;
+oc_object *oc_push_tensor(const oc_script *script, const oc_tensor *tensor, uint32_t index) {
+  oc_object *object = oc_push_object(script, OC_KEPT_TENSOR_TYPE, index, 0);
+  object->tensor = tensor;
+  return object;
 }
 
 void oc_push_tensors(const oc_script *script, const oc_tensor *const *tensors, size_t count) {
@@ -75,6 +78,10 @@ static int tensor_field(lua_State *L) {
   case ABSENT: lua_pushboolean(L, tensor->absent); break;
   case WEIGHT: lua_pushboolean(L, state_of(script->call, object).weight); break;
   case LAYOUT: lua_pushstring(L, state_of(script->call, object).layout); break;
+  case POSITION:
+    if (!object->position) return 0;
+    lua_pushinteger(L, object->position);
+    break;
   default: break;
   }
   return 1;
@@ -86,7 +93,8 @@ static int tensor_dim(lua_State *L) {
   const oc_tensor *measured = oc_measured(&script->call->context->policy.sizing, tensor);
   lua_Integer asked = luaL_checkinteger(L, 2), i = asked < 0 ? asked + measured->rank : asked - 1;
   bool within = i >= 0 && i < measured->rank, ranked = tensor->rank != OC_UNKNOWN_RANK;
-  if (ranked && !within) return luaL_error(L, "%s has no dim %I", oc_describe(tensor).text, asked);
+  if (ranked && !within)
+    return luaL_error(L, "%s has no dim %I", oc_tensor_to_text(tensor).text, asked);
   script->call->reads->unknown |= !ranked || tensor->dims[i] < 0;
   lua_pushinteger(L, within && measured->dims[i] >= 0 ? measured->dims[i] : 1);
   return 1;
@@ -113,7 +121,7 @@ static int tensor_copy(lua_State *L) {
 
 static int tensor_text(lua_State *L) {
   const oc_tensor *tensor = oc_check_object(oc_running_script(L), 1, OC_KEPT_TENSOR_TYPE)->tensor;
-  lua_pushstring(L, tensor->absent ? "nothing" : oc_describe(tensor).text);
+  lua_pushstring(L, tensor->absent ? "nothing" : oc_tensor_to_text(tensor).text);
   return 1;
 }
 

@@ -2,7 +2,7 @@
 #ifndef OC_MESSAGES_H
 #define OC_MESSAGES_H
 
-#include "core/graph.h"
+#include "graph/graph.h"
 #include "tensorflow.pb-c.h"
 
 /* A message of that descriptor with no field set. */

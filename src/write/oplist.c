@@ -25,7 +25,7 @@ static void add_attrs(oc_arena *arena, OcTf__OpInfo *info, const oc_node *node,
   for (size_t i = 0; i < implied; i++)
     if (!oc_attr_find(node->attrs, defaults->fields[i].name))
       add_attr(arena, info, defaults->fields[i].name, *defaults->fields[i].value);
-  add_attr(arena, info, "_dialect", text(type->dialect == OPCOST_ONNX ? "onnx" : "tensorflow"));
+  add_attr(arena, info, "_dialect", text(oc_dialect_name(type->dialect)));
   if (*type->domain) add_attr(arena, info, "_domain", text(type->domain));
   if (type->opset)
     add_attr(arena, info, "_opset", (oc_attr){OC_ATTR_INTEGER, .integer = type->opset});

@@ -2,7 +2,7 @@
 #ifndef OC_OPLIST_H
 #define OC_OPLIST_H
 
-#include "core/estimate.h"
+#include "estimate/estimate.h"
 
 /* One step as a list of one entry, in `arena`; such lists join into one by concatenation.
  * `defaults` is NULL, or a table of the attributes that hold unless the node has its own. */

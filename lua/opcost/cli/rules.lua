@@ -19,7 +19,12 @@ local VIEWS = { sets = {}, stack = {}, check = {} }
 ---A file that does not load as a rule set is listed with its error.
 function VIEWS.sets.find()
   local engine = opcost.new { rules = { "roofline" } }
-  local sets = files.modules(engine:search_path()) --[[@as table[] ]]
+  local folders = {}
+  for _, root in ipairs(engine:search_path()) do
+    table.insert(folders, root)
+    table.insert(folders, root .. "/runtimes")
+  end
+  local sets = files.modules(folders) --[[@as table[] ]]
   for _, set in ipairs(sets) do
     local ok, problem = pcall(engine.set_rules, engine, { set.name })
     set.error = not ok and problem or nil

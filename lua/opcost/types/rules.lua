@@ -29,6 +29,7 @@
 ---@field absent boolean it stands for an optional operand that is left out
 ---@field weight boolean it is a weight, or a view of one
 ---@field layout? string what its producer's work said of it
+---@field position? integer its place among its op's inputs or outputs, for `alias`, `read` and `written`
 local Tensor = {}
 
 ---A measured dim: an unknown one marks the op.
@@ -55,9 +56,11 @@ function Tensor:refine(shape) end
 ---@class opcost.Op
 ---@field type string
 ---@field domain string "" by default
----@field dialect "onnx"|"tensorflow"
+---@field dialect string
 ---@field opset integer
 ---@field name string reading it stops equal ops from sharing one evaluation
+---@field scope? string its module path; reading it does the same
+---@field device? string where it is placed; reading it does the same
 ---@field attrs table<string, any>
 ---@field inputs opcost.Tensor[]
 ---@field outputs opcost.Tensor[] not in shape rules

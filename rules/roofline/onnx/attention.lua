@@ -1,13 +1,13 @@
 -- ONNX's attention, einsum, mixtures of experts and recurrent layers.
-local attention = require("roofline.families.attention")
+local attention = require("families.attention")
 local attribute = require("shapes.onnx.operands")
-local convolution = require("roofline.families.convolution")
-local einsum = require("roofline.families.einsum")
-local elementwise = require("roofline.families.elementwise")
-local operands = require("roofline.operands")
-local p = require("roofline.primitives")
-local product = require("roofline.families.product")
-local recurrent = require("roofline.families.recurrent")
+local convolution = require("families.convolution")
+local einsum = require("families.einsum")
+local elementwise = require("families.elementwise")
+local operands = require("families.operands")
+local p = require("families.primitives")
+local product = require("families.product")
+local recurrent = require("families.recurrent")
 local api = require("opcost.rules")
 local input, share = operands.input, operands.share
 

@@ -1,8 +1,8 @@
 -- ONNX's branches, loops, sequences and optionals.
 local attribute = require("shapes.onnx.operands")
-local copy = require("roofline.families.copy")
-local free = require("roofline.families.free")
-local operands = require("roofline.operands")
+local copy = require("families.copy")
+local free = require("families.free")
+local operands = require("families.operands")
 
 local rules = require("opcost.rules").new { dialect = "onnx" }
 

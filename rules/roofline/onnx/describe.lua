@@ -1,11 +1,11 @@
 -- How ONNX spells the layers that its standard, quantised and fused ops have in common.
 local attribute = require("shapes.onnx.operands")
-local convolution = require("roofline.families.convolution")
-local operands = require("roofline.operands")
-local p = require("roofline.primitives")
-local pool = require("roofline.families.pool")
-local product = require("roofline.families.product")
-local reduction = require("roofline.families.reduction")
+local convolution = require("families.convolution")
+local operands = require("families.operands")
+local p = require("families.primitives")
+local pool = require("families.pool")
+local product = require("families.product")
+local reduction = require("families.reduction")
 local times = require("opcost.rules").product
 local input, flag = operands.input, operands.flag
 

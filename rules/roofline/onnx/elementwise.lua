@@ -1,8 +1,8 @@
 -- ONNX's elementwise ops.
-local elementwise = require("roofline.families.elementwise")
-local free = require("roofline.families.free")
-local operands = require("roofline.operands")
-local p = require("roofline.primitives")
+local elementwise = require("families.elementwise")
+local free = require("families.free")
+local operands = require("families.operands")
+local p = require("families.primitives")
 
 local rules = require("opcost.rules").new { dialect = "onnx" }
 

@@ -1,13 +1,13 @@
 -- ONNX's resampling and detection ops.
-local algorithms = require("roofline.algorithms")
+local algorithms = require("families.algorithms")
 local attribute = require("shapes.onnx.operands")
-local copy = require("roofline.families.copy")
+local copy = require("families.copy")
 local describe = require("roofline.onnx.describe")
-local elementwise = require("roofline.families.elementwise")
-local indexing = require("roofline.families.indexing")
-local operands = require("roofline.operands")
-local p = require("roofline.primitives")
-local resize = require("roofline.families.resize")
+local elementwise = require("families.elementwise")
+local indexing = require("families.indexing")
+local operands = require("families.operands")
+local p = require("families.primitives")
+local resize = require("families.resize")
 local api = require("opcost.rules")
 local input, output = operands.input, operands.output
 

@@ -1,9 +1,9 @@
 -- ONNX's products, convolutions, pools and normalisations.
 local attribute = require("shapes.onnx.operands")
 local describe = require("roofline.onnx.describe")
-local normalization = require("roofline.families.normalization")
-local operands = require("roofline.operands")
-local p = require("roofline.primitives")
+local normalization = require("families.normalization")
+local operands = require("families.operands")
+local p = require("families.primitives")
 
 local rules = require("opcost.rules").new { dialect = "onnx" }
 

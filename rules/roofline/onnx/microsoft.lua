@@ -1,14 +1,14 @@
 -- The fused ops and changes of layout that onnxruntime's optimiser writes, other than attention.
 local attribute = require("shapes.onnx.operands")
-local copy = require("roofline.families.copy")
+local copy = require("families.copy")
 local describe = require("roofline.onnx.describe")
-local elementwise = require("roofline.families.elementwise")
-local free = require("roofline.families.free")
-local indexing = require("roofline.families.indexing")
-local normalization = require("roofline.families.normalization")
-local operands = require("roofline.operands")
-local p = require("roofline.primitives")
-local product = require("roofline.families.product")
+local elementwise = require("families.elementwise")
+local free = require("families.free")
+local indexing = require("families.indexing")
+local normalization = require("families.normalization")
+local operands = require("families.operands")
+local p = require("families.primitives")
+local product = require("families.product")
 local api = require("opcost.rules")
 local input, flag = operands.input, operands.flag
 

@@ -1,9 +1,9 @@
 -- onnxruntime's attention ops and mixtures of experts.
-local attention = require("roofline.families.attention")
+local attention = require("families.attention")
 local attribute = require("shapes.onnx.operands")
-local operands = require("roofline.operands")
-local p = require("roofline.primitives")
-local product = require("roofline.families.product")
+local operands = require("families.operands")
+local p = require("families.primitives")
+local product = require("families.product")
 local api = require("opcost.rules")
 local input, flag, share = operands.input, operands.flag, operands.share
 

@@ -1,7 +1,7 @@
 -- onnxruntime's attention over batches without padding. How the tokens fall into sequences depends on data.
-local attention = require("roofline.families.attention")
+local attention = require("families.attention")
 local attribute = require("shapes.onnx.operands")
-local operands = require("roofline.operands")
+local operands = require("families.operands")
 local api = require("opcost.rules")
 local input, share = operands.input, operands.share
 

@@ -1,11 +1,11 @@
 -- The ai.onnx.ml ops. Their parameters are attributes, so the rules add those bytes to what is read.
 local attribute = require("shapes.onnx.operands")
-local copy = require("roofline.families.copy")
-local indexing = require("roofline.families.indexing")
-local normalization = require("roofline.families.normalization")
-local operands = require("roofline.operands")
-local p = require("roofline.primitives")
-local product = require("roofline.families.product")
+local copy = require("families.copy")
+local indexing = require("families.indexing")
+local normalization = require("families.normalization")
+local operands = require("families.operands")
+local p = require("families.primitives")
+local product = require("families.product")
 local api = require("opcost.rules")
 local input = operands.input
 

@@ -1,10 +1,10 @@
 -- ONNX's constants, views, copies, gathers and scatters.
 local attribute = require("shapes.onnx.operands")
-local copy = require("roofline.families.copy")
-local free = require("roofline.families.free")
-local indexing = require("roofline.families.indexing")
-local operands = require("roofline.operands")
-local p = require("roofline.primitives")
+local copy = require("families.copy")
+local free = require("families.free")
+local indexing = require("families.indexing")
+local operands = require("families.operands")
+local p = require("families.primitives")
 local input = operands.input
 
 local rules = require("opcost.rules").new { dialect = "onnx" }

@@ -1,15 +1,15 @@
 -- Ops on quantised tensors, of the standard and of onnxruntime. A QLinear op dequantises what it reads and quantises
 -- what it writes; the products and convolutions accumulate integers and rescale each result once.
 local attribute = require("shapes.onnx.operands")
-local copy = require("roofline.families.copy")
+local copy = require("families.copy")
 local describe = require("roofline.onnx.describe")
-local elementwise = require("roofline.families.elementwise")
-local indexing = require("roofline.families.indexing")
-local normalization = require("roofline.families.normalization")
-local operands = require("roofline.operands")
-local p = require("roofline.primitives")
-local product = require("roofline.families.product")
-local reduction = require("roofline.families.reduction")
+local elementwise = require("families.elementwise")
+local indexing = require("families.indexing")
+local normalization = require("families.normalization")
+local operands = require("families.operands")
+local p = require("families.primitives")
+local product = require("families.product")
+local reduction = require("families.reduction")
 local api = require("opcost.rules")
 local input = operands.input
 

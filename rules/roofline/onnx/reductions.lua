@@ -1,11 +1,11 @@
 -- ONNX's reductions, running totals, sorts and selections.
 local attribute = require("shapes.onnx.operands")
 local describe = require("roofline.onnx.describe")
-local elementwise = require("roofline.families.elementwise")
-local free = require("roofline.families.free")
-local operands = require("roofline.operands")
-local p = require("roofline.primitives")
-local reduction = require("roofline.families.reduction")
+local elementwise = require("families.elementwise")
+local free = require("families.free")
+local operands = require("families.operands")
+local p = require("families.primitives")
+local reduction = require("families.reduction")
 local input = operands.input
 
 local rules = require("opcost.rules").new { dialect = "onnx" }

@@ -1,9 +1,9 @@
 -- ONNX's transforms, windows, random numbers and strings.
 local attribute = require("shapes.onnx.operands")
-local elementwise = require("roofline.families.elementwise")
-local fft = require("roofline.algorithms").fft
-local operands = require("roofline.operands")
-local p = require("roofline.primitives")
+local elementwise = require("families.elementwise")
+local fft = require("families.algorithms").fft
+local operands = require("families.operands")
+local p = require("families.primitives")
 local api = require("opcost.rules")
 local input, output = operands.input, operands.output
 

@@ -1,7 +1,7 @@
 -- ONNX's losses and optimisers.
-local normalization = require("roofline.families.normalization")
-local operands = require("roofline.operands")
-local p = require("roofline.primitives")
+local normalization = require("families.normalization")
+local operands = require("families.operands")
+local p = require("families.primitives")
 local api = require("opcost.rules")
 local input = operands.input
 

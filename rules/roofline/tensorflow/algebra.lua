@@ -1,9 +1,9 @@
 -- Einstein summation, diagonals, matrix factorisations and solvers, and Fourier transforms.
-local copy = require("roofline.families.copy")
-local einsum = require("roofline.families.einsum")
-local fft = require("roofline.algorithms").fft
-local operands = require("roofline.operands")
-local p = require("roofline.primitives")
+local copy = require("families.copy")
+local einsum = require("families.einsum")
+local fft = require("families.algorithms").fft
+local operands = require("families.operands")
+local p = require("families.primitives")
 local api = require("opcost.rules")
 
 local input, output, product = operands.input, operands.output, api.product

@@ -1,6 +1,6 @@
 -- Calls, loops and branches, whose bodies are costed node by node, and the lists that loops carry.
-local free = require("roofline.families.free")
-local operands = require("roofline.operands")
+local free = require("families.free")
+local operands = require("families.operands")
 
 local rules = require("opcost.rules").new { dialect = "tensorflow" }
 

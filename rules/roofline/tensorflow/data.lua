@@ -1,9 +1,9 @@
 -- What brings data in and out: lookup tables, strings, parsers, datasets, queues, checkpoints and summaries.
-local elementwise = require("roofline.families.elementwise")
-local free = require("roofline.families.free")
-local indexing = require("roofline.families.indexing")
-local operands = require("roofline.operands")
-local p = require("roofline.primitives")
+local elementwise = require("families.elementwise")
+local free = require("families.free")
+local indexing = require("families.indexing")
+local operands = require("families.operands")
+local p = require("families.primitives")
 
 local input = operands.input
 

@@ -1,6 +1,6 @@
 -- What several of TensorFlow's cost rules read from an op in the same way.
-local free = require("roofline.families.free")
-local operands = require("roofline.operands")
+local free = require("families.free")
+local operands = require("families.operands")
 
 local describe = {}
 

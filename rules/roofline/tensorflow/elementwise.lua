@@ -1,8 +1,8 @@
 -- TensorFlow's elementwise ops, with the gradients of its activations.
-local elementwise = require("roofline.families.elementwise")
-local free = require("roofline.families.free")
-local operands = require("roofline.operands")
-local p = require("roofline.primitives")
+local elementwise = require("families.elementwise")
+local free = require("families.free")
+local operands = require("families.operands")
+local p = require("families.primitives")
 
 local rules = require("opcost.rules").new { dialect = "tensorflow" }
 

@@ -1,10 +1,10 @@
 -- The backward pass of TensorFlow's layers, and its losses.
-local elementwise = require("roofline.families.elementwise")
+local elementwise = require("families.elementwise")
 local formats = require("shapes.tensorflow.formats")
-local normalization = require("roofline.families.normalization")
-local operands = require("roofline.operands")
-local p = require("roofline.primitives")
-local reduction = require("roofline.families.reduction")
+local normalization = require("families.normalization")
+local operands = require("families.operands")
+local p = require("families.primitives")
+local reduction = require("families.reduction")
 local windows = require("roofline.tensorflow.windows")
 
 local input = operands.input

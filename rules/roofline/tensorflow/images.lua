@@ -1,10 +1,10 @@
 -- TensorFlow's ops on images and sound.
-local algorithms = require("roofline.algorithms")
-local copy = require("roofline.families.copy")
-local elementwise = require("roofline.families.elementwise")
-local operands = require("roofline.operands")
-local p = require("roofline.primitives")
-local resize = require("roofline.families.resize")
+local algorithms = require("families.algorithms")
+local copy = require("families.copy")
+local elementwise = require("families.elementwise")
+local operands = require("families.operands")
+local p = require("families.primitives")
+local resize = require("families.resize")
 local api = require("opcost.rules")
 
 local input, output, product = operands.input, operands.output, api.product

@@ -1,9 +1,9 @@
 -- TensorFlow's gathers, scatters and segment reductions. Each touches the rows that it names, not the whole table.
-local copy = require("roofline.families.copy")
+local copy = require("families.copy")
 local describe = require("roofline.tensorflow.describe")
-local indexing = require("roofline.families.indexing")
-local operands = require("roofline.operands")
-local p = require("roofline.primitives")
+local indexing = require("families.indexing")
+local operands = require("families.operands")
+local p = require("families.primitives")
 local api = require("opcost.rules")
 
 local input, output, product = operands.input, operands.output, api.product

@@ -1,10 +1,10 @@
 -- The forward pass of TensorFlow's layers: products, convolutions, pools and normalisations.
 local describe = require("roofline.tensorflow.describe")
 local formats = require("shapes.tensorflow.formats")
-local normalization = require("roofline.families.normalization")
-local operands = require("roofline.operands")
-local p = require("roofline.primitives")
-local product = require("roofline.families.product")
+local normalization = require("families.normalization")
+local operands = require("families.operands")
+local p = require("families.primitives")
+local product = require("families.product")
 local windows = require("roofline.tensorflow.windows")
 
 local input = operands.input

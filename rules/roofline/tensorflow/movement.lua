@@ -1,10 +1,10 @@
 -- TensorFlow's constants, views and copies.
-local copy = require("roofline.families.copy")
+local copy = require("families.copy")
 local describe = require("roofline.tensorflow.describe")
-local elementwise = require("roofline.families.elementwise")
-local free = require("roofline.families.free")
-local operands = require("roofline.operands")
-local p = require("roofline.primitives")
+local elementwise = require("families.elementwise")
+local free = require("families.free")
+local operands = require("families.operands")
+local p = require("families.primitives")
 
 local rules = require("opcost.rules").new { dialect = "tensorflow" }
 

@@ -1,11 +1,11 @@
 -- TensorFlow's quantised ops. The ranges that they carry are scalars, and add no operations.
-local copy = require("roofline.families.copy")
-local free = require("roofline.families.free")
-local normalization = require("roofline.families.normalization")
-local operands = require("roofline.operands")
-local p = require("roofline.primitives")
-local product = require("roofline.families.product")
-local reduction = require("roofline.families.reduction")
+local copy = require("families.copy")
+local free = require("families.free")
+local normalization = require("families.normalization")
+local operands = require("families.operands")
+local p = require("families.primitives")
+local product = require("families.product")
+local reduction = require("families.reduction")
 local windows = require("roofline.tensorflow.windows")
 
 local input = operands.input

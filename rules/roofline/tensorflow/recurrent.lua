@@ -1,12 +1,12 @@
 -- TensorFlow's recurrent cells and layers that are one op, and connectionist temporal classification.
-local copy = require("roofline.families.copy")
+local copy = require("families.copy")
 local describe = require("roofline.tensorflow.describe")
-local elementwise = require("roofline.families.elementwise")
-local normalization = require("roofline.families.normalization")
-local operands = require("roofline.operands")
-local p = require("roofline.primitives")
-local recurrent = require("roofline.families.recurrent")
-local reduction = require("roofline.families.reduction")
+local elementwise = require("families.elementwise")
+local normalization = require("families.normalization")
+local operands = require("families.operands")
+local p = require("families.primitives")
+local recurrent = require("families.recurrent")
+local reduction = require("families.reduction")
 local api = require("opcost.rules")
 
 local input, product, sum = operands.input, api.product, api.sum

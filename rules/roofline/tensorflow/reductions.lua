@@ -1,9 +1,9 @@
 -- TensorFlow's reductions, running totals, sorts and searches.
 local describe = require("roofline.tensorflow.describe")
-local elementwise = require("roofline.families.elementwise")
-local operands = require("roofline.operands")
-local p = require("roofline.primitives")
-local reduction = require("roofline.families.reduction")
+local elementwise = require("families.elementwise")
+local operands = require("families.operands")
+local p = require("families.primitives")
+local reduction = require("families.reduction")
 
 local input = operands.input
 

@@ -1,11 +1,11 @@
 -- TensorFlow's sparse and ragged tensors. The work follows the entries that are stored.
-local copy = require("roofline.families.copy")
-local elementwise = require("roofline.families.elementwise")
-local indexing = require("roofline.families.indexing")
-local normalization = require("roofline.families.normalization")
-local operands = require("roofline.operands")
-local p = require("roofline.primitives")
-local reduction = require("roofline.families.reduction")
+local copy = require("families.copy")
+local elementwise = require("families.elementwise")
+local indexing = require("families.indexing")
+local normalization = require("families.normalization")
+local operands = require("families.operands")
+local p = require("families.primitives")
+local reduction = require("families.reduction")
 local api = require("opcost.rules")
 
 local input, output = operands.input, operands.output

@@ -1,9 +1,9 @@
 -- Variables, and the assignments and optimisers that update them in place.
 local describe = require("roofline.tensorflow.describe")
-local elementwise = require("roofline.families.elementwise")
-local free = require("roofline.families.free")
-local operands = require("roofline.operands")
-local p = require("roofline.primitives")
+local elementwise = require("families.elementwise")
+local free = require("families.free")
+local operands = require("families.operands")
+local p = require("families.primitives")
 local api = require("opcost.rules")
 
 local input, product, sum = operands.input, api.product, api.sum

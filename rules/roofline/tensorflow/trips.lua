@@ -1,9 +1,9 @@
 -- The trip count of a Switch and Merge loop, found by following the arithmetic on its scalars.
 local dataflow = require("roofline.tensorflow.dataflow")
-local elements = require("shapes.common.elements")
-local loops = require("shapes.common.loops")
-local tensors = require("shapes.common.tensors")
-local values = require("shapes.common.values")
+local elements = require("shapes.elements")
+local loops = require("shapes.loops")
+local tensors = require("shapes.tensors")
+local values = require("shapes.values")
 
 local role, UNKNOWN = dataflow.role, values.UNKNOWN
 
@@ -82,7 +82,7 @@ local function variables_of(test)
   return variables
 end
 
----The loop as `shapes.common.loops` wants it, with a scalar for each variable, and a state that fits every trip.
+---The loop as `shapes.loops` wants it, with a scalar for each variable, and a state that fits every trip.
 ---@param test opcost.Op
 ---@param variables table[]
 ---@param solved table<string, tensorflow.Solution>

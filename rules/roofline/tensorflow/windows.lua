@@ -1,8 +1,8 @@
 -- TensorFlow's convolutions and pools, described to their families.
-local convolution = require("roofline.families.convolution")
+local convolution = require("families.convolution")
 local formats = require("shapes.tensorflow.formats")
-local operands = require("roofline.operands")
-local pool = require("roofline.families.pool")
+local operands = require("families.operands")
+local pool = require("families.pool")
 
 local input, output = operands.input, operands.output
 

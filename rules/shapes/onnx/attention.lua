@@ -1,6 +1,6 @@
 -- Attention, and the other contractions of language models.
-local dims = require("shapes.common.dims")
-local fail = require("shapes.common.fail")
+local dims = require("shapes.dims")
+local fail = require("shapes.fail")
 local heads = require("shapes.onnx.heads")
 local operands = require("shapes.onnx.operands")
 
@@ -24,7 +24,7 @@ end)
 rules:shape("RotaryEmbedding", operands.same_as(1))
 
 rules:shape("Einsum", function(op)
-  return like(op, require("shapes.common.einsum").shape(operands.text(op, "equation"), operands.inputs(op)))
+  return like(op, require("shapes.einsum").shape(operands.text(op, "equation"), operands.inputs(op)))
 end)
 
 rules:shape("GroupedMatMul", function(op)

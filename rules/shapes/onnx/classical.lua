@@ -1,8 +1,8 @@
 -- Classical machine learning (ai.onnx.ml): trees, linear models, SVMs and the encoding of features.
-local dims = require("shapes.common.dims")
+local dims = require("shapes.dims")
 local operands = require("shapes.onnx.operands")
-local shapes = require("shapes.common.shapes")
-local values = require("shapes.common.values")
+local shapes = require("shapes.shapes")
+local values = require("shapes.values")
 
 local rules = require("opcost.rules").new { dialect = "onnx", domain = "ai.onnx.ml" }
 local input, shape_of = operands.input, operands.shape

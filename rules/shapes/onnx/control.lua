@@ -1,12 +1,12 @@
 -- Branches and loops. Their bodies are entered, so that the nodes within count as often as they run.
-local dims = require("shapes.common.dims")
-local fail = require("shapes.common.fail")
-local layout = require("shapes.common.layout")
-local loops = require("shapes.common.loops")
+local dims = require("shapes.dims")
+local fail = require("shapes.fail")
+local layout = require("shapes.layout")
+local loops = require("shapes.loops")
 local operands = require("shapes.onnx.operands")
-local shapes = require("shapes.common.shapes")
-local tensors = require("shapes.common.tensors")
-local values = require("shapes.common.values")
+local shapes = require("shapes.shapes")
+local tensors = require("shapes.tensors")
+local values = require("shapes.values")
 
 local rules = require("opcost.rules").new { dialect = "onnx" }
 local input, sub = operands.input, shapes.sub

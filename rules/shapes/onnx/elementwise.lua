@@ -1,8 +1,8 @@
 -- Ops that work element by element, or otherwise keep their input's shape.
-local fail = require("shapes.common.fail")
+local fail = require("shapes.fail")
 local operands = require("shapes.onnx.operands")
-local shapes = require("shapes.common.shapes")
-local values = require("shapes.common.values")
+local shapes = require("shapes.shapes")
+local values = require("shapes.values")
 
 local rules = require("opcost.rules").new { dialect = "onnx" }
 local input = operands.input
@@ -23,7 +23,7 @@ end)
 
 ---@alias shapes.Choice string|fun(op: opcost.Op, elements: table): shapes.Operation
 
----Folds an operation of `shapes.common.elements`. Most models have no values here, and never load that module.
+---Folds an operation of `shapes.elements`. Most models have no values here, and never load that module.
 ---@param op opcost.Op
 ---@param operation shapes.Choice its name, or a function that picks it
 ---@param tensors opcost.Tensor[]
@@ -35,9 +35,9 @@ local function folded(op, operation, tensors, result)
     any = any or tensor.partial ~= nil
   end
   if any and values.count(result.shape) then
-    local elements = require("shapes.common.elements")
+    local elements = require("shapes.elements")
     local fn = type(operation) == "string" and elements[operation] or operation(op, elements)
-    result.value = require("shapes.common.fold").map(fn, tensors, result.shape, result.dtype)
+    result.value = require("shapes.fold").map(fn, tensors, result.shape, result.dtype)
   end
   return result
 end
@@ -143,7 +143,7 @@ end))
 ---@return opcost.TensorSpec
 local function cast(op, dtype)
   local x = input(op, 1)
-  return { dtype = dtype, shape = x.shape, value = x.partial and require("shapes.common.fold").cast(x, dtype) }
+  return { dtype = dtype, shape = x.shape, value = x.partial and require("shapes.fold").cast(x, dtype) }
 end
 
 rules:shape("Cast", function(op) return cast(op, operands.dtype(op, "to")) end)

@@ -1,10 +1,10 @@
 -- Ops that make a tensor from little or nothing: random ones, windows and transforms of signals.
-local dims = require("shapes.common.dims")
-local fail = require("shapes.common.fail")
+local dims = require("shapes.dims")
+local fail = require("shapes.fail")
 local operands = require("shapes.onnx.operands")
-local shapes = require("shapes.common.shapes")
-local values = require("shapes.common.values")
-local windows = require("shapes.common.windows")
+local shapes = require("shapes.shapes")
+local values = require("shapes.values")
+local windows = require("shapes.windows")
 
 local rules = require("opcost.rules").new { dialect = "onnx" }
 local input, like, shape_of = operands.input, operands.like, operands.shape

@@ -1,6 +1,6 @@
 -- The operands of attention, whose heads are a dim of their own or are packed into the last one.
-local dims = require("shapes.common.dims")
-local fail = require("shapes.common.fail")
+local dims = require("shapes.dims")
+local fail = require("shapes.fail")
 local operands = require("shapes.onnx.operands")
 
 local heads = {}

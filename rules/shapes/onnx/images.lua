@@ -1,12 +1,12 @@
 -- Ops that resample images, cut regions from them or move pixels between space and channels.
-local dims = require("shapes.common.dims")
-local elements = require("shapes.common.elements")
-local fail = require("shapes.common.fail")
+local dims = require("shapes.dims")
+local elements = require("shapes.elements")
+local fail = require("shapes.fail")
 local operands = require("shapes.onnx.operands")
-local shapes = require("shapes.common.shapes")
+local shapes = require("shapes.shapes")
 local sliding = require("shapes.onnx.sliding")
-local values = require("shapes.common.values")
-local windows = require("shapes.common.windows")
+local values = require("shapes.values")
+local windows = require("shapes.windows")
 
 local rules = require("opcost.rules").new { dialect = "onnx" }
 local input, like, shape_of = operands.input, operands.like, operands.shape

@@ -1,12 +1,12 @@
 -- Ops that pick, cut, pad or repeat parts of a tensor.
-local dims = require("shapes.common.dims")
-local fail = require("shapes.common.fail")
-local fold = require("shapes.common.fold")
-local layout = require("shapes.common.layout")
+local dims = require("shapes.dims")
+local fail = require("shapes.fail")
+local fold = require("shapes.fold")
+local layout = require("shapes.layout")
 local operands = require("shapes.onnx.operands")
-local shapes = require("shapes.common.shapes")
-local slices = require("shapes.common.slices")
-local values = require("shapes.common.values")
+local shapes = require("shapes.shapes")
+local slices = require("shapes.slices")
+local values = require("shapes.values")
 
 local rules = require("opcost.rules").new { dialect = "onnx" }
 local input, like = operands.input, operands.like

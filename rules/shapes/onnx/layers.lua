@@ -1,9 +1,9 @@
 -- The layers of a network: convolutions, pools, matrix products and normalisations.
-local dims = require("shapes.common.dims")
-local fail = require("shapes.common.fail")
+local dims = require("shapes.dims")
+local fail = require("shapes.fail")
 local operands = require("shapes.onnx.operands")
-local products = require("shapes.common.products")
-local shapes = require("shapes.common.shapes")
+local products = require("shapes.products")
+local shapes = require("shapes.shapes")
 local sliding = require("shapes.onnx.sliding")
 
 local rules = require("opcost.rules").new { dialect = "onnx" }

@@ -1,13 +1,13 @@
 -- onnxruntime's other fused ops, and those of its channels-last and blocked layouts.
-local dims = require("shapes.common.dims")
-local fail = require("shapes.common.fail")
-local layout = require("shapes.common.layout")
+local dims = require("shapes.dims")
+local fail = require("shapes.fail")
+local layout = require("shapes.layout")
 local operands = require("shapes.onnx.operands")
-local products = require("shapes.common.products")
-local shapes = require("shapes.common.shapes")
+local products = require("shapes.products")
+local shapes = require("shapes.shapes")
 local sliding = require("shapes.onnx.sliding")
-local values = require("shapes.common.values")
-local windows = require("shapes.common.windows")
+local values = require("shapes.values")
+local windows = require("shapes.windows")
 
 local rules = require("opcost.rules").new { dialect = "onnx", domain = "com.microsoft" }
 local flag, input, like, shape_of = operands.flag, operands.input, operands.like, operands.shape

@@ -1,11 +1,11 @@
 -- onnxruntime's fused attention, and the ops that prepare its operands.
-local dims = require("shapes.common.dims")
-local fail = require("shapes.common.fail")
+local dims = require("shapes.dims")
+local fail = require("shapes.fail")
 local heads = require("shapes.onnx.heads")
 local operands = require("shapes.onnx.operands")
-local products = require("shapes.common.products")
-local shapes = require("shapes.common.shapes")
-local values = require("shapes.common.values")
+local products = require("shapes.products")
+local shapes = require("shapes.shapes")
+local values = require("shapes.values")
 
 local rules = require("opcost.rules").new { dialect = "onnx", domain = "com.microsoft" }
 local input, like, shape_of = operands.input, operands.like, operands.shape

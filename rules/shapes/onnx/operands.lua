@@ -1,10 +1,10 @@
 -- Reads an ONNX node's inputs and attributes, and says so where one is missing or of the wrong kind.
-local fail = require("shapes.common.fail")
-local shapes = require("shapes.common.shapes")
-local values = require("shapes.common.values")
+local fail = require("shapes.fail")
+local shapes = require("shapes.shapes")
+local values = require("shapes.values")
 
 ---@class onnx.Operands: shapes.Operands
-local operands = setmetatable({}, { __index = require("shapes.common.operands") })
+local operands = setmetatable({}, { __index = require("shapes.operands") })
 
 -- By number in TensorProto.DataType.
 local DTYPES = {

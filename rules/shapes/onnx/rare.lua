@@ -1,9 +1,9 @@
 -- Training, determinants, and experimental ops that left the standard but live on in old files.
-local dims = require("shapes.common.dims")
-local fail = require("shapes.common.fail")
+local dims = require("shapes.dims")
+local fail = require("shapes.fail")
 local operands = require("shapes.onnx.operands")
-local shapes = require("shapes.common.shapes")
-local values = require("shapes.common.values")
+local shapes = require("shapes.shapes")
+local values = require("shapes.values")
 
 local rules = require("opcost.rules").new { dialect = "onnx" }
 local input, like, shape_of = operands.input, operands.like, operands.shape

@@ -1,14 +1,14 @@
 -- Ops that reduce, accumulate or rank along axes.
-local fail = require("shapes.common.fail")
-local layout = require("shapes.common.layout")
+local fail = require("shapes.fail")
+local layout = require("shapes.layout")
 local operands = require("shapes.onnx.operands")
-local shapes = require("shapes.common.shapes")
-local values = require("shapes.common.values")
+local shapes = require("shapes.shapes")
+local values = require("shapes.values")
 
 local rules = require("opcost.rules").new { dialect = "onnx" }
 local input = operands.input
 
----@param operation string? of `shapes.common.elements`, where the values are followed
+---@param operation string? of `shapes.elements`, where the values are followed
 ---@param empty integer? what no elements reduce to
 ---@return fun(op: opcost.Op): opcost.TensorSpec
 local function reduction(operation, empty)
@@ -20,7 +20,7 @@ local function reduction(operation, empty)
     if not (axes and axes[1]) then axes = operands.flag(op, "noop_with_empty_axes") and {} or nil end
     local result = operands.like(op, layout.reduce(x.shape, axes, keep))
     if operation and values.count(x.shape) then
-      result.value = require("shapes.common.fold").reduce(require("shapes.common.elements")[operation], x, axes, empty)
+      result.value = require("shapes.fold").reduce(require("shapes.elements")[operation], x, axes, empty)
     end
     return result
   end
@@ -41,7 +41,7 @@ rules:shape("CumSum", function(op)
   local x = input(op, 1)
   local sums = x.rank == 1 and not operands.flag(op, "exclusive") and not operands.flag(op, "reverse") and values.of(x)
   if not sums then return x end
-  local elements = require("shapes.common.elements")
+  local elements = require("shapes.elements")
   for i = 2, #sums do
     sums[i] = elements.cast(elements.add(sums[i - 1], sums[i]), x.dtype)
   end

@@ -1,8 +1,8 @@
 -- Ops whose output is as large as what they find in the data. That dim is unknown, unless the data is a small value.
-local dims = require("shapes.common.dims")
+local dims = require("shapes.dims")
 local operands = require("shapes.onnx.operands")
-local shapes = require("shapes.common.shapes")
-local values = require("shapes.common.values")
+local shapes = require("shapes.shapes")
+local values = require("shapes.values")
 
 local rules = require("opcost.rules").new { dialect = "onnx" }
 local input, like, shape_of = operands.input, operands.like, operands.shape

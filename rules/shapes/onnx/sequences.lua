@@ -1,11 +1,11 @@
 -- Sequences and optionals. Each holds one tensor for each element, or one that describes them all.
-local dims = require("shapes.common.dims")
-local fail = require("shapes.common.fail")
-local layout = require("shapes.common.layout")
+local dims = require("shapes.dims")
+local fail = require("shapes.fail")
+local layout = require("shapes.layout")
 local operands = require("shapes.onnx.operands")
-local shapes = require("shapes.common.shapes")
-local tensors = require("shapes.common.tensors")
-local values = require("shapes.common.values")
+local shapes = require("shapes.shapes")
+local tensors = require("shapes.tensors")
+local values = require("shapes.values")
 
 local rules = require("opcost.rules").new { dialect = "onnx" }
 local input = operands.input

@@ -1,9 +1,9 @@
 -- The shapes of ONNX's convolutions and pools, for the plain, quantised and fused ops alike. Channels come second.
-local dims = require("shapes.common.dims")
-local fail = require("shapes.common.fail")
+local dims = require("shapes.dims")
+local fail = require("shapes.fail")
 local operands = require("shapes.onnx.operands")
-local shapes = require("shapes.common.shapes")
-local windows = require("shapes.common.windows")
+local shapes = require("shapes.shapes")
+local windows = require("shapes.windows")
 
 local sliding = {}
 

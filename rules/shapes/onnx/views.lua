@@ -1,18 +1,18 @@
 -- Ops that give the same elements another shape or order, and those that make shapes and constants.
-local dims = require("shapes.common.dims")
-local fail = require("shapes.common.fail")
-local layout = require("shapes.common.layout")
+local dims = require("shapes.dims")
+local fail = require("shapes.fail")
+local layout = require("shapes.layout")
 local operands = require("shapes.onnx.operands")
-local reshapes = require("shapes.common.reshapes")
-local shapes = require("shapes.common.shapes")
-local values = require("shapes.common.values")
+local reshapes = require("shapes.reshapes")
+local shapes = require("shapes.shapes")
+local values = require("shapes.values")
 
 local rules = require("opcost.rules").new { dialect = "onnx" }
 local input = operands.input
 
 ---Only shape arithmetic has values to fold, so a model with none never loads the module.
 ---@return table
-local function fold() return (require("shapes.common.fold")) end
+local function fold() return (require("shapes.fold")) end
 
 ---@param x opcost.Tensor
 ---@param shape shapes.Shape

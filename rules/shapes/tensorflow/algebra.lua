@@ -1,9 +1,9 @@
 -- Einstein summation, diagonals, matrix factorisations and solvers, and Fourier transforms.
-local dims = require("shapes.common.dims")
-local einsum = require("shapes.common.einsum")
-local fail = require("shapes.common.fail")
+local dims = require("shapes.dims")
+local einsum = require("shapes.einsum")
+local fail = require("shapes.fail")
 local operands = require("shapes.tensorflow.operands")
-local shapes = require("shapes.common.shapes")
+local shapes = require("shapes.shapes")
 
 local input, like, join = operands.input, operands.like, shapes.join
 

@@ -1,13 +1,13 @@
 -- Ops that make, join, split, pad and rearrange tensors.
-local dims = require("shapes.common.dims")
-local fail = require("shapes.common.fail")
-local fold = require("shapes.common.fold")
-local layout = require("shapes.common.layout")
+local dims = require("shapes.dims")
+local fail = require("shapes.fail")
+local fold = require("shapes.fold")
+local layout = require("shapes.layout")
 local operands = require("shapes.tensorflow.operands")
 local padding = require("shapes.tensorflow.padding")
-local shapes = require("shapes.common.shapes")
-local slices = require("shapes.common.slices")
-local values = require("shapes.common.values")
+local shapes = require("shapes.shapes")
+local slices = require("shapes.slices")
+local values = require("shapes.values")
 
 local input, like = operands.input, operands.like
 

@@ -1,11 +1,11 @@
 -- Constants, inputs, ops that pass a tensor on, and ops that read a shape or change only that.
-local dims = require("shapes.common.dims")
-local fail = require("shapes.common.fail")
-local layout = require("shapes.common.layout")
+local dims = require("shapes.dims")
+local fail = require("shapes.fail")
+local layout = require("shapes.layout")
 local operands = require("shapes.tensorflow.operands")
-local reshapes = require("shapes.common.reshapes")
-local shapes = require("shapes.common.shapes")
-local values = require("shapes.common.values")
+local reshapes = require("shapes.reshapes")
+local shapes = require("shapes.shapes")
+local values = require("shapes.values")
 
 local input, like = operands.input, operands.like
 

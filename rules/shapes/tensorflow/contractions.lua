@@ -1,9 +1,9 @@
 -- The shapes of convolutions and matrix products, which the plain, fused and quantised ops share.
-local dims = require("shapes.common.dims")
-local fail = require("shapes.common.fail")
+local dims = require("shapes.dims")
+local fail = require("shapes.fail")
 local formats = require("shapes.tensorflow.formats")
 local operands = require("shapes.tensorflow.operands")
-local products = require("shapes.common.products")
+local products = require("shapes.products")
 local windows = require("shapes.tensorflow.windows")
 
 local contractions = {}

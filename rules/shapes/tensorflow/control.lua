@@ -1,10 +1,10 @@
 -- Calls, branches and loops. Functions and regions are entered, so that their nodes count as often as they run.
-local dims = require("shapes.common.dims")
-local fail = require("shapes.common.fail")
-local loops = require("shapes.common.loops")
+local dims = require("shapes.dims")
+local fail = require("shapes.fail")
+local loops = require("shapes.loops")
 local operands = require("shapes.tensorflow.operands")
-local shapes = require("shapes.common.shapes")
-local tensors = require("shapes.common.tensors")
+local shapes = require("shapes.shapes")
+local tensors = require("shapes.tensors")
 
 local input = operands.input
 

@@ -1,10 +1,10 @@
 -- Ops that work element by element. Those that models compute sizes with also fold small values.
-local dims = require("shapes.common.dims")
-local elements = require("shapes.common.elements")
-local fold = require("shapes.common.fold")
+local dims = require("shapes.dims")
+local elements = require("shapes.elements")
+local fold = require("shapes.fold")
 local formats = require("shapes.tensorflow.formats")
 local operands = require("shapes.tensorflow.operands")
-local shapes = require("shapes.common.shapes")
+local shapes = require("shapes.shapes")
 
 local input, like = operands.input, operands.like
 

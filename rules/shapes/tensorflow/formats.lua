@@ -1,5 +1,5 @@
 -- Where TensorFlow's `data_format` and `filter_format` put each dim. Cost rules read them in the same way.
-local fail = require("shapes.common.fail")
+local fail = require("shapes.fail")
 
 local formats = {}
 

@@ -1,11 +1,11 @@
 -- The backward pass: losses, the gradients of layers, and the index arithmetic that gradients are built with.
-local dims = require("shapes.common.dims")
-local fail = require("shapes.common.fail")
+local dims = require("shapes.dims")
+local fail = require("shapes.fail")
 local formats = require("shapes.tensorflow.formats")
 local operands = require("shapes.tensorflow.operands")
 local padding = require("shapes.tensorflow.padding")
-local shapes = require("shapes.common.shapes")
-local values = require("shapes.common.values")
+local shapes = require("shapes.shapes")
+local values = require("shapes.values")
 
 local input, like = operands.input, operands.like
 

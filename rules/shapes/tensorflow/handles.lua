@@ -1,7 +1,7 @@
 -- What handles hold. A tensor list holds one tensor that describes all its elements, and its value is its length.
 -- That tensor has no dtype until something is written, so that a list takes its shape from what a loop puts in it.
 local operands = require("shapes.tensorflow.operands")
-local tensors = require("shapes.common.tensors")
+local tensors = require("shapes.tensors")
 
 local handles = {}
 

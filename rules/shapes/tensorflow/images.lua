@@ -1,9 +1,9 @@
 -- Resizing, cropping, decoding and detecting in images, and the first steps of processing sound.
-local dims = require("shapes.common.dims")
-local fail = require("shapes.common.fail")
+local dims = require("shapes.dims")
+local fail = require("shapes.fail")
 local operands = require("shapes.tensorflow.operands")
-local shapes = require("shapes.common.shapes")
-local window = require("shapes.common.windows")
+local shapes = require("shapes.shapes")
+local window = require("shapes.windows")
 
 local input, like = operands.input, operands.like
 

@@ -1,8 +1,8 @@
 -- What brings data in and out: strings, lookup tables, example parsers, datasets, queues, files and summaries.
-local dims = require("shapes.common.dims")
+local dims = require("shapes.dims")
 local handles = require("shapes.tensorflow.handles")
 local operands = require("shapes.tensorflow.operands")
-local shapes = require("shapes.common.shapes")
+local shapes = require("shapes.shapes")
 
 local input, retyped, scalar_of = operands.input, operands.retyped, operands.scalar_of
 

@@ -1,13 +1,13 @@
 -- The forward pass of the usual layers: products, convolutions, pools, batch normalisation and reductions.
 local contractions = require("shapes.tensorflow.contractions")
-local dims = require("shapes.common.dims")
-local elements = require("shapes.common.elements")
-local fold = require("shapes.common.fold")
+local dims = require("shapes.dims")
+local elements = require("shapes.elements")
+local fold = require("shapes.fold")
 local formats = require("shapes.tensorflow.formats")
-local layout = require("shapes.common.layout")
+local layout = require("shapes.layout")
 local operands = require("shapes.tensorflow.operands")
-local products = require("shapes.common.products")
-local shapes = require("shapes.common.shapes")
+local products = require("shapes.products")
+local shapes = require("shapes.shapes")
 local windows = require("shapes.tensorflow.windows")
 
 local input, like = operands.input, operands.like

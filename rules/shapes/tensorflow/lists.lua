@@ -1,11 +1,11 @@
 -- Tensor lists and optionals, and the tensor arrays of TensorFlow 1. See handles.lua for what they hold.
-local dims = require("shapes.common.dims")
-local elements = require("shapes.common.elements")
+local dims = require("shapes.dims")
+local elements = require("shapes.elements")
 local handles = require("shapes.tensorflow.handles")
 local operands = require("shapes.tensorflow.operands")
-local shapes = require("shapes.common.shapes")
-local tensors = require("shapes.common.tensors")
-local values = require("shapes.common.values")
+local shapes = require("shapes.shapes")
+local tensors = require("shapes.tensors")
+local values = require("shapes.values")
 
 local input, held, hinted = operands.input, handles.held, shapes.hinted
 

@@ -1,10 +1,10 @@
 -- Reading a TensorFlow op's inputs and attributes, and the results that many rules share.
-local fail = require("shapes.common.fail")
-local shapes = require("shapes.common.shapes")
-local values = require("shapes.common.values")
+local fail = require("shapes.fail")
+local shapes = require("shapes.shapes")
+local values = require("shapes.values")
 
 ---@class tensorflow.Operands: shapes.Operands
-local operands = setmetatable({}, { __index = require("shapes.common.operands") })
+local operands = setmetatable({}, { __index = require("shapes.operands") })
 
 local MAX_OUTPUTS = 65535 -- the core's OC_MAX_OPERANDS
 

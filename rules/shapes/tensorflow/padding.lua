@@ -1,8 +1,8 @@
 -- Padding and cropping by a tensor with a row of two amounts for each dim.
-local dims = require("shapes.common.dims")
+local dims = require("shapes.dims")
 local operands = require("shapes.tensorflow.operands")
-local shapes = require("shapes.common.shapes")
-local values = require("shapes.common.values")
+local shapes = require("shapes.shapes")
+local values = require("shapes.values")
 
 local padding = {}
 

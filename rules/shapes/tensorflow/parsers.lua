@@ -1,8 +1,8 @@
 -- Parsers of serialised examples. Their outputs are lists, one for each part of each kind of feature.
-local dims = require("shapes.common.dims")
+local dims = require("shapes.dims")
 local operands = require("shapes.tensorflow.operands")
-local shapes = require("shapes.common.shapes")
-local values = require("shapes.common.values")
+local shapes = require("shapes.shapes")
+local values = require("shapes.values")
 
 local rules = require("opcost.rules").new { dialect = "tensorflow" }
 

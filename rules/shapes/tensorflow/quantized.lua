@@ -1,9 +1,9 @@
 -- Quantised ops. Most return their result with the least and the greatest real number that it stands for.
 local contractions = require("shapes.tensorflow.contractions")
-local layout = require("shapes.common.layout")
+local layout = require("shapes.layout")
 local operands = require("shapes.tensorflow.operands")
-local reshapes = require("shapes.common.reshapes")
-local shapes = require("shapes.common.shapes")
+local reshapes = require("shapes.reshapes")
+local shapes = require("shapes.shapes")
 local variants = require("shapes.tensorflow.quantized_variants")
 local windows = require("shapes.tensorflow.windows")
 

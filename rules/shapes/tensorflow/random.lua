@@ -1,6 +1,6 @@
 -- Random numbers and samplers.
 local operands = require("shapes.tensorflow.operands")
-local shapes = require("shapes.common.shapes")
+local shapes = require("shapes.shapes")
 
 local input = operands.input
 

@@ -1,7 +1,7 @@
 -- Recurrent cells and layers that are one op, and connectionist temporal classification.
-local dims = require("shapes.common.dims")
+local dims = require("shapes.dims")
 local operands = require("shapes.tensorflow.operands")
-local shapes = require("shapes.common.shapes")
+local shapes = require("shapes.shapes")
 
 local input, like = operands.input, operands.like
 

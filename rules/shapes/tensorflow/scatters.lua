@@ -1,10 +1,10 @@
 -- Scatters, segments, and the ops that sort elements into bins or sets.
-local dims = require("shapes.common.dims")
-local fail = require("shapes.common.fail")
+local dims = require("shapes.dims")
+local fail = require("shapes.fail")
 local handles = require("shapes.tensorflow.handles")
 local operands = require("shapes.tensorflow.operands")
-local shapes = require("shapes.common.shapes")
-local values = require("shapes.common.values")
+local shapes = require("shapes.shapes")
+local values = require("shapes.values")
 
 local input, like = operands.input, operands.like
 

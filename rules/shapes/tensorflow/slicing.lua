@@ -1,13 +1,13 @@
 -- Slices and gathers.
-local elements = require("shapes.common.elements")
-local fail = require("shapes.common.fail")
-local fold = require("shapes.common.fold")
+local elements = require("shapes.elements")
+local fail = require("shapes.fail")
+local fold = require("shapes.fold")
 local handles = require("shapes.tensorflow.handles")
-local layout = require("shapes.common.layout")
+local layout = require("shapes.layout")
 local operands = require("shapes.tensorflow.operands")
-local shapes = require("shapes.common.shapes")
-local slices = require("shapes.common.slices")
-local values = require("shapes.common.values")
+local shapes = require("shapes.shapes")
+local slices = require("shapes.slices")
+local values = require("shapes.values")
 
 local input, like = operands.input, operands.like
 

@@ -1,11 +1,11 @@
 -- Sparse tensors, which are three: indices, values and a dense shape. Ragged tensors, which are splits and values.
-local dims = require("shapes.common.dims")
-local layout = require("shapes.common.layout")
+local dims = require("shapes.dims")
+local layout = require("shapes.layout")
 local operands = require("shapes.tensorflow.operands")
-local products = require("shapes.common.products")
-local reshapes = require("shapes.common.reshapes")
-local shapes = require("shapes.common.shapes")
-local values = require("shapes.common.values")
+local products = require("shapes.products")
+local reshapes = require("shapes.reshapes")
+local shapes = require("shapes.shapes")
+local values = require("shapes.values")
 
 local input, repeated = operands.input, operands.repeated
 

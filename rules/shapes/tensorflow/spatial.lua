@@ -1,11 +1,11 @@
 -- Moves between space, batch and depth, and the rarer ops that slide a window.
 local contractions = require("shapes.tensorflow.contractions")
-local dims = require("shapes.common.dims")
-local fail = require("shapes.common.fail")
+local dims = require("shapes.dims")
+local fail = require("shapes.fail")
 local formats = require("shapes.tensorflow.formats")
 local operands = require("shapes.tensorflow.operands")
 local padding = require("shapes.tensorflow.padding")
-local shapes = require("shapes.common.shapes")
+local shapes = require("shapes.shapes")
 local windows = require("shapes.tensorflow.windows")
 
 local like = operands.like

@@ -1,9 +1,9 @@
 -- The stacks on which a TensorFlow 1 loop keeps tensors for its gradient. No data edge leads from a push to its pop, so
 -- the handle holds blank dim variables: a push equates them with what it stores, and the graph tells the pop.
-local dims = require("shapes.common.dims")
+local dims = require("shapes.dims")
 local operands = require("shapes.tensorflow.operands")
-local shapes = require("shapes.common.shapes")
-local values = require("shapes.common.values")
+local shapes = require("shapes.shapes")
+local values = require("shapes.values")
 
 local input = operands.input
 

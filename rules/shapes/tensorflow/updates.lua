@@ -1,7 +1,7 @@
 -- Optimiser updates. The variable, its state and the gradient have one shape, but for the rows of a sparse gradient.
 -- Their names are put together from parts: ResourceApplyAdam, ResourceApplyMomentum, ApplyGradientDescent and so on.
 local operands = require("shapes.tensorflow.operands")
-local shapes = require("shapes.common.shapes")
+local shapes = require("shapes.shapes")
 
 local input = operands.input
 

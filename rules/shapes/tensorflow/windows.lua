@@ -1,9 +1,9 @@
 -- The result of sliding a window over a batch of images, for convolutions, pools and patches.
-local fail = require("shapes.common.fail")
+local fail = require("shapes.fail")
 local formats = require("shapes.tensorflow.formats")
 local operands = require("shapes.tensorflow.operands")
-local shapes = require("shapes.common.shapes")
-local window = require("shapes.common.windows")
+local shapes = require("shapes.shapes")
+local window = require("shapes.windows")
 
 local windows = {}
 

@@ -3,4 +3,4 @@ package.path = "rules/?.lua;" .. package.path
 
 ---@param name string
 ---@return table
-return function(name) return require("shapes.common." .. name) end
+return function(name) return require("shapes." .. name) end

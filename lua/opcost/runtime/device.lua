@@ -1,0 +1,131 @@
+-- Device tables: loading, checking, and the figures that the core times with.
+local expect = require("opcost.runtime.expect")
+local native = require("opcost.runtime.native")
+local new_modules = require("opcost.runtime.modules")
+local tables = require("opcost.runtime.tables")
+
+local FIELDS = {
+  gigaops = "a number above 0",
+  gb_per_sec = "a number above 0",
+  intermediate_read_gb_per_sec = "a number above 0, or math.huge",
+  intermediate_write_gb_per_sec = "a number above 0, or math.huge",
+  peaks = "a table",
+  memory_bytes = "a number above 0",
+  intermediate_bytes = "a number, 0 or more",
+  resident_bytes = "a number, 0 or more",
+  multiprocessors = "a number above 0",
+  clock_mhz = "a number above 0",
+  launch_ns = "a number, 0 or more",
+  record_launch_ns = "a number",
+  miss_ns = "a number, 0 or more",
+  overlap = "true or false",
+  overlap_exponent = "a number, 1 or more",
+  name = "a string",
+  rules = "a string",
+  params = "a table",
+  calibrated = "a string or false",
+  extends = "a string",
+  properties = "a table",
+  description = "a string",
+  sources = "a table",
+  extra = "a table",
+}
+local UNITS = { vector = "a table", matrix = "a table" }
+local DEEPEST = 32
+
+local device = {}
+
+---@param where string
+---@param fields any
+local function check(where, fields)
+  expect.fields(where, "device field", fields, FIELDS)
+  expect.fields(where, "unit", fields.peaks or {}, UNITS)
+  for unit, peaks in next, fields.peaks or {} do
+    for dtype, peak in next, peaks do
+      if not native.is_dtype(dtype) then expect.fail(where, "peaks.%s: unknown dtype '%s'", unit, dtype) end
+      expect.value(where, "a peak", peak, "a number above 0")
+    end
+  end
+  for name, value in next, fields.params or {} do
+    if math.type(value) == nil or value - value ~= 0 then expect.value(where, "params." .. name, value, "a number") end
+  end
+end
+
+---@param where string
+---@param fields opcost.Device
+local function require_rates(where, fields)
+  for _, rate in ipairs { "gigaops", "gb_per_sec" } do
+    local hint = fields.properties and "; only the grappler rules work it out from 'properties'" or ""
+    if not fields[rate] then expect.fail(where, "the device has no '%s'%s", rate, hint) end
+  end
+end
+
+---@param loader opcost.runtime.Loader
+---@param source opcost.DeviceSource
+---@param from? opcost.runtime.File
+---@param depth integer
+---@return opcost.Device
+local function load_device(loader, source, from, depth)
+  local file, fields
+  if type(source) == "string" then
+    file = loader:find("device", source, from)
+  elseif type(source) == "table" and source.source then
+    file = { label = source.name or "device", text = source.source }
+  end
+  local where = file and file.label or "device"
+  if depth > DEEPEST then expect.fail(where, "devices extend each other in a circle") end
+  if file then fields = new_modules(loader, file):run(file) else fields = source end
+  fields = tables.copy(fields)
+  if file and fields == nil then expect.fail(where, "a device file must end with 'return { ... }'") end
+  if type(fields) == "table" and fields.registrations then expect.fail(where, "these are rules, not a device") end
+  check(where, fields)
+  local name = fields.name or type(source) == "string" and source or source.name or "custom"
+  if fields.rules and file and file.path and fields.rules:find("^[^/].*%.lua$") then
+    fields.rules = (file.path:match("^.*/") or "") .. fields.rules
+  end
+  if fields.extends then
+    local base = load_device(loader, fields.extends, file, depth + 1)
+    local params = tables.merge({}, base.params, fields.params)
+    fields = tables.merge(base, fields, { params = params })
+  end
+  fields.name = name
+  if not fields.properties then require_rates(where, fields) end
+  return fields
+end
+
+---@param loader opcost.runtime.Loader
+---@param source opcost.DeviceSource
+---@return opcost.Device
+function device.load(loader, source) return load_device(loader, source, nil, 0) end
+
+---The device of an op record. TensorFlow's properties alone leave the other fields as they are.
+---@param given table
+---@param current opcost.Device
+---@return opcost.Device
+function device.of_record(given, current)
+  check("the record's device", given)
+  if given.properties and not given.gigaops then return tables.merge({}, current, given) end
+  require_rates("the record's device", given)
+  return given
+end
+
+---The device as the stack's `device` rules leave it.
+---@param fields opcost.Device
+---@param stack opcost.runtime.Stack
+---@param params table<string, number> read-only
+---@return opcost.Device
+function device.figures(fields, stack, params)
+  local figures = tables.merge({}, fields)
+  for i = stack.floor, #stack.layers do
+    local rule = stack.layers[i].device
+    local changes = rule and native.within(rule.where, rule.fn, tables.copy(figures), params)
+    if rule and changes then
+      check(rule.where, changes)
+      tables.merge(figures, changes)
+    end
+  end
+  require_rates(fields.name or "device", figures)
+  return figures
+end
+
+return device

@@ -1,0 +1,240 @@
+-- An engine's settings, and the files loaded from them. The C side calls these functions by name.
+-- Each setter loads first and assigns last, so one that fails changes nothing.
+local devices = require("opcost.runtime.device")
+local dialects = require("opcost.runtime.dialects")
+local expect = require("opcost.runtime.expect")
+local native = require("opcost.runtime.native")
+local new_evaluator = require("opcost.runtime.evaluate")
+local new_loader = require("opcost.runtime.loader")
+local new_stack = require("opcost.runtime.stack")
+local tables = require("opcost.runtime.tables")
+
+local runtime = {}
+
+local own_folders, rule_sources = {}, {}
+local device_source = "h100" ---@type opcost.DeviceSource
+local chosen, overlap = {}, nil ---@type table<string, number>, boolean?
+
+-- Loaded on demand, so that the defaults are never read when something else is chosen.
+local loader, device, stack, evaluator, params
+
+-- What each parameter is worth, and the revision at which that or the device last changed.
+local values, changed_at, revision, device_changed_at = {}, {}, 0, 0
+local device_view, viewed_device
+
+---@return string[]
+function runtime.search_path()
+  local roots = tables.copy(own_folders)
+  for folder in (native.getenv("OPCOST_PATH") or ""):gmatch("[^:]+") do
+    roots[#roots + 1] = folder
+  end
+  roots[#roots + 1] = native.shipped_rules()
+  return roots
+end
+
+---@return opcost.runtime.Loader
+local function current_loader()
+  loader = loader or new_loader(runtime.search_path())
+  return loader
+end
+
+---@return opcost.Device
+local function current_device()
+  device = device or devices.load(current_loader(), device_source)
+  return device
+end
+
+---@return string
+local function device_rules() return current_device().rules or "roofline" end
+
+---@return opcost.Device
+local function device_for_rules()
+  local own = native.read_device()
+  return own and tables.frozen(tables.copy(devices.of_record(own, device))) or device_view
+end
+
+---@param loaded opcost.runtime.Stack
+local function use(loaded)
+  local loaded_values = {}
+  local loaded_params = native.new_params(loaded.param_index, loaded_values)
+  evaluator = new_evaluator(loaded, loaded_params, device_for_rules)
+  stack, params, values, changed_at = loaded, loaded_params, loaded_values, {}
+end
+
+---@return opcost.runtime.Stack
+local function current_stack()
+  if not stack or stack.default and stack.default ~= device_rules() then
+    use(new_stack(current_loader(), rule_sources, device_rules))
+  end
+  return stack
+end
+
+---@param folder string
+function runtime.add_path(folder)
+  own_folders[#own_folders + 1] = folder
+  current_loader().roots = runtime.search_path()
+end
+
+---@param source opcost.DeviceSource
+function runtime.set_device(source)
+  device, device_source = devices.load(current_loader(), source), tables.copy(source)
+end
+
+---@param sources opcost.RulesSource[]
+function runtime.set_rules(sources)
+  if #sources > 0 then use(new_stack(current_loader(), sources, device_rules)) else stack = nil end
+  rule_sources = tables.merge({}, sources)
+end
+
+---@param source opcost.RulesSource
+function runtime.add_rules(source) runtime.set_rules(tables.merge({ [#rule_sources + 1] = source }, rule_sources)) end
+
+---@param op string
+---@param rule function
+function runtime.add_callback(op, rule)
+  local set = require("opcost.rules").new { name = "callback" }
+  set:cost(op, rule)
+  for _, call in ipairs(set.registrations) do
+    call.where = "callback:" .. #rule_sources + 1
+  end
+  runtime.add_rules(set)
+end
+
+function runtime.reload()
+  local reader = new_loader(runtime.search_path())
+  local loaded_device = devices.load(reader, device_source)
+  local loaded = new_stack(reader, rule_sources, function() return loaded_device.rules or "roofline" end)
+  loaded:read_all()
+  use(loaded)
+  loader, device = reader, loaded_device
+end
+
+---@param param opcost.Param
+---@param value number
+---@return string? # what is wrong with it
+local function out_of_bounds(param, value)
+  local message = "'%s' must be at %s %s, not %s"
+  if param.min and value < param.min then return message:format(param.name, "least", param.min, value) end
+  if param.max and value > param.max then return message:format(param.name, "most", param.max, value) end
+end
+
+---@param name string
+---@param value? number
+function runtime.set_param(name, value)
+  local known = current_stack().param_index
+  if not known[name] then
+    local hint = expect.nearest(name, known):gsub("^$", "; 'opcost rules NAME' lists a set's")
+    native.fail("argument", ("the rules have no parameter '%s'%s"):format(name, hint))
+  end
+  if value ~= nil then
+    if math.type(value) == nil or value - value ~= 0 then
+      native.fail("argument", ("parameter '%s' must be a finite number"):format(name))
+    end
+    local problem = out_of_bounds(stack.params[known[name]], value)
+    if problem then native.fail("argument", "parameter " .. problem) end
+  end
+  chosen[name] = value
+end
+
+---@param flag? boolean
+function runtime.set_overlap(flag) overlap = flag end
+
+---@param param opcost.Param
+---@return number
+local function value_of(param)
+  local by_name = current_device().params
+  local fitted = by_name and by_name[param.name]
+  local problem = fitted and not chosen[param.name] and out_of_bounds(param, fitted)
+  if problem then expect.fail(device.name, "parameter %s", problem) end
+  return chosen[param.name] or fitted or param.default
+end
+
+---@param own? table the device of an op record
+---@return opcost.Device
+function runtime.figures(own)
+  local figures = devices.figures(own and devices.of_record(own, device) or device, stack, params)
+  if stack.options.overlap ~= nil then figures.overlap = stack.options.overlap end
+  if overlap ~= nil then figures.overlap = overlap end
+  return figures
+end
+
+---Brings all that is loaded up to date with the settings.
+---@return opcost.runtime.Evaluator
+---@return opcost.Options
+---@return integer revision
+function runtime.prepare()
+  revision = revision + 1
+  for i, param in ipairs(current_stack().params) do
+    local value = value_of(param)
+    if value ~= values[i] then values[i], changed_at[i] = value, revision end
+  end
+  if current_device() ~= viewed_device then
+    device_view, viewed_device, device_changed_at = tables.frozen(device), device, revision
+  end
+  return evaluator, stack.options, revision
+end
+
+---@param earlier integer a revision
+---@return boolean device whether it has changed since
+---@return integer[] params the indices of those that have
+function runtime.changes(earlier)
+  local indices = {}
+  for i, at in ipairs(changed_at) do
+    if at > earlier then indices[#indices + 1] = i end
+  end
+  return device_changed_at > earlier, indices
+end
+
+---@return string device
+---@return string[] rules
+function runtime.names() return current_device().name, current_stack().names end
+
+---@return opcost.Device
+function runtime.device() return tables.copy(current_device()) end
+
+---@return opcost.Param[]
+function runtime.params()
+  local list = {}
+  for i, param in ipairs(current_stack().params) do
+    list[i] = tables.merge({ value = value_of(param) }, param)
+  end
+  return list
+end
+
+---@return opcost.Layer[]
+function runtime.layers()
+  local list = {}
+  for i, layer in ipairs(current_stack().layers) do
+    list[i] = { name = layer.name, description = layer.about.description, path = layer.path }
+    list[i].hidden, list[i].ops = i > 1 and i < stack.floor or nil, not layer.shipped and layer:costed_ops() or nil
+  end
+  return list
+end
+
+---@return string[]
+function runtime.files()
+  local seen, paths = {}, {}
+  for _, path in ipairs(current_loader().files) do
+    if not seen[path] then seen[path], paths[#paths + 1] = true, path end
+  end
+  return paths
+end
+
+---@return opcost.Dialect[]
+function runtime.dialects() return tables.copy(dialects.list) end
+
+---@param dialect string
+---@param domain string
+---@param name string
+---@param opset? integer the dialect's default, if none is given
+---@return { shape: string?, cost: string? }
+function runtime.rule_for(dialect, domain, name, opset)
+  local about = dialects.by_name[dialect]
+  if not about then native.fail("argument", ("a dialect is %s, not '%s'"):format(dialects.CHOICES, dialect)) end
+  opset = opset or domain == "" and about.opset or about.domain_opset
+  current_stack()
+  local _, shape, cost = evaluator.resolve(dialect, domain, name, opset)
+  return { shape = shape, cost = cost }
+end
+
+return runtime

@@ -1,0 +1,136 @@
+-- Finds and compiles rule and device files.
+local native = require("opcost.runtime.native")
+
+---@class opcost.runtime.File
+---@field label string its name in messages and reports
+---@field text string
+---@field path? string
+---@field root? string the folder of the search path that it is in
+---@field shipped? boolean that folder is the shipped rules'
+
+---@class opcost.runtime.Loader
+---@field roots string[] the search path, which ends in the shipped rules
+---@field files string[] the paths read so far
+---@field compiled table<string, { text: string, chunk: function }> by label
+local Loader = {}
+Loader.__index = Loader
+
+local BYTE_ORDER_MARK = "\239\187\191"
+
+-- Where each kind of file is looked for, within a folder of the search path, and the command that lists them.
+local KINDS = {
+  ["rule set"] = { subfolders = { "", "runtimes/" }, command = "opcost rules" },
+  device = { subfolders = { "devices/" }, command = "opcost devices" },
+}
+
+---@param root string? a folder
+---@param relative string
+---@return opcost.runtime.File?
+function Loader:read(root, relative)
+  local path = root and root .. "/" .. relative or relative
+  local text = native.read_file(path)
+  if not text then return nil end
+  self.files[#self.files + 1] = path
+  local shipped = root ~= nil and root == native.shipped_rules()
+  return { label = relative, text = text, path = path, root = root, shipped = shipped }
+end
+
+---Reads STEM.lua, or else STEM/init.lua.
+---@param root string?
+---@param stem string
+---@return opcost.runtime.File?
+function Loader:read_module(root, stem) return self:read(root, stem .. ".lua") or self:read(root, stem .. "/init.lua") end
+
+---@param subfolders string[]
+---@param name string
+---@return opcost.runtime.File?
+function Loader:search(subfolders, name)
+  for _, root in ipairs(self.roots) do
+    for _, subfolder in ipairs(subfolders) do
+      local file = self:read_module(root, subfolder .. name)
+      if file then return file end
+    end
+  end
+end
+
+---@param file? opcost.runtime.File
+---@return string # with its last slash
+function Loader.folder_of(file) return file and file.path and file.path:match("^.*/") or "" end
+
+---The names that `search` would find.
+---@param subfolders string[]
+---@return string[]
+function Loader:names(subfolders)
+  local names = {}
+  for _, root in ipairs(self.roots) do
+    for _, subfolder in ipairs(subfolders) do
+      local folder = root .. "/" .. subfolder
+      for _, entry in ipairs(native.list_folder(folder)) do
+        local is_module = entry:find("%.lua$") or native.read_file(folder .. entry .. "/init.lua")
+        if is_module and entry ~= "shapes" then names[#names + 1] = entry:gsub("%.lua$", "") end
+      end
+    end
+  end
+  return names
+end
+
+---@param what "rule set"|"device"
+---@param name string that was not found
+---@param from? opcost.runtime.File
+---@return string
+function Loader:hint(what, name, from)
+  if #self.roots == 0 then return ": the shipped rules were not found; put their folder on OPCOST_PATH" end
+  if native.read_file(Loader.folder_of(from) .. name .. ".lua") then return (" (did you mean '%s.lua'?)"):format(name) end
+  local nearest = native.suggest(name, self:names(KINDS[what].subfolders))
+  if nearest ~= "" then return nearest end
+  return ("; '%s' lists them"):format(KINDS[what].command)
+end
+
+---A rule set or a device, by path or by name.
+---@param what "rule set"|"device"
+---@param name string
+---@param from? opcost.runtime.File the file that names it
+---@return opcost.runtime.File
+function Loader:find(what, name, from)
+  local place = from and from.label .. ": " or ""
+  local path = name:find("^/") and name or Loader.folder_of(from) .. name
+  local is_path = name:find("/", 1, true) or name:lower():find("%.lua$")
+  if is_path then
+    local file = self:read(nil, path) or self:read(nil, path:gsub("/$", "") .. "/init.lua")
+    return file or native.fail("file", ("%s%s: no such %s file"):format(place, path, what))
+  end
+  local subfolders = KINDS[what].subfolders
+  local file = self:search(subfolders, name) or self:search(subfolders, name:lower()) or self:read(nil, path)
+  return file or native.fail("file", ("%sunknown %s '%s'%s"):format(place, what, name, self:hint(what, name, from)))
+end
+
+---@param file opcost.runtime.File
+---@return function
+local function compile(file)
+  local text = file.text
+  if text:sub(1, #BYTE_ORDER_MARK) == BYTE_ORDER_MARK then text = text:sub(#BYTE_ORDER_MARK + 1) end
+  if text:find("^[\254\255][\254\255]") then error(file.label .. ": it is UTF-16; save it as UTF-8", 0) end
+  if text:find("^\27") then error(file.label .. ": it is a compiled chunk; only Lua source is loaded", 0) end
+  if text:find("\0", 1, true) then error(file.label .. ": it is a binary file, not Lua source", 0) end
+  local chunk, problem = load("local _ENV, require = ...; " .. text, "@" .. file.label, "t", {})
+  if not chunk then error(problem, 0) end
+  return chunk
+end
+
+---Runs a file. It may run many times, but it is compiled only once.
+---@param file opcost.runtime.File
+---@param globals table
+---@param require_module fun(name: string): any what the file sees as `require`
+---@return any
+function Loader:execute(file, globals, require_module)
+  local compiled = self.compiled[file.label]
+  if not compiled or compiled.text ~= file.text then
+    compiled = { text = file.text, chunk = compile(file) }
+    self.compiled[file.label] = compiled
+  end
+  return native.within(file.label, compiled.chunk, globals, require_module)
+end
+
+---@param roots string[]
+---@return opcost.runtime.Loader
+return function(roots) return setmetatable({ roots = roots, files = {}, compiled = {} }, Loader) end

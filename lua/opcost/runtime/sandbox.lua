@@ -1,0 +1,52 @@
+-- The globals of rule and device files: no files, processes, clock, chance or chunks, and nothing shared with the host.
+-- There is no pcall and there are no coroutines or finalizers, since each would let a loop outlast the limits.
+local tables = require("opcost.runtime.tables")
+
+---@param t table
+---@param meta table?
+---@return table
+local function guarded_setmetatable(t, meta)
+  if type(meta) == "table" and (rawget(meta, "__gc") ~= nil or rawget(meta, "__close") ~= nil) then
+    error("rule files may not set __gc or __close", 2)
+  end
+  if getmetatable(t) ~= nil then error("rule files may not replace a metatable", 2) end
+  return setmetatable(t, meta)
+end
+
+local GLOBALS = {
+  assert = assert,
+  error = error,
+  ipairs = ipairs,
+  next = next,
+  pairs = tables.pairs,
+  rawequal = rawequal,
+  select = select,
+  setmetatable = guarded_setmetatable,
+  tonumber = tonumber,
+  tostring = tostring,
+  type = type,
+}
+
+local LIBRARIES = { math = math, string = string, table = table, utf8 = utf8 }
+
+---Each file has its own copy of a library, made on first use: a device file seldom needs one.
+---@param globals table
+---@param name any
+---@return table
+local function library(globals, name)
+  if not LIBRARIES[name] then error(("'%s' is not defined in rule and device files"):format(name), 2) end
+  local copy = tables.merge({}, LIBRARIES[name])
+  copy.random, copy.randomseed, copy.dump = nil, nil, nil
+  rawset(globals, name, copy)
+  return copy
+end
+
+---@param _ table
+---@param name any
+local function undeclared(_, name) error(("assignment to global '%s': declare it local"):format(name), 2) end
+
+---@return table
+return function()
+  local globals = tables.merge({}, GLOBALS)
+  return setmetatable(globals, { __index = library, __newindex = undeclared })
+end

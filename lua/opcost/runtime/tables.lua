@@ -1,0 +1,94 @@
+-- Copies and views of tables.
+local tables = {}
+
+---Copies the fields of each table into the first.
+---@param into table
+---@param ... table?
+---@return table
+function tables.merge(into, ...)
+  for i = 1, select("#", ...) do
+    for key, value in next, select(i, ...) or {} do
+      into[key] = value
+    end
+  end
+  return into
+end
+
+---@generic T
+---@param list T[]
+---@return table<T, boolean>
+function tables.set_of(list)
+  local set = {}
+  for _, item in ipairs(list) do
+    set[item] = true
+  end
+  return set
+end
+
+local DEEPEST = 16
+
+---@generic T
+---@param value T
+---@param leaf? fun(value: any): any changes each value that is no table
+---@param depth? integer
+---@return T
+function tables.copy(value, leaf, depth)
+  if type(value) ~= "table" then return leaf and leaf(value) or value end
+  depth = depth or 0
+  if depth > DEEPEST then error("a table is nested too deeply, or holds itself", 0) end
+  local copy = {}
+  for key, item in next, value do
+    copy[key] = tables.copy(item, leaf, depth + 1)
+  end
+  return copy
+end
+
+---@param a any
+---@param b any
+---@return boolean
+local function in_order(a, b)
+  local kind, other = type(a), type(b)
+  if kind ~= other then return kind < other end
+  if kind == "number" or kind == "string" then return a < b end
+  return tostring(a) < tostring(b)
+end
+
+---Like `pairs`, in the order of the keys, since Lua's own order differs from run to run.
+---@param t table
+---@return function
+function tables.pairs(t)
+  local meta = getmetatable(t)
+  if type(meta) == "table" and meta.__pairs then return meta.__pairs(t) end
+  if type(t) ~= "table" then error("bad argument #1 to 'pairs' (table expected, got " .. type(t) .. ")", 2) end
+  local keys, i = {}, 0
+  for key in next, t do
+    keys[#keys + 1] = key
+  end
+  table.sort(keys, in_order)
+  return function()
+    i = i + 1
+    if keys[i] ~= nil then return keys[i], t[keys[i]] end
+  end
+end
+
+function tables.refuse_write() error("this table is read-only", 2) end
+
+---A read-only copy, all the way down.
+---@generic T
+---@param value T
+---@return T
+function tables.frozen(value)
+  if type(value) ~= "table" then return value end
+  local fields = {}
+  for key, item in next, value do
+    fields[key] = tables.frozen(item)
+  end
+  return setmetatable({}, {
+    __index = fields,
+    __newindex = tables.refuse_write,
+    __len = function() return #fields end,
+    __pairs = function() return tables.pairs(fields) end,
+  })
+end
+
+return tables

@@ -1,0 +1,23 @@
+# The command, and the C modules that only it needs.
+pkg_check_modules(OPCOST_CMINPACK REQUIRED IMPORTED_TARGET cminpack)
+pkg_check_modules(OPCOST_ZLIB REQUIRED IMPORTED_TARGET zlib)
+file(GLOB command_sources CONFIGURE_DEPENDS src/command/*.c)
+list(FILTER command_sources EXCLUDE REGEX "/main\\.c$")
+add_library(opcost_command OBJECT ${command_sources})
+target_link_libraries(opcost_command PUBLIC opcost_lua_headers PkgConfig::OPCOST_CMINPACK PkgConfig::OPCOST_ZLIB)
+
+# Lua runs a sixth faster when it is linked statically. The command then exports it, for lfs.so.
+find_library(OPCOST_COMMAND_LUA NAMES liblua5.4.a ${OPCOST_LUA_LIBRARIES} HINTS ${OPCOST_LUA_LIBRARY_DIRS} REQUIRED)
+find_file(OPCOST_ARGPARSE argparse.lua PATH_SUFFIXES share/lua/5.4 REQUIRED)
+opcost_modules_in(command_modules "${PROJECT_SOURCE_DIR}/lua")
+list(FILTER command_modules EXCLUDE REGEX "^opcost\\.report\\.html=") # it finds its page's files by its own path
+list(FILTER command_modules EXCLUDE REGEX "^opcost\\.runtime") # the engine has its own copy
+opcost_embed(oc_command_files "argparse=${OPCOST_ARGPARSE}" ${command_modules})
+add_executable(opcost src/command/main.c "${PROJECT_BINARY_DIR}/generated/oc_command_files.c")
+target_link_libraries(opcost PRIVATE ${library_parts} opcost_module opcost_command "${OPCOST_COMMAND_LUA}" m)
+set_target_properties(opcost PROPERTIES ENABLE_EXPORTS ON)
+
+# For specs, which load the command's modules into stock Lua. It is not installed.
+add_library(opcost_command_lua MODULE)
+target_link_libraries(opcost_command_lua PRIVATE opcost_command opcost_core opcost_read)
+set_target_properties(opcost_command_lua PROPERTIES PREFIX "" OUTPUT_NAME opcost LIBRARY_OUTPUT_DIRECTORY lib/lua/5.4)

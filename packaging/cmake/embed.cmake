@@ -1,0 +1,27 @@
+# Lua code that is no rule is compiled into the binaries: parsing it would slow every short run.
+find_program(OPCOST_LUA_PROGRAM NAMES lua5.4 lua54 lua REQUIRED)
+
+# Makes generated/TABLE.c from the modules that follow, each as NAME=FILE.
+function(opcost_embed table)
+  list(TRANSFORM ARGN REPLACE "^[^=]*=" "" OUTPUT_VARIABLE files)
+  set(output "${PROJECT_BINARY_DIR}/generated/${table}.c")
+  file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/generated")
+  add_custom_command(
+    OUTPUT "${output}"
+    COMMAND "${OPCOST_LUA_PROGRAM}" "${PROJECT_SOURCE_DIR}/packaging/cmake/embed.lua" "${output}" ${table} ${ARGN}
+    DEPENDS ${files} "${PROJECT_SOURCE_DIR}/packaging/cmake/embed.lua"
+    VERBATIM)
+endfunction()
+
+# Sets `out` to NAME=FILE for each Lua file under a folder, named as `require` would name it.
+function(opcost_modules_in out folder)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE "${folder}" "${folder}/*.lua")
+  list(FILTER files EXCLUDE REGEX "^opcost/(types|spec)/")
+  set(modules "")
+  foreach(file IN LISTS files)
+    string(REGEX REPLACE "(/init)?\\.lua$" "" name "${file}")
+    string(REPLACE "/" "." name "${name}")
+    list(APPEND modules "${name}=${folder}/${file}")
+  endforeach()
+  set(${out} ${modules} PARENT_SCOPE)
+endfunction()

@@ -1,0 +1,58 @@
+# The engine, and the C library that is made of it: opcost::opcost (shared) and opcost::static.
+pkg_search_module(OPCOST_LUA REQUIRED IMPORTED_TARGET lua5.4 lua-5.4 lua54)
+
+# The Lua module must use its host's Lua, so only the library and the command link one.
+add_library(opcost_lua_headers INTERFACE)
+target_include_directories(opcost_lua_headers SYSTEM INTERFACE ${OPCOST_LUA_INCLUDE_DIRS})
+
+file(GLOB core_sources CONFIGURE_DEPENDS src/base/*.c src/graph/*.c src/estimate/*.c)
+add_library(opcost_core OBJECT EXCLUDE_FROM_ALL ${core_sources})
+
+opcost_modules_in(runtime_modules "${PROJECT_SOURCE_DIR}/lua")
+list(FILTER runtime_modules INCLUDE REGEX "^opcost\\.(runtime|rules=)")
+opcost_embed(oc_runtime_files ${runtime_modules})
+file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/script/*.c src/passes/*.c src/api/*.c)
+add_library(opcost_engine OBJECT EXCLUDE_FROM_ALL
+  ${engine_sources} "${PROJECT_BINARY_DIR}/generated/oc_runtime_files.c")
+target_link_libraries(opcost_engine PUBLIC opcost_lua_headers ${CMAKE_DL_LIBS})
+set(library_parts opcost_core opcost_read opcost_engine)
+
+# Where the rules are if they are not above the binary. A host's project does not install them.
+if(PROJECT_IS_TOP_LEVEL)
+  set(rules_folder "${CMAKE_INSTALL_PREFIX}/share/opcost/rules")
+else()
+  set(rules_folder "${PROJECT_SOURCE_DIR}/rules")
+endif()
+set_source_files_properties(src/api/locate.c PROPERTIES
+  COMPILE_DEFINITIONS "OPCOST_RULES_FOLDER=\"${rules_folder}\"")
+
+# The build folder is laid out like an install, with links, so that an edit needs no rebuild.
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include" "${PROJECT_BINARY_DIR}/share/opcost")
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/src/opcost.h" "${PROJECT_BINARY_DIR}/include/opcost.h" SYMBOLIC)
+file(CREATE_LINK "${PROJECT_SOURCE_DIR}/rules" "${PROJECT_BINARY_DIR}/share/opcost/rules" SYMBOLIC)
+
+# As linker flags, which mean the same in the CMake package and in opcost.pc.
+cmake_path(GET OPCOST_CSV PARENT_PATH csv_folder)
+set(library_needs
+  ${OPCOST_LUA_LDFLAGS} ${OPCOST_PROTOBUF_C_LDFLAGS} ${OPCOST_JANSSON_LDFLAGS} "-L${csv_folder}" -lcsv -lm -ldl)
+foreach(folder IN LISTS CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
+  list(REMOVE_ITEM library_needs "-L${folder}")
+endforeach()
+
+function(opcost_add_library target kind name)
+  add_library(${target} ${kind} $<TARGET_OBJECTS:opcost_core> $<TARGET_OBJECTS:opcost_read>
+    $<TARGET_OBJECTS:opcost_engine>)
+  add_library(opcost::${name} ALIAS ${target})
+  target_link_libraries(${target} PRIVATE ${library_needs})
+  target_include_directories(${target} INTERFACE "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>")
+  set_target_properties(${target} PROPERTIES OUTPUT_NAME opcost EXPORT_NAME ${name}
+    LIBRARY_OUTPUT_DIRECTORY lib ARCHIVE_OUTPUT_DIRECTORY lib)
+  if(OPCOST_ROCK OR NOT PROJECT_IS_TOP_LEVEL)
+    set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+endfunction()
+
+opcost_add_library(opcost_static STATIC static)
+opcost_add_library(opcost_shared SHARED opcost)
+set_target_properties(opcost_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+opcost_export_only(opcost_shared "opcost_*")

@@ -1,0 +1,96 @@
+-- Ops that move or make elements and compute nothing.
+local free = require("families.free")
+local operands = require("families.operands")
+local shapes = require("shapes.shapes")
+local roles = require("families.roles")
+
+local copy = {}
+
+---@param op opcost.Op
+---@param kind string
+---@param g table?
+---@return opcost.Work
+local function move(op, kind, g)
+  g = g or {}
+  roles.assign(op, "copy", g)
+  g.kind, g.elements = kind, 0
+  for _, output in ipairs(op.outputs) do g.elements = g.elements + output.elements end
+  return { family = "copy", geometry = g }
+end
+
+---The op would leave every element where it is. It stays in the family, for layers that follow layouts.
+---@param work opcost.Work
+---@return opcost.Work
+local function as_view(work)
+  work.alias = work.geometry.operands.source.position
+  work.read, work.written, work.launches = 0, 0, 0
+  return work
+end
+
+---Reads every input and writes every output. `kind` is one of those in docs/families.md.
+---The geometry may have the tensor `source`, and for a pad its `mode`: "constant", "reflect", "edge" or "wrap".
+---@type fun(op: opcost.Op, kind: string, geometry: table?): opcost.Work
+copy.whole = free.on_shapes(function(op, kind, g)
+  local work = move(op, kind, g)
+  local x = work.geometry.operands.source
+  local repeats_once = (kind == "expand" or kind == "tile") and x and x.known and operands.output(op).known
+    and x.elements == work.geometry.elements
+  return repeats_once and as_view(work) or work
+end)
+
+---Reads only the elements that it returns.
+---The geometry may have the tensor `source`; `steps`, the signed step along each of its dims; and, where the ranks
+---differ, `source_axes`: for each dim of the result the source's dim that it comes from, or 0 for a new one.
+---@type fun(op: opcost.Op, geometry: table?): opcost.Work
+copy.slice = free.on_shapes(function(op, g)
+  local work = move(op, "slice", g)
+  work.read = operands.output(op).bytes
+  return work
+end)
+
+---Joins or splits along an axis of the whole tensor. `kind` is "concat" or "split".
+---`source` is the tensor that is split, or the first of those that are joined, which are adjacent among the inputs.
+---@type fun(op: opcost.Op, kind: string, axis: integer, parts: integer, source: opcost.Tensor?): opcost.Work
+copy.along = free.on_shapes(function(op, kind, axis, parts, source)
+  local work = move(op, kind, { axis = axis, parts = parts, source = source })
+  if kind == "concat" then
+    local first = source and source.position or 1
+    work.geometry.operands.parts = table.move(op.inputs, first, math.min(first + parts - 1, #op.inputs), 1, {})
+  end
+  return work
+end)
+
+---Writes its outputs and reads nothing.
+---@type fun(op: opcost.Op): opcost.Work
+copy.fill = free.on_shapes(function(op)
+  local work = move(op, "fill")
+  work.read = 0
+  return work
+end)
+
+---@param dims integer[]
+---@param perm integer[]
+---@return boolean
+local function keeps_order(dims, perm)
+  local previous = 0
+  for _, index in ipairs(perm) do
+    if dims[index] ~= 1 then
+      if index < previous then return false end
+      previous = index
+    end
+  end
+  return true
+end
+
+---Permutes the first input's axes; with no `axes`, it reverses them.
+---@type fun(op: opcost.Op, axes: integer[]?): opcost.Work
+copy.transpose = free.on_shapes(function(op, axes)
+  local x = operands.input(op, 1)
+  local dims, perm = operands.dims(x, axes and #axes), {}
+  for i = 1, #dims do perm[i] = axes and shapes.axis(axes[i] or i - 1, #dims) or #dims + 1 - i end
+  local work = move(op, "transpose", { dims = dims, perm = perm })
+  -- A weight is stored in the order that its consumer wants, and moving a dim of 1 moves no element.
+  return (x.weight or x.known and keeps_order(dims, perm)) and as_view(work) or work
+end)
+
+return copy

@@ -1,0 +1,71 @@
+-- Ops that rescale each element by statistics of its row. Work done once a row is left out.
+local operands = require("families.operands")
+local p = require("families.primitives")
+local product = require("opcost.rules").product
+local roles = require("families.roles")
+
+local MEAN, SQUARES, AFFINE = p.add, p.multiply + p.add, p.multiply + p.add
+local STANDARDIZE = MEAN + p.add + SQUARES + p.multiply
+
+local normalization = {}
+
+-- Operations per element, by kind.
+normalization.weights = {
+  batch = AFFINE, -- stored statistics fold into the scale and the shift
+  batch_training = STANDARDIZE + AFFINE,
+  layer = STANDARDIZE + AFFINE,
+  group = STANDARDIZE + AFFINE,
+  instance = STANDARDIZE + AFFINE,
+  standard = STANDARDIZE,
+  rms = SQUARES + 2 * p.multiply,
+  lp = SQUARES + p.multiply,
+  local_response = p.multiply + AFFINE + p.pow + p.multiply, -- and one add for each channel of the window
+  gradient = 2 * (STANDARDIZE + AFFINE),
+  softmax = p.compare + p.add + p.exp + p.add + p.multiply,
+  log_softmax = p.compare + p.add + p.exp + p.add + p.add,
+  hardmax = 2 * p.compare,
+}
+
+local SOFTMAXES = { softmax = true, log_softmax = true, hardmax = true }
+
+---Statistics are taken over `reduced` elements, `inner` apart; for the batch kinds, `reduced` counts the channels.
+---@param op opcost.Op
+---@param g table `kind`, `outer`, `reduced`, `inner`; optionally `extra` (more operations per element) and `source`
+---@return opcost.Work
+function normalization.sized(op, g)
+  local family = SOFTMAXES[g.kind] and "softmax" or "normalization"
+  local source = roles.assign(op, family, g).source or operands.input(op, 1)
+  g.elements, g.extra = product(g.outer, g.reduced, g.inner), g.extra or 0
+  return {
+    family = family,
+    geometry = g,
+    dtype = g.dtype or source.dtype,
+    ops = product(g.elements, normalization.weights[g.kind] + g.extra),
+  }
+end
+
+---A normalisation of the first input over a run of axes; for the batch kinds, the axis of the channels.
+---@param op opcost.Op
+---@param kind string
+---@param first integer
+---@param last integer? `first` by default
+---@param extra number? more operations per element
+---@return opcost.Work
+function normalization.over(op, kind, first, last, extra)
+  local outer, reduced, inner = operands.extents(operands.input(op, 1), first, last)
+  return normalization.sized(op, { kind = kind, outer = outer, reduced = reduced, inner = inner, extra = extra })
+end
+
+---A group normalisation of the first input, whose first dim is the batch.
+---@param op opcost.Op
+---@param groups integer
+---@param extra number? more operations per element
+---@return opcost.Work
+function normalization.in_groups(op, groups, extra)
+  local _, batch, sample = operands.extents(operands.input(op, 1), 0)
+  groups = math.max(math.min(groups, sample), 1)
+  local g = { kind = "group", outer = batch * groups, reduced = sample // groups, inner = 1, extra = extra }
+  return normalization.sized(op, g)
+end
+
+return normalization

@@ -1,0 +1,109 @@
+-- Reading an op's tensors: a missing one is a clear error, and an unknown rank is a marked guess.
+local common = require("shapes.operands")
+local product = require("opcost.rules").product
+local shapes = require("shapes.shapes")
+
+local operands = { input = common.input, attr = common.attr }
+
+---@param op opcost.Op
+---@param i integer? 1 by default
+---@return opcost.Tensor
+function operands.output(op, i)
+  return op:output(i or 1) or error(("output %d is missing"):format(i or 1), 0)
+end
+
+---An integer attribute that a file may also give as a boolean.
+---@param op opcost.Op
+---@param name string
+---@return boolean
+function operands.flag(op, name)
+  return (op.attrs[name] or 0) ~= 0
+end
+
+---@param count integer
+---@return integer[]
+function operands.ones(count) return shapes.filled(count, 1) --[[@as integer[] ]] end
+
+---The measured dims of a tensor that needs at least `least` of them. An unknown rank counts as that many ones.
+---@param tensor opcost.Tensor
+---@param least integer?
+---@return integer[]
+function operands.dims(tensor, least)
+  local dims, rank = tensor:dims(), tensor.rank
+  least = least or 0
+  if not rank then return #dims >= least and dims or operands.ones(least) end
+  if rank < least then
+    error(("rank %d or more expected, got %s[%s]"):format(least, tensor.dtype, table.concat(tensor.shape, ",")), 0)
+  end
+  return dims
+end
+
+---The product of dims `first` to `last`.
+---@param dims integer[]
+---@param first integer
+---@param last integer
+---@return integer
+function operands.span(dims, first, last)
+  return product(table.move(dims, first, last, 1, {}))
+end
+
+---The elements before, within and after a run of axes. A scalar and an unknown rank are all within.
+---@param tensor opcost.Tensor
+---@param first integer a model's axis
+---@param last integer? `first` by default
+---@return integer outer, integer length, integer inner
+function operands.extents(tensor, first, last)
+  if (tensor.rank or 0) == 0 then return 1, tensor.elements, 1 end
+  local dims, span = tensor:dims(), operands.span
+  local from, to = shapes.axis(first, #dims), shapes.axis(last or first, #dims)
+  return span(dims, 1, from - 1), span(dims, from, to), span(dims, to + 1, #dims)
+end
+
+---The same for any set of axes: `inner` is what follows the last of them.
+---@param x opcost.Tensor
+---@param axes integer[]? all of them by default
+---@return integer outer, integer reduced, integer inner
+function operands.split(x, axes)
+  if not axes or (x.rank or 0) == 0 then return 1, x.elements, 1 end
+  local dims, chosen = x:dims(), {}
+  for _, axis in ipairs(axes) do chosen[shapes.axis(axis, #dims)] = true end
+  local outer, reduced, inner = 1, 1, 1
+  for i, dim in ipairs(dims) do
+    if chosen[i] then
+      outer, reduced, inner = product(outer, inner), product(reduced, dim), 1
+    else
+      inner = product(inner, dim)
+    end
+  end
+  return outer, reduced, inner
+end
+
+---The parts of a batch of images or volumes.
+---@param tensor opcost.Tensor
+---@param spatial integer the number of spatial dims
+---@param channels_last boolean?
+---@return integer batch, integer channels, integer[] sizes
+function operands.image(tensor, spatial, channels_last)
+  local dims = operands.dims(tensor, spatial + 2)
+  local channels = table.remove(dims, channels_last and #dims or #dims - spatial)
+  local leading = #dims - spatial
+  return operands.span(dims, 1, leading), channels, table.move(dims, leading + 1, #dims, 1, {})
+end
+
+---The bytes of `count` elements of a tensor's dtype.
+---@param tensor opcost.Tensor
+---@param count integer
+---@return integer
+function operands.bytes(tensor, count)
+  return -(-product(count, tensor.bits) // 8)
+end
+
+---`count / parts`, and nothing where there are no parts, as in an empty tensor.
+---@param count integer
+---@param parts integer
+---@return integer
+function operands.share(count, parts)
+  return parts > 0 and count // parts or 0
+end
+
+return operands

@@ -1,0 +1,3 @@
+-- The file in this folder that has each MLIR op.
+return {
+}

@@ -1,0 +1,16 @@
+-- The default rule set: the work that an op's definition asks for, on a device that reaches its peaks.
+-- Each dialect's rules in ops/ describe their ops to the families in families/, which do the counting.
+local elementwise = require("families.elementwise")
+
+local rules = require("opcost.rules").new {
+  extends = false,
+  description = "true work at the device's peak rates",
+}
+
+rules:per_element(function(op, weight, _, computes) return elementwise(op, weight, nil, computes) end)
+
+rules:include("ops.dialects", { only = "cost" })
+rules:include("roofline.onnx")
+rules:include("roofline.tensorflow")
+
+return rules

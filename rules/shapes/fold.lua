@@ -1,0 +1,243 @@
+-- Computes small, partly known values. Each function returns a flat value, or nil if nothing is known of it.
+-- Axes are as models count them, and the operands' shapes are already known to agree.
+local dims = require("shapes.dims")
+local elements = require("shapes.elements")
+local fail = require("shapes.fail")
+local shapes = require("shapes.shapes")
+local values = require("shapes.values")
+
+local fold = {}
+
+---How far apart neighbours along each dim lie; 0 along a dim of 1, which makes it broadcast.
+---@param shape integer[]
+---@param rank integer? of a longer shape with which this one is aligned on the right
+---@return integer[]
+local function strides_of(shape, rank)
+  local strides, stride = {}, 1
+  rank = rank or #shape
+  for i = rank, 1, -1 do
+    local dim = shape[i - rank + #shape] or 1
+    strides[i], stride = dim == 1 and 0 or stride, stride * dim
+  end
+  return strides
+end
+
+---The place in a flat value of each element of a strided view of it.
+---@param shape integer[] of the view
+---@param strides integer[]
+---@param offset integer?
+---@return integer[]
+local function places(shape, strides, offset)
+  local list = { 1 + (offset or 0) }
+  for i, dim in ipairs(shape) do
+    local longer = {}
+    for _, place in ipairs(list) do
+      for step = 0, dim - 1 do
+        longer[#longer + 1] = place + step * strides[i]
+      end
+    end
+    list = longer
+  end
+  return list
+end
+
+---@param value shapes.Element[]
+---@param shape integer[] of the view
+---@param strides integer[]
+---@param offset integer?
+---@return shapes.Element[]
+local function view(value, shape, strides, offset)
+  local result = {}
+  for i, place in ipairs(places(shape, strides, offset)) do
+    result[i] = value[place]
+  end
+  return result
+end
+
+---@param tensors opcost.Tensor[]
+---@return boolean
+local function any_known(tensors)
+  for _, tensor in ipairs(tensors) do
+    if tensor.partial then return true end
+  end
+  return false
+end
+
+---The tensor's elements, known or not, broadcast to a shape.
+---@param tensor opcost.Tensor
+---@param shape shapes.Shape
+---@return shapes.Value
+function fold.broadcast(tensor, shape)
+  local value = values.count(shape) and values.elements(tensor)
+  if not (value and shape) then return nil end
+  return view(value, shape, strides_of(tensor.shape, #shape))
+end
+
+---Applies an operation of `shapes.elements` to one to three tensors, broadcast to the result's shape.
+---@param operation shapes.Operation
+---@param tensors opcost.Tensor[]
+---@param shape shapes.Shape
+---@param dtype string of the result
+---@return shapes.Value
+function fold.map(operation, tensors, shape, dtype)
+  if not any_known(tensors) then return nil end
+  local operands, result = { {}, {}, {} }, {}
+  for i, tensor in ipairs(tensors) do
+    operands[i] = fold.broadcast(tensor, shape)
+    if not operands[i] then return nil end
+  end
+  for i, x in ipairs(operands[1]) do
+    result[i] = elements.cast(operation(x, operands[2][i], operands[3][i]), dtype)
+  end
+  return result
+end
+
+---@param tensor opcost.Tensor
+---@param dtype string
+---@return shapes.Value
+function fold.cast(tensor, dtype)
+  local value = values.of(tensor)
+  for i, x in ipairs(value or {}) do
+    value[i] = elements.cast(x, dtype)
+  end
+  return value
+end
+
+---@param element shapes.Element
+---@param shape shapes.Shape
+---@return shapes.Value
+function fold.fill(element, shape)
+  local count = element ~= values.UNKNOWN and values.count(shape)
+  if not count then return nil end
+  local result = {}
+  for i = 1, count do
+    result[i] = element
+  end
+  return result
+end
+
+---@param start shapes.Element
+---@param delta shapes.Element
+---@param length integer a dim
+---@param dtype string
+---@return shapes.Value
+function fold.range(start, delta, length, dtype)
+  if type(start) == "table" or type(delta) == "table" or not values.count { length } then return nil end
+  local result = {}
+  for i = 1, length do
+    result[i] = elements.cast(start + (i - 1) * delta, dtype)
+  end
+  return result
+end
+
+---@param tensor opcost.Tensor
+---@param indices opcost.Tensor they may count from the end
+---@param axis integer
+---@return shapes.Value
+function fold.gather(tensor, indices, axis)
+  local value, shape = values.of(tensor), tensor.shape
+  local picks = value and values.of(indices)
+  if not (value and picks and shape) then return nil end
+  local position = shapes.axis(axis, #shape)
+  local outer, dim, inner = dims.product(shape, 1, position - 1), shape[position], dims.product(shape, position + 1)
+  if not values.count { outer, #picks, inner } then return nil end
+  local result = {}
+  for block = 0, outer - 1 do
+    for _, pick in ipairs(picks) do
+      local index = values.known(pick)
+      if index and (index < -dim or index >= dim) then fail("index %s is out of range for a dim of %d", index, dim) end
+      for i = 1, inner do
+        result[#result + 1] = index and value[(block * dim + index % dim) * inner + i] or values.UNKNOWN
+      end
+    end
+  end
+  return result
+end
+
+---@param tensor opcost.Tensor
+---@param cuts table<integer, shapes.Slice> by position; a dim with none is kept whole
+---@return shapes.Value
+function fold.slice(tensor, cuts)
+  local value, shape = values.of(tensor), tensor.shape
+  if not (value and shape) then return nil end
+  local strides, offset = strides_of(shape), 0
+  for i = 1, #shape do
+    local cut = cuts[i]
+    if cut and not cut.first then return nil end
+    if cut then
+      offset, shape[i], strides[i] = offset + cut.first * strides[i], cut.count, strides[i] * cut.step
+    end
+  end
+  return view(value, shape, strides, offset)
+end
+
+---Also stacks, where `shape` has one dim more than the tensors.
+---@param tensors opcost.Tensor[]
+---@param axis integer
+---@param shape shapes.Shape of the result
+---@return shapes.Value
+function fold.concat(tensors, axis, shape)
+  if not (shape and values.count(shape) and any_known(tensors)) then return nil end
+  local outer, parts, result = dims.product(shape, 1, shapes.axis(axis, #shape) - 1), {}, {}
+  for i, tensor in ipairs(tensors) do
+    parts[i] = values.elements(tensor)
+    if not parts[i] then return nil end
+  end
+  for block = 0, outer - 1 do
+    for _, part in ipairs(parts) do
+      local length = #part // outer
+      table.move(part, block * length + 1, (block + 1) * length, #result + 1, result)
+    end
+  end
+  return result
+end
+
+---@param tensor opcost.Tensor
+---@param permutation integer[]? by default, the axes in reverse
+---@return shapes.Value
+function fold.transpose(tensor, permutation)
+  local value, shape = values.of(tensor), tensor.shape
+  if not (value and shape) then return nil end
+  local strides, new_shape, new_strides = strides_of(shape), {}, {}
+  for i = 1, #shape do
+    local position = permutation and shapes.axis(permutation[i], #shape) or #shape + 1 - i
+    new_shape[i], new_strides[i] = shape[position], strides[position]
+  end
+  return view(value, new_shape, new_strides)
+end
+
+---@param tensor opcost.Tensor
+---@param repeats shapes.Shape
+---@return shapes.Value
+function fold.tile(tensor, repeats)
+  local value, shape = values.of(tensor), tensor.shape
+  if not (value and shape and repeats) then return nil end
+  local wide_shape, wide_strides = {}, {}
+  for i, stride in ipairs(strides_of(shape)) do
+    wide_shape[2 * i - 1], wide_strides[2 * i - 1] = repeats[i], 0
+    wide_shape[2 * i], wide_strides[2 * i] = shape[i], stride
+  end
+  return values.count(wide_shape) and view(value, wide_shape, wide_strides)
+end
+
+---@param operation shapes.Operation
+---@param tensor opcost.Tensor
+---@param axes integer[]? by default, all
+---@param empty shapes.Element? what no elements reduce to
+---@return shapes.Value
+function fold.reduce(operation, tensor, axes, empty)
+  local value, shape = values.elements(tensor), tensor.shape
+  if not (value and shape) or (#value > 0 and not tensor.partial) then return nil end
+  local kept, chosen = {}, axes and shapes.axis_set(axes, #shape)
+  for i, dim in ipairs(shape) do
+    kept[i] = chosen and not chosen[i] and dim or 1
+  end
+  if #value == 0 then return fold.fill(empty or values.UNKNOWN, kept) end
+  local result, dtype = {}, tensor.dtype
+  for i, place in ipairs(places(shape, strides_of(kept))) do
+    result[place] = result[place] and elements.cast(operation(result[place], value[i]), dtype) or value[i]
+  end
+  return result
+end
+
+return fold

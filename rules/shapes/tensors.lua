@@ -1,0 +1,119 @@
+-- Whole tensors, as rules return them: dtype, shape, value and what a handle holds.
+local shapes = require("shapes.shapes")
+local values = require("shapes.values")
+
+local tensors = {}
+
+---@alias shapes.Tensor opcost.Tensor|opcost.TensorSpec
+
+local LISTS = { sequence = true, variant = true, optional = true } -- handles whose value is their length
+
+---All that is known of a tensor, as a table. A table is returned as it is.
+---@param tensor shapes.Tensor?
+---@return opcost.TensorSpec
+function tensors.plain(tensor)
+  if not tensor then return {} end
+  return tensor.copy and tensor:copy() or tensor --[[@as opcost.TensorSpec]]
+end
+
+---One description that fits every tensor of a list that is not empty.
+---@param list shapes.Tensor[]
+---@return opcost.TensorSpec
+function tensors.relax_all(list)
+  local common = tensors.plain(list[1])
+  for i = 2, #list do
+    common = tensors.relax(common, list[i])
+  end
+  return common
+end
+
+---Whether a list's description of its elements is only a declaration: it has no dtype until one is written.
+---@param element shapes.Tensor
+---@return boolean
+function tensors.is_unwritten(element) return element.dtype == nil or element.dtype == "unknown" end
+
+---@param handle opcost.TensorSpec
+---@return boolean
+local function is_empty(handle)
+  if handle.holds and #handle.holds == 1 and tensors.is_unwritten(handle.holds[1]) then return true end
+  return LISTS[handle.dtype] and handle.value and handle.value[1] == 0 or false
+end
+
+---@param a opcost.TensorSpec
+---@param b opcost.TensorSpec
+---@return shapes.Tensor[]?
+local function relax_held(a, b)
+  if is_empty(a) then return b.holds end
+  if is_empty(b) then return a.holds end
+  if not (a.holds and b.holds) then return nil end
+  if #a.holds ~= #b.holds then return { tensors.relax(tensors.relax_all(a.holds), tensors.relax_all(b.holds)) } end
+  local held = {}
+  for i, tensor in ipairs(a.holds) do
+    held[i] = tensors.relax(tensor, b.holds[i])
+  end
+  return held
+end
+
+---What holds for a tensor that is either of two.
+---@param a shapes.Tensor?
+---@param b shapes.Tensor?
+---@return opcost.TensorSpec
+function tensors.relax(a, b)
+  local x, y = tensors.plain(a), tensors.plain(b)
+  local shape = shapes.relax(x.shape, y.shape)
+  return {
+    dtype = x.dtype ~= "unknown" and x.dtype or y.dtype,
+    shape = shape,
+    value = (LISTS[x.dtype] or values.count(shape)) and values.relax(x.value, y.value) or nil,
+    holds = relax_held(x, y),
+  }
+end
+
+---@generic T
+---@param a T[]?
+---@param b T[]?
+---@param equal fun(x: T, y: T): boolean
+---@return boolean
+local function same_lists(a, b, equal)
+  if not (a and b) then return a == b end
+  if #a ~= #b then return false end
+  for i = 1, #a do
+    if not equal(a[i], b[i]) then return false end
+  end
+  return true
+end
+
+---@param x shapes.Element
+---@param y shapes.Element
+---@return boolean
+local function same_element(x, y) return x == y or (type(x) == "table" and type(y) == "table" and x.dim == y.dim) end
+
+---Whether two descriptions say the same.
+---@param a shapes.Tensor
+---@param b shapes.Tensor
+---@return boolean
+function tensors.same(a, b)
+  local x, y = tensors.plain(a), tensors.plain(b)
+  return x.dtype == y.dtype
+    and same_lists(x.shape, y.shape, same_element)
+    and same_lists(x.value, y.value, same_element)
+    and same_lists(x.holds, y.holds, tensors.same)
+end
+
+---The value of a tensor of one element, if it is known.
+---@param tensor shapes.Tensor?
+---@return number?
+function tensors.number(tensor)
+  local value = tensors.plain(tensor).value
+  return value and #value == 1 and values.known(value[1]) or nil
+end
+
+---Whether a tensor of one element is true; nil if that is not known.
+---@param tensor shapes.Tensor?
+---@return boolean?
+function tensors.truth(tensor)
+  local number = tensors.number(tensor)
+  if number then return number ~= 0 end
+end
+
+return tensors

@@ -1,0 +1,123 @@
+-- Between shapes and the values that carry them. An element of a value is a number, or { dim = d } if unknown.
+local fail = require("shapes.fail")
+local shapes = require("shapes.shapes")
+
+local values = {}
+
+---@alias shapes.Element number|{ dim: integer }
+---@alias shapes.Value shapes.Element[]?
+
+values.UNKNOWN = { dim = -1 }
+values.LIMIT = 1024 -- elements; the core's OC_MAX_INDEX_VALUES
+
+---The number of elements, if a value of that shape is small enough to follow.
+---@param shape shapes.Shape
+---@return integer?
+function values.count(shape)
+  if not shape then return nil end
+  local count = 1
+  for _, dim in ipairs(shape) do
+    if dim < 0 or dim > values.LIMIT then return nil end
+    count = count * dim
+    if count > values.LIMIT then return nil end
+  end
+  return count
+end
+
+---The tensor's value, if any of it is known and it fits the shape.
+---@param tensor opcost.Tensor?
+---@return shapes.Value
+function values.of(tensor)
+  local value = tensor and tensor.partial
+  return value and tensor and #value == values.count(tensor.shape) and value or nil
+end
+
+---The tensor's elements, known or not; nil if even their number is unknown, or too large.
+---@param tensor opcost.Tensor
+---@return shapes.Value
+function values.elements(tensor)
+  local value = values.of(tensor)
+  local count = not value and values.count(tensor.shape)
+  if not count then return value end
+  value = {}
+  for i = 1, count do
+    value[i] = values.UNKNOWN
+  end
+  return value
+end
+
+---The one element of a scalar, known or not.
+---@param tensor opcost.Tensor
+---@return shapes.Element
+function values.scalar(tensor)
+  local value = tensor.partial
+  return value and #value == 1 and value[1] or values.UNKNOWN
+end
+
+---The element, if it is known.
+---@param element shapes.Element?
+---@return number?
+function values.known(element) return type(element) == "number" and element or nil end
+
+---@param dim integer
+---@return shapes.Element
+function values.from_dim(dim) return dim >= 0 and dim or { dim = dim } end
+
+---The dim that an element states. A negative one is an error, unless `lenient` makes it unknown.
+---@param element shapes.Element
+---@param lenient boolean?
+---@return integer
+function values.to_dim(element, lenient)
+  if type(element) == "table" then return element.dim end
+  local dim = math.tointeger(element)
+  if not dim or (dim < 0 and not lenient) then fail("%s is not a possible size", element) end
+  return dim and dim >= 0 and dim or -1
+end
+
+---@param shape shapes.Shape
+---@return shapes.Value
+function values.from_shape(shape)
+  if not shape then return nil end
+  local value = {}
+  for i, dim in ipairs(shape) do
+    value[i] = values.from_dim(dim)
+  end
+  return value
+end
+
+---The shape that a list of elements states.
+---@param value shapes.Value
+---@param lenient boolean? a negative element is an unknown dim
+---@return shapes.Shape
+function values.to_shape(value, lenient)
+  local shape = shapes.filled(value and #value)
+  for i, element in ipairs(value or {}) do
+    shape[i] = values.to_dim(element, lenient)
+  end
+  return shape
+end
+
+---What holds for a tensor that has either value.
+---@param a shapes.Value
+---@param b shapes.Value
+---@return shapes.Value
+function values.relax(a, b)
+  if not (a and b) or #a ~= #b then return nil end
+  local relaxed, any = {}, false
+  for i, x in ipairs(a) do
+    local same = values.same(x, b[i])
+    relaxed[i], any = same and x or values.UNKNOWN, any or same
+  end
+  return any and relaxed or nil
+end
+
+---Whether two elements are certain to be equal.
+---@param x shapes.Element
+---@param y shapes.Element
+---@return boolean
+function values.same(x, y)
+  if type(x) == "table" then return type(y) == "table" and x.dim == y.dim and x.dim < -1 end
+  return x == y
+end
+
+return values

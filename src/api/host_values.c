@@ -1,0 +1,156 @@
+#include "api/host_values.h"
+
+#include <string.h>
+
+static void require(oc_guard *guard, bool holds, const char *problem) {
+  if (!holds) oc_fail(guard, OPCOST_ERROR_ARGUMENT, "%s", problem);
+}
+
+void oc_check_op(oc_guard *guard, const opcost_op *op) {
+  require(guard, op && op->type && *op->type, "an op needs a type");
+  require(guard, oc_is_dialect(op->dialect), "no such dialect");
+  require(guard,
+          (op->inputs || !op->input_count) && (op->outputs || !op->output_count) &&
+              (op->attrs || !op->attr_count),
+          "an op's array is missing");
+  if (op->input_count > OC_MAX_OPERANDS || op->output_count > OC_MAX_OPERANDS)
+    oc_fail(guard, OPCOST_ERROR_LIMIT, "an op has at most %d inputs, and as many outputs",
+            OC_MAX_OPERANDS);
+}
+
+const oc_tensor *oc_tensor_from_host(oc_pool *pool, const opcost_tensor *given) {
+  oc_guard *guard = pool->arena->guard;
+  if (!given || !given->dtype) return oc_tensor_absent(pool);
+  oc_tensor draft = {.rank = given->rank, .dims = given->dims};
+  if (!oc_dtype_parse(&draft.dtype, given->dtype))
+    oc_fail(guard, OPCOST_ERROR_ARGUMENT, "unknown dtype '%s'", given->dtype);
+  require(guard, given->rank >= OPCOST_UNKNOWN_RANK && (given->dims || given->rank <= 0),
+          "a tensor's dims are missing");
+  oc_element value[OC_MAX_INDEX_VALUES];
+  if ((given->integers || given->reals) && given->value_count <= oc_value_limit(draft.dtype)) {
+    oc_fill_value(value, draft.dtype, given);
+    draft.value = value;
+    draft.value_count = (uint32_t)given->value_count;
+  }
+  return oc_tensor_intern(pool, &draft);
+}
+
+static oc_attr texts_from_host(oc_pool *pool, oc_arena *scratch, const opcost_attr *given) {
+  const oc_attr **items = OC_NEW(scratch, const oc_attr *, given->count);
+  for (size_t i = 0; i < given->count; i++) {
+    require(scratch->guard, given->texts && given->texts[i], "an attribute's text is missing");
+    items[i] = oc_attr_string(pool, given->texts[i]);
+  }
+  return (oc_attr){OC_ATTR_LIST, given->count, .items = items};
+}
+
+static oc_attr attr_from_host(oc_pool *pool, oc_arena *scratch, const opcost_attr *given) {
+  oc_guard *guard = scratch->guard;
+  switch (given->kind) {
+  case OPCOST_INTEGER: return (oc_attr){OC_ATTR_INTEGER, .integer = given->integer};
+  case OPCOST_REAL: return (oc_attr){OC_ATTR_REAL, .real = given->real};
+  case OPCOST_BOOLEAN: return (oc_attr){OC_ATTR_BOOLEAN, .integer = given->integer != 0};
+  case OPCOST_TENSOR:
+    return (oc_attr){OC_ATTR_TENSOR,
+                     .tensor = oc_tensor_anonymous(pool, oc_tensor_from_host(pool, given->tensor))};
+  case OPCOST_TEXTS: return texts_from_host(pool, scratch, given);
+  case OPCOST_TEXT:
+    require(guard, given->text, "an attribute's text is missing");
+    return (oc_attr){OC_ATTR_TEXT, strlen(given->text), .text = given->text};
+  case OPCOST_INTEGERS:
+    require(guard, given->integers || !given->count, "an attribute's list is missing");
+    return (oc_attr){OC_ATTR_INTEGERS, given->count, .integers = given->integers};
+  case OPCOST_REALS:
+    require(guard, given->reals || !given->count, "an attribute's list is missing");
+    return (oc_attr){OC_ATTR_REALS, given->count, .reals = given->reals};
+  }
+  oc_fail(guard, OPCOST_ERROR_ARGUMENT, "attribute '%s' has no valid kind", given->name);
+}
+
+const oc_attr *oc_attrs_from_host(oc_pool *pool, oc_arena *scratch, const opcost_op *op) {
+  if (!op->attr_count) return NULL;
+  oc_field *fields = OC_NEW(scratch, oc_field, op->attr_count);
+  for (size_t i = 0; i < op->attr_count; i++) {
+    require(scratch->guard, op->attrs[i].name, "an attribute needs a name");
+    oc_attr value = attr_from_host(pool, scratch, &op->attrs[i]);
+    fields[i] = (oc_field){oc_intern_string(pool, op->attrs[i].name), oc_attr_intern(pool, &value)};
+  }
+  return oc_attr_table(pool, fields, op->attr_count);
+}
+
+opcost_tensor oc_tensor_for_host(oc_arena *arena, const oc_tensor *tensor) {
+  size_t rank = tensor->rank > 0 ? (size_t)tensor->rank : 0;
+  size_t count = tensor->value_known ? tensor->value_count : 0;
+  int64_t *dims = OC_NEW(arena, int64_t, rank), *integers = OC_NEW(arena, int64_t, count);
+  double *reals = OC_NEW(arena, double, count);
+  bool whole = true;
+  for (size_t i = 0; i < rank; i++)
+    dims[i] = tensor->dims[i] < 0 ? OPCOST_UNKNOWN_DIM : tensor->dims[i];
+  for (size_t i = 0; i < count; i++) {
+    bool real = tensor->value[i].kind == OC_REAL;
+    integers[i] = tensor->value[i].integer;
+    reals[i] = real ? tensor->value[i].real : (double)integers[i];
+    whole &= !real;
+  }
+  return (opcost_tensor){.dtype = tensor->absent ? NULL : oc_dtype_about(tensor->dtype)->name,
+                         .rank = tensor->rank,
+                         .dims = dims,
+                         .value_count = count,
+                         .integers = tensor->value_known && whole ? integers : NULL,
+                         .reals = tensor->value_known && !whole ? reals : NULL};
+}
+
+/* A list of items has a kind in the API only if they are all whole numbers, or all texts. */
+static bool list_for_host(opcost_attr *out, oc_arena *arena, const oc_attr *list) {
+  int64_t *integers = OC_NEW(arena, int64_t, list->count);
+  const char **texts = OC_NEW(arena, const char *, list->count);
+  bool textual = list->count && list->items[0]->kind == OC_ATTR_TEXT;
+  for (size_t i = 0; i < list->count; i++) {
+    if (list->items[i]->kind != (textual ? OC_ATTR_TEXT : OC_ATTR_INTEGER)) return false;
+    if (textual)
+      texts[i] = list->items[i]->text;
+    else
+      integers[i] = list->items[i]->integer;
+  }
+  *out = textual
+             ? (opcost_attr){.kind = OPCOST_TEXTS, .count = list->count, .texts = texts}
+             : (opcost_attr){.kind = OPCOST_INTEGERS, .count = list->count, .integers = integers};
+  return true;
+}
+
+static bool attr_for_host(opcost_attr *out, oc_arena *arena, const oc_attr *attr) {
+  opcost_tensor *tensor = NULL;
+  switch (attr->kind) {
+  case OC_ATTR_INTEGER:
+    *out = (opcost_attr){.kind = OPCOST_INTEGER, .integer = attr->integer};
+    break;
+  case OC_ATTR_BOOLEAN:
+    *out = (opcost_attr){.kind = OPCOST_BOOLEAN, .integer = attr->integer};
+    break;
+  case OC_ATTR_REAL: *out = (opcost_attr){.kind = OPCOST_REAL, .real = attr->real}; break;
+  case OC_ATTR_TEXT: *out = (opcost_attr){.kind = OPCOST_TEXT, .text = attr->text}; break;
+  case OC_ATTR_INTEGERS:
+    *out = (opcost_attr){.kind = OPCOST_INTEGERS, .count = attr->count, .integers = attr->integers};
+    break;
+  case OC_ATTR_REALS:
+    *out = (opcost_attr){.kind = OPCOST_REALS, .count = attr->count, .reals = attr->reals};
+    break;
+  case OC_ATTR_TENSOR:
+    tensor = OC_NEW(arena, opcost_tensor, 1);
+    *tensor = oc_tensor_for_host(arena, attr->tensor);
+    *out = (opcost_attr){.kind = OPCOST_TENSOR, .tensor = tensor};
+    break;
+  case OC_ATTR_LIST: return list_for_host(out, arena, attr);
+  default: return false;
+  }
+  return true;
+}
+
+void oc_attrs_for_host(opcost_op *out, oc_arena *arena, const oc_attr *table) {
+  opcost_attr *attrs = OC_NEW(arena, opcost_attr, table ? table->count : 0);
+  out->attrs = attrs;
+  out->attr_count = 0;
+  for (size_t i = 0; table && i < table->count; i++)
+    if (attr_for_host(&attrs[out->attr_count], arena, table->fields[i].value))
+      attrs[out->attr_count++].name = table->fields[i].name;
+}

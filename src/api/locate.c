@@ -1,0 +1,38 @@
+/* The shipped rules are in share/opcost/rules, in a folder above this code's own file. So a build
+ * or an installed tree can be moved. */
+#include <dlfcn.h>
+#include <limits.h>
+#include <link.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#include "api/handles.h"
+
+enum { HIGHEST = 4 /* folders: lib/lua/5.4/opcost/core.so is the deepest of our files */ };
+
+/* A host that links the static library is nowhere near the rules, nor is a rock's module. They are
+ * then where the build says, or else where the Debian package puts them. */
+static const char *const fixed_folders[] = {OPCOST_RULES_FOLDER, "/usr/share/opcost/rules"};
+
+static const char *own_file(void) {
+  static const char anchor = 0;
+  Dl_info symbol;
+  const struct link_map *object = NULL;
+  bool shared = dladdr1(&anchor, &symbol, (void **)&object, RTLD_DL_LINKMAP) && *object->l_name;
+  return shared ? object->l_name : "/proc/self/exe";
+}
+
+char *oc_find_shipped_rules(void) {
+  char folder[PATH_MAX], rules[PATH_MAX + sizeof "/share/opcost/rules"];
+  char *slash = realpath(own_file(), folder) ? strrchr(folder, '/') : NULL;
+  for (int up = 0; slash && up <= HIGHEST; up++, slash = strrchr(folder, '/')) {
+    *slash = '\0';
+    snprintf(rules, sizeof rules, "%s/share/opcost/rules", folder);
+    if (access(rules, R_OK) == 0) return strdup(rules);
+  }
+  for (size_t i = 0; i < OC_COUNT(fixed_folders); i++)
+    if (access(fixed_folders[i], R_OK) == 0) return strdup(fixed_folders[i]);
+  return NULL;
+}

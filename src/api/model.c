@@ -1,0 +1,144 @@
+/* Models: reading them, and what a caller binds. */
+#include <stdlib.h>
+#include <string.h>
+
+#include "api/handles.h"
+#include "read/read.h"
+
+typedef struct birth {
+  opcost_model *model;
+  opcost_engine *engine;
+  const char *name;
+  void (*fill)(oc_program *, void *);
+  void *argument;
+} birth;
+
+static void build(void *argument) {
+  birth *b = argument;
+  opcost_model *model = b->model = calloc(1, sizeof *model);
+  if (!model) oc_fail(&b->engine->guard, OPCOST_ERROR_MEMORY, "out of memory");
+  model->engine = b->engine;
+  model->engine->references++;
+  model->references = 1;
+  oc_program_init(&model->program, &b->engine->guard, b->name);
+  model->measurements.by_name.arena = model->measurements.by_key.arena = &model->program.arena;
+  b->fill(&model->program, b->argument);
+  oc_bindings_init(&model->bindings, &model->program);
+}
+
+opcost_status oc_model_new(opcost_model **out, opcost_engine *engine, const char *name,
+                           void (*fill)(oc_program *, void *), void *argument) {
+  birth b = {NULL, engine, name, fill, argument};
+  opcost_status status = oc_engine_call(engine, NULL, build, &b);
+  if (status != OPCOST_OK) opcost_model_free(b.model);
+  *out = status == OPCOST_OK ? b.model : NULL;
+  return status;
+}
+
+void oc_model_release(opcost_model *model) {
+  if (--model->references) return;
+  oc_arena_free(&model->program.arena);
+  oc_engine_release(model->engine);
+  free(model);
+}
+
+static void forget_analysis(opcost_model *model) {
+  oc_analysis_release(model->analysis);
+  model->analysis = NULL;
+}
+
+void opcost_model_free(opcost_model *model) {
+  if (!model) return;
+  forget_analysis(model);
+  oc_model_release(model);
+}
+
+typedef struct source {
+  const char *path; /* or NULL for the bytes */
+  oc_bytes_view bytes;
+  opcost_read_options options;
+} source;
+
+static void read_source(oc_program *program, void *argument) {
+  const source *s = argument;
+  oc_read_options options = {s->options.signature, s->options.tags, s->options.tag_count};
+  if (s->path)
+    oc_read_path(program, s->path, &options);
+  else
+    oc_read_memory(program, s->bytes, &options);
+}
+
+static opcost_status read_model(opcost_model **out, opcost_engine *engine, source s,
+                                const opcost_read_options *options) {
+  if (options) s.options = *options;
+  const char *name = s.options.name ? s.options.name : s.path ? s.path : "model";
+  return oc_model_new(out, engine, name, read_source, &s);
+}
+
+opcost_status opcost_model_open(opcost_model **out, opcost_engine *engine, const char *path,
+                                const opcost_read_options *options) {
+  return read_model(out, engine, (source){.path = path ? path : ""}, options);
+}
+
+opcost_status opcost_model_read(opcost_model **out, opcost_engine *engine, const void *bytes,
+                                size_t size, const opcost_read_options *options) {
+  return read_model(out, engine, (source){.bytes = {bytes, bytes ? size : 0}}, options);
+}
+
+typedef struct change {
+  enum { DIM, INPUT, VALUE, FETCH, MEASURE, MEASURE_FILE } kind;
+  const char *name;
+  int64_t number;
+  const opcost_tensor *tensor;
+  opcost_model *model;
+} change;
+
+static void apply_change(void *argument) {
+  const change *c = argument;
+  opcost_model *model = c->model;
+  oc_guard *guard = &model->engine->guard;
+  if (!c->name) oc_fail(guard, OPCOST_ERROR_ARGUMENT, "a name is missing");
+  if (c->kind == MEASURE && c->number < 0)
+    oc_fail(guard, OPCOST_ERROR_ARGUMENT, "the time of node '%s' is negative", c->name);
+  switch (c->kind) {
+  case DIM: oc_bind_dim(&model->bindings, c->name, c->number); break;
+  case INPUT: oc_bind_input(&model->bindings, c->tensor); break;
+  case VALUE: oc_bind_value(&model->bindings, c->tensor); break;
+  case FETCH: oc_bind_fetch(&model->bindings, c->name); break;
+  case MEASURE:
+    oc_map_put(&model->measurements.by_name, c->name, strlen(c->name), NULL)->number = c->number;
+    return;
+  case MEASURE_FILE: oc_read_measurements(&model->measurements, c->name); return;
+  }
+  forget_analysis(model);
+}
+
+static opcost_status apply(opcost_model *model, change c) {
+  c.model = model;
+  return oc_engine_call(model->engine, c.kind == MEASURE_FILE ? NULL : model->program.name,
+                        apply_change, &c);
+}
+
+opcost_status opcost_model_bind_dim(opcost_model *model, const char *name, int64_t size) {
+  return apply(model, (change){DIM, name, .number = size});
+}
+
+opcost_status opcost_model_set_input(opcost_model *model, const opcost_tensor *input) {
+  return apply(model, (change){INPUT, input ? input->name : NULL, .tensor = input});
+}
+
+opcost_status opcost_model_set_value(opcost_model *model, const opcost_tensor *input) {
+  return apply(model, (change){VALUE, input ? input->name : NULL, .tensor = input});
+}
+
+opcost_status opcost_model_fetch(opcost_model *model, const char *name) {
+  return apply(model, (change){FETCH, .name = name});
+}
+
+opcost_status opcost_model_measure(opcost_model *model, const char *node, int64_t time_ns) {
+  return apply(model, (change){MEASURE, node, .number = time_ns});
+}
+
+opcost_status opcost_model_measure_file(opcost_model *model, const char *path) {
+  return apply(model, (change){MEASURE_FILE, .name = path});
+}

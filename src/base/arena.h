@@ -1,0 +1,63 @@
+/* Memory that dies together. Allocation never returns NULL: it fails through the guard. */
+#ifndef OC_ARENA_H
+#define OC_ARENA_H
+
+#include "base/guard.h"
+
+/* Blocks that arenas have freed, for the next that asks for the same sizes. In a loop of small
+ * estimates, malloc() would hand them back to the system and fault them in again every time. */
+typedef struct oc_spares {
+  struct oc_block *blocks[16];
+  size_t next;
+} oc_spares;
+
+void oc_spares_free(oc_spares *spares);
+
+/* Start one as `(oc_arena){.guard = guard}`. */
+typedef struct oc_arena {
+  oc_guard *guard;
+  oc_spares *spares; /* or NULL; its children share them */
+  size_t limit;      /* bytes that it may hold; 0 is no limit */
+  size_t held;
+  char *next, *end;
+  struct oc_block *blocks;
+  struct oc_cleanup *cleanups;
+} oc_arena;
+
+/* Zeroed, and aligned for pointers, doubles and 64-bit integers. */
+void *oc_alloc(oc_arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
+#define OC_NEW(arena, type, count) ((type *)oc_alloc(arena, count, sizeof(type)))
+
+void *oc_copy(oc_arena *arena, const void *items, size_t count, size_t size);
+char *oc_copy_text(oc_arena *arena, const char *text, size_t length);
+char *oc_format(oc_arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3)));
+
+/* Returns a slot for a resource that is yet to be acquired. release(*slot) runs when the arena is
+ * emptied, unless the slot is NULL. */
+void **oc_defer(oc_arena *arena, void (*release)(void *));
+
+/* An arena that can be freed early, and is freed with its parent at the latest. */
+oc_arena *oc_arena_child(oc_arena *parent);
+
+/* Frees all that it holds; the arena can be used again. */
+void oc_arena_free(oc_arena *arena);
+/* The same, but keeps its latest block: for scratch memory in a loop. */
+void oc_arena_reset(oc_arena *arena);
+
+/* A growing array in an arena. Start one zeroed. Pushing may move the items. */
+#define OC_LIST(type)                                                                              \
+  struct {                                                                                         \
+    type *items;                                                                                   \
+    size_t count, capacity;                                                                        \
+  }
+/* Appends a zeroed item and returns its address. */
+#define OC_PUSH(arena, list)                                                                       \
+  ((list).items =                                                                                  \
+       oc_grow(arena, (list).items, (list).count + 1, &(list).capacity, sizeof *(list).items),     \
+   &(list).items[(list).count++])
+#define OC_RESERVE(arena, list, wanted)                                                            \
+  ((list).items = oc_grow(arena, (list).items, wanted, &(list).capacity, sizeof *(list).items))
+
+void *oc_grow(oc_arena *arena, void *items, size_t wanted, size_t *capacity, size_t size);
+
+#endif

@@ -1,0 +1,34 @@
+/* Which values share memory, and how much each owner holds. */
+#include "estimate/estimate.h"
+
+/* The earlier value that this one is a view of, or OC_NONE. */
+static uint32_t viewed(const oc_estimate *estimate, uint32_t index) {
+  const oc_value *value = &estimate->plan->values.items[index];
+  if (value->same_as != OC_NONE || value->producer == OC_NONE) return value->same_as;
+  const oc_step *step = &estimate->plan->steps.items[value->producer];
+  const oc_line *line = &estimate->lines[value->producer];
+  uint32_t port = index - step->first_output, input = line->work->outputs[port].alias;
+  if (port == 0 && line->fused_into != OC_NONE) input = line->fused_input;
+  if (input == OC_NONE) return OC_NONE;
+  uint32_t source = oc_step_links(estimate->plan, step)[input];
+  return source < index ? source : OC_NONE; /* not back along a loop */
+}
+
+static int64_t own_bytes(const oc_estimate *estimate, uint32_t index) {
+  const oc_value *value = &estimate->plan->values.items[index];
+  if (value->producer != OC_NONE) {
+    uint32_t port = index - estimate->plan->steps.items[value->producer].first_output;
+    return estimate->lines[value->producer].work->outputs[port].allocated;
+  }
+  if (!value->node || value->node->role == OC_WEIGHT) return 0;
+  return oc_bytes(estimate->arena->guard, &estimate->policy.sizing, value->tensor);
+}
+
+void oc_assign_buffers(oc_estimate *estimate) {
+  oc_buffer *buffers = estimate->buffers;
+  for (uint32_t i = 0; i < estimate->plan->values.count; i++) {
+    uint32_t source = viewed(estimate, i);
+    buffers[i].root = source == OC_NONE ? i : buffers[source].root;
+    if (source == OC_NONE) buffers[i].bytes = own_bytes(estimate, i);
+  }
+}

@@ -1,0 +1,43 @@
+#include "estimate/estimate.h"
+
+typedef struct chain {
+  double price; /* of the dearest chain that ends at a step */
+  uint32_t previous, length;
+} chain;
+
+static uint32_t maker(const oc_plan *plan, uint32_t value) {
+  while (plan->values.items[value].producer == OC_NONE &&
+         plan->values.items[value].same_as != OC_NONE)
+    value = plan->values.items[value].same_as;
+  return plan->values.items[value].producer;
+}
+
+static chain longest_before(const oc_estimate *estimate, const chain *chains, uint32_t index) {
+  const oc_step *step = &estimate->plan->steps.items[index];
+  const uint32_t *links = oc_step_links(estimate->plan, step);
+  chain best = {0, OC_NONE, 0};
+  for (size_t i = 0; i < step->use_count + step->control_count; i++) {
+    uint32_t from = i < step->use_count ? maker(estimate->plan, links[i]) : links[i];
+    if (from >= index || estimate->lines[from].dropped) continue;
+    if (best.previous == OC_NONE || chains[from].price > best.price)
+      best = (chain){chains[from].price, from, chains[from].length};
+  }
+  return best;
+}
+
+const uint32_t *oc_critical_path(size_t *length, oc_arena *arena, const oc_estimate *estimate) {
+  chain *chains = OC_NEW(arena, chain, estimate->plan->steps.count);
+  uint32_t last = OC_NONE;
+  for (uint32_t i = 0; i < estimate->plan->steps.count; i++) {
+    const oc_line *line = &estimate->lines[i];
+    if (line->dropped) continue;
+    chains[i] = longest_before(estimate, chains, i);
+    chains[i].price += (double)line->runs * (double)oc_price(estimate, line);
+    chains[i].length++;
+    if (last == OC_NONE || chains[i].price >= chains[last].price) last = i;
+  }
+  *length = last == OC_NONE ? 0 : chains[last].length;
+  uint32_t *path = OC_NEW(arena, uint32_t, *length);
+  for (size_t i = *length; i--; last = chains[last].previous) path[i] = last;
+  return path;
+}

@@ -1,0 +1,86 @@
+#include "estimate/estimate.h"
+
+typedef struct timing_pass {
+  oc_estimate *estimate;
+  size_t step;
+} timing_pass;
+
+static void time_steps(void *argument) {
+  timing_pass *pass = argument;
+  const oc_estimate *estimate = pass->estimate;
+  for (size_t i = 0; i < estimate->plan->steps.count; i = ++pass->step) {
+    oc_line *line = &estimate->lines[i];
+    if (line->fused_into != OC_NONE) continue;
+    line->cost = line->work->cost;
+    if (estimate->policy.unitless) continue;
+    line->timing = oc_time(estimate->arena->guard, oc_device_of(estimate, i), line->work,
+                           line->traffic, oc_overlaps(estimate, i));
+  }
+}
+
+static void time_all(oc_estimate *estimate) {
+  timing_pass pass = {estimate, 0};
+  if (oc_try(estimate->arena->guard, time_steps, &pass) == OPCOST_OK) return;
+  const oc_node *node = estimate->plan->steps.items[pass.step].node;
+  const char *rule = estimate->lines[pass.step].work->rule;
+  oc_fail_within(estimate->arena->guard, "node '%s' (%s): timing the work of %s: ", node->name,
+                 node->type->name, rule ? rule : "no rule");
+}
+
+static double frame_price(const oc_estimate *estimate, const oc_frame *frame) {
+  double price = 0;
+  for (size_t i = frame->first; i < frame->end; i++)
+    price += (double)estimate->lines[i].runs * (double)oc_price(estimate, &estimate->lines[i]);
+  return price;
+}
+
+static void drop(oc_estimate *estimate, const oc_frame *frame) {
+  for (size_t i = frame->first; i < frame->end; i++) {
+    estimate->lines[i].runs = 0;
+    estimate->lines[i].dropped = true;
+  }
+}
+
+static void keep_dearest_alternatives(oc_estimate *estimate) {
+  const oc_plan *plan = estimate->plan;
+  struct {
+    const oc_frame *frame;
+    double price;
+  } *dearest = NULL; /* by owner */
+  for (size_t i = 0; i < plan->frames.count; i++) {
+    const oc_frame *frame = plan->frames.items[i];
+    if (!frame->alternative) continue;
+    if (!dearest) dearest = oc_alloc(estimate->arena, plan->steps.count, sizeof *dearest);
+    const oc_frame *rival = dearest[frame->owner].frame;
+    double price = frame_price(estimate, frame);
+    if (rival && price <= dearest[frame->owner].price) {
+      drop(estimate, frame);
+      continue;
+    }
+    if (rival) drop(estimate, rival);
+    dearest[frame->owner].frame = frame;
+    dearest[frame->owner].price = price;
+  }
+}
+
+void oc_estimate_run(oc_estimate *estimate, const oc_measurements *measurements) {
+  const oc_plan *plan = estimate->plan;
+  bool in_order = estimate->policy.schedule == OC_SCHEDULE_ORDER;
+  for (size_t i = 0; i < plan->steps.count; i++) {
+    oc_line *line = &estimate->lines[i];
+    line->runs = plan->steps.items[i].runs;
+    double bytes = (double)line->work->read + (double)line->work->written;
+    if (line->fused_into == OC_NONE) line->traffic = (oc_traffic){bytes, 1, plan->records};
+  }
+  estimate->buffers = OC_NEW(estimate->arena, oc_buffer, plan->values.count);
+  if (in_order || estimate->policy.residency) oc_assign_buffers(estimate);
+  if (estimate->policy.residency) oc_follow_residency(estimate);
+  time_all(estimate);
+  oc_apply_measurements(estimate, measurements);
+  keep_dearest_alternatives(estimate);
+  if (in_order)
+    oc_schedule_in_order(estimate);
+  else
+    oc_schedule_when_ready(estimate);
+  oc_add_totals(estimate);
+}

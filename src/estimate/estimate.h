@@ -1,0 +1,110 @@
+/* A plan's works turned into times, memory and totals. */
+#ifndef OC_ESTIMATE_H
+#define OC_ESTIMATE_H
+
+#include "estimate/measured.h"
+#include "estimate/plan.h"
+#include "estimate/timing.h"
+
+/* The figures of one step, for one run of it. */
+typedef struct oc_line {
+  const oc_work *work;
+  oc_timing timing;
+  oc_traffic traffic;
+  int64_t cost, runs, start_ns, live_bytes;
+  uint32_t fused_into;  /* the step that carries its time, or OC_NONE */
+  uint16_t fused_input; /* through which it is joined to that step */
+  bool measured;
+  bool dropped; /* it is in an alternative that does not count */
+} oc_line;
+
+/* The memory of one value. It is live from tick `born` up to `died`, both included. */
+typedef struct oc_buffer {
+  int64_t bytes;
+  uint32_t root; /* the value that owns the memory: itself, unless it is a view */
+  uint32_t born, died;
+} oc_buffer;
+
+typedef enum oc_schedule { OC_SCHEDULE_ORDER, OC_SCHEDULE_READY } oc_schedule;
+
+/* What a rule set chooses. */
+typedef struct oc_policy {
+  oc_sizing sizing;
+  oc_schedule schedule;
+  int64_t control_bytes;
+  bool residency, repeated, enter, each_function, negative_work, unitless;
+} oc_policy;
+
+typedef struct oc_estimate {
+  oc_arena *arena;
+  oc_plan *plan;
+  oc_policy policy;
+  const oc_device *device;
+  const oc_device **record_devices; /* NULL, or by step; an entry may be NULL too */
+  oc_line *lines;                   /* by step */
+
+  oc_buffer *buffers; /* by value */
+  uint32_t peak_tick;
+  int64_t peak_live_bytes;
+  opcost_totals totals;
+  OC_LIST(const char *) unmatched; /* measurements */
+} oc_estimate;
+
+/* Given each line's work and fusion, works out all the rest. */
+void oc_estimate_run(oc_estimate *estimate, const oc_measurements *measurements);
+
+/* The stages of that, in order. */
+void oc_assign_buffers(oc_estimate *estimate);
+void oc_follow_residency(oc_estimate *estimate); /* lowers each line's traffic */
+void oc_apply_measurements(oc_estimate *estimate, const oc_measurements *measurements);
+void oc_schedule_in_order(oc_estimate *estimate);
+void oc_schedule_when_ready(oc_estimate *estimate);
+void oc_add_totals(oc_estimate *estimate);
+
+/* The dearest chain of dependent steps, first to last, in `arena`. */
+const uint32_t *oc_critical_path(size_t *length, oc_arena *arena, const oc_estimate *estimate);
+
+static inline const oc_device *oc_device_of(const oc_estimate *estimate, size_t step) {
+  const oc_device *own = estimate->record_devices ? estimate->record_devices[step] : NULL;
+  return own ? own : estimate->device;
+}
+
+static inline bool oc_overlaps(const oc_estimate *estimate, size_t step) {
+  const oc_node_extra *extra = estimate->plan->steps.items[step].node->extra;
+  return extra && extra->overlap ? extra->overlap > 0 : oc_device_of(estimate, step)->overlap;
+}
+
+/* For schedules: the bytes that are live at a tick, and the part of them that is model inputs. */
+static inline void oc_note_live(oc_estimate *estimate, uint32_t tick, int64_t all, int64_t inputs) {
+  if (all - inputs > estimate->totals.peak_activation_bytes)
+    estimate->totals.peak_activation_bytes = all - inputs;
+  if (all <= estimate->peak_live_bytes) return;
+  estimate->peak_live_bytes = all;
+  estimate->peak_tick = tick;
+}
+
+/* The largest part of a step's time. Latency is what the three terms leave: launches and floors. */
+typedef enum oc_bound {
+  OC_FREE,
+  OC_COMPUTE,
+  OC_MEMORY,
+  OC_INTERMEDIATE,
+  OC_LATENCY,
+  OC_MEASURED,
+  OC_BOUND_COUNT
+} oc_bound;
+
+oc_bound oc_bound_of(const oc_estimate *estimate, size_t step);
+const char *oc_bound_name(oc_bound bound);
+
+/* The figure by which steps are ranked: the time, or the unitless cost. */
+static inline int64_t oc_price(const oc_estimate *estimate, const oc_line *line) {
+  return estimate->policy.unitless ? line->cost : line->timing.time_ns;
+}
+
+/* Why a line is inaccurate, or NULL. */
+static inline const char *oc_reason(const oc_step *step, const oc_line *line) {
+  return line->work->reason && !line->measured ? line->work->reason : step->guess;
+}
+
+#endif

@@ -1,0 +1,84 @@
+#include "estimate/plan.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+static const uint32_t *links_of(const oc_plan *plan, size_t index, bool control, size_t *count) {
+  const oc_step *step = &plan->steps.items[index];
+  *count = control ? step->control_count : step->use_count;
+  return oc_step_links(plan, step) + (control ? step->use_count : 0);
+}
+
+static oc_readers invert(const oc_plan *plan, size_t things, bool control) {
+  uint32_t *starts = OC_NEW(plan->arena, uint32_t, things + 2);
+  size_t count = 0;
+  for (size_t s = 0; s < plan->steps.count; s++)
+    for (const uint32_t *link = links_of(plan, s, control, &count); count--;) starts[*link++ + 2]++;
+  for (size_t i = 0; i < things; i++) starts[i + 2] += starts[i + 1];
+  uint32_t *items = OC_NEW(plan->arena, uint32_t, starts[things + 1]);
+  for (uint32_t s = 0; s < plan->steps.count; s++)
+    for (const uint32_t *link = links_of(plan, s, control, &count); count--;)
+      items[starts[*link++ + 1]++] = s;
+  return (oc_readers){starts, items};
+}
+
+const oc_readers *oc_plan_consumers(oc_plan *plan) {
+  if (!plan->consumers.starts) plan->consumers = invert(plan, plan->values.count, false);
+  return &plan->consumers;
+}
+
+const oc_readers *oc_plan_followers(oc_plan *plan) {
+  if (!plan->followers.starts) plan->followers = invert(plan, plan->steps.count, true);
+  return &plan->followers;
+}
+
+typedef struct named_step {
+  const char *name;
+  uint32_t step;
+} named_step;
+
+static int by_name(const void *left, const void *right) {
+  const named_step *a = left, *b = right;
+  int order = strcmp(a->name, b->name);
+  return order ? order : (a->step > b->step) - (a->step < b->step);
+}
+
+const uint32_t *oc_plan_name_ranks(oc_plan *plan) {
+  if (plan->name_ranks) return plan->name_ranks;
+  size_t count = plan->steps.count;
+  oc_arena *scratch = oc_arena_child(plan->arena);
+  named_step *sorted = OC_NEW(scratch, named_step, count);
+  for (uint32_t i = 0; i < count; i++)
+    sorted[i] = (named_step){oc_step_name(scratch, &plan->steps.items[i]), i};
+  qsort(sorted, count, sizeof *sorted, by_name);
+  uint32_t *ranks = OC_NEW(plan->arena, uint32_t, count);
+  for (uint32_t i = 0; i < count; i++) ranks[sorted[i].step] = i;
+  oc_arena_free(scratch);
+  return plan->name_ranks = ranks;
+}
+
+void oc_plan_settle_runs(oc_plan *plan) {
+  oc_guard *guard = plan->arena->guard;
+  for (size_t i = plan->steps.count; i--;) {
+    oc_step *step = &plan->steps.items[i];
+    if (step->frame->owner == OC_NONE) continue;
+    const oc_step *owner = &plan->steps.items[step->frame->owner];
+    step->runs =
+        oc_multiply(guard, step->runs, oc_multiply(guard, step->frame->times, owner->runs));
+    if (!step->guess) step->guess = owner->guess;
+  }
+}
+
+const char *oc_step_name(oc_arena *arena, const oc_step *step) {
+  if (!*step->frame->prefix) return step->node->name;
+  return oc_format(arena, "%s%s", step->frame->prefix, step->node->name);
+}
+
+const char *oc_value_name(oc_arena *arena, const oc_plan *plan, uint32_t value) {
+  const oc_value *it = &plan->values.items[value];
+  if (it->producer == OC_NONE) return it->node ? it->node->name : "";
+  const oc_step *step = &plan->steps.items[it->producer];
+  uint32_t port = value - step->first_output;
+  if (it->node->output_names) return it->node->output_names[port];
+  return oc_format(arena, "%s%s:%u", step->frame->prefix, it->node->name, port);
+}

@@ -1,0 +1,88 @@
+/* A program with its shapes inferred, pruned, and its calls and bodies laid out flat: one list of
+ * steps in a valid order. Everything after shape inference works on this. */
+#ifndef OC_PLAN_H
+#define OC_PLAN_H
+
+#include "graph/graph.h"
+
+typedef struct oc_function {
+  const char *name; /* NULL for a main graph that is no function */
+  const oc_tensor *const *arguments;
+  size_t argument_count;
+} oc_function;
+
+/* One laid-out copy of a graph. Its steps are those from `first` up to `end`. */
+typedef struct oc_frame {
+  const char *prefix; /* of its nodes' names */
+  const oc_function *function;
+  const char *guess; /* why its place in the estimate is a guess, or NULL */
+  int64_t times;     /* for each run of its owner */
+  uint32_t first, end;
+  uint32_t owner;   /* the step that enters it, which comes after it; or OC_NONE */
+  bool alternative; /* of its owner's alternatives, only the dearest counts */
+  bool repeat;      /* its graph is laid out earlier too, where its weights are counted */
+} oc_frame;
+
+typedef struct oc_value {
+  const oc_tensor *tensor;
+  const oc_node *node; /* that makes it; NULL for an absent input */
+  uint32_t producer;   /* a step, or OC_NONE */
+  uint32_t same_as;    /* an earlier value whose memory it is, across a frame's edge; or OC_NONE */
+  bool fetched;
+  bool fed; /* it is an input of the model */
+} oc_value;
+
+/* Its links are the values of its node's data inputs, then the values that it only keeps alive
+ * (captures, and results of its bodies), then the steps that it follows by control edges. */
+typedef struct oc_step {
+  const oc_node *node;
+  const oc_frame *frame;
+  const char *guess; /* why `runs` is a guess, or NULL */
+  int64_t runs;
+  uint32_t first_link, use_count, control_count;
+  uint32_t first_output;
+  uint16_t output_count;
+  bool enters;
+} oc_step;
+
+typedef struct oc_plan_output {
+  const char *name; /* NULL: the value's own */
+  uint32_t value;
+} oc_plan_output;
+
+/* The steps that read each of a set of things: those of i are items[starts[i]] up to starts[i+1],
+ * once for each edge. */
+typedef struct oc_readers {
+  uint32_t *starts, *items;
+} oc_readers;
+
+typedef struct oc_plan {
+  oc_arena *arena;
+  OC_LIST(oc_step) steps;
+  OC_LIST(oc_value) values;
+  OC_LIST(uint32_t) links;
+  OC_LIST(oc_frame *) frames; /* each after those within it */
+  OC_LIST(oc_plan_output) outputs;
+  int64_t params, param_bytes; /* of the initializers */
+  bool records;
+
+  oc_readers consumers, followers; /* made on demand, by the functions below */
+  const uint32_t *name_ranks;
+} oc_plan;
+
+const oc_readers *oc_plan_consumers(oc_plan *plan); /* by value */
+const oc_readers *oc_plan_followers(oc_plan *plan); /* by step, through control edges */
+const uint32_t *oc_plan_name_ranks(oc_plan *plan);  /* each step's place in byte order of names */
+
+/* Turns each step's own `runs` and `guess` into those that hold with its frames around it. */
+void oc_plan_settle_runs(oc_plan *plan);
+
+/* Names as a report gives them. They are put together in `arena` where need be. */
+const char *oc_step_name(oc_arena *arena, const oc_step *step);
+const char *oc_value_name(oc_arena *arena, const oc_plan *plan, uint32_t value);
+
+static inline const uint32_t *oc_step_links(const oc_plan *plan, const oc_step *step) {
+  return plan->links.items + step->first_link;
+}
+
+#endif

@@ -1,0 +1,58 @@
+/* Adding costs. The inaccurate mark of any line that runs reaches the totals. */
+#include "estimate/estimate.h"
+
+static int64_t persistent_bytes(const oc_estimate *estimate, const oc_step *step,
+                                const oc_work *work) {
+  if (estimate->policy.schedule == OC_SCHEDULE_ORDER) return work->persistent_bytes;
+  int64_t bytes = 0;
+  for (size_t i = 0; i < step->output_count; i++)
+    bytes = oc_add(estimate->arena->guard, bytes, work->outputs[i].bytes);
+  return bytes;
+}
+
+static void add_weights(oc_estimate *estimate, const oc_step *step, const oc_work *work) {
+  oc_guard *guard = estimate->arena->guard;
+  opcost_totals *totals = &estimate->totals;
+  int64_t bytes = persistent_bytes(estimate, step, work);
+  totals->persistent_bytes = oc_add(guard, totals->persistent_bytes, bytes);
+  totals->params = oc_add(guard, totals->params, work->params);
+  if (work->params) totals->param_bytes = oc_add(guard, totals->param_bytes, bytes);
+}
+
+static void add_work(oc_guard *guard, opcost_totals *totals, const oc_line *line) {
+  const oc_work *work = line->work;
+  oc_accumulate(guard, &totals->cost, line->cost, line->runs);
+  oc_accumulate(guard, &totals->macs, work->macs, line->runs);
+  oc_accumulate(guard, &totals->ops, 2 * work->macs + work->ops, line->runs);
+  if (line->fused_into != OC_NONE) return;
+  oc_accumulate(guard, &totals->read_bytes, work->read, line->runs);
+  oc_accumulate(guard, &totals->written_bytes, work->written, line->runs);
+}
+
+void oc_add_totals(oc_estimate *estimate) {
+  const oc_plan *plan = estimate->plan;
+  oc_guard *guard = estimate->arena->guard;
+  opcost_totals *totals = &estimate->totals;
+  oc_timing sum = {0};
+  totals->params = plan->params;
+  totals->param_bytes = totals->persistent_bytes = plan->param_bytes;
+  for (size_t i = 0; i < plan->steps.count; i++) {
+    const oc_step *step = &plan->steps.items[i];
+    const oc_line *line = &estimate->lines[i];
+    if (line->work->persistent && !step->frame->repeat) add_weights(estimate, step, line->work);
+    totals->nodes += !line->dropped;
+    if (!line->runs) continue;
+    oc_timing_add(guard, &sum, line->timing, line->runs);
+    add_work(guard, totals, line);
+    totals->measured_nodes += line->measured;
+    if (!oc_reason(step, line)) continue;
+    totals->inaccurate_nodes++;
+    oc_accumulate(guard, &totals->inaccurate_ns, line->timing.time_ns, line->runs);
+  }
+  totals->time_ns = sum.time_ns;
+  totals->compute_ns = sum.compute_ns;
+  totals->memory_ns = sum.memory_ns;
+  totals->intermediate_ns = sum.intermediate_ns;
+  totals->inaccurate = totals->inaccurate_nodes > 0;
+  totals->peak_bytes = oc_add(guard, totals->persistent_bytes, estimate->peak_live_bytes);
+}

@@ -1,0 +1,33 @@
+/* The dialects: vocabularies of ops. All that the engine knows of one is its row in dialect.c. */
+#ifndef OC_DIALECT_H
+#define OC_DIALECT_H
+
+#include "opcost.h"
+
+typedef struct oc_dialect_info {
+  const char *name;
+  /* For an op whose file or host names no opset: in the dialect's own domain, and in any other.
+   * They are 0 in a dialect that has no opsets. */
+  int opset, domain_opset;
+  /* NULL, or the dialect that an earlier release gave these ops. Rules for that one still apply. */
+  const char *formerly;
+  /* NULL, or lists that end in NULL: the ops that set a node's `joins` and `closes_loop`. */
+  const char *const *joining_ops, *const *loop_closing_ops;
+} oc_dialect_info;
+
+bool oc_is_dialect(opcost_dialect dialect);
+const oc_dialect_info *oc_dialect_about(opcost_dialect dialect);
+
+/* False if no dialect has the name, in any letter case. */
+bool oc_dialect_parse(opcost_dialect *out, const char *name);
+
+static inline const char *oc_dialect_name(opcost_dialect dialect) {
+  return oc_dialect_about(dialect)->name;
+}
+
+static inline int oc_default_opset(opcost_dialect dialect, const char *domain) {
+  const oc_dialect_info *about = oc_dialect_about(dialect);
+  return *domain ? about->domain_opset : about->opset;
+}
+
+#endif

@@ -1,0 +1,157 @@
+/* The graph that every format becomes. Readers build it; after oc_program_finish() it is constant.
+ */
+#ifndef OC_GRAPH_H
+#define OC_GRAPH_H
+
+#include "graph/attr.h"
+#include "graph/dialect.h"
+
+#define OC_NONE UINT32_MAX
+
+/* Interned by oc_op_type_intern(). */
+typedef struct oc_op_type {
+  const char *name;
+  const char *domain; /* "" for ONNX's default and for TensorFlow's ops */
+  opcost_dialect dialect;
+  int opset; /* 0 where the format has none */
+  uint32_t id;
+} oc_op_type;
+
+/* An output of a node of the same graph. `node` is OC_NONE for an absent optional input, and
+ * `port` is OC_NONE where only the node itself is meant, as in a control edge. */
+typedef struct oc_edge {
+  uint32_t node, port;
+} oc_edge;
+
+/* What the file says of one output. */
+typedef struct oc_declared {
+  const oc_tensor *tensor;      /* NULL if it says nothing */
+  const char *const *dim_names; /* NULL, or for each dim an interned name or NULL */
+} oc_declared;
+
+typedef enum oc_role {
+  OC_OP,
+  OC_FEED,   /* an op that is a model input, as declared: TensorFlow's Placeholder */
+  OC_INPUT,  /* no op: an input of its graph, with one declared output */
+  OC_WEIGHT, /* no op: an initializer, with one declared output */
+} oc_role;
+
+/* What few nodes have. */
+typedef struct oc_node_extra {
+  const struct oc_graph *callee; /* the node's type is this function */
+  /* NULL, or for each data input NULL or a name: its port counts within that output of its op. */
+  const char *const *port_names;
+  const oc_attr *device; /* of an op record: a device table, or one with only `properties` */
+  int64_t op_key;        /* for measured costs, if `keyed` */
+  bool keyed;
+  bool warm;      /* of an op record: its operands start in fast memory */
+  int8_t overlap; /* of an op record: 1 on, -1 off, 0 not given */
+} oc_node_extra;
+
+typedef struct oc_node {
+  const char *name;
+  const oc_op_type *type; /* NULL for an input or a weight */
+  const oc_attr *attrs;   /* a table, or NULL */
+  oc_edge *edges;         /* data inputs, then those that its subgraphs capture, then control */
+  /* NULL if outputs are called "name:port". Otherwise there are exactly output_count outputs, and
+   * one called "" is absent. An input or a weight is called by the node's name. */
+  const char *const *output_names;
+  const oc_declared *declared; /* NULL, or output_count of them */
+  const oc_node_extra *extra;
+  const char *scope;  /* its module path, as in "encoder.layer.0"; interned, or NULL */
+  const char *device; /* where it is placed, as the file spells it; interned, or NULL */
+  uint32_t input_count, capture_count, control_count;
+  uint16_t output_count; /* without output_names, the shape rule may add to it */
+  uint8_t role;
+  bool joins : 1;       /* it can run when any one input is ready: TensorFlow's Merge */
+  bool closes_loop : 1; /* edges from it go back to a joining node: TensorFlow's NextIteration */
+} oc_node;
+
+/* A model input, or a graph's result. */
+typedef struct oc_terminal {
+  const char *name;
+  oc_edge edge;
+  const char *port_name; /* as in oc_node_extra; usually NULL */
+  oc_declared declared;  /* of a result, for shape rules that read a graph attribute */
+} oc_terminal;
+
+/* An OC_INPUT node that takes its tensor from an edge of the node that owns the graph. */
+typedef struct oc_capture {
+  uint32_t node, owner_edge;
+} oc_capture;
+
+typedef struct oc_graph {
+  const char *name;
+  bool is_function;         /* named and callable, not the body of one node */
+  OC_LIST(oc_node) nodes;   /* in file order */
+  OC_LIST(uint32_t) inputs; /* the nodes that take a caller's arguments, in order */
+  OC_LIST(oc_capture) captures;
+  OC_LIST(oc_terminal) outputs; /* those with no port (control results) come last */
+
+  /* Set by oc_program_finish(). */
+  uint32_t id;
+  const uint32_t *order; /* file order where that is valid */
+  bool has_loops;        /* some node closes one */
+} oc_graph;
+
+typedef struct oc_program {
+  oc_arena arena;
+  oc_pool pool;
+  const char *name;   /* for messages */
+  const char *format; /* "onnx", "graphdef", "saved_model", "mlir", "records" and so on */
+  oc_graph *main;
+  OC_LIST(oc_graph *) graphs; /* all of them, in order of creation */
+  OC_LIST(oc_terminal) feeds; /* names for --input and --value; a node may have several */
+  const char *needs_fetch;    /* NULL, or why the file does not say what to run */
+  oc_map op_types;
+  bool typed;   /* every output is declared, as in MLIR */
+  bool records; /* its ops are unconnected and taken as declared, with no inference */
+  size_t node_count;
+} oc_program;
+
+void oc_program_init(oc_program *program, oc_guard *guard, const char *name);
+
+const oc_op_type *oc_op_type_intern(oc_program *program, opcost_dialect dialect, const char *domain,
+                                    const char *name, int opset);
+
+/* A copy of a node's or tensor's name; fails if it is past the limit. */
+const char *oc_program_name(oc_program *program, const char *name, size_t length);
+
+oc_graph *oc_graph_new(oc_program *program, const char *name);
+
+/* Copies the struct, not what it points to, which lives in the program's arena. Returns its index.
+ */
+uint32_t oc_graph_add(oc_program *program, oc_graph *graph, const oc_node *node);
+
+/* Adds an OC_INPUT or OC_WEIGHT node. The caller lists it in `inputs`, `captures` or `feeds`. */
+uint32_t oc_graph_add_source(oc_program *program, oc_graph *graph, oc_role role, const char *name,
+                             oc_declared declared);
+
+/* Adds an op of a `records` program: a declared op, fed by OC_INPUT nodes of its own. */
+void oc_graph_add_record(oc_program *program, oc_node node, const oc_tensor *const *inputs,
+                         size_t input_count, const oc_tensor *const *outputs, size_t output_count);
+
+/* Sets `joins` and `closes_loop` from the node's type. */
+void oc_mark_loop_node(oc_node *node);
+
+/* Orders each graph. Fails on a cycle, on recursion and past the limits of nesting and expansion.
+ * A main graph with no outputs keeps none: every node of it is wanted. */
+void oc_program_finish(oc_program *program);
+
+/* NULL, or the name of the output that an input means. */
+static inline const char *oc_port_name(const oc_node *node, uint32_t input) {
+  bool named = node->extra && node->extra->port_names && input < node->input_count;
+  return named ? node->extra->port_names[input] : NULL;
+}
+
+static inline uint32_t oc_edge_count(const oc_node *node) {
+  return node->input_count + node->capture_count + node->control_count;
+}
+
+static inline bool oc_is_op(const oc_node *node) { return node->role <= OC_FEED; }
+
+static inline bool oc_is_back_edge(const oc_graph *graph, const oc_node *to, oc_edge edge) {
+  return to->joins && edge.node != OC_NONE && graph->nodes.items[edge.node].closes_loop;
+}
+
+#endif

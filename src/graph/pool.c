@@ -1,0 +1,22 @@
+#include "graph/pool.h"
+
+#include <string.h>
+
+void oc_pool_init(oc_pool *pool, oc_arena *arena, const oc_pool *parent) {
+  oc_map empty = {.arena = arena};
+  *pool =
+      (oc_pool){.arena = arena, .parent = parent, .texts = empty, .tensors = empty, .attrs = empty};
+}
+
+const char *oc_intern(oc_pool *pool, const char *text, size_t length) {
+  const oc_entry *entry = pool->parent ? oc_map_find(&pool->parent->texts, text, length) : NULL;
+  return (entry ? entry : oc_map_put(&pool->texts, text, length, NULL))->key;
+}
+
+const char *oc_intern_string(oc_pool *pool, const char *string) {
+  return oc_intern(pool, string, strlen(string));
+}
+
+uint64_t *oc_pool_key(oc_pool *pool, size_t words) {
+  return OC_RESERVE(pool->arena, pool->key, words);
+}

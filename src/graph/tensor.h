@@ -1,0 +1,91 @@
+/* What is known of a tensor, and the size math on it. Tensors are interned and never change. */
+#ifndef OC_TENSOR_H
+#define OC_TENSOR_H
+
+#include "base/checked.h"
+#include "base/limits.h"
+#include "graph/dtype.h"
+#include "graph/pool.h"
+
+/* Any negative dim is unknown. Within a graph, those below OC_UNKNOWN_DIM are variables. */
+enum { OC_UNKNOWN_RANK = -1, OC_UNKNOWN_DIM = -1 };
+
+/* From here down are the variables that a shape rule brings in. Equal ops share the rule's answer,
+ * and each of them gets new variables in the place of these. */
+#define OC_OWN_VARIABLE (-(INT64_C(1) << 40))
+
+enum { OC_INTEGER, OC_REAL, OC_DIM };
+
+/* An element of a value. An OC_DIM is unknown, and `integer` is its variable or OC_UNKNOWN_DIM. */
+typedef struct oc_element {
+  int64_t kind;
+  union {
+    int64_t integer;
+    double real;
+  };
+} oc_element;
+
+typedef struct oc_tensor {
+  oc_dtype dtype;
+  int rank;
+  const int64_t *dims;
+  const oc_element *value;             /* flat; NULL if nothing of it is known */
+  const struct oc_tensor *const *held; /* by a resource, list or sequence */
+  uint32_t value_count, held_count;
+  const struct oc_tensor *assumed; /* itself if unbound input dims were 1; NULL if no different */
+  bool absent;                     /* stands for an optional operand that is left out */
+
+  /* Set by oc_tensor_intern(). */
+  bool known;       /* its rank and all its dims */
+  bool value_known; /* it has a value, with no unknown element */
+  bool open;        /* it has an unknown dim or element, or holds a tensor that has */
+  uint8_t depth;    /* of handles within it */
+  int64_t elements; /* with unknown dims as 1; negative if that overflows */
+} oc_tensor;
+
+/* Copies all that the draft points to. Drops a value that is too long to keep. */
+const oc_tensor *oc_tensor_intern(oc_pool *pool, const oc_tensor *draft);
+const oc_tensor *oc_tensor_unknown(oc_pool *pool);
+const oc_tensor *oc_tensor_absent(oc_pool *pool);
+
+/* How many elements of a value of this dtype are kept. */
+size_t oc_value_limit(oc_dtype dtype);
+
+/* A host's value, as whole numbers where the dtype has them and as reals where not. */
+void oc_fill_value(oc_element *out, oc_dtype dtype, const opcost_tensor *given);
+
+/* The tensor with each unknown dim d, also in its value and what it holds, as change(context, d).
+ */
+const oc_tensor *oc_tensor_map_dims(oc_pool *pool, const oc_tensor *tensor,
+                                    int64_t (*change)(void *context, int64_t dim), void *context);
+
+/* The tensor with no variables: each is OC_UNKNOWN_DIM. */
+const oc_tensor *oc_tensor_anonymous(oc_pool *pool, const oc_tensor *tensor);
+
+/* The tensor with `assumed` as its assumed self, so far as that agrees with it and tells more. */
+const oc_tensor *oc_tensor_assume(oc_pool *pool, const oc_tensor *tensor, const oc_tensor *assumed);
+
+/* How a rule set measures tensors. */
+typedef struct oc_sizing {
+  int bits[OC_DTYPE_COUNT];
+  bool assume_dims;
+} oc_sizing;
+
+oc_sizing oc_default_sizing(void);
+
+/* The tensor whose dims count when this one is measured. */
+static inline const oc_tensor *oc_measured(const oc_sizing *sizing, const oc_tensor *tensor) {
+  return tensor->assumed && sizing->assume_dims ? tensor->assumed : tensor;
+}
+
+/* Each fails on overflow. Sub-byte elements are packed, and the whole rounded up to a byte. */
+int64_t oc_elements(oc_guard *guard, const oc_sizing *sizing, const oc_tensor *tensor);
+int64_t oc_bytes(oc_guard *guard, const oc_sizing *sizing, const oc_tensor *tensor);
+
+/* As in "float32[2,?]", and "float32[*]" for an unknown rank. */
+typedef struct oc_tensor_text {
+  char text[256];
+} oc_tensor_text;
+oc_tensor_text oc_tensor_to_text(const oc_tensor *tensor);
+
+#endif

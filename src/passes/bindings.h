@@ -1,0 +1,34 @@
+/* What a caller has said of a model's inputs and outputs. */
+#ifndef OC_BINDINGS_H
+#define OC_BINDINGS_H
+
+#include "graph/graph.h"
+
+typedef struct oc_input_binding {
+  uint32_t node;
+  int rank; /* OC_UNKNOWN_RANK if no shape is given */
+  int64_t dims[OC_MAX_RANK];
+  bool has_value;
+  OC_LIST(oc_element) value;
+} oc_input_binding;
+
+typedef struct oc_bindings {
+  oc_program *program;
+  oc_map dims;   /* by name: the `number` is the size, or OC_UNKNOWN_DIM */
+  oc_map inputs; /* by node: an oc_input_binding */
+  OC_LIST(oc_terminal) fetches;
+} oc_bindings;
+
+/* Lists the dims that the program's inputs name. Everything lives in the program's arena. */
+void oc_bindings_init(oc_bindings *bindings, oc_program *program);
+
+/* Each fails on a name that the model does not have, and suggests one that it has. */
+void oc_bind_dim(oc_bindings *bindings, const char *name, int64_t size);
+void oc_bind_input(oc_bindings *bindings, const opcost_tensor *input);
+void oc_bind_value(oc_bindings *bindings, const opcost_tensor *input);
+void oc_bind_fetch(oc_bindings *bindings, const char *name);
+
+/* NULL if nothing is said of that node of the main graph. */
+const oc_input_binding *oc_binding_of(const oc_bindings *bindings, uint32_t node);
+
+#endif

@@ -1,0 +1,150 @@
+/* Entering Lua: protection, limits, and the message of a failure. */
+#include <stdio.h>
+#include <string.h>
+
+#include "script/script.h"
+
+enum { HOOK_PERIOD = 100000 /* instructions */ };
+
+static void *allocate_within_limit(void *context, void *block, size_t old_size, size_t size) {
+  oc_script *script = context;
+  int64_t growth = (int64_t)size - (block ? (int64_t)old_size : 0);
+  if (growth > 0 && script->memory_limit &&
+      (double)script->memory + (double)growth > (double)script->memory_limit) {
+    script->raised = OPCOST_ERROR_LIMIT;
+    script->exhausted = true;
+    return NULL;
+  }
+  void *moved = script->allocate(script->allocator, block, old_size, size);
+  if (moved || !size) script->memory += growth;
+  return moved;
+}
+
+static void count_instructions(lua_State *L, lua_Debug *event) {
+  void *context = NULL;
+  /* A coroutine that a host's closure made inherits the hook, and may outlive the visit. */
+  if (lua_getallocf(L, &context) != allocate_within_limit) return;
+  oc_script *script = context;
+  script->instructions += HOOK_PERIOD;
+  if (!script->instruction_limit || script->instructions <= script->instruction_limit) return;
+  script->exhausted = true;
+  lua_getinfo(L, "Sl", event);
+  lua_pushfstring(L, "%s:%d: still running after %I instructions: an endless loop?",
+                  event->short_src, event->currentline, (lua_Integer)script->instruction_limit);
+  lua_error(L);
+}
+
+static void raise_in_lua(void *target) {
+  oc_script *script = target;
+  lua_pushstring(script->L, script->guard->message);
+  script->raised = script->guard->status;
+  lua_error(script->L);
+}
+
+typedef struct job {
+  void (*body)(void *);
+  void *argument;
+} job;
+
+static int run_job(lua_State *L) {
+  const job *work = lua_touserdata(L, 1);
+  lua_pop(L, 1);
+  work->body(work->argument);
+  return 0;
+}
+
+static int push_running_rule(lua_State *L) {
+  oc_push_field(lua_touserdata(L, 1), OC_KEPT_EVALUATOR, "running");
+  lua_call(L, 0, 1);
+  return 1;
+}
+
+/* " (in the rule at FILE:LINE)", unless the message starts with a line of that file. */
+static void locate_rule(oc_script *script, const char *message, char *text, size_t size) {
+  lua_State *L = script->L;
+  lua_pushcfunction(L, push_running_rule);
+  lua_pushlightuserdata(L, script);
+  if (lua_pcall(L, 1, 1, 0) == LUA_OK && lua_type(L, -1) == LUA_TSTRING) {
+    const char *where = lua_tostring(L, -1), *colon = strrchr(where, ':');
+    if (colon && strncmp(message, where, (size_t)(colon - where) + 1) != 0)
+      snprintf(text, size, " (in the rule at %s)", where);
+  }
+  lua_pop(L, 1);
+}
+
+static void describe_failure(oc_script *script, int result) {
+  oc_guard *guard = script->guard;
+  char cause[sizeof guard->message / 2] = "a rule raised an error that is not a string";
+  char rule[sizeof guard->message / 8] = "";
+  guard->status = script->raised ? script->raised : OPCOST_ERROR_RULE;
+  if (lua_type(script->L, -1) == LUA_TSTRING)
+    snprintf(cause, sizeof cause, "%s", lua_tostring(script->L, -1));
+  if (result == LUA_ERRMEM && script->raised == OPCOST_ERROR_LIMIT) {
+    guard->status = OPCOST_ERROR_RULE;
+    snprintf(cause, sizeof cause, "the rules took more than %g MiB of memory",
+             (double)script->memory_limit / (1 << 20));
+  } else if (result == LUA_ERRMEM) {
+    guard->status = OPCOST_ERROR_MEMORY;
+    snprintf(cause, sizeof cause, "out of memory");
+  }
+  /* A limit may strike within the runtime, whose line is no help. */
+  if (*script->place && (script->exhausted ? !strstr(cause, script->place) : !strchr(cause, ':'))) {
+    size_t length = strlen(cause);
+    snprintf(cause + length, sizeof cause - length, " (in %s)", script->place);
+  }
+  *script->place = '\0';
+  const oc_node *node = script->blamed;
+  if (script->call && !script->located) locate_rule(script, cause, rule, sizeof rule);
+  script->located = true;
+  if (!node)
+    snprintf(guard->message, sizeof guard->message, "%s", cause);
+  else
+    snprintf(guard->message, sizeof guard->message, "node '%.200s' (%.100s): %s%s", node->name,
+             node->type ? node->type->name : "input", cause, rule);
+}
+
+opcost_status oc_nested_protected_call(oc_script *script, void (*body)(void *), void *argument) {
+  oc_guard *guard = script->guard;
+  void (*const outer_jump)(void *) = guard->jump;
+  void *const outer_target = guard->target;
+  struct oc_call *const outer_call = script->call;
+  const oc_node *const outer_node = script->blamed;
+  const int64_t outer_instructions = script->instructions;
+  guard->jump = raise_in_lua;
+  guard->target = script;
+  script->call = NULL;
+  script->blamed = NULL;
+  script->raised = OPCOST_OK;
+  script->located = false;
+
+  lua_pushcfunction(script->L, run_job);
+  lua_pushlightuserdata(script->L, &(job){body, argument});
+  int result = lua_pcall(script->L, 1, 0, 0);
+  guard->status = OPCOST_OK;
+  if (result != LUA_OK) {
+    script->instructions = 0;
+    describe_failure(script, result);
+    lua_pop(script->L, 1);
+  }
+
+  guard->jump = outer_jump;
+  guard->target = outer_target;
+  script->call = outer_call;
+  script->blamed = outer_node;
+  script->instructions = outer_instructions;
+  script->raised = OPCOST_OK;
+  return guard->status;
+}
+
+opcost_status oc_protected_call(oc_script *script, void (*body)(void *), void *argument) {
+  lua_State *L = script->L;
+  script->memory = script->instructions = 0;
+  script->exhausted = false;
+  script->allocate = lua_getallocf(L, &script->allocator);
+  lua_setallocf(L, allocate_within_limit, script);
+  lua_sethook(L, count_instructions, script->instruction_limit ? LUA_MASKCOUNT : 0, HOOK_PERIOD);
+  opcost_status status = oc_nested_protected_call(script, body, argument);
+  lua_setallocf(L, script->allocate, script->allocator);
+  oc_arena_reset(&script->scratch);
+  return status;
+}
