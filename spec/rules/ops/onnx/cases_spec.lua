@@ -1,0 +1,3 @@
+local op_cases = require("spec.support.op_cases")
+
+op_cases.run("onnx")
