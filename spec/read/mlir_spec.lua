@@ -95,6 +95,16 @@ describe("MLIR's structure", function()
     assert.costs({ op = "return", domain = "func", name = "return@3", ["function"] = "main" }, nodes(RELU)[2])
   end)
 
+  for prefix, identity in pairs {
+    tf = { "tensorflow", "" }, tf_device = { "tensorflow", "tf_device" },
+    tfl = { "mlir", "tfl" }, arith = { "mlir", "arith" },
+  } do
+    it(("puts an op of %s in the dialect %s"):format(prefix, identity[1]), function()
+      local record = read(main(('"%s.A"() : () -> ()'):format(prefix))):estimate():record(1)
+      assert.same(identity, { record.dialect, record.domain or "" })
+    end)
+  end
+
   it("tells the results of one op apart", function()
     local list = nodes(main [[
       %a, %b:2 = "tf.A"() : () -> (tensor<1xf32>, tensor<20xf32>, tensor<300xf32>)

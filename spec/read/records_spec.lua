@@ -29,6 +29,15 @@ describe("An op record", function()
     assert.equal("tensorflow", seen('"dialect": "tensorflow"', identity)[1])
   end)
 
+  it("may be of any dialect, named in any letter case", function()
+    assert.equal("mlir", seen('"dialect": "MLIR"', function(op) return op.dialect end))
+  end)
+
+  it("is refused for an unknown dialect, with a list of the known ones", function()
+    assert.matches('"onnx", "tensorflow".* or "%l+" expected, got "caffe"',
+      files.refusal('{"op": "A", "dialect": "caffe"}'))
+  end)
+
   it("takes a domain from its key or from the op", function()
     local report = files.read('{"op": "my.org:A"} {"op": "A", "domain": "my.org"}'):estimate()
     assert.same({ "my.org", "my.org" }, { report:node(1).domain, report:node(2).domain })

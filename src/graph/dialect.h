@@ -9,6 +9,11 @@ typedef struct oc_dialect_info {
   /* For an op whose file or host names no opset: in the dialect's own domain, and in any other.
    * They are 0 in a dialect that has no opsets. */
   int opset, domain_opset;
+  /* NULL, or what files may call the dialect's own domain, which is "" here: "ai.onnx". */
+  const char *own_domain;
+  /* NULL, or its namespace in MLIR. With "tf", tf.Add is of the dialect's own domain, and
+   * tf_device.launch of its domain tf_device. */
+  const char *mlir_prefix;
   /* NULL, or the dialect that an earlier release gave these ops. Rules for that one still apply. */
   const char *formerly;
   /* NULL, or lists that end in NULL: the ops that set a node's `joins` and `closes_loop`. */
@@ -20,6 +25,12 @@ const oc_dialect_info *oc_dialect_about(opcost_dialect dialect);
 
 /* False if no dialect has the name, in any letter case. */
 bool oc_dialect_parse(opcost_dialect *out, const char *name);
+
+/* The dialect of the MLIR ops called "PREFIX.name": OPCOST_MLIR unless another one claims them. */
+opcost_dialect oc_dialect_of_mlir_prefix(const char *prefix);
+
+/* The domain as op types have it: "" for the dialect's own, however the file spells that. */
+const char *oc_dialect_domain(opcost_dialect dialect, const char *spelling);
 
 static inline const char *oc_dialect_name(opcost_dialect dialect) {
   return oc_dialect_about(dialect)->name;

@@ -30,11 +30,13 @@ static const oc_op_type *type_of(const builder *b, const oc_mlir_op *op) {
                                          "Exit",   "LoopCond", "ControlTrigger"};
   const char *dot = strchr(op->name, '.'), *name = dot ? dot + 1 : op->name;
   const char *domain = oc_copy_text(b->in->scratch, op->name, dot ? (size_t)(dot - op->name) : 0);
-  if (strcmp(domain, "tf") == 0) domain = "";
+  opcost_dialect dialect = oc_dialect_of_mlir_prefix(domain);
+  const char *own_prefix = oc_dialect_about(dialect)->mlir_prefix;
+  if (own_prefix && strcmp(domain, own_prefix) == 0) domain = "";
   if (is(op, "tf_executor.NextIteration.Source")) domain = "", name = "NextIteration";
   for (size_t i = 0; strcmp(domain, "tf_executor") == 0 && i < OC_COUNT(dataflow); i++)
     if (strcmp(name, dataflow[i]) == 0) domain = "";
-  return oc_op_type_intern(b->program, OPCOST_TENSORFLOW, domain, name, 0);
+  return oc_op_type_intern(b->program, dialect, domain, name, 0);
 }
 
 static void define(builder *b, const char *name, oc_edge edge, const char *at) {

@@ -11,7 +11,7 @@ typedef struct unlinked {
 } unlinked;
 
 const char *oc_onnx_domain(const char *domain) {
-  return domain && strcmp(domain, "ai.onnx") != 0 ? domain : "";
+  return oc_dialect_domain(OPCOST_ONNX, oc_or_empty(domain));
 }
 
 const char *oc_onnx_function_key(oc_arena *arena, const char *domain, const char *name,

@@ -1,11 +1,10 @@
 /* ONNX's tensors and types. */
 #include "read/onnx.h"
+#include "read/onnx/dtypes.h"
 #include "read/values.h"
 
 #include <stdlib.h>
 #include <string.h>
-
-static oc_dtype dtype_of(int32_t number) { return oc_dtype_from_number(OPCOST_ONNX, number); }
 
 static const char *external_entry(const OcOnnx__TensorProto *proto, const char *key) {
   for (size_t i = 0; i < proto->n_external_data; i++)
@@ -65,7 +64,8 @@ static const oc_element *value_of(oc_onnx *reader, oc_arena *arena,
 
 const oc_tensor *oc_onnx_tensor(oc_onnx *reader, oc_arena *arena,
                                 const OcOnnx__TensorProto *proto) {
-  oc_tensor draft = oc_draft_tensor(arena, dtype_of(proto->data_type), proto->dims, proto->n_dims);
+  oc_tensor draft =
+      oc_draft_tensor(arena, oc_onnx_dtype(proto->data_type), proto->dims, proto->n_dims);
   size_t count = 0;
   if (oc_keeps_value(&count, &draft))
     draft.value = value_of(reader, arena, proto, draft.dtype, count);
@@ -76,7 +76,7 @@ const oc_tensor *oc_onnx_tensor(oc_onnx *reader, oc_arena *arena,
 /* Ops see it as dense. */
 const oc_tensor *oc_onnx_sparse(oc_onnx *reader, oc_arena *arena,
                                 const OcOnnx__SparseTensorProto *proto) {
-  oc_dtype dtype = proto->values ? dtype_of(proto->values->data_type) : OC_UNKNOWN;
+  oc_dtype dtype = proto->values ? oc_onnx_dtype(proto->values->data_type) : OC_UNKNOWN;
   oc_tensor draft = oc_draft_tensor(arena, dtype, proto->dims, proto->n_dims);
   return oc_tensor_intern(&reader->program->pool, &draft);
 }
@@ -98,7 +98,7 @@ static oc_declared tensor_type(oc_program *program, oc_arena *arena,
     if (!names) names = OC_NEW(&program->arena, const char *, rank);
     names[i] = oc_intern_string(&program->pool, dim->dim_param);
   }
-  oc_tensor draft = oc_draft_tensor(arena, dtype_of(type->elem_type), dims, rank);
+  oc_tensor draft = oc_draft_tensor(arena, oc_onnx_dtype(type->elem_type), dims, rank);
   if (!type->shape) draft.rank = OC_UNKNOWN_RANK;
   return (oc_declared){oc_tensor_intern(&program->pool, &draft), names};
 }

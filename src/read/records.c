@@ -34,6 +34,26 @@ static int read_opset(oc_record *record, const json_t *object, int usual) {
   return (int)version;
 }
 
+/* As in `"onnx", "tensorflow" or "mlir"`. */
+static const char *dialect_choices(oc_arena *arena) {
+  const char *choices = oc_format(arena, "\"%s\"", oc_dialect_name(0));
+  for (opcost_dialect dialect = 1; oc_is_dialect(dialect); dialect++) {
+    const char *separator = oc_is_dialect(dialect + 1) ? ", " : " or ";
+    choices = oc_format(arena, "%s%s\"%s\"", choices, separator, oc_dialect_name(dialect));
+  }
+  return choices;
+}
+
+static opcost_dialect read_dialect(oc_record *record, const json_t *object) {
+  opcost_dialect dialect = OPCOST_ONNX;
+  const json_t *value = member(record, object, "dialect");
+  if (!value) return dialect;
+  const char *name = json_string_value(value);
+  if (!name || !oc_dialect_parse(&dialect, name))
+    oc_record_fail(record, dialect_choices(record->arena), value);
+  return dialect;
+}
+
 /* Other JSON that opcost writes or takes, known by a key. */
 static void refuse_other_json(const oc_record *record, const json_t *object) {
   static const char *const others[][2] = {
@@ -58,11 +78,11 @@ static const oc_op_type *read_type(oc_program *program, oc_record *record, const
     domain = oc_copy_text(record->arena, name, (size_t)(colon - name));
     name = colon + 1;
   }
-  if (chooses(record, object, "dialect", "onnx", "tensorflow"))
-    return oc_op_type_intern(program, OPCOST_TENSORFLOW, domain, name, 0);
-  if (strcmp(domain, "ai.onnx") == 0) domain = "";
-  int opset = read_opset(record, object, oc_default_opset(OPCOST_ONNX, domain));
-  return oc_op_type_intern(program, OPCOST_ONNX, domain, name, opset);
+  opcost_dialect dialect = read_dialect(record, object);
+  domain = oc_dialect_domain(dialect, domain);
+  int opset = oc_default_opset(dialect, domain);
+  if (opset) opset = read_opset(record, object, opset);
+  return oc_op_type_intern(program, dialect, domain, name, opset);
 }
 
 static const char *read_name(oc_record *record, const json_t *object, const oc_op_type *type) {

@@ -6,6 +6,7 @@
 #include "read/formats.h"
 #include "read/graphs.h"
 #include "read/memo.h"
+#include "read/tensorflow/dtypes.h"
 #include "read/unpack.h"
 #include "tensorflow.pb-c.h"
 
@@ -65,7 +66,6 @@ oc_dtype oc_tf_named_dtype(const oc_attr *attr);
 
 /* tf_tensor.c */
 oc_decoder oc_tf_decoder(oc_arena *scratch, oc_file *file);
-oc_dtype oc_tf_dtype(OcTf__DataType type);
 oc_tensor oc_tf_draft(oc_arena *arena, OcTf__DataType type, const OcTf__TensorShapeProto *shape);
 /* A draft with its value, if that is small. */
 oc_tensor oc_tf_constant(oc_arena *arena, const OcTf__TensorProto *proto);

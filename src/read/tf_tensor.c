@@ -7,8 +7,6 @@ oc_decoder oc_tf_decoder(oc_arena *scratch, oc_file *file) {
   return oc_decoder_new(scratch, file, (oc_payload_fields){&oc_tf__tensor_proto__descriptor, ~7U});
 }
 
-oc_dtype oc_tf_dtype(OcTf__DataType type) { return oc_dtype_from_number(OPCOST_TENSORFLOW, type); }
-
 /* A missing shape is a scalar. */
 oc_tensor oc_tf_draft(oc_arena *arena, OcTf__DataType type, const OcTf__TensorShapeProto *shape) {
   if (shape && shape->unknown_rank)
