@@ -27,12 +27,11 @@ typedef struct param_loan {
 
 static void lend_params(void *argument) {
   param_loan *l = argument;
-  oc_arena *arena = &l->engine->lent;
+  oc_arena *arena = oc_lend(&l->engine->lent[OC_LENT_PARAMS], &l->engine->arena);
   lua_State *L = l->engine->script->L;
   oc_push_field(l->engine->script, OC_KEPT_RUNTIME, "params");
   lua_call(L, 0, 1);
   size_t count = lua_rawlen(L, -1);
-  oc_arena_reset(arena);
   opcost_param *params = OC_NEW(arena, opcost_param, count);
   for (size_t i = 0; i < count; lua_pop(L, 1), i++) {
     lua_rawgeti(L, -1, (lua_Integer)i + 1);

@@ -20,7 +20,7 @@ opcost_status oc_engine_new(opcost_engine **out, lua_State *host) {
   opcost_engine *engine = *out = calloc(1, sizeof *engine);
   if (!engine) return OPCOST_ERROR_MEMORY;
   engine->references = 1;
-  engine->lent.guard = &engine->guard;
+  engine->arena.guard = &engine->guard;
   engine->shipped_rules = oc_find_shipped_rules();
   engine->c_locale = newlocale(LC_ALL_MASK, "C", (locale_t)0);
   opcost_status status = engine->c_locale
@@ -37,7 +37,7 @@ opcost_status opcost_engine_new(opcost_engine **out) { return oc_engine_new(out,
 void oc_engine_release(opcost_engine *engine) {
   if (--engine->references) return;
   if (engine->c_locale) freelocale(engine->c_locale);
-  oc_arena_free(&engine->lent);
+  oc_arena_free(&engine->arena);
   oc_spares_free(&engine->spares);
   free(engine->shipped_rules);
   free(engine);
@@ -47,7 +47,6 @@ void opcost_engine_free(opcost_engine *engine) {
   if (!engine) return;
   oc_script *script = engine->script;
   engine->script = NULL;
-  oc_single_free(engine->single);
   oc_script_free(script);
   oc_engine_release(engine);
 }
@@ -80,6 +79,12 @@ const oc_settings *oc_engine_settings(opcost_engine *engine) {
   if (!engine->prepared) oc_prepare(engine->script, &engine->settings);
   engine->prepared = true;
   return &engine->settings;
+}
+
+oc_arena *oc_lend(oc_arena **slot, oc_arena *owner) {
+  if (!*slot) *slot = oc_arena_child(owner);
+  oc_arena_reset(*slot);
+  return *slot;
 }
 
 /* A call of one of the runtime's setters. */

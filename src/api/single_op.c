@@ -16,19 +16,24 @@ typedef struct oc_single {
   opcost_node node;
 } oc_single;
 
-void oc_single_free(oc_single *single) {
-  if (!single) return;
+static void empty_workspace(void *workspace) {
+  oc_single *single = workspace;
   oc_arena_free(&single->types.arena);
   oc_arena_free(&single->arena);
-  free(single);
+  *single = (oc_single){0};
+}
+
+static oc_single *new_workspace(opcost_engine *engine) {
+  oc_single *single = OC_NEW(&engine->arena, oc_single, 1);
+  *oc_defer(&engine->arena, empty_workspace) = single;
+  return single;
 }
 
 static oc_single *workspace(opcost_engine *engine, const oc_settings *settings) {
+  if (!engine->single) engine->single = new_workspace(engine);
   oc_single *single = engine->single;
-  if (!single || single->rules_revision != settings->rules_revision) {
-    oc_single_free(single);
-    single = engine->single = calloc(1, sizeof *single);
-    if (!single) oc_fail(&engine->guard, OPCOST_ERROR_MEMORY, "out of memory");
+  if (single->rules_revision != settings->rules_revision) {
+    empty_workspace(single);
     single->arena.guard = &engine->guard;
     oc_program_init(&single->types, &engine->guard, "op");
     single->rules_revision = settings->rules_revision;

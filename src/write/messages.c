@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "read/tensorflow/dtypes.h"
+
 /* Adds to a repeated field that will hold at most `room` items. Bytes are the widest of them. */
 #define APPEND(arena, message, field, room, item)                                                  \
   do {                                                                                             \
@@ -16,7 +18,7 @@ void *oc_new_message(oc_arena *arena, const ProtobufCMessageDescriptor *descript
 }
 
 static OcTf__DataType data_type(oc_dtype dtype) {
-  return (OcTf__DataType)oc_dtype_about(dtype)->tensorflow;
+  return (OcTf__DataType)oc_tf_dtype_number(dtype);
 }
 
 static OcTf__TensorShapeProto *shape_message(oc_arena *arena, const int64_t *dims, int rank) {

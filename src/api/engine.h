@@ -1,0 +1,52 @@
+/* What is behind an opcost_engine, and the frame of every call of the API. */
+#ifndef OC_API_ENGINE_H
+#define OC_API_ENGINE_H
+
+#include <locale.h>
+
+#include "script/rules.h"
+
+/* The calls on an engine that lend their result. Each has an arena of its own. */
+typedef enum oc_engine_result {
+  OC_LENT_PARAMS,
+  OC_LENT_DEVICE,
+  OC_LENT_LAYERS,
+  OC_LENT_FILES,
+  OC_LENT_SEARCH_PATH,
+  OC_LENT_RULE_FOR,
+  OC_ENGINE_RESULT_COUNT
+} oc_engine_result;
+
+/* Its models count as references, so that handles can be freed in any order. */
+struct opcost_engine {
+  oc_guard guard;
+  oc_script *script; /* NULL once the engine is freed */
+  oc_settings settings;
+  bool prepared; /* `settings` is up to date */
+  bool busy;     /* a call is in progress, so a rule cannot make another */
+  locale_t c_locale;
+  size_t references;
+  char *shipped_rules;
+  oc_spares spares;         /* of its reports */
+  struct oc_single *single; /* what opcost_estimate_op() keeps between calls; in `arena` */
+  oc_arena arena;           /* emptied with the last reference */
+  oc_arena *lent[OC_ENGINE_RESULT_COUNT];
+};
+
+/* An engine in a host's Lua state, or in one of its own if that is NULL. */
+opcost_status oc_engine_new(opcost_engine **out, lua_State *host);
+void oc_engine_release(opcost_engine *engine);
+
+/* Runs body(argument) as one call of the API: in the C locale, and as a protected call. A failure's
+ * message starts with `subject`, unless that is NULL. */
+opcost_status oc_engine_call(opcost_engine *engine, const char *subject, void (*body)(void *),
+                             void *argument);
+
+/* The two functions below are for use within such a call. */
+
+const oc_settings *oc_engine_settings(opcost_engine *engine);
+
+/* The arena for a lent result, emptied of the last one. It is made in `owner` on first use. */
+oc_arena *oc_lend(oc_arena **slot, oc_arena *owner);
+
+#endif
