@@ -1,5 +1,6 @@
 /* Size math on random tensors, against 128-bit arithmetic. */
 #include "graph/tensor.h"
+#include "read/tensorflow/dtypes.h"
 #include "support.h"
 
 enum { TRIALS = 20000, MOST_DIMS = 6 };
@@ -75,9 +76,8 @@ static void every_dtype_is_found_by_its_name_and_numbers(void **state) {
     oc_dtype parsed = OC_DTYPE_COUNT;
     assert_true(oc_dtype_parse(&parsed, about->name));
     assert_int_equal(parsed, dtype);
-    if (about->onnx) assert_int_equal(oc_dtype_from_number(OPCOST_ONNX, about->onnx), dtype);
-    if (about->tensorflow)
-      assert_int_equal(oc_dtype_from_number(OPCOST_TENSORFLOW, about->tensorflow), dtype);
+    int number = oc_tf_dtype_number(dtype);
+    if (number) assert_int_equal(oc_tf_dtype(number), dtype);
   }
 }
 

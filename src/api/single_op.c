@@ -64,7 +64,7 @@ static void add_values(oc_plan *plan, oc_pool *pool, const opcost_op *op, const 
 static void view_work(oc_single *single, const oc_settings *settings, oc_plan *plan,
                       const oc_work *work) {
   oc_line line = {work, .cost = work->cost, .runs = 1, .fused_into = OC_NONE};
-  oc_traffic cold = {(double)work->read + (double)work->written, 1, true};
+  oc_traffic cold = oc_cold_traffic(work, true);
   line.traffic = cold;
   if (!settings->policy.unitless)
     line.timing =
@@ -109,13 +109,14 @@ static void estimate_op(void *argument) {
                   .output_count = (uint16_t)op->output_count};
   oc_plan plan = {.arena = scratch, .steps = {&step, 1, 1}, .records = true};
   add_values(&plan, &single->pool, op, node);
-  oc_context context = {engine->script,
-                        &single->pool,
-                        settings->policy,
-                        single->op_rules.items,
-                        true,
-                        &plan,
-                        OC_NEW(scratch, oc_value_state, plan.values.count)};
+  oc_context context = {.script = engine->script,
+                        .pool = &single->pool,
+                        .policy = settings->policy,
+                        .op_rules = single->op_rules.items,
+                        .records = true,
+                        .plan = &plan,
+                        .states = OC_NEW(scratch, oc_value_state, plan.values.count),
+                        .work_arena = scratch};
   oc_work work = {.inputs = OC_NEW(scratch, oc_operand, plan.values.count)};
   work.outputs = work.inputs + op->input_count;
   oc_rules_for(&context, node->type);

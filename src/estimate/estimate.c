@@ -69,8 +69,7 @@ void oc_estimate_run(oc_estimate *estimate, const oc_measurements *measurements)
   for (size_t i = 0; i < plan->steps.count; i++) {
     oc_line *line = &estimate->lines[i];
     line->runs = plan->steps.items[i].runs;
-    double bytes = (double)line->work->read + (double)line->work->written;
-    if (line->fused_into == OC_NONE) line->traffic = (oc_traffic){bytes, 1, plan->records};
+    if (line->fused_into == OC_NONE) line->traffic = oc_cold_traffic(line->work, plan->records);
   }
   estimate->buffers = OC_NEW(estimate->arena, oc_buffer, plan->values.count);
   if (in_order || estimate->policy.residency) oc_assign_buffers(estimate);

@@ -2,6 +2,7 @@
 #ifndef OC_ESTIMATE_H
 #define OC_ESTIMATE_H
 
+#include "estimate/kernels.h"
 #include "estimate/measured.h"
 #include "estimate/plan.h"
 #include "estimate/timing.h"
@@ -82,20 +83,6 @@ static inline void oc_note_live(oc_estimate *estimate, uint32_t tick, int64_t al
   estimate->peak_live_bytes = all;
   estimate->peak_tick = tick;
 }
-
-/* The largest part of a step's time. Latency is what the three terms leave: launches and floors. */
-typedef enum oc_bound {
-  OC_FREE,
-  OC_COMPUTE,
-  OC_MEMORY,
-  OC_INTERMEDIATE,
-  OC_LATENCY,
-  OC_MEASURED,
-  OC_BOUND_COUNT
-} oc_bound;
-
-oc_bound oc_bound_of(const oc_estimate *estimate, size_t step);
-const char *oc_bound_name(oc_bound bound);
 
 /* The figure by which steps are ranked: the time, or the unitless cost. */
 static inline int64_t oc_price(const oc_estimate *estimate, const oc_line *line) {

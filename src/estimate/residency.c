@@ -5,20 +5,12 @@
 
 #include "estimate/estimate.h"
 
-/* The share of some data that is still there after so many bytes of traffic. */
-static double kept(double traffic, const oc_device *device) {
-  if (traffic > device->intermediate_bytes) return 0;
-  if (traffic <= device->resident_bytes) return 1;
-  return (device->intermediate_bytes - traffic) /
-         (device->intermediate_bytes - device->resident_bytes);
-}
-
 static void follow_records(oc_estimate *estimate) {
   for (size_t i = 0; i < estimate->plan->steps.count; i++) {
     const oc_node_extra *extra = estimate->plan->steps.items[i].node->extra;
     oc_traffic *traffic = &estimate->lines[i].traffic;
     if (!extra || !extra->warm) continue;
-    traffic->missed = 1 - kept(traffic->main_bytes, oc_device_of(estimate, i));
+    traffic->missed = 1 - oc_cached_share(oc_device_of(estimate, i), traffic->main_bytes);
     traffic->main_bytes *= traffic->missed;
   }
 }
@@ -69,14 +61,15 @@ static void follow_step(oc_estimate *estimate, cache *state, size_t index) {
     double *touched = touched_input(estimate, state, index, i);
     double moved = (double)line->work->inputs[i].moved;
     if (moved <= 0) continue;
-    found += moved * (*touched > 0 ? kept(now - *touched, estimate->device) : state->left);
+    found +=
+        moved * (*touched > 0 ? oc_cached_share(estimate->device, now - *touched) : state->left);
     *touched = now;
   }
   touch_outputs(estimate, state, index, now);
-  double read = (double)line->work->read, written = (double)line->work->written;
+  double read = (double)oc_main_read(line->work), written = (double)oc_main_written(line->work);
   line->traffic.missed = found < read ? 1 - found / read : 0;
   line->traffic.main_bytes =
-      read * line->traffic.missed + written * (1 - kept(traffic, estimate->device));
+      read * line->traffic.missed + written * (1 - oc_cached_share(estimate->device, traffic));
   state->clock += traffic;
 }
 
@@ -86,7 +79,8 @@ void oc_follow_residency(oc_estimate *estimate) {
     return;
   }
   cache state = {1, OC_NEW(estimate->arena, double, estimate->plan->values.count), 0};
-  if (estimate->policy.repeated) state.left = kept(footprint(estimate, &state), estimate->device);
+  if (estimate->policy.repeated)
+    state.left = oc_cached_share(estimate->device, footprint(estimate, &state));
   for (size_t i = 0; i < estimate->plan->steps.count; i++)
     if (estimate->lines[i].traffic.main_bytes > 0) follow_step(estimate, &state, i);
 }

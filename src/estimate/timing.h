@@ -13,9 +13,10 @@ typedef struct oc_device {
   double launch_ns, record_launch_ns, miss_ns;
   double overlap_exponent; /* infinite for the maximum */
   bool overlap;
+  bool residency; /* data that is in its cache skips main memory */
 } oc_device;
 
-/* Where one step finds its operands. */
+/* Where a step's main kernel finds its operands. */
 typedef struct oc_traffic {
   double main_bytes; /* the part of its traffic that reaches main memory */
   double missed;     /* the share of its reads that do */
@@ -28,11 +29,27 @@ typedef struct oc_timing {
 
 double oc_peak(const oc_device *device, oc_unit unit, oc_dtype dtype);
 
-/* What each of a step's kernels adds to its time. */
-double oc_launch_time(const oc_device *device, oc_traffic traffic);
-/* All the time that is added whatever the terms are. */
-double oc_overhead(const oc_device *device, const oc_work *work, oc_traffic traffic);
+/* The share of some data that is still in the cache after so many bytes have passed through it. */
+double oc_cached_share(const oc_device *device, double traffic);
 
+/* The traffic of work that finds nothing in the cache. */
+oc_traffic oc_cold_traffic(const oc_work *work, bool alone);
+
+/* What each launch adds to a step's time. */
+double oc_launch_time(const oc_device *device, oc_traffic traffic);
+
+/* The time of the work's operations alone. */
+double oc_compute_time(const oc_device *device, const oc_work *work);
+
+/* One run of a kernel that is not its op's main one, less its launch. Its operands have just been
+ * used, so they are in the cache as far as they fit. */
+oc_timing oc_time_other(oc_guard *guard, const oc_device *device, const oc_kernel *kernel,
+                        bool overlap);
+/* All the runs of such a kernel, with their launches. */
+oc_timing oc_time_launches(oc_guard *guard, const oc_device *device, const oc_kernel *kernel,
+                           oc_traffic traffic, bool overlap);
+
+/* All the work's kernels, one after another. */
 oc_timing oc_time(oc_guard *guard, const oc_device *device, const oc_work *work, oc_traffic traffic,
                   bool overlap);
 

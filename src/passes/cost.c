@@ -100,6 +100,7 @@ static void cost_afresh(oc_costing *costing) {
   oc_arena_free(costing->arena);
   *costing = (oc_costing){
       .context = costing->context, .arena = costing->arena, .by_op = {.arena = costing->arena}};
+  costing->context->work_arena = costing->arena;
   costing->steps = OC_NEW(costing->arena, oc_assignment, plan->steps.count);
   costing->context->states = costing->states =
       OC_NEW(costing->arena, oc_value_state, plan->values.count);
@@ -147,7 +148,13 @@ void oc_cost_plan(oc_costing *costing, const oc_reads *changes) {
 
 void oc_copy_works(oc_estimate *estimate, const oc_costing *costing) {
   oc_work *works = OC_NEW(estimate->arena, oc_work, costing->answers.count);
-  for (size_t i = 0; i < costing->answers.count; i++) works[i] = costing->answers.items[i]->work;
+  for (size_t i = 0; i < costing->answers.count; i++) {
+    oc_work *work = &works[i];
+    *work = costing->answers.items[i]->work;
+    if (work->others.count)
+      work->others.items =
+          oc_copy(estimate->arena, work->others.items, work->others.count, sizeof(oc_kernel));
+  }
   estimate->lines = OC_NEW(estimate->arena, oc_line, estimate->plan->steps.count);
   for (size_t i = 0; i < estimate->plan->steps.count; i++) {
     oc_line *line = &estimate->lines[i];

@@ -17,7 +17,12 @@ static void read_names(oc_shaping *out, const oc_context *context, int at) {
 void oc_ask_shape(oc_shaping *out, oc_reads *reads, const oc_context *context,
                   const oc_shape_query *query) {
   lua_State *L = context->script->L;
-  oc_call call = {context, OC_SHAPING, 0, reads, OC_NONE, query, out, {0}};
+  oc_call call = {.context = context,
+                  .phase = OC_SHAPING,
+                  .reads = reads,
+                  .step = OC_NONE,
+                  .query = query,
+                  .shaping = out};
   int names = lua_gettop(L) + 1;
   oc_begin_call(&call, query->node);
   oc_push_kept(context->script, OC_KEPT_SHAPE);

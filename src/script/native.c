@@ -9,6 +9,7 @@
 
 #include "script/description.h"
 #include "script/fields.h"
+#include "script/kernel_table.h"
 
 enum { LARGEST_FILE = 16 << 20 };
 
@@ -131,11 +132,12 @@ static int within(lua_State *L) {
 
 /* Its further upvalues are a table from names to indices, and one from those to values. */
 static int read_param(lua_State *L) {
-  const oc_call *call = script_of(L)->call;
+  const oc_script *script = script_of(L);
+  oc_reads *reads = script->call ? script->call->reads : script->device_reads;
   lua_pushvalue(L, 2);
   if (lua_rawget(L, lua_upvalueindex(2)) == LUA_TNIL)
     return oc_unknown_key(L, "parameter", 2, lua_upvalueindex(2));
-  if (call) oc_note_param(call->reads, (size_t)lua_tointeger(L, -1));
+  if (reads) oc_note_param(reads, (size_t)lua_tointeger(L, -1));
   lua_rawget(L, lua_upvalueindex(3));
   return 1;
 }
@@ -225,6 +227,8 @@ void oc_push_native(oc_script *script) {
                                        {"func", enclosing_function},
                                        {"type_of", type_of},
                                        {"enters", enters},
+                                       {"time", oc_native_time},
+                                       {"evicted", oc_native_evicted},
                                        {"infer", oc_native_infer},
                                        {"try", oc_native_try},
                                        {"enter", oc_native_enter},

@@ -14,7 +14,8 @@ typedef struct oc_call {
   uint32_t step;               /* unless shaping */
   const oc_shape_query *query; /* while shaping */
   oc_shaping *shaping;
-  OC_LIST(int64_t) variables; /* of the inputs, sorted; listed when first needed */
+  OC_LIST(int64_t) variables;     /* of the inputs, sorted; listed when first needed */
+  const oc_device *record_device; /* of an op record that has its own; made when first needed */
 } oc_call;
 
 /* Calls do not nest, but for an oc_nested_protected_call() between them. */

@@ -26,6 +26,7 @@ typedef struct oc_settings {
   int64_t rules_revision; /* at which the stack of rule sets was last replaced */
   oc_policy policy;
   oc_device device;
+  oc_reads device_reads; /* what those figures were worked out from */
   char measured_env[128];
 } oc_settings;
 
@@ -58,6 +59,7 @@ typedef struct oc_context {
   bool records;
   oc_plan *plan;                /* once shapes are done */
   const oc_value_state *states; /* by value, once costs have begun */
+  oc_arena *work_arena;         /* for what works point to; by default the pool's */
 } oc_context;
 
 const oc_op_rules *oc_rules_for(const oc_context *context, const oc_op_type *type);

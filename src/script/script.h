@@ -35,6 +35,9 @@ typedef struct oc_script {
   lua_Alloc allocate;                      /* the state's own, while ours counts */
   void *allocator;
 
+  struct oc_settings *settings;  /* as last prepared */
+  struct oc_reads *device_reads; /* while the device's figures are being worked out */
+
   struct oc_call *call;  /* the rule in progress */
   uint64_t calls;        /* so far */
   const oc_node *blamed; /* for the message, should this fail */

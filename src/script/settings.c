@@ -48,7 +48,7 @@ static void by_dtype(double *out, const oc_script *script, const char *name) {
 
 void oc_record_device(oc_device *out, oc_script *script, const oc_attr *table) {
   lua_State *L = script->L;
-  script->instructions = 0;
+  if (!script->call) script->instructions = 0;
   oc_push_field(script, OC_KEPT_RUNTIME, "figures");
   if (table) oc_push_attr(script, table);
   lua_call(L, table != NULL, 1);
@@ -63,7 +63,8 @@ void oc_record_device(oc_device *out, oc_script *script, const oc_attr *table) {
       .record_launch_ns = number(L, "record_launch_ns", 0),
       .miss_ns = number(L, "miss_ns", 0),
       .overlap_exponent = number(L, "overlap_exponent", INFINITY),
-      .overlap = flag(L, "overlap", false)};
+      .overlap = flag(L, "overlap", false),
+      .residency = flag(L, "residency", false)};
   if (lua_getfield(L, -1, "peaks") == LUA_TTABLE) {
     by_dtype(out->peaks[OC_VECTOR], script, "vector");
     by_dtype(out->peaks[OC_MATRIX], script, "matrix");
@@ -130,7 +131,11 @@ void oc_prepare(oc_script *script, oc_settings *settings) {
   lua_pop(L, 2);
   if (replaced) adopt_rules(settings, script, evaluator);
   lua_pop(L, 2);
+  script->settings = settings;
+  settings->device_reads = (oc_reads){.device = true};
+  script->device_reads = &settings->device_reads;
   oc_record_device(&settings->device, script, NULL);
+  script->device_reads = NULL;
 }
 
 oc_reads oc_changes_since(oc_script *script, int64_t revision) {

@@ -3,13 +3,14 @@
 #include <string.h>
 
 #include "script/description.h"
+#include "script/kernel_table.h"
 
 /* clang-format off */
 #define WORK_FIELDS(X)                                                                             \
   X(macs) X(ops) X(read) X(written) X(unit) X(dtype) X(compute_efficiency) X(memory_efficiency)    \
   X(launches) X(overhead_ns) X(stall_ns) X(floor_ns) X(alias) X(fused_into) X(persistent)          \
   X(persistent_bytes) X(params) X(output_bytes) X(workspace_bytes) X(layout) X(compute_ns)         \
-  X(time_ns) X(cost) X(inaccurate) X(unknown_shapes) X(family) X(geometry)
+  X(time_ns) X(cost) X(inaccurate) X(unknown_shapes) X(family) X(geometry) X(kernel) X(kernels)
 /* clang-format on */
 #define AS_CONSTANT(name) FIELD_##name,
 #define AS_TEXT(name) #name,
@@ -215,6 +216,14 @@ static void read_timing(const reader *r, oc_work *work) {
   work->gives_time_ns = r->at[FIELD_time_ns] != 0;
 }
 
+static void read_kernels(const reader *r, oc_work *work) {
+  oc_guard *guard = r->context->script->guard;
+  work->kernel = text_at(r, FIELD_kernel, r->at[FIELD_kernel]);
+  oc_read_kernels(work, r->context, r->at[FIELD_kernels]);
+  work->read = oc_add(guard, work->read, work->others_read);
+  work->written = oc_add(guard, work->written, work->others_written);
+}
+
 static void read_marks(const reader *r, oc_work *work) {
   int given = r->at[FIELD_inaccurate];
   work->unknown_shapes = flag(r, FIELD_unknown_shapes, r->call->reads->unknown);
@@ -235,6 +244,7 @@ void oc_read_work(oc_work *work, const oc_call *call) {
   read_operands(&r, work);
   read_memory(&r, work);
   read_timing(&r, work);
+  read_kernels(&r, work);
   read_marks(&r, work);
   lua_settop(r.L, top);
 }

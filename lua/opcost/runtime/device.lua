@@ -23,6 +23,7 @@ local FIELDS = {
   name = "a string",
   rules = "a string",
   params = "a table",
+  sets = "a table",
   calibrated = "a string or false",
   extends = "a string",
   properties = "a table",
@@ -31,9 +32,20 @@ local FIELDS = {
   extra = "a table",
 }
 local UNITS = { vector = "a table", matrix = "a table" }
+local SET = { params = "a table", calibrated = "a string or false" }
 local DEEPEST = 32
 
 local device = {}
+
+---@param where string
+---@param prefix string of their names in a message
+---@param params? table
+local function check_params(where, prefix, params)
+  for name, value in next, params or {} do
+    local finite = math.type(value) ~= nil and value - value == 0
+    if not finite then expect.value(where, prefix .. name, value, "a number") end
+  end
+end
 
 ---@param where string
 ---@param fields any
@@ -46,9 +58,24 @@ local function check(where, fields)
       expect.value(where, "a peak", peak, "a number above 0")
     end
   end
-  for name, value in next, fields.params or {} do
-    if math.type(value) == nil or value - value ~= 0 then expect.value(where, "params." .. name, value, "a number") end
+  check_params(where, "params.", fields.params)
+  for name, set in tables.pairs(fields.sets or {}) do
+    expect.fields(("%s: sets.%s"):format(where, name), "field", set, SET)
+    check_params(where, ("sets.%s.params."):format(name), set.params)
   end
+end
+
+---A device's own fields over those of the one that it extends. Parameters are merged by name, and sets by set.
+---@param base table a device, or what one holds for a set
+---@param own table
+---@return table
+local function extend(base, own)
+  local params = tables.merge({}, base.params, own.params)
+  local sets = base.sets and tables.merge({}, base.sets)
+  for name, set in next, sets and own.sets or {} do
+    sets[name] = extend(sets[name] or {}, set)
+  end
+  return tables.merge({}, base, own, { params = params, sets = sets })
 end
 
 ---@param where string
@@ -84,9 +111,7 @@ local function load_device(loader, source, from, depth)
     fields.rules = (file.path:match("^.*/") or "") .. fields.rules
   end
   if fields.extends then
-    local base = load_device(loader, fields.extends, file, depth + 1)
-    local params = tables.merge({}, base.params, fields.params)
-    fields = tables.merge(base, fields, { params = params })
+    fields = extend(load_device(loader, fields.extends, file, depth + 1), fields)
   end
   fields.name = name
   if not fields.properties then require_rates(where, fields) end
@@ -107,6 +132,34 @@ function device.of_record(given, current)
   if given.properties and not given.gigaops then return tables.merge({}, current, given) end
   require_rates("the record's device", given)
   return given
+end
+
+---What the device holds for the topmost set in use that has it, else what it holds for all sets.
+---@param fields opcost.Device
+---@param stack opcost.runtime.Stack
+---@param read fun(holder: table): any
+---@return any
+local function for_sets_in_use(fields, stack, read)
+  for i = fields.sets and #stack.layers or 0, stack.floor, -1 do
+    local set = fields.sets[stack.layers[i].name]
+    if set and read(set) ~= nil then return read(set) end
+  end
+  return read(fields)
+end
+
+---@param fields opcost.Device
+---@param stack opcost.runtime.Stack
+---@param name string of a parameter
+---@return number?
+function device.fitted(fields, stack, name)
+  return for_sets_in_use(fields, stack, function(holder) return holder.params and holder.params[name] end)
+end
+
+---@param fields opcost.Device
+---@param stack opcost.runtime.Stack
+---@return (string|false)? # what the parameters in use were fitted to
+function device.calibration(fields, stack)
+  return for_sets_in_use(fields, stack, function(holder) return holder.calibrated end)
 end
 
 ---The device as the stack's `device` rules leave it.

@@ -16,6 +16,7 @@ local function fresh(work)
   for field, value in next, work do
     copy[field] = type(value) == "table" and field ~= "geometry" and tables.merge({}, value) or value
   end
+  if copy.kernels then copy.kernels = tables.copy(copy.kernels) end
   return setmetatable(copy, WORK_DEFAULTS)
 end
 
@@ -119,6 +120,8 @@ return function(stack, params, device)
     infer = nested(native.infer),
     try = nested(native.try),
     enter = nested(native.enter),
+    time = function(_, kernel) return native.time(kernel) end,
+    evicted = function(_, bytes) return native.evicted(bytes) end,
     equate = function(_, a, b) return native.equate(a, b) end,
   }, {
     __index = function(known, key)

@@ -142,19 +142,19 @@ function runtime.set_overlap(flag) overlap = flag end
 ---@param param opcost.Param
 ---@return number
 local function value_of(param)
-  local by_name = current_device().params
-  local fitted = by_name and by_name[param.name]
+  local fitted = devices.fitted(current_device(), stack, param.name)
   local problem = fitted and not chosen[param.name] and out_of_bounds(param, fitted)
   if problem then expect.fail(device.name, "parameter %s", problem) end
   return chosen[param.name] or fitted or param.default
 end
 
 ---@param own? table the device of an op record
----@return opcost.Device
+---@return table # the device as the core times with it
 function runtime.figures(own)
-  local figures = devices.figures(own and devices.of_record(own, device) or device, stack, params)
+  local figures = devices.figures(own and devices.of_record(own, device) or device, stack, params) --[[@as table]]
   if stack.options.overlap ~= nil then figures.overlap = stack.options.overlap end
   if overlap ~= nil then figures.overlap = overlap end
+  figures.residency = stack.options.residency
   return figures
 end
 
@@ -190,7 +190,11 @@ end
 function runtime.names() return current_device().name, current_stack().names end
 
 ---@return opcost.Device
-function runtime.device() return tables.copy(current_device()) end
+function runtime.device()
+  local copy = tables.copy(current_device())
+  if copy.sets then copy.calibrated = devices.calibration(copy, current_stack()) end
+  return copy
+end
 
 ---@return opcost.Param[]
 function runtime.params()

@@ -90,7 +90,20 @@ function Op:consumers(index) end
 ---@param reason? string marks it as a guess
 function Op:runs(times, reason) end
 
+---A kernel that an op starts beside its main one. The figures are those of one launch.
+---@class opcost.Kernel
+---@field name? string
+---@field count? number of launches; 1 by default
+---@field before? boolean it runs before the main kernel
+---@field read? number bytes
+---@field written? number bytes
+---@field compute_ns? number the processors' time, which overlaps with the traffic
+---@field stall_ns? number added to that if all reads go to main memory
+---@field overhead_ns? number time that overlaps with nothing
+
 ---@class opcost.Work
+---@field kernel? string the name of the main kernel, which the other fields describe
+---@field kernels? opcost.Kernel[] the others
 ---@field macs? number multiply-accumulates of contractions
 ---@field ops? number the other operations
 ---@field read? number|table<integer, number> bytes, in all or by input
@@ -122,7 +135,7 @@ function Op:runs(times, reason) end
 ---@class opcost.EnterOptions
 ---@field times? integer
 ---@field guess? string why the body's place in the estimate is a guess
----@field alternative? boolean only the dearest of such bodies counts
+---@field alternative? boolean only the most expensive of such bodies counts
 ---@field returns? boolean the op's outputs are the body's
 
 ---@class opcost.Context
@@ -139,6 +152,14 @@ function Context:base(op) end
 ---@param op opcost.Op
 ---@return opcost.Work # a fresh table of what the whole stack gives
 function Context:cost(op) end
+
+---@param kernel opcost.Kernel
+---@return integer # the nanoseconds of one run of it, less its launch
+function Context:time(kernel) end
+
+---@param bytes number
+---@return number # the share of some data that has left the cache after so many bytes have passed through it
+function Context:evicted(bytes) end
 
 ---@param graph opcost.Graph
 ---@param inputs (opcost.Tensor|opcost.TensorSpec)[]
@@ -199,6 +220,7 @@ function Context:equate(a, b) end
 ---@field rules? string
 ---@field params? table<string, number>
 ---@field calibrated? string|false
+---@field sets? table<string, { params: table<string, number>?, calibrated: (string|false)? }> by rule set
 ---@field extends? string
 ---@field properties? table
 ---@field description? string
