@@ -2,9 +2,8 @@
 #ifndef OC_API_MODEL_H
 #define OC_API_MODEL_H
 
-#include "api/analysis.h"
 #include "api/engine.h"
-#include "passes/bindings.h"
+#include "passes/analysis.h"
 
 struct opcost_model {
   opcost_engine *engine;

@@ -83,8 +83,9 @@ typedef struct estimation {
 static void estimate_model(void *argument) {
   estimation *job = argument;
   opcost_engine *engine = job->model->engine;
-  oc_analysis *analysis = oc_analyse(job->model);
   const oc_settings *settings = oc_engine_settings(engine);
+  oc_analysis *analysis =
+      oc_analyse(&job->model->analysis, &job->model->bindings, engine->script, settings);
   opcost_report *report = job->report = calloc(1, sizeof *report);
   if (!report) oc_fail(&engine->guard, OPCOST_ERROR_MEMORY, "out of memory");
   *report = (opcost_report){job->model, analysis,

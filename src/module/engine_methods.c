@@ -85,8 +85,33 @@ static int read_model(lua_State *L, bool from_path) {
 static int engine_open(lua_State *L) { return read_model(L, true); }
 static int engine_read(lua_State *L) { return read_model(L, false); }
 
+typedef struct graph_argument {
+  lua_State *L;
+  oc_script *script;
+} graph_argument;
+
+static void read_graph_argument(oc_program *program, void *data) {
+  const graph_argument *argument = data;
+  lua_pushvalue(argument->L, 2);
+  lua_xmove(argument->L, argument->script->L, 1);
+  oc_read_graph_table(argument->script, program);
+}
+
+static int engine_graph(lua_State *L) {
+  opcost_engine *engine = oc_check_engine(L);
+  luaL_checktype(L, 2, LUA_TTABLE);
+  const char *name = lua_getfield(L, 2, "name") == LUA_TSTRING ? lua_tostring(L, -1) : "graph";
+  void **handle = oc_push_handle(L, OC_MODEL_TYPE, 1);
+  graph_argument argument = {L, engine->script};
+  opcost_model *model = NULL;
+  oc_check_status(L, engine, oc_model_new(&model, engine, name, read_graph_argument, &argument));
+  *handle = model;
+  oc_report_growth(L, model->program.arena.held);
+  return 1;
+}
+
 const luaL_Reg oc_engine_methods[] = {{"set_limits", engine_set_limits},
                                       {"open", engine_open},
                                       {"read", engine_read},
-                                      {"graph", oc_lua_graph},
+                                      {"graph", engine_graph},
                                       {NULL, NULL}};

@@ -4,6 +4,7 @@
 
 #include "api/handles.h"
 #include "script/fields.h"
+#include "script/graph_table.h"
 
 #define OC_ENGINE_TYPE "opcost.Engine"
 #define OC_MODEL_TYPE "opcost.Model"
@@ -36,10 +37,7 @@ extern const luaL_Reg oc_engine_methods[], oc_model_methods[], oc_report_methods
 
 /* runtime(engine, name, ...) calls a function of lua/opcost/runtime/init.lua. */
 int oc_lua_runtime(lua_State *L);
-int oc_lua_graph(lua_State *L);  /* engine:graph(description) */
 int oc_lua_oplist(lua_State *L); /* report:oplist() */
-/* The attributes in a field of the table at the top of the script's stack. */
-const oc_attr *oc_attrs_in_field(oc_script *script, oc_program *program, const char *field);
 void oc_push_json(lua_State *L);
 int oc_lua_encode_json(lua_State *L);
 

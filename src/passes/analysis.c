@@ -1,8 +1,9 @@
 /* The passes over a model, in order: shapes, layout, annotations, costs. Each is run again only
  * when something that it read has changed. */
+#include "passes/analysis.h"
+
 #include <stdlib.h>
 
-#include "api/handles.h"
 #include "passes/flatten.h"
 
 void oc_analysis_release(oc_analysis *analysis) {
@@ -11,13 +12,13 @@ void oc_analysis_release(oc_analysis *analysis) {
   free(analysis);
 }
 
-static void plan_model(oc_analysis *analysis, const opcost_model *model,
+static void plan_model(oc_analysis *analysis, const oc_bindings *bindings, oc_script *script,
                        const oc_settings *settings) {
-  const oc_program *program = &model->program;
+  const oc_program *program = bindings->program;
   oc_arena *arena = &analysis->arena, *scratch = oc_arena_child(arena);
   oc_pool_init(&analysis->pool, arena, &program->pool);
   analysis->context =
-      (oc_context){.script = model->engine->script,
+      (oc_context){.script = script,
                    .pool = &analysis->pool,
                    .policy = settings->policy,
                    .op_rules = OC_NEW(arena, oc_op_rules, program->op_types.entries.count),
@@ -27,7 +28,7 @@ static void plan_model(oc_analysis *analysis, const opcost_model *model,
   analysis->costing = (oc_costing){.context = &analysis->context, .arena = oc_arena_child(arena)};
 
   oc_inference inference;
-  oc_inference_init(&inference, &analysis->context, &model->bindings, scratch);
+  oc_inference_init(&inference, &analysis->context, bindings, scratch);
   oc_flatten(&analysis->plan, &inference);
   analysis->reads = inference.reads;
   analysis->unbound = inference.unbound.items;
@@ -39,22 +40,21 @@ static void plan_model(oc_analysis *analysis, const opcost_model *model,
   analysis->complete = true;
 }
 
-oc_analysis *oc_analyse(opcost_model *model) {
-  opcost_engine *engine = model->engine;
-  const oc_settings *settings = oc_engine_settings(engine);
-  oc_analysis *analysis = model->analysis;
+oc_analysis *oc_analyse(oc_analysis **latest, const oc_bindings *bindings, oc_script *script,
+                        const oc_settings *settings) {
+  oc_analysis *analysis = *latest;
   oc_reads changes = {0};
   bool usable =
       analysis && analysis->complete && analysis->rules_revision == settings->rules_revision;
   if (usable && analysis->revision != settings->revision)
-    changes = oc_changes_since(engine->script, analysis->revision);
+    changes = oc_changes_since(script, analysis->revision);
   if (!usable || oc_reads_meet(&analysis->reads, &changes)) {
     oc_analysis_release(analysis);
-    analysis = model->analysis = calloc(1, sizeof *analysis);
-    if (!analysis) oc_fail(&engine->guard, OPCOST_ERROR_MEMORY, "out of memory");
+    analysis = *latest = calloc(1, sizeof *analysis);
+    if (!analysis) oc_fail(script->guard, OPCOST_ERROR_MEMORY, "out of memory");
     analysis->references = 1;
-    analysis->arena.guard = &engine->guard;
-    plan_model(analysis, model, settings);
+    analysis->arena.guard = script->guard;
+    plan_model(analysis, bindings, script, settings);
   }
   oc_cost_plan(&analysis->costing, &changes);
   analysis->revision = settings->revision;

@@ -1,12 +1,13 @@
-/* engine:graph(description): a program from Lua tables. */
+#include "script/graph_table.h"
+
 #include <string.h>
 
 #include "graph/named_nodes.h"
-#include "module/module.h"
 #include "script/description.h"
+#include "script/fields.h"
 
 typedef struct describer {
-  lua_State *L, *caller;
+  lua_State *L;
   oc_script *script;
   oc_program *program;
   opcost_dialect dialect;
@@ -204,11 +205,8 @@ static oc_graph *describe_graph(describer *d, oc_linker *outer) {
   return graph;
 }
 
-static void describe_program(oc_program *program, void *data) {
-  describer *d = data;
-  d->program = program;
-  lua_pushvalue(d->caller, 2);
-  lua_xmove(d->caller, d->L, 1);
+void oc_read_graph_table(oc_script *script, oc_program *program) {
+  describer *d = &(describer){.L = script->L, .script = script, .program = program};
   const char *dialect = text_field(d, "dialect", "onnx");
   d->dialect = strcmp(dialect, "onnx") == 0 ? OPCOST_ONNX : OPCOST_TENSORFLOW;
   if (strcmp(dialect, oc_dialect_name(d->dialect)) != 0)
@@ -218,17 +216,4 @@ static void describe_program(oc_program *program, void *data) {
   program->format = "graph";
   program->main = describe_graph(d, NULL);
   oc_program_finish(program);
-}
-
-int oc_lua_graph(lua_State *L) {
-  opcost_engine *engine = oc_check_engine(L);
-  luaL_checktype(L, 2, LUA_TTABLE);
-  const char *name = lua_getfield(L, 2, "name") == LUA_TSTRING ? lua_tostring(L, -1) : "graph";
-  void **handle = oc_push_handle(L, OC_MODEL_TYPE, 1);
-  describer d = {.L = engine->script->L, .caller = L, .script = engine->script};
-  opcost_model *model = NULL;
-  oc_check_status(L, engine, oc_model_new(&model, engine, name, describe_program, &d));
-  *handle = model;
-  oc_report_growth(L, model->program.arena.held);
-  return 1;
 }

@@ -2,6 +2,7 @@
 #ifndef OC_ANALYSIS_H
 #define OC_ANALYSIS_H
 
+#include "passes/bindings.h"
 #include "passes/cost.h"
 
 typedef struct oc_analysis {
@@ -18,8 +19,10 @@ typedef struct oc_analysis {
   size_t references;
 } oc_analysis;
 
-/* Within a call: the model's analysis, brought up to date. */
-oc_analysis *oc_analyse(opcost_model *model);
+/* Brings *latest up to date, or releases it and puts a new analysis in its place. It may be NULL.
+ * For use within a protected call. */
+oc_analysis *oc_analyse(oc_analysis **latest, const oc_bindings *bindings, oc_script *script,
+                        const oc_settings *settings);
 void oc_analysis_release(oc_analysis *analysis);
 
 #endif

@@ -1,0 +1,13 @@
+/* A program from a graph table, as in docs/lua.md. For use within a protected call. */
+#ifndef OC_GRAPH_TABLE_H
+#define OC_GRAPH_TABLE_H
+
+#include "script/script.h"
+
+/* Fills an empty program from the table at the top of the script's stack, and finishes it. */
+void oc_read_graph_table(oc_script *script, oc_program *program);
+
+/* The attributes in a field of the table at the top of the script's stack. */
+const oc_attr *oc_attrs_in_field(oc_script *script, oc_program *program, const char *field);
+
+#endif
