@@ -1,8 +1,8 @@
 /* The Lua module opcost.csv: the library's reader of spreadsheets' files. */
 #include "command/command.h"
 
-#include "read/csv.h"
-#include "read/encoding.h"
+#include "read/common/encoding.h"
+#include "read/measurements/csv.h"
 
 #define READING_TYPE "opcost.csv.reading"
 

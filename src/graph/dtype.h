@@ -1,4 +1,4 @@
-/* Element types of ONNX and TensorFlow. */
+/* The types of tensors' elements. */
 #ifndef OC_DTYPE_H
 #define OC_DTYPE_H
 
@@ -54,17 +54,13 @@ typedef enum oc_dtype {
 typedef struct oc_dtype_info {
   const char *name;
   int bits;
-  bool integer;         /* its values are whole numbers */
-  oc_dtype rated_as;    /* the dtype whose peak rate applies where it has none of its own */
-  int onnx, tensorflow; /* its number in each format; 0 if it has none */
+  bool integer;      /* its values are whole numbers */
+  oc_dtype rated_as; /* the dtype whose peak rate applies where it has none of its own */
 } oc_dtype_info;
 
 const oc_dtype_info *oc_dtype_about(oc_dtype dtype);
 
 /* Takes our names, short ones (f32, i64), and ONNX's and TensorFlow's, in any letter case. */
 bool oc_dtype_parse(oc_dtype *out, const char *name);
-
-/* OC_UNKNOWN for a number that the format does not have. A TensorFlow reference is its base. */
-oc_dtype oc_dtype_from_number(opcost_dialect dialect, int64_t number);
 
 #endif

@@ -53,10 +53,14 @@ static void check_operands(const oc_program *program, const char *name, size_t c
             "node '%s' has %zu operands, past the limit of %d", name, count, OC_MAX_OPERANDS);
 }
 
+void oc_check_node_count(oc_guard *guard, size_t count) {
+  if (count > OC_MAX_NODES)
+    oc_fail(guard, OPCOST_ERROR_LIMIT, "more nodes than the limit of %d", OC_MAX_NODES);
+}
+
 uint32_t oc_graph_add(oc_program *program, oc_graph *graph, const oc_node *node) {
-  if (++program->node_count > OC_MAX_NODES)
-    oc_fail(program->arena.guard, OPCOST_ERROR_LIMIT, "more nodes than the limit of %d",
-            OC_MAX_NODES);
+  program->node_count++;
+  oc_check_node_count(program->arena.guard, program->node_count);
   check_operands(program, node->name, node->input_count);
   *OC_PUSH(&program->arena, graph->nodes) = *node;
   return (uint32_t)graph->nodes.count - 1;

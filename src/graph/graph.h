@@ -119,6 +119,9 @@ const char *oc_program_name(oc_program *program, const char *name, size_t length
 
 oc_graph *oc_graph_new(oc_program *program, const char *name);
 
+/* Fails if a program may not have this many nodes. */
+void oc_check_node_count(oc_guard *guard, size_t count);
+
 /* Copies the struct, not what it points to, which lives in the program's arena. Returns its index.
  */
 uint32_t oc_graph_add(oc_program *program, oc_graph *graph, const oc_node *node);

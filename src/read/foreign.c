@@ -1,6 +1,6 @@
-/* Files that people take for a model that opcost reads, and the way to one. */
-#include "read/encoding.h"
-#include "read/recognise.h"
+#include "read/foreign.h"
+
+#include "base/guard.h"
 
 #include <string.h>
 

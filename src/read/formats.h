@@ -1,22 +1,38 @@
-/* One reader for each format. Each fills the program, and leaves it to be finished. */
+/* The file formats. All that the rest of the code knows of one is its row in formats.c. */
 #ifndef OC_FORMATS_H
 #define OC_FORMATS_H
 
-#include "read/file.h"
+#include "read/common/bytes.h"
+#include "read/common/reading.h"
+#include "read/measurements/samples.h"
+#include "read/protobuf/schema.h"
 
-typedef struct oc_reading {
-  oc_program *program;
-  oc_arena *scratch; /* freed when the file has been read */
-  oc_file file;      /* of a protobuf: in wire format */
-  const oc_read_options *options;
-} oc_reading;
+/* How a text file starts. */
+typedef struct oc_text_start {
+  oc_bytes_view rest;     /* after white space and comments */
+  bool has_slash_comment; /* one of those comments starts with two slashes */
+} oc_text_start;
 
-void oc_read_onnx(oc_reading *reading);
-void oc_read_records(oc_reading *reading);
-void oc_read_graph_def(oc_reading *reading);
-void oc_read_meta_graph(oc_reading *reading);
-void oc_read_saved_model(oc_reading *reading);
-void oc_read_op_info(oc_reading *reading);
-void oc_read_op_list(oc_reading *reading);
+typedef struct oc_file_format {
+  const char *name; /* as reports give it */
+
+  /* Each is NULL if the format holds no such thing. */
+  void (*read_model)(oc_reading *reading);
+  void (*read_costs)(oc_sampling *sampling);
+  const char *why_no_model; /* NULL, or what to tell a user who gives it as a model */
+  bool has_signatures;      /* the options `signature` and `tags` apply */
+
+  /* Of a protobuf, which may be binary or in text format. */
+  const oc_schema *schema;
+  const ProtobufCMessageDescriptor *message;
+  uint8_t op_path[5]; /* the field numbers that lead to its first op type, ending in 0 */
+
+  /* NULL, or tests for a file that is not recognised as a protobuf. The first row to pass wins. */
+  bool (*matches_binary)(oc_bytes_view bytes);
+  bool (*matches_text)(oc_text_start start);
+} oc_file_format;
+
+/* It ends in a row with no name. */
+extern const oc_file_format oc_file_formats[];
 
 #endif

@@ -1,57 +1,43 @@
 /* From a path or bytes to the reader of their format. */
-#include "read/encoding.h"
+#include "read/read.h"
+
+#include "read/foreign.h"
 #include "read/formats.h"
-#include "read/mlir.h"
+#include "read/measurements/samples.h"
 #include "read/recognise.h"
 
 #include <sys/stat.h>
 
-static void read_mlir(oc_reading *reading) { oc_read_mlir(reading->program, reading->file.bytes); }
-
-static const struct {
-  const char *name;
-  void (*read)(oc_reading *);
-} readers[OC_FORMAT_OTHER_BINARY + 1] = {
-    [OC_FORMAT_ONNX] = {"onnx", oc_read_onnx},
-    [OC_FORMAT_GRAPH_DEF] = {"graphdef", oc_read_graph_def},
-    [OC_FORMAT_META_GRAPH] = {"metagraph", oc_read_meta_graph},
-    [OC_FORMAT_SAVED_MODEL] = {"saved_model", oc_read_saved_model},
-    [OC_FORMAT_OP_LIST] = {"oplist", oc_read_op_list},
-    [OC_FORMAT_OP_INFO] = {"opinfo", oc_read_op_info},
-    [OC_FORMAT_JSON] = {"records", oc_read_records},
-    [OC_FORMAT_MLIR] = {"mlir", read_mlir},
-};
-
-static const char *why_unread(oc_format_id id, const oc_file *file) {
-  const char *foreign = oc_foreign_by_name(file->path);
-  if (foreign) return foreign;
-  if (id == OC_FORMAT_COST_MAP)
-    return "an OpCostMapProto, which has costs and no model; give it to --measured";
+/* `format` may be NULL. */
+static const char *why_no_model(const oc_file_format *format, const oc_file *file) {
+  const char *advice = oc_foreign_by_name(file->path);
+  if (advice) return advice;
+  if (format && format->why_no_model) return format->why_no_model;
   if (oc_starts_with(file->bytes, "PK\3\4")) return "a zip archive; unpack it first";
   return "not a model, or a truncated one; opcost reads ONNX, TensorFlow's GraphDef, MetaGraphDef, "
          "SavedModel, OpInfo and OpPerformanceList, tf-dialect MLIR and op records";
 }
 
 /* An option that means nothing for this format is a mistake, such as the wrong file. */
-static void check_options(const oc_reading *reading, oc_format_id id) {
-  const oc_read_options *options = reading->options;
-  if (id != OC_FORMAT_SAVED_MODEL && id != OC_FORMAT_META_GRAPH &&
-      (options->signature || options->tag_count))
+static void check_options(const oc_reading *reading, const oc_file_format *format) {
+  if (format->has_signatures) return;
+  if (reading->options->signature || reading->options->tag_count)
     oc_fail(reading->scratch->guard, OPCOST_ERROR_INPUT,
             "only a SavedModel or a MetaGraphDef has signatures and tags, and its format is %s",
-            readers[id].name);
+            format->name);
 }
 
 static void read_model(void *argument) {
   static const oc_read_options defaults = {0};
   oc_reading *reading = argument;
   if (!reading->options) reading->options = &defaults;
-  oc_format_id id = oc_recognise(reading->scratch, &reading->file, ~0U);
-  if (!readers[id].read)
-    oc_fail(reading->scratch->guard, OPCOST_ERROR_INPUT, "%s", why_unread(id, &reading->file));
-  check_options(reading, id);
-  reading->program->format = readers[id].name;
-  readers[id].read(reading);
+  const oc_file_format *format = oc_recognise(reading->scratch, &reading->file, OC_WANT_MODEL);
+  if (!format || !format->read_model)
+    oc_fail(reading->scratch->guard, OPCOST_ERROR_INPUT, "%s",
+            why_no_model(format, &reading->file));
+  check_options(reading, format);
+  reading->program->format = format->name;
+  format->read_model(reading);
   oc_arena_free(reading->scratch);
   oc_program_finish(reading->program);
 }
@@ -72,12 +58,38 @@ static const char *model_file(oc_arena *arena, const char *path) {
 
 void oc_read_path(oc_program *program, const char *path, const oc_read_options *options) {
   oc_arena *scratch = oc_arena_child(&program->arena);
-  oc_reading reading = {program, scratch, oc_file_open(scratch, model_file(scratch, path)),
-                        options};
+  oc_file file = oc_file_open(scratch, model_file(scratch, path));
+  oc_reading reading = {program, scratch, file, options};
   oc_within_file(scratch->guard, path, read_model, &reading);
 }
 
 void oc_read_memory(oc_program *program, oc_bytes_view bytes, const oc_read_options *options) {
-  oc_reading reading = {program, oc_arena_child(&program->arena), {.bytes = bytes}, options};
-  oc_within_file(program->arena.guard, program->name, read_model, &reading);
+  oc_arena *scratch = oc_arena_child(&program->arena);
+  oc_reading reading = {program, scratch, {.bytes = bytes}, options};
+  oc_within_file(scratch->guard, program->name, read_model, &reading);
+}
+
+static void read_costs(void *argument) {
+  oc_sampling *sampling = argument;
+  oc_guard *guard = sampling->arena->guard;
+  const oc_file_format *format = oc_recognise(sampling->arena, &sampling->file, OC_WANT_COSTS);
+  if (!format)
+    oc_fail(guard, OPCOST_ERROR_INPUT,
+            "neither an OpPerformanceList nor text, since it has control characters");
+  if (format->read_costs) format->read_costs(sampling);
+  if (!sampling->by_name.entries.count && !sampling->by_key.entries.count)
+    oc_fail(guard, OPCOST_ERROR_INPUT,
+            "no measured costs in it; CSV of name,time_ns, an OpPerformanceList, an onnxruntime "
+            "profile or a text OpCostMapProto expected");
+}
+
+void oc_read_measurements(oc_measurements *into, const char *path) {
+  oc_arena *arena = oc_arena_child(into->by_name.arena);
+  oc_sampling sampling = {.arena = arena,
+                          .file = oc_file_open(arena, path),
+                          .by_name = {.arena = arena},
+                          .by_key = {.arena = arena}};
+  oc_within_file(arena->guard, path, read_costs, &sampling);
+  oc_add_medians(into, &sampling);
+  oc_arena_free(arena);
 }

@@ -4,18 +4,8 @@
 #define OC_READ_H
 
 #include "estimate/measured.h"
-#include "graph/graph.h"
-
-typedef struct oc_bytes_view {
-  const uint8_t *data;
-  size_t size;
-} oc_bytes_view;
-
-typedef struct oc_read_options {
-  const char *signature; /* of a SavedModel; NULL for its default */
-  const char *const *tags;
-  size_t tag_count;
-} oc_read_options;
+#include "read/common/bytes.h"
+#include "read/common/reading.h"
 
 /* Each fills a program fresh from oc_program_init(), whatever the format, and finishes it. */
 void oc_read_path(oc_program *program, const char *path, const oc_read_options *options);

@@ -1,0 +1,55 @@
+#include "read/common/attrs.h"
+
+#include <string.h>
+
+const oc_attr *oc_integer_attr(oc_pool *pool, int64_t value) {
+  return oc_attr_intern(pool, &(oc_attr){OC_ATTR_INTEGER, .integer = value});
+}
+
+const oc_attr *oc_real_attr(oc_pool *pool, double value) {
+  return oc_attr_intern(pool, &(oc_attr){OC_ATTR_REAL, .real = value});
+}
+
+const oc_attr *oc_boolean_attr(oc_pool *pool, bool value) {
+  return oc_attr_intern(pool, &(oc_attr){OC_ATTR_BOOLEAN, .integer = value});
+}
+
+const oc_attr *oc_text_attr(oc_pool *pool, const void *text, size_t size) {
+  return oc_attr_intern(pool, &(oc_attr){OC_ATTR_TEXT, size, .text = text});
+}
+
+const oc_attr *oc_tensor_attr(oc_pool *pool, const oc_tensor *tensor) {
+  return oc_attr_intern(pool, &(oc_attr){OC_ATTR_TENSOR, .tensor = tensor});
+}
+
+const oc_attr *oc_graph_attr(oc_pool *pool, const oc_graph *graph) {
+  return oc_attr_intern(pool, &(oc_attr){OC_ATTR_GRAPH, .graph = graph});
+}
+
+const oc_attr *oc_integers_attr(oc_pool *pool, const int64_t *values, size_t count) {
+  return oc_attr_intern(pool, &(oc_attr){OC_ATTR_INTEGERS, count, .integers = values});
+}
+
+const oc_attr *oc_floats_attr(oc_pool *pool, oc_arena *scratch, const float *values, size_t count) {
+  double *reals = OC_NEW(scratch, double, count);
+  for (size_t i = 0; i < count; i++) reals[i] = values[i];
+  return oc_attr_intern(pool, &(oc_attr){OC_ATTR_REALS, count, .reals = reals});
+}
+
+const oc_attr *oc_list_attr(oc_pool *pool, const oc_attr_list *list) {
+  return oc_attr_intern(pool, &(oc_attr){OC_ATTR_LIST, list->count, .items = list->items});
+}
+
+void oc_add_field(oc_pool *pool, oc_arena *scratch, oc_fields *fields, const char *name,
+                  const oc_attr *value) {
+  if (value) *OC_PUSH(scratch, *fields) = (oc_field){oc_intern_string(pool, name), value};
+}
+
+const oc_attr *oc_table_or_null(oc_pool *pool, oc_fields *fields) {
+  return fields->count ? oc_attr_table(pool, fields->items, fields->count) : NULL;
+}
+
+bool oc_is_op_key(oc_field field) {
+  return field.value->kind == OC_ATTR_INTEGER &&
+         (strcmp(field.name, "__op_key") == 0 || strcmp(field.name, "op_key") == 0);
+}

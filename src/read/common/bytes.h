@@ -1,0 +1,34 @@
+/* Bytes that belong to someone else, such as a part of a file. */
+#ifndef OC_COMMON_BYTES_H
+#define OC_COMMON_BYTES_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+#include <string.h>
+
+typedef struct oc_bytes_view {
+  const uint8_t *data;
+  size_t size;
+} oc_bytes_view;
+
+/* The bytes without their first `count`. */
+static inline oc_bytes_view oc_after(oc_bytes_view bytes, size_t count) {
+  return (oc_bytes_view){bytes.data + count, bytes.size - count};
+}
+
+static inline bool oc_starts_with(oc_bytes_view bytes, const char *prefix) {
+  size_t length = strlen(prefix);
+  return bytes.size >= length && memcmp(bytes.data, prefix, length) == 0;
+}
+
+/* The first `count` bytes, or all of them if there are fewer. */
+static inline oc_bytes_view oc_first(oc_bytes_view bytes, size_t count) {
+  if (bytes.size > count) bytes.size = count;
+  return bytes;
+}
+
+/* For a string that a file may leave out. */
+static inline const char *oc_or_empty(const char *string) { return string ? string : ""; }
+
+#endif

@@ -1,0 +1,61 @@
+#include "read/common/encoding.h"
+
+#include <iconv.h>
+#include <locale.h>
+#include <stdlib.h>
+
+static bool is_text_byte(uint8_t byte) { return byte >= ' ' || (byte >= '\t' && byte <= '\r'); }
+
+bool oc_looks_like_text(oc_bytes_view bytes) {
+  enum { SAMPLE = 4096 };
+  for (size_t i = 0; i < bytes.size && i < SAMPLE; i++)
+    if (!is_text_byte(bytes.data[i])) return false;
+  return true;
+}
+
+/* With no mark, UTF-16 shows as ASCII with a zero in every other byte, from `first_zero` on. */
+static bool alternates(oc_bytes_view bytes, size_t first_zero) {
+  enum { SAMPLE = 8 };
+  for (size_t i = 0; i < SAMPLE; i++)
+    if (i >= bytes.size ||
+        (i % 2 == first_zero ? bytes.data[i] != 0 : !is_text_byte(bytes.data[i])))
+      return false;
+  return true;
+}
+
+static oc_bytes_view from_utf16(oc_arena *arena, oc_bytes_view bytes, const char *encoding) {
+  size_t capacity = bytes.size / 2 * 3, in_left = bytes.size, out_left = capacity;
+  char *text = OC_NEW(arena, char, capacity), *in = (char *)bytes.data, *out = text;
+  iconv_t converter = iconv_open("UTF-8", encoding);
+  if ((intptr_t)converter != -1) {
+    iconv(converter, &in, &in_left, &out, &out_left);
+    iconv_close(converter);
+  }
+  if (in_left)
+    oc_fail(arena->guard, OPCOST_ERROR_INPUT,
+            "UTF-16 text that cannot be read past byte %zu; save it as UTF-8",
+            bytes.size - in_left);
+  return (oc_bytes_view){(const uint8_t *)text, capacity - out_left};
+}
+
+oc_bytes_view oc_plain_text(oc_arena *arena, oc_bytes_view bytes) {
+  if (oc_starts_with(bytes, "\xFF\xFE") || alternates(bytes, 1))
+    bytes = from_utf16(arena, bytes, "UTF-16LE");
+  else if (oc_starts_with(bytes, "\xFE\xFF") || alternates(bytes, 0))
+    bytes = from_utf16(arena, bytes, "UTF-16BE");
+  return oc_starts_with(bytes, "\xEF\xBB\xBF") ? oc_after(bytes, 3) : bytes;
+}
+
+double oc_strtod(oc_guard *guard, const char *string, char **end) {
+  locale_t plain = newlocale(LC_ALL_MASK, "C", (locale_t)0);
+  if (!plain) oc_fail(guard, OPCOST_ERROR_MEMORY, "out of memory");
+  double real = strtod_l(string, end, plain);
+  freelocale(plain);
+  return real;
+}
+
+bool oc_parse_real(double *out, oc_guard *guard, const char *string) {
+  char *end = NULL;
+  *out = oc_strtod(guard, string, &end);
+  return end != string && !*end;
+}

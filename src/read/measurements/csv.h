@@ -1,0 +1,35 @@
+/* A table in a CSV file, as scripts and spreadsheets save it: with commas, semicolons or tabs, a
+ * "sep=" line, a title above the header, empty rows, and numbers in any locale's form. */
+#ifndef OC_CSV_H
+#define OC_CSV_H
+
+#include "base/arena.h"
+#include "read/common/bytes.h"
+
+typedef struct oc_csv_row {
+  size_t line;                 /* on which it ends, from 1 */
+  OC_LIST(const char *) cells; /* without the spaces around them */
+} oc_csv_row;
+
+typedef struct oc_csv {
+  oc_guard *guard;
+  oc_csv_row header;
+  OC_LIST(oc_csv_row) rows; /* below the header, and not empty */
+  char separator;
+  char decimal_mark; /* '.' or ',' as the file's numbers show it, or 0 if they do not */
+} oc_csv;
+
+/* The header is the first row that has all of `columns`. With none given, it is the first of the
+ * fullest rows near the top. Failures name a line and not the file: see oc_within_file(). */
+oc_csv oc_csv_read(oc_arena *arena, oc_bytes_view bytes, const char *const *columns, size_t count);
+
+/* From 0, or -1. Letter case, spaces and punctuation do not count: "Time (ns)" is "time_ns". */
+ptrdiff_t oc_csv_column(const oc_csv *table, const char *name);
+
+/* "" past the end of a short row. */
+const char *oc_csv_cell(const oc_csv_row *row, size_t column);
+
+/* False if the cell is no number. Fails on one that could be either of two, such as "1,234". */
+bool oc_csv_number(double *out, const oc_csv *table, const oc_csv_row *row, size_t column);
+
+#endif

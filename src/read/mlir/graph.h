@@ -1,0 +1,10 @@
+/* The regions of a function, as graphs. */
+#ifndef OC_MLIR_GRAPH_H
+#define OC_MLIR_GRAPH_H
+
+#include "read/mlir/parser.h"
+#include "read/mlir/tree.h"
+
+void oc_mlir_fill_function(oc_mlir *in, oc_graph *graph, const oc_mlir_region *body);
+
+#endif

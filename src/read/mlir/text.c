@@ -1,0 +1,184 @@
+#include "read/mlir/text.h"
+
+#include "read/common/encoding.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+enum { MAX_NESTING = 100 };
+
+void oc_mlir_fail(const oc_mlir *in, const char *at, const char *format, ...) {
+  char text[512];
+  va_list arguments;
+  va_start(arguments, format);
+  vsnprintf(text, sizeof text, format, arguments);
+  va_end(arguments);
+  size_t line = 1;
+  const char *line_start = in->start;
+  for (const char *c = in->start; c < at; c++)
+    if (*c == '\n') line++, line_start = c + 1;
+  oc_fail(in->scratch->guard, in->depth > MAX_NESTING ? OPCOST_ERROR_LIMIT : OPCOST_ERROR_INPUT,
+          "line %zu, column %td: %s", line, at - line_start + 1, text);
+}
+
+void oc_mlir_unexpected(oc_mlir *in, const char *expected) {
+  enum { SHOWN = 20 };
+  oc_mlir_peek(in);
+  int length = 0;
+  while (length < SHOWN && in->at + length < in->end && in->at[length] > ' ' &&
+         in->at[length] <= '~')
+    length++;
+  if (length) oc_mlir_fail(in, in->at, "%s expected, got '%.*s'", expected, length, in->at);
+  oc_mlir_fail(in, in->at, "%s expected, got %s", expected,
+               in->at == in->end ? "the end of the file" : "a byte that is not ASCII text");
+}
+
+void oc_mlir_nest(oc_mlir *in) {
+  if (++in->depth > MAX_NESTING)
+    oc_mlir_fail(in, in->at, "brackets nest past the limit of %d", MAX_NESTING);
+}
+
+static bool starts_with(const oc_mlir *in, const char *text) {
+  size_t length = strlen(text);
+  return (size_t)(in->end - in->at) >= length && memcmp(in->at, text, length) == 0;
+}
+
+char oc_mlir_peek(oc_mlir *in) {
+  while (in->at < in->end) {
+    char c = *in->at;
+    if (c == '/' && starts_with(in, "//")) {
+      const char *line_end = memchr(in->at, '\n', (size_t)(in->end - in->at));
+      in->at = line_end ? line_end : in->end;
+    } else if (c == ' ' || c == '\n' || c == '\t' || c == '\r') {
+      in->line += c == '\n';
+      in->at++;
+    } else {
+      return c;
+    }
+  }
+  return '\0';
+}
+
+bool oc_mlir_accept(oc_mlir *in, const char *punctuation) {
+  if (oc_mlir_peek(in) != *punctuation || !starts_with(in, punctuation)) return false;
+  in->at += strlen(punctuation);
+  return true;
+}
+
+void oc_mlir_expect(oc_mlir *in, const char *punctuation) {
+  if (!oc_mlir_accept(in, punctuation))
+    oc_mlir_unexpected(in, oc_format(in->scratch, "'%s'", punctuation));
+}
+
+bool oc_mlir_more(oc_mlir *in, size_t index, const char *closing) {
+  if (oc_mlir_accept(in, closing)) return false;
+  if (index && !oc_mlir_accept(in, ","))
+    oc_mlir_unexpected(in, oc_format(in->scratch, "',' or '%s'", closing));
+  return true;
+}
+
+static bool is_digit(char c) { return c >= '0' && c <= '9'; }
+static bool is_letter(char c) { return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_'; }
+static bool is_in_word(char c) { return is_letter(c) || is_digit(c) || c == '.' || c == '$'; }
+
+static size_t word_length(oc_mlir *in) {
+  char first = oc_mlir_peek(in);
+  bool local = first == '%' || first == '^'; /* only these names may hold a dash */
+  if (!local && first != '#' && first != '!' && !is_letter(first)) return 0;
+  const char *c = in->at + 1;
+  while (c < in->end && (is_in_word(*c) || (local && *c == '-'))) c++;
+  return (size_t)(c - in->at);
+}
+
+const char *oc_mlir_word(oc_mlir *in) {
+  size_t length = word_length(in);
+  in->at += length;
+  return oc_copy_text(in->scratch, in->at - length, length);
+}
+
+bool oc_mlir_accept_word(oc_mlir *in, const char *word) {
+  return oc_mlir_peek(in) == *word && word_length(in) == strlen(word) && oc_mlir_accept(in, word);
+}
+
+/* A constant can be a string of many megabytes, so this goes from quote to quote. */
+static const char *closing_quote(const oc_mlir *in) {
+  for (const char *c = in->at + 1; (c = memchr(c, '"', (size_t)(in->end - c))); c++) {
+    const char *escapes = c;
+    while (escapes[-1] == '\\') escapes--;
+    if ((c - escapes) % 2) continue;
+    if (memchr(in->at, '\n', (size_t)(c - in->at))) break;
+    return c;
+  }
+  oc_mlir_fail(in, in->at, "this string does not end on its line");
+}
+
+/* `*c` is just past a backslash, and is moved past the escape. */
+static char unescape(const oc_mlir *in, const char **c) {
+  char first = *(*c)++;
+  if (first == '"' || first == '\\') return first;
+  if (first == 'n' || first == 't') return first == 'n' ? '\n' : '\t';
+  char digits[] = {first, *(*c)++, '\0'};
+  if (strspn(digits, "0123456789abcdefABCDEF") != 2) oc_mlir_fail(in, *c - 3, "unknown escape");
+  return (char)strtol(digits, NULL, 16);
+}
+
+const char *oc_mlir_string(oc_mlir *in, size_t *length) {
+  if (oc_mlir_peek(in) != '"') oc_mlir_unexpected(in, "a string");
+  const char *end = closing_quote(in);
+  char *text = OC_NEW(in->scratch, char, (size_t)(end - in->at)), *out = text;
+  for (const char *c = in->at + 1; c < end; out++) {
+    *out = *c++;
+    if (*out == '\\') *out = unescape(in, &c);
+  }
+  in->at = end + 1;
+  if (length) *length = (size_t)(out - text);
+  return text;
+}
+
+const char *oc_mlir_name(oc_mlir *in, const char *what) {
+  if (oc_mlir_peek(in) == '"') return oc_mlir_string(in, NULL);
+  if (!is_letter(oc_mlir_peek(in))) oc_mlir_unexpected(in, what);
+  return oc_mlir_word(in);
+}
+
+oc_element oc_mlir_number(oc_mlir *in, bool *hexadecimal) {
+  char text[128] = "", *end = NULL;
+  oc_mlir_peek(in);
+  for (size_t i = 0; i + 1 < sizeof text && in->at + i < in->end; i++) {
+    if (!is_in_word(in->at[i]) && in->at[i] != '-' && in->at[i] != '+') break;
+    text[i] = in->at[i];
+  }
+  const char *digits = text + (*text == '-');
+  if (!is_digit(*digits)) oc_mlir_unexpected(in, "a number");
+  bool base16 = digits[0] == '0' && digits[1] == 'x';
+  errno = 0;
+  oc_element number = {OC_INTEGER, .integer = (int64_t)strtoull(text, &end, base16 ? 16 : 10)};
+  if (*end == '.')
+    number = (oc_element){OC_REAL, .real = oc_strtod(in->scratch->guard, text, &end)};
+  else if (errno)
+    oc_mlir_fail(in, in->at, "this integer does not fit 64 bits");
+  in->at += end - text;
+  if (hexadecimal) *hexadecimal = base16;
+  return number;
+}
+
+void oc_mlir_skip_group(oc_mlir *in) {
+  char opening = oc_mlir_peek(in);
+  const char *pair = opening ? strchr("(<[{)>]}", opening) : NULL, *start = in->at;
+  if (!pair || strlen(pair) <= 4) oc_mlir_unexpected(in, "an opening bracket");
+  size_t open = 0;
+  do {
+    char c = oc_mlir_peek(in);
+    if (in->at == in->end) oc_mlir_fail(in, start, "this '%c' is never closed", opening);
+    if (c == '"') {
+      in->at = closing_quote(in) + 1;
+    } else if (!oc_mlir_accept(in, "->") && !oc_mlir_accept(in, ">=")) {
+      open += c == opening;
+      open -= c == pair[4];
+      in->at++;
+    }
+  } while (open);
+}

@@ -1,0 +1,143 @@
+#include "read/tensorflow/node.h"
+
+#include "read/common/attrs.h"
+#include "read/common/graphs.h"
+#include "read/tensorflow/attr.h"
+#include "read/tensorflow/function.h"
+#include "read/tensorflow/references.h"
+
+#include <string.h>
+
+/* Up to this version of GraphDef, a Placeholder wrote an unknown shape as a scalar's. */
+enum { LAST_VERSION_WITHOUT_SCALAR_FEEDS = 21 };
+
+typedef struct unlinked {
+  uint32_t node, slot;
+  const char *reference;
+} unlinked;
+
+typedef OC_LIST(unlinked) unlinked_list;
+
+static oc_node_extra *extra_of(oc_program *program, oc_node *node) {
+  if (!node->extra) node->extra = OC_NEW(&program->arena, oc_node_extra, 1);
+  return (oc_node_extra *)node->extra;
+}
+
+static bool link_input(oc_tf_body *body, unlinked input) {
+  oc_program *program = body->reader->program;
+  oc_node *node = &body->graph->nodes.items[input.node];
+  oc_terminal source;
+  if (!oc_tf_find(&source, body, input.reference)) return false;
+  node->edges[input.slot] = source.edge;
+  if (!source.port_name) return true;
+  oc_node_extra *extra = extra_of(program, node);
+  if (!extra->port_names)
+    extra->port_names = OC_NEW(&program->arena, const char *, node->input_count);
+  ((const char **)extra->port_names)[input.slot] = source.port_name;
+  return true;
+}
+
+static void link_inputs(oc_tf_body *body, uint32_t index, const OcTf__NodeDef *proto,
+                        unlinked_list *waiting) {
+  uint32_t data = 0, control = body->graph->nodes.items[index].input_count;
+  for (size_t i = 0; i < proto->n_input; i++) {
+    unlinked input = {index, *proto->input[i] == '^' ? control++ : data++, proto->input[i]};
+    if (link_input(body, input)) continue;
+    input.reference = oc_copy_text(body->arena, input.reference, strlen(input.reference));
+    *OC_PUSH(body->arena, *waiting) = input;
+  }
+}
+
+static void declare_outputs(oc_program *program, oc_node *node, const oc_attr *shapes) {
+  if (!shapes || shapes->kind != OC_ATTR_LIST || shapes->count > OC_MAX_OPERANDS) return;
+  oc_declared *declared = OC_NEW(&program->arena, oc_declared, shapes->count);
+  for (size_t i = 0; i < shapes->count; i++)
+    if (shapes->items[i]->kind == OC_ATTR_TENSOR) declared[i].tensor = shapes->items[i]->tensor;
+  node->declared = declared;
+  node->output_count = (uint16_t)shapes->count;
+}
+
+static void forget_scalar_shape(oc_pool *pool, oc_fields *fields) {
+  for (size_t i = 0; i < fields->count; i++) {
+    oc_field *field = &fields->items[i];
+    if (strcmp(field->name, "shape") == 0 && field->value->kind == OC_ATTR_TENSOR &&
+        field->value->tensor->rank == 0)
+      field->value = oc_tensor_attr(pool, oc_tensor_unknown(pool));
+  }
+}
+
+bool oc_tf_is_placeholder(const oc_node *node) {
+  const char *op = node->type->name;
+  return strcmp(op, "Placeholder") == 0 || strcmp(op, "PlaceholderV2") == 0 ||
+         strcmp(op, "PlaceholderWithDefault") == 0;
+}
+
+static void declare_placeholder(oc_program *program, oc_node *node) {
+  const oc_attr *shape = oc_attr_find(node->attrs, "shape");
+  oc_tensor draft = shape && shape->kind == OC_ATTR_TENSOR ? *shape->tensor
+                                                           : (oc_tensor){.rank = OC_UNKNOWN_RANK};
+  draft.dtype = oc_tf_named_dtype(oc_attr_find(node->attrs, "dtype"));
+  oc_declared declared = {oc_tensor_intern(&program->pool, &draft), NULL};
+  node->declared = oc_copy(&program->arena, &declared, 1, sizeof declared);
+  node->output_count = 1;
+}
+
+static void read_attrs(oc_node *node, oc_tf_body *body, oc_parts entries) {
+  oc_program *program = body->reader->program;
+  oc_tf_attrs attrs = oc_tf_read_attrs(body, entries);
+  if (body->reader->producer <= LAST_VERSION_WITHOUT_SCALAR_FEEDS &&
+      strcmp(node->type->name, "Placeholder") == 0)
+    forget_scalar_shape(&program->pool, &attrs.fields);
+  node->attrs = oc_table_or_null(&program->pool, &attrs.fields);
+  declare_outputs(program, node, attrs.output_shapes);
+  if (oc_tf_is_placeholder(node)) {
+    declare_placeholder(program, node);
+    if (!body->graph->is_function && !node->input_count) node->role = OC_FEED;
+  }
+  if (attrs.op_key) {
+    extra_of(program, node)->op_key = attrs.op_key->integer;
+    extra_of(program, node)->keyed = true;
+  }
+}
+
+static oc_node describe_node(oc_tf_body *body, const OcTf__NodeDef *proto, oc_parts attrs) {
+  oc_program *program = body->reader->program;
+  const char *name = oc_or_empty(proto->name), *op = oc_or_empty(proto->op);
+  if (!*name || !*op)
+    oc_fail(body->arena->guard, OPCOST_ERROR_INPUT, "node '%s%s' has no %s", name, op,
+            *name ? "op" : "name");
+  oc_node node = {.name = oc_program_name(program, name, strlen(name)),
+                  .type = oc_op_type_intern(program, OPCOST_TENSORFLOW, "", op, 0),
+                  .edges = OC_NEW(&program->arena, oc_edge, proto->n_input)};
+  oc_mark_loop_node(&node);
+  for (size_t i = 0; i < proto->n_input; i++) node.control_count += *proto->input[i] == '^';
+  node.input_count = (uint32_t)proto->n_input - node.control_count;
+  read_attrs(&node, body, attrs);
+  const oc_graph *callee = oc_tf_function(body, op, node.attrs);
+  if (callee) extra_of(program, &node)->callee = callee;
+  return node;
+}
+
+static void add_node(oc_tf_body *body, oc_bytes_view message, unlinked_list *waiting) {
+  oc_parts attrs = OC_PARTS(OcTf__NodeDef, attr);
+  oc_arena_reset(body->item);
+  const OcTf__NodeDef *proto = oc_unpack(&body->reader->decoder, body->item,
+                                         &oc_tf__node_def__descriptor, message, OC_ASIDE(&attrs));
+  oc_node node = describe_node(body, proto, attrs);
+  uint32_t index = oc_graph_add(body->reader->program, body->graph, &node);
+  bool added = false;
+  oc_map_put(&body->nodes, node.name, strlen(node.name), &added)->number = index;
+  if (!added)
+    oc_fail(body->arena->guard, OPCOST_ERROR_INPUT, "two nodes are called '%s'", node.name);
+  link_inputs(body, index, proto, waiting);
+}
+
+void oc_tf_nodes(oc_tf_body *body, oc_parts nodes) {
+  unlinked_list waiting = {0};
+  oc_expect_nodes(body->reader->program, body->graph, nodes.count);
+  for (oc_bytes_view message; oc_next_part(&message, &nodes);) add_node(body, message, &waiting);
+  for (size_t i = 0; i < waiting.count; i++)
+    if (!link_input(body, waiting.items[i]))
+      oc_fail(body->arena->guard, OPCOST_ERROR_INPUT, "node '%s': nothing makes its input '%s'",
+              body->graph->nodes.items[waiting.items[i].node].name, waiting.items[i].reference);
+}

@@ -1,0 +1,130 @@
+#include "read/tensorflow/op_list.h"
+
+#include "read/common/attrs.h"
+#include "read/common/graphs.h"
+#include "read/protobuf/unpack.h"
+#include "read/tensorflow/attr.h"
+#include "read/tensorflow/reader.h"
+#include "read/tensorflow/tensor.h"
+
+#include <string.h>
+
+/* Grappler reads a value only as a shape: from a vector of plain integers. */
+static bool is_usable(const oc_tensor *value) {
+  return value->rank == 1 && value->dtype >= OC_INT8 && value->dtype <= OC_UINT64;
+}
+
+/* In a list that opcost wrote (`own`) every value counts, and an empty tensor is an absent one. */
+static const oc_tensor *read_tensor(oc_tf_body *body, const OcTf__TensorProperties *proto,
+                                    bool own) {
+  if (own && !proto->shape) return oc_tensor_absent(&body->reader->program->pool);
+  oc_tensor draft = oc_tf_draft(body->item, proto->dtype, proto->shape);
+  /* A negative dim reaches the rule as given. */
+  for (int i = 0; i < draft.rank; i++) ((int64_t *)draft.dims)[i] = proto->shape->dim[i]->size;
+  oc_tensor value = proto->value ? oc_tf_constant(body->item, proto->value) : (oc_tensor){0};
+  if (own || is_usable(&value)) {
+    draft.value = value.value;
+    draft.value_count = value.value_count;
+  }
+  return oc_tensor_intern(&body->reader->program->pool, &draft);
+}
+
+static const oc_tensor **read_tensors(oc_tf_body *body, OcTf__TensorProperties **protos,
+                                      size_t count, bool own) {
+  const oc_tensor **tensors = OC_NEW(body->item, const oc_tensor *, count);
+  for (size_t i = 0; i < count; i++) tensors[i] = read_tensor(body, protos[i], own);
+  return tensors;
+}
+
+static const oc_attr *environment_of(oc_pool *pool, oc_arena *arena,
+                                     const OcTf__DeviceProperties *device) {
+  oc_fields fields = {0};
+  for (size_t i = 0; i < device->n_environment; i++)
+    oc_add_field(pool, arena, &fields, oc_or_empty(device->environment[i]->key),
+                 oc_attr_string(pool, oc_or_empty(device->environment[i]->value)));
+  return oc_table_or_null(pool, &fields);
+}
+
+/* Every field but the environment is a string or an int64. NULL for one at its default. */
+static const oc_attr *property(oc_pool *pool, const OcTf__DeviceProperties *device,
+                               const ProtobufCFieldDescriptor *about) {
+  const void *member = (const char *)device + about->offset;
+  const char *text = about->type == PROTOBUF_C_TYPE_STRING ? *(const char *const *)member : NULL;
+  int64_t number = about->type == PROTOBUF_C_TYPE_INT64 ? *(const int64_t *)member : 0;
+  if (text) return oc_attr_string(pool, text);
+  return number ? oc_integer_attr(pool, number) : NULL;
+}
+
+static const oc_attr *read_device(oc_pool *pool, oc_arena *arena,
+                                  const OcTf__DeviceProperties *device) {
+  const ProtobufCMessageDescriptor *type = device->base.descriptor;
+  oc_fields properties = {0}, table = {0};
+  for (size_t i = 0; i < type->n_fields; i++)
+    oc_add_field(pool, arena, &properties, type->fields[i].name,
+                 property(pool, device, &type->fields[i]));
+  oc_add_field(pool, arena, &properties, "environment", environment_of(pool, arena, device));
+  oc_add_field(pool, arena, &table, "properties",
+               oc_attr_table(pool, properties.items, properties.count));
+  return oc_table_or_null(pool, &table);
+}
+
+static const char *text_named(const oc_attr *attrs, const char *name) {
+  const oc_attr *attr = oc_attr_find(attrs, name);
+  return attr && attr->kind == OC_ATTR_TEXT ? attr->text : "";
+}
+
+/* A list that opcost wrote gives each op's dialect in attributes. Any other is TensorFlow's. */
+static const oc_op_type *type_of(oc_program *program, const char *op, const oc_attr *attrs) {
+  opcost_dialect dialect = OPCOST_TENSORFLOW;
+  oc_dialect_parse(&dialect, text_named(attrs, "_dialect"));
+  const oc_attr *given = oc_attr_find(attrs, "_opset");
+  bool has_opsets = oc_dialect_about(dialect)->opset != 0;
+  int opset = 0;
+  if (has_opsets && given && given->kind == OC_ATTR_INTEGER) opset = (int)given->integer;
+  return oc_op_type_intern(program, dialect, text_named(attrs, "_domain"), op, opset);
+}
+
+static void add_op(oc_tf_body *body, oc_bytes_view message, const char *name, size_t position) {
+  oc_program *program = body->reader->program;
+  oc_parts entries = OC_PARTS(OcTf__OpInfo, attr);
+  const OcTf__OpInfo *info = oc_unpack(&body->reader->decoder, body->item,
+                                       &oc_tf__op_info__descriptor, message, OC_ASIDE(&entries));
+  if (!*oc_or_empty(info->op))
+    oc_fail(body->arena->guard, OPCOST_ERROR_INPUT, "entry %zu names no op", position);
+  if (!*name) name = oc_format(body->item, "%s_%zu", info->op, position);
+  oc_tf_attrs attrs = oc_tf_read_attrs(body, entries);
+  oc_node_extra extra = {
+      .device = info->device ? read_device(&program->pool, body->item, info->device) : NULL,
+      .keyed = attrs.op_key != NULL,
+      .op_key = attrs.op_key ? attrs.op_key->integer : 0};
+  oc_node node = {.name = oc_program_name(program, name, strlen(name)),
+                  .attrs = oc_table_or_null(&program->pool, &attrs.fields),
+                  .extra = oc_copy(&program->arena, &extra, 1, sizeof extra)};
+  node.type = type_of(program, info->op, node.attrs);
+  bool own = oc_attr_find(node.attrs, "_dialect") != NULL;
+  oc_graph_add_record(program, node, read_tensors(body, info->inputs, info->n_inputs, own),
+                      info->n_inputs, read_tensors(body, info->outputs, info->n_outputs, own),
+                      info->n_outputs);
+}
+
+void oc_read_op_info(oc_reading *reading) {
+  reading->program->records = true;
+  add_op(&oc_tf_new(reading)->main, reading->file.bytes, "", 0);
+}
+
+void oc_read_op_list(oc_reading *reading) {
+  oc_tf *reader = oc_tf_new(reading);
+  oc_arena *arena = reader->main.item;
+  oc_parts entries = OC_PARTS(OcTf__OpPerformanceList, op_performance);
+  oc_unpack(&reader->decoder, arena, &oc_tf__op_performance_list__descriptor, reading->file.bytes,
+            OC_ASIDE(&entries));
+  reading->program->records = true;
+  oc_expect_nodes(reading->program, reader->main.graph, entries.count);
+  size_t position = 0;
+  for (oc_bytes_view message; oc_next_part(&message, &entries); oc_arena_reset(arena)) {
+    oc_parts op = OC_PARTS(OcTf__OpPerformance, op);
+    const OcTf__OpPerformance *entry = oc_unpack(
+        &reader->decoder, arena, &oc_tf__op_performance__descriptor, message, OC_ASIDE(&op));
+    add_op(&reader->main, oc_last_part(op), oc_or_empty(entry->node), position++);
+  }
+}
