@@ -1,5 +1,7 @@
 #include "graph/graph.h"
 
+#include "graph/scope.h"
+
 #include <string.h>
 
 void oc_program_init(oc_program *program, oc_guard *guard, const char *name) {
@@ -76,6 +78,7 @@ uint32_t oc_graph_add_source(oc_program *program, oc_graph *graph, oc_role role,
 void oc_graph_add_record(oc_program *program, oc_node node, const oc_tensor *const *inputs,
                          size_t input_count, const oc_tensor *const *outputs, size_t output_count) {
   check_operands(program, node.name, output_count);
+  node.scope = oc_scope_of_name(&program->pool, node.name);
   node.edges = OC_NEW(&program->arena, oc_edge, input_count);
   node.input_count = (uint32_t)input_count;
   for (size_t i = 0; i < input_count; i++)

@@ -49,7 +49,13 @@ const oc_attr *oc_table_or_null(oc_pool *pool, oc_fields *fields) {
   return fields->count ? oc_attr_table(pool, fields->items, fields->count) : NULL;
 }
 
+const char *oc_attr_text(const oc_attr *table, const char *name) {
+  const oc_attr *attr = oc_attr_find(table, name);
+  if (!attr || attr->kind != OC_ATTR_TEXT) return NULL;
+  return attr->text;
+}
+
 bool oc_is_op_key(oc_field field) {
-  return field.value->kind == OC_ATTR_INTEGER &&
-         (strcmp(field.name, "__op_key") == 0 || strcmp(field.name, "op_key") == 0);
+  if (field.value->kind != OC_ATTR_INTEGER) return false;
+  return strcmp(field.name, "__op_key") == 0 || strcmp(field.name, "op_key") == 0;
 }

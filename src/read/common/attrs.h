@@ -24,6 +24,9 @@ void oc_add_field(oc_pool *pool, oc_arena *scratch, oc_fields *fields, const cha
 /* NULL if there are no fields, as in a node with no attributes. */
 const oc_attr *oc_table_or_null(oc_pool *pool, oc_fields *fields);
 
+/* The text of a table's field; NULL if that is missing or is no text. */
+const char *oc_attr_text(const oc_attr *table, const char *name);
+
 /* It is the integer by which TFRT knows an op in a map of measured costs. */
 bool oc_is_op_key(oc_field field);
 

@@ -12,7 +12,7 @@ typedef struct oc_packed_function {
   oc_bytes_view definition;
   size_t node_count;
   bool has_attrs; /* calls with different attributes need a graph each */
-  bool open;      /* its body is being read */
+  bool being_read;
   bool read_before;
 } oc_packed_function;
 

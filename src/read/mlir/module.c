@@ -17,19 +17,14 @@ typedef struct function {
   int merit; /* as the main function */
 } function;
 
-static const char *text_of(const oc_attr *table, const char *name) {
-  const oc_attr *attr = oc_attr_find(table, name);
-  return attr && attr->kind == OC_ATTR_TEXT ? attr->text : NULL;
-}
-
 static bool has_body(const oc_mlir_op *op) {
   return op->regions.count && op->regions.items[0].items[0].ops.count;
 }
 
 static function declare_function(oc_mlir *in, const oc_mlir_op *op) {
   const oc_attr *attrs = oc_mlir_op_attrs(in, op, &(oc_fields){0});
-  const char *name = op->symbol ? op->symbol : text_of(attrs, "sym_name");
-  const char *visibility = text_of(attrs, "sym_visibility");
+  const char *name = op->symbol ? op->symbol : oc_attr_text(attrs, "sym_name");
+  const char *visibility = oc_attr_text(attrs, "sym_visibility");
   if (!name) oc_mlir_fail(in, op->at, "this function has no sym_name");
   bool added = false;
   oc_entry *entry = oc_map_put(&in->functions, name, strlen(name), &added);
@@ -82,7 +77,7 @@ static void add_feeds(oc_mlir *in, const function *entry) {
       entry->graph->nodes.items[node].role = OC_WEIGHT;
       continue;
     }
-    const char *name = text_of(attrs, "tf._user_specified_name");
+    const char *name = oc_attr_text(attrs, "tf._user_specified_name");
     if (name) add_feed(in->program, name, node);
     add_feed(in->program, entry->graph->nodes.items[node].name, node);
   }

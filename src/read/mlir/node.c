@@ -57,6 +57,8 @@ void oc_mlir_describe_node(const oc_mlir *in, oc_node *node, const oc_mlir_op *o
                            oc_fields *fields) {
   node->attrs = oc_mlir_op_attrs(in, op, fields);
   add_derived(in, node, op, fields);
+  const char *device = oc_attr_text(node->attrs, "device");
+  if (device && *device) node->device = oc_intern_string(&in->program->pool, device);
   oc_node_extra extra = {.callee = callee_of(in, node, op)};
   for (size_t i = 0; i < fields->count && !extra.keyed; i++) {
     extra.keyed = oc_is_op_key(fields->items[i]);

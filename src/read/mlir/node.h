@@ -6,7 +6,8 @@
 #include "read/mlir/parser.h"
 #include "read/mlir/tree.h"
 
-/* Sets the attributes, which include `fields`, and the `extra` of a node whose results are typed.
+/* Sets the attributes, which include `fields`, the device and the `extra` of a node whose results
+ * are typed.
  */
 void oc_mlir_describe_node(const oc_mlir *in, oc_node *node, const oc_mlir_op *op,
                            oc_fields *fields);

@@ -66,12 +66,12 @@ static bool has_captures(const oc_attr *value) {
 
 /* NULL where the call leaves it out and it has no default: then the op's own default applies. */
 static const oc_attr *referred_value(const oc_onnx_body *body, const char *name) {
-  const oc_attr *value = oc_attr_find(body->given, name);
+  const oc_attr *value = oc_attr_find(body->call_attrs, name);
   if (value && has_captures(value))
     oc_fail(body->arena->guard, OPCOST_ERROR_INPUT,
             "function '%s': its attribute '%s' is a graph that uses the caller's tensors, which is "
             "not supported; inline the function with onnx.inliner",
-            body->scope.graph->name, name);
+            body->linker.graph->name, name);
   return value ? value : oc_attr_find(body->defaults, name);
 }
 

@@ -15,7 +15,7 @@ static oc_onnx_body body_within(const oc_onnx_body *outer) {
                         .item = oc_message_arena(arena),
                         .attr = oc_message_arena(arena),
                         .opsets = outer->opsets,
-                        .given = outer->given,
+                        .call_attrs = outer->call_attrs,
                         .defaults = outer->defaults,
                         .depth = outer->depth + 1};
 }
@@ -24,7 +24,7 @@ static oc_graph *start_graph(oc_onnx_body *body, const char *name, oc_linker *ou
   oc_program *program = body->reader->program;
   oc_graph *graph = oc_start_graph(program, name, body->depth - 1);
   oc_expect_nodes(program, graph, nodes);
-  oc_linker_init(&body->scope, program, graph, outer, body->arena);
+  oc_linker_init(&body->linker, program, graph, outer, body->arena);
   return graph;
 }
 
@@ -57,8 +57,8 @@ static const char *read_value_info(oc_declared *out, oc_onnx_body *body, oc_byte
 static uint32_t add_source(oc_onnx_body *body, oc_role role, const char *name,
                            oc_declared declared) {
   oc_program *program = body->reader->program;
-  oc_graph *graph = body->scope.graph;
-  if (!oc_linker_define(&body->scope, name, (oc_edge){(uint32_t)graph->nodes.count, 0}))
+  oc_graph *graph = body->linker.graph;
+  if (!oc_linker_define(&body->linker, name, (oc_edge){(uint32_t)graph->nodes.count, 0}))
     return OC_NONE;
   return oc_graph_add_source(program, graph, role, oc_program_name(program, name, strlen(name)),
                              declared);
@@ -91,13 +91,13 @@ static void add_weights(oc_onnx_body *body, oc_parts dense, oc_parts sparse) {
 /* Older files list every weight among the inputs too; it stays a weight. */
 static void add_input(oc_onnx_body *body, const char *name, oc_declared declared) {
   uint32_t node = add_source(body, OC_INPUT, name, declared);
-  if (node != OC_NONE) *OC_PUSH(&body->reader->program->arena, body->scope.graph->inputs) = node;
+  if (node != OC_NONE) *OC_PUSH(&body->reader->program->arena, body->linker.graph->inputs) = node;
 }
 
 /* Of two declarations, one with a rank stands. */
 static void declare(oc_onnx_body *body, oc_edge edge, oc_declared declared) {
   if (edge.node == OC_NONE || !declared.tensor) return;
-  oc_node *node = &body->scope.graph->nodes.items[edge.node];
+  oc_node *node = &body->linker.graph->nodes.items[edge.node];
   if (!oc_is_op(node)) return;
   if (!node->declared)
     node->declared = OC_NEW(&body->reader->program->arena, oc_declared, node->output_count);
@@ -107,7 +107,7 @@ static void declare(oc_onnx_body *body, oc_edge edge, oc_declared declared) {
 
 /* A declaration is no use of the name, so it must not capture one from the graphs around. */
 static void declare_all(oc_onnx_body *body, oc_parts value_infos) {
-  oc_linker local = body->scope;
+  oc_linker local = body->linker;
   local.outer = NULL;
   for (oc_bytes_view message; oc_next_part(&message, &value_infos);) {
     oc_declared declared;
@@ -120,11 +120,11 @@ static void declare_all(oc_onnx_body *body, oc_parts value_infos) {
 static void add_output(oc_onnx_body *body, const char *name, oc_declared declared) {
   oc_program *program = body->reader->program;
   oc_terminal output = {.name = oc_program_name(program, name, strlen(name)), .declared = declared};
-  if (!*name || !oc_linker_find(&output.edge, &body->scope, name))
+  if (!*name || !oc_linker_find(&output.edge, &body->linker, name))
     oc_fail(body->arena->guard, OPCOST_ERROR_INPUT, "graph '%s': nothing makes its output '%s'",
-            body->scope.graph->name, name);
+            body->linker.graph->name, name);
   declare(body, output.edge, declared);
-  *OC_PUSH(&program->arena, body->scope.graph->outputs) = output;
+  *OC_PUSH(&program->arena, body->linker.graph->outputs) = output;
 }
 
 static void add_terminals(oc_onnx_body *body, oc_parts value_infos,
@@ -148,7 +148,7 @@ oc_graph *oc_onnx_graph(oc_onnx_body *outer, oc_bytes_view message) {
       unpack_item(&body, &oc_onnx__graph_proto__descriptor, message,
                   OC_ASIDE(&nodes, &dense, &declared, &inputs, &outputs, &sparse));
   oc_graph *graph =
-      start_graph(&body, oc_or_empty(proto->name), outer->scope.graph ? &outer->scope : NULL,
+      start_graph(&body, oc_or_empty(proto->name), outer->linker.graph ? &outer->linker : NULL,
                   nodes.count + dense.count + sparse.count + inputs.count);
   add_weights(&body, dense, sparse);
   add_terminals(&body, inputs, add_input);
@@ -183,16 +183,16 @@ static const oc_graph *read_function(oc_onnx_body *body, const oc_packed_functio
 
 const oc_graph *oc_onnx_function(oc_onnx_body *caller, oc_packed_function *function,
                                  const oc_attr *attrs) {
-  if (function->open)
+  if (function->being_read)
     oc_fail(caller->arena->guard, OPCOST_ERROR_INPUT, "function '%s' calls itself", function->name);
   const oc_graph **instance = oc_library_instance(&caller->reader->library, function, attrs);
   if (*instance) return *instance;
   oc_onnx_body body = body_within(caller);
-  body.given = attrs;
+  body.call_attrs = attrs;
   body.defaults = NULL;
-  function->open = true;
+  function->being_read = true;
   *instance = read_function(&body, function);
-  function->open = false;
+  function->being_read = false;
   oc_arena_free(body.arena);
   return *instance;
 }

@@ -2,8 +2,15 @@
 
 #include "read/onnx/attr.h"
 #include "read/onnx/graph.h"
+#include "read/onnx/scope.h"
 
 #include <string.h>
+
+/* A NodeProto, with the fields that are still packed. */
+typedef struct node_message {
+  const OcOnnx__NodeProto *proto;
+  oc_parts attrs, metadata;
+} node_message;
 
 typedef struct unlinked {
   uint32_t index;
@@ -13,23 +20,25 @@ typedef struct unlinked {
 /* An unnamed node gets the name that it has in onnxruntime's profiles: its type and its position.
  * onnxruntime turns Constant nodes into weights first, so those are counted apart. */
 static const char *node_name(oc_onnx_body *body, const OcOnnx__NodeProto *proto) {
-  oc_program *program = body->reader->program;
   const char *type = oc_or_empty(proto->op_type);
-  size_t position = strcmp(type, "Constant") == 0 ? body->constants++ : body->other_ops++;
-  const char *name =
-      *oc_or_empty(proto->name) ? proto->name : oc_format(body->item, "%s_%zu", type, position);
-  return oc_program_name(program, name, strlen(name));
+  size_t *count = strcmp(type, "Constant") == 0 ? &body->constants : &body->other_ops;
+  size_t position = (*count)++;
+  const char *name = oc_or_empty(proto->name);
+  if (!*name) name = oc_format(body->item, "%s_%zu", type, position);
+  return oc_program_name(body->reader->program, name, strlen(name));
 }
 
-static const OcOnnx__NodeProto *unpack_node(oc_parts *attrs, oc_onnx_body *body,
-                                            oc_bytes_view message) {
-  *attrs = OC_PARTS(OcOnnx__NodeProto, attribute);
+static node_message unpack_node(oc_onnx_body *body, oc_bytes_view bytes) {
+  node_message message = {.attrs = OC_PARTS(OcOnnx__NodeProto, attribute),
+                          .metadata = OC_PARTS(OcOnnx__NodeProto, metadata_props)};
   oc_arena_reset(body->item);
-  return oc_unpack(&body->reader->decoder, body->item, &oc_onnx__node_proto__descriptor, message,
-                   OC_ASIDE(attrs));
+  message.proto = oc_unpack(&body->reader->decoder, body->item, &oc_onnx__node_proto__descriptor,
+                            bytes, OC_ASIDE(&message.attrs, &message.metadata));
+  return message;
 }
 
-static oc_node describe_node(oc_onnx_body *body, const OcOnnx__NodeProto *proto) {
+static oc_node new_node(oc_onnx_body *body, const node_message *message) {
+  const OcOnnx__NodeProto *proto = message->proto;
   oc_program *program = body->reader->program;
   oc_node node = {.name = node_name(body, proto)};
   if (!*oc_or_empty(proto->op_type))
@@ -39,8 +48,9 @@ static oc_node describe_node(oc_onnx_body *body, const OcOnnx__NodeProto *proto)
             "node '%s' has %zu outputs, past the limit of %d", node.name, proto->n_output,
             OC_MAX_OPERANDS);
   const char *domain = oc_onnx_domain(proto->domain);
-  node.type = oc_op_type_intern(program, OPCOST_ONNX, domain, proto->op_type,
-                                oc_onnx_opset(body->opsets, domain));
+  int opset = oc_onnx_opset(body->opsets, domain);
+  node.type = oc_op_type_intern(program, OPCOST_ONNX, domain, proto->op_type, opset);
+  node.scope = oc_onnx_scope(&program->pool, node.name, message->metadata);
   const char **names = OC_NEW(&program->arena, const char *, proto->n_output);
   for (size_t i = 0; i < proto->n_output; i++)
     names[i] = oc_program_name(program, proto->output[i], strlen(proto->output[i]));
@@ -49,45 +59,49 @@ static oc_node describe_node(oc_onnx_body *body, const OcOnnx__NodeProto *proto)
   return node;
 }
 
+/* NULL unless the node's type is a function of the model. */
 static const oc_node_extra *call_of(oc_onnx_body *body, const OcOnnx__NodeProto *proto,
                                     const oc_attr *attrs) {
   oc_onnx *reader = body->reader;
   if (!reader->library.functions.entries.count) return NULL;
-  oc_packed_function *function =
-      oc_library_find(&reader->library, oc_onnx_function_key(body->item, proto->domain,
-                                                             proto->op_type, proto->overload));
+  const char *key =
+      oc_onnx_function_key(body->item, proto->domain, proto->op_type, proto->overload);
+  oc_packed_function *function = oc_library_find(&reader->library, key);
   if (!function) return NULL;
   oc_node_extra extra = {.callee = oc_onnx_function(body, function, attrs)};
   return oc_copy(&reader->program->arena, &extra, 1, sizeof extra);
 }
 
-static bool link_at_once(oc_node *node, oc_onnx_body *body, const OcOnnx__NodeProto *proto,
-                         oc_parts attrs) {
+/* False if the node has to wait. */
+static bool link_at_once(oc_node *node, oc_onnx_body *body, const node_message *message) {
+  const OcOnnx__NodeProto *proto = message->proto;
   node->edges = OC_NEW(&body->reader->program->arena, oc_edge, proto->n_input);
   node->input_count = (uint32_t)proto->n_input;
   for (size_t i = 0; i < proto->n_input; i++)
-    if (!oc_linker_find(&node->edges[i], &body->scope, proto->input[i])) return false;
-  if (!oc_onnx_attrs(&node->attrs, body, attrs, false)) return false;
+    if (!oc_linker_find(&node->edges[i], &body->linker, proto->input[i])) return false;
+  if (!oc_onnx_attrs(&node->attrs, body, message->attrs, false)) return false;
   node->extra = call_of(body, proto, node->attrs);
   return true;
 }
 
 static void link_later(oc_onnx_body *body, unlinked node) {
-  oc_parts attrs;
-  const OcOnnx__NodeProto *proto = unpack_node(&attrs, body, node.message);
+  node_message message = unpack_node(body, node.message);
+  const OcOnnx__NodeProto *proto = message.proto;
   const oc_attr *table = NULL;
-  oc_linker_begin_node(&body->scope, node.index, (const char *const *)proto->input, proto->n_input);
-  oc_onnx_attrs(&table, body, attrs, true);
-  oc_linker_end_node(&body->scope, node.index);
+  oc_linker_begin_node(&body->linker, node.index, (const char *const *)proto->input,
+                       proto->n_input);
+  oc_onnx_attrs(&table, body, message.attrs, true);
+  oc_linker_end_node(&body->linker, node.index);
   const oc_node_extra *extra = call_of(body, proto, table);
-  body->scope.graph->nodes.items[node.index].attrs = table;
-  body->scope.graph->nodes.items[node.index].extra = extra;
+  oc_node *linked = &body->linker.graph->nodes.items[node.index];
+  linked->attrs = table;
+  linked->extra = extra;
 }
 
 static void define_outputs(oc_onnx_body *body, const oc_node *node, uint32_t index) {
   for (uint32_t port = 0; port < node->output_count; port++) {
     const char *name = node->output_names[port];
-    if (*name && !oc_linker_define(&body->scope, name, (oc_edge){index, port}))
+    if (*name && !oc_linker_define(&body->linker, name, (oc_edge){index, port}))
       oc_fail(body->arena->guard, OPCOST_ERROR_INPUT,
               "node '%s': its output '%s' has the name of another tensor", node->name, name);
   }
@@ -95,14 +109,13 @@ static void define_outputs(oc_onnx_body *body, const oc_node *node, uint32_t ind
 
 void oc_onnx_nodes(oc_onnx_body *body, oc_parts nodes) {
   OC_LIST(unlinked) waiting = {0};
-  for (oc_bytes_view message; oc_next_part(&message, &nodes);) {
-    oc_parts attrs;
-    const OcOnnx__NodeProto *proto = unpack_node(&attrs, body, message);
-    oc_node node = describe_node(body, proto);
-    bool linked = link_at_once(&node, body, proto, attrs);
-    uint32_t index = oc_graph_add(body->reader->program, body->scope.graph, &node);
+  for (oc_bytes_view bytes; oc_next_part(&bytes, &nodes);) {
+    node_message message = unpack_node(body, bytes);
+    oc_node node = new_node(body, &message);
+    bool linked = link_at_once(&node, body, &message);
+    uint32_t index = oc_graph_add(body->reader->program, body->linker.graph, &node);
     define_outputs(body, &node, index);
-    if (!linked) *OC_PUSH(body->arena, waiting) = (unlinked){index, message};
+    if (!linked) *OC_PUSH(body->arena, waiting) = (unlinked){index, bytes};
   }
   for (size_t i = 0; i < waiting.count; i++) link_later(body, waiting.items[i]);
 }

@@ -19,12 +19,12 @@ typedef struct oc_onnx {
 /* A graph or a function body that is being read. */
 typedef struct oc_onnx_body {
   oc_onnx *reader;
-  oc_linker scope;
+  oc_linker linker;
   oc_arena *arena;       /* for the whole body */
   oc_arena *item, *attr; /* reset for each node or tensor, and for each attribute */
   const oc_onnx_opsets *opsets;
-  const oc_attr *given;    /* in a function: the attributes of its call, */
-  const oc_attr *defaults; /* and those that stand in for missing ones */
+  const oc_attr *call_attrs; /* in a function: the attributes of its call, */
+  const oc_attr *defaults;   /* and those that stand in for missing ones */
   int depth;
   size_t constants, other_ops; /* so far, for naming nodes */
 } oc_onnx_body;

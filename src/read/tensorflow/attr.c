@@ -76,7 +76,7 @@ static const oc_attr *list_attr(oc_tf_body *body, const OcTf__AttrValue__ListVal
 }
 
 static const oc_attr *placeholder_attr(oc_tf_body *body, const char *name) {
-  const oc_attr *given = oc_attr_find(body->given, name);
+  const oc_attr *given = oc_attr_find(body->call_attrs, name);
   body->varies = true;
   return given ? given : oc_attr_find(body->defaults, name);
 }

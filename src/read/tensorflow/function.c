@@ -139,20 +139,20 @@ static void read_function(void *argument) {
 /* TensorFlow allows recursion. The inner call has no bound, so it stays opaque. */
 const oc_graph *oc_tf_function(oc_tf_body *caller, const char *name, const oc_attr *attrs) {
   oc_packed_function *function = oc_library_find(&caller->reader->library, name);
-  if (!function || function->open) return NULL;
+  if (!function || function->being_read) return NULL;
   const oc_graph **instance = oc_library_instance(&caller->reader->library, function, attrs);
   if (*instance) return *instance;
   function_reading reading = {
       oc_tf_body_within(caller->reader, caller->arena, name, caller->depth + 1),
       function->definition};
-  reading.body.given = attrs;
-  function->open = true;
+  reading.body.call_attrs = attrs;
+  function->being_read = true;
   oc_guard *guard = caller->arena->guard;
   if (oc_try(guard, read_function, &reading) != OPCOST_OK) {
     if (guard->status == OPCOST_ERROR_INPUT) oc_fail_within(guard, "function '%s': ", name);
     oc_fail(guard, guard->status, "%s", guard->message);
   }
-  function->open = false;
+  function->being_read = false;
   oc_arena_free(reading.body.arena);
   return *instance = reading.body.graph;
 }

@@ -1,5 +1,6 @@
 #include "read/tensorflow/node.h"
 
+#include "graph/scope.h"
 #include "read/common/attrs.h"
 #include "read/common/graphs.h"
 #include "read/tensorflow/attr.h"
@@ -100,17 +101,20 @@ static void read_attrs(oc_node *node, oc_tf_body *body, oc_parts entries) {
   }
 }
 
-static oc_node describe_node(oc_tf_body *body, const OcTf__NodeDef *proto, oc_parts attrs) {
+static oc_node new_node(oc_tf_body *body, const OcTf__NodeDef *proto, oc_parts attrs) {
   oc_program *program = body->reader->program;
-  const char *name = oc_or_empty(proto->name), *op = oc_or_empty(proto->op);
-  if (!*name || !*op)
-    oc_fail(body->arena->guard, OPCOST_ERROR_INPUT, "node '%s%s' has no %s", name, op,
-            *name ? "op" : "name");
+  const char *name = oc_or_empty(proto->name);
+  const char *op = oc_or_empty(proto->op);
+  if (!*name) oc_fail(body->arena->guard, OPCOST_ERROR_INPUT, "node '%s' has no name", op);
+  if (!*op) oc_fail(body->arena->guard, OPCOST_ERROR_INPUT, "node '%s' has no op", name);
   oc_node node = {.name = oc_program_name(program, name, strlen(name)),
                   .type = oc_op_type_intern(program, OPCOST_TENSORFLOW, "", op, 0),
+                  .scope = oc_scope_of_name(&program->pool, name),
                   .edges = OC_NEW(&program->arena, oc_edge, proto->n_input)};
+  if (*oc_or_empty(proto->device)) node.device = oc_intern_string(&program->pool, proto->device);
   oc_mark_loop_node(&node);
-  for (size_t i = 0; i < proto->n_input; i++) node.control_count += *proto->input[i] == '^';
+  for (size_t i = 0; i < proto->n_input; i++)
+    if (oc_tf_is_control(proto->input[i])) node.control_count++;
   node.input_count = (uint32_t)proto->n_input - node.control_count;
   read_attrs(&node, body, attrs);
   const oc_graph *callee = oc_tf_function(body, op, node.attrs);
@@ -123,7 +127,7 @@ static void add_node(oc_tf_body *body, oc_bytes_view message, unlinked_list *wai
   oc_arena_reset(body->item);
   const OcTf__NodeDef *proto = oc_unpack(&body->reader->decoder, body->item,
                                          &oc_tf__node_def__descriptor, message, OC_ASIDE(&attrs));
-  oc_node node = describe_node(body, proto, attrs);
+  oc_node node = new_node(body, proto, attrs);
   uint32_t index = oc_graph_add(body->reader->program, body->graph, &node);
   bool added = false;
   oc_map_put(&body->nodes, node.name, strlen(node.name), &added)->number = index;

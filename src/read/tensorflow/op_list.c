@@ -68,20 +68,16 @@ static const oc_attr *read_device(oc_pool *pool, oc_arena *arena,
   return oc_table_or_null(pool, &table);
 }
 
-static const char *text_named(const oc_attr *attrs, const char *name) {
-  const oc_attr *attr = oc_attr_find(attrs, name);
-  return attr && attr->kind == OC_ATTR_TEXT ? attr->text : "";
-}
-
 /* A list that opcost wrote gives each op's dialect in attributes. Any other is TensorFlow's. */
 static const oc_op_type *type_of(oc_program *program, const char *op, const oc_attr *attrs) {
   opcost_dialect dialect = OPCOST_TENSORFLOW;
-  oc_dialect_parse(&dialect, text_named(attrs, "_dialect"));
+  oc_dialect_parse(&dialect, oc_or_empty(oc_attr_text(attrs, "_dialect")));
   const oc_attr *given = oc_attr_find(attrs, "_opset");
   bool has_opsets = oc_dialect_about(dialect)->opset != 0;
   int opset = 0;
   if (has_opsets && given && given->kind == OC_ATTR_INTEGER) opset = (int)given->integer;
-  return oc_op_type_intern(program, dialect, text_named(attrs, "_domain"), op, opset);
+  return oc_op_type_intern(program, dialect, oc_or_empty(oc_attr_text(attrs, "_domain")), op,
+                           opset);
 }
 
 static void add_op(oc_tf_body *body, oc_bytes_view message, const char *name, size_t position) {

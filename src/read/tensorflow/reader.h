@@ -11,11 +11,11 @@
 typedef struct oc_tf_body {
   struct oc_tf *reader;
   oc_graph *graph;
-  oc_arena *arena;         /* for the whole body */
-  oc_arena *item, *attr;   /* reset for each node, and for each attribute */
-  oc_map nodes, arguments; /* indices by name */
-  const oc_attr *given;    /* in a function: the attributes of its call, */
-  const oc_attr *defaults; /* and those that stand in for missing ones */
+  oc_arena *arena;           /* for the whole body */
+  oc_arena *item, *attr;     /* reset for each node, and for each attribute */
+  oc_map nodes, arguments;   /* indices by name */
+  const oc_attr *call_attrs; /* in a function: the attributes of its call, */
+  const oc_attr *defaults;   /* and those that stand in for missing ones */
   int depth;
   bool varies; /* the attribute being read depends on more than its bytes */
 } oc_tf_body;

@@ -5,6 +5,8 @@
 
 #include "read/tensorflow/reader.h"
 
+static inline bool oc_tf_is_control(const char *reference) { return *reference == '^'; }
+
 /* False if nothing has the name. */
 bool oc_tf_find(oc_terminal *out, const oc_tf_body *body, const char *reference);
 
