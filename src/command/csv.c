@@ -2,6 +2,7 @@
 #include "command/command.h"
 
 #include "read/common/encoding.h"
+#include "read/measurements/columns.h"
 #include "read/measurements/csv.h"
 
 #define READING_TYPE "opcost.csv.reading"
@@ -11,6 +12,7 @@ typedef struct reading {
   oc_arena arena;
   oc_bytes_view bytes;
   oc_csv table;
+  const char *name; /* of a column */
   /* The cell that is being read as a number. */
   const oc_csv_row *row;
   size_t column;
@@ -45,7 +47,13 @@ static void decode(void *argument) {
 
 static void split(void *argument) {
   reading *in = argument;
-  in->table = oc_csv_read(&in->arena, in->bytes, NULL, 0);
+  static const char *const keys[] = {"op", "model", "name", NULL};
+  in->table = oc_csv_read(&in->arena, in->bytes, keys);
+}
+
+static void name_column(void *argument) {
+  reading *in = argument;
+  in->name = oc_column_name(&in->arena, (const char *)in->bytes.data);
 }
 
 static void parse_number(void *argument) {
@@ -77,8 +85,9 @@ static void push_row(lua_State *L, reading *in, const oc_csv_row *row) {
   lua_setfield(L, -2, "numbers");
 }
 
-/* read(bytes) returns the header, and a list of the rows below it. A row is a list of its cells,
- * with its `line`, and `numbers`: by column, the cell's number, or why it could be either of two.
+/* read(bytes) returns the header, which holds the names of the columns, and a list of the rows
+ * below it. A row is a list of its cells, with its `line`, and `numbers`: by column, the cell's
+ * number, or why it could be either of two.
  */
 static int read_table(lua_State *L) {
   reading *in = read_with(L, split);
@@ -98,9 +107,16 @@ static int plain_text(lua_State *L) {
   return 1;
 }
 
+/* column_name(title) is the name that read() gives a column of that title. */
+static int column_name(lua_State *L) {
+  const reading *in = read_with(L, name_column);
+  lua_pushstring(L, in->name);
+  return 1;
+}
+
 int luaopen_opcost_csv(lua_State *L) {
   static const luaL_Reg functions[] = {
-      {"read", read_table}, {"plain_text", plain_text}, {NULL, NULL}};
+      {"read", read_table}, {"plain_text", plain_text}, {"column_name", column_name}, {NULL, NULL}};
   luaL_newmetatable(L, READING_TYPE);
   lua_pushcfunction(L, close_reading);
   lua_setfield(L, -2, "__close");

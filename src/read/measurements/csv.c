@@ -2,6 +2,7 @@
 
 #include "base/limits.h"
 #include "read/common/encoding.h"
+#include "read/measurements/columns.h"
 #include "read/measurements/csv_number.h"
 
 #include <csv.h>
@@ -9,6 +10,9 @@
 
 /* The header and the separator are chosen from this much of the file. */
 enum { SAMPLE_BYTES = 64 * 1024, SAMPLE_ROWS = 32 };
+
+/* Excel reads a first line such as "sep=;" as the separator. */
+static const char separator_line[] = "sep=";
 
 typedef struct splitter {
   oc_arena *arena;
@@ -19,13 +23,29 @@ typedef struct splitter {
 
 static size_t filled_cells(const oc_csv_row *row) {
   size_t count = 0;
-  for (size_t i = 0; i < row->cells.count; i++) count += *row->cells.items[i] != '\0';
+  for (size_t i = 0; i < row->cells.count; i++)
+    if (*row->cells.items[i]) count++;
   return count;
+}
+
+/* libcsv trims spaces, but not the tabs and no-break spaces that come with pasted text. */
+static oc_bytes_view without_padding(oc_bytes_view cell) {
+  static const char *const paddings[] = {"\t", "\u00A0"};
+  for (size_t i = 0; i < OC_COUNT(paddings); i++) {
+    size_t length = strlen(paddings[i]);
+    while (oc_starts_with(cell, paddings[i])) cell = oc_after(cell, length);
+    while (cell.size >= length && oc_starts_with(oc_after(cell, cell.size - length), paddings[i]))
+      cell.size -= length;
+  }
+  return cell;
 }
 
 static void end_cell(void *text, size_t size, void *context) {
   splitter *in = context;
-  *OC_PUSH(in->arena, in->row.cells) = size ? oc_copy_text(in->arena, text, size) : "";
+  oc_bytes_view cell = without_padding((oc_bytes_view){text, size});
+  const char *copy = "";
+  if (cell.size) copy = oc_copy_text(in->arena, (const char *)cell.data, cell.size);
+  *OC_PUSH(in->arena, in->row.cells) = copy;
 }
 
 static void end_row(int terminator, void *context) {
@@ -45,10 +65,13 @@ static int is_padding(unsigned char byte) { return byte == ' '; }
 
 static void release_parser(void *parser) { csv_free(parser); }
 
+/* With its line ending. */
 static size_t line_length(oc_bytes_view text) {
-  size_t length = 0;
-  while (length < text.size && text.data[length] != '\n' && text.data[length] != '\r') length++;
-  return length + (oc_starts_with(oc_after(text, length), "\r\n") ? 2 : length < text.size);
+  for (size_t i = 0; i < text.size; i++) {
+    if (text.data[i] != '\n' && text.data[i] != '\r') continue;
+    return oc_starts_with(oc_after(text, i), "\r\n") ? i + 2 : i + 1;
+  }
+  return text.size;
 }
 
 /* libcsv counts no lines, so it is fed one at a time. False if the text ends within quotes. */
@@ -59,85 +82,48 @@ static bool split(oc_csv *table, oc_arena *arena, oc_bytes_view text) {
   csv_set_delim(parser, (unsigned char)table->separator);
   csv_set_space_func(parser, is_padding);
   csv_set_blk_size(parser, SAMPLE_BYTES);
-  splitter in = {arena, table, .line = 1};
-  for (size_t length; (length = line_length(text)); text = oc_after(text, length), in.line++) {
-    if ((in.row_bytes += length) > OC_MAX_RECORD)
+  splitter in = {.arena = arena, .table = table};
+  while (text.size) {
+    size_t length = line_length(text);
+    in.line++;
+    in.row_bytes += length;
+    if (in.row_bytes > OC_MAX_RECORD)
       oc_fail(arena->guard, OPCOST_ERROR_LIMIT, "line %zu: a row past the limit of %d MiB", in.line,
               OC_MAX_RECORD >> 20);
     if (csv_parse(parser, text.data, length, end_cell, end_row, &in) != length)
       oc_fail(arena->guard, OPCOST_ERROR_MEMORY, "out of memory");
+    text = oc_after(text, length);
   }
-  in.line--;
   csv_set_opts(parser, CSV_STRICT | CSV_STRICT_FINI);
   return csv_fini(parser, end_cell, end_row, &in) == 0;
 }
 
-/* The next letter or digit in lower case, or 0 at the end. */
-static int next_significant(const char **text) {
-  for (int byte; (byte = (unsigned char)**text); ++*text) {
-    if (byte >= 'A' && byte <= 'Z') byte |= 0x20;
-    if ((byte < 'a' || byte > 'z') && (byte < '0' || byte > '9') && byte < 0x80) continue;
-    ++*text;
-    return byte;
-  }
-  return 0;
-}
-
-static ptrdiff_t find_cell(const oc_csv_row *row, const char *name) {
-  for (size_t i = 0; i < row->cells.count; i++)
-    for (const char *cell = row->cells.items[i], *wanted = name;;) {
-      int byte = next_significant(&cell);
-      if (byte != next_significant(&wanted)) break;
-      if (!byte) return (ptrdiff_t)i;
-    }
-  return -1;
-}
-
 ptrdiff_t oc_csv_column(const oc_csv *table, const char *name) {
-  return find_cell(&table->header, name);
+  for (size_t i = 0; i < table->header.cells.count; i++)
+    if (strcmp(table->header.cells.items[i], name) == 0) return (ptrdiff_t)i;
+  return -1;
 }
 
 const char *oc_csv_cell(const oc_csv_row *row, size_t column) {
   return column < row->cells.count ? row->cells.items[column] : "";
 }
 
-/* The count of rows if there is none. */
-static size_t find_header(const oc_csv *table, const char *const *columns, size_t count) {
-  size_t fullest = 0;
-  for (size_t i = 0; i < table->rows.count && i < SAMPLE_ROWS; i++) {
-    size_t found = 0;
-    while (found < count && find_cell(&table->rows.items[i], columns[found]) >= 0) found++;
-    if (count && found == count) return i;
-    if (filled_cells(&table->rows.items[i]) > filled_cells(&table->rows.items[fullest]))
-      fullest = i;
-  }
-  return count ? table->rows.count : fullest;
+static bool is_listed(const char *name, const char *const *list) {
+  for (; *list; list++)
+    if (strcmp(name, *list) == 0) return true;
+  return false;
 }
 
-/* How many rows are as wide as the header, itself included; 0 if this separator splits nothing. */
-static size_t score(const oc_csv *sample, const char *const *columns, size_t count) {
-  size_t header = find_header(sample, columns, count), alike = 0;
-  for (size_t i = header; i < sample->rows.count; i++) {
-    size_t width = sample->rows.items[i].cells.count;
-    alike += width > 1 && width == sample->rows.items[header].cells.count;
+static bool names_key_and_time(oc_arena *arena, const oc_csv_row *row, const char *const *keys) {
+  bool has_key = false;
+  bool has_time = false;
+  for (size_t i = 0; i < row->cells.count; i++) {
+    if (!*row->cells.items[i]) continue;
+    const char *name = oc_column_name(arena, row->cells.items[i]);
+    if (is_listed(name, keys)) has_key = true;
+    if (oc_is_time_column(name)) has_time = true;
   }
-  return alike;
-}
-
-static char choose_separator(oc_arena *arena, oc_bytes_view text, const char *const *columns,
-                             size_t count) {
-  if (oc_starts_with(text, "sep=") && text.size > 4) return (char)text.data[4];
-  if (text.size > SAMPLE_BYTES) text.size = SAMPLE_BYTES;
-  oc_arena *scratch = oc_arena_child(arena);
-  char best = ',';
-  size_t best_score = 0;
-  for (const char *each = "\t;,"; *each; each++, oc_arena_free(scratch)) {
-    oc_csv sample = {.separator = *each};
-    split(&sample, scratch, text);
-    size_t own = score(&sample, columns, count);
-    if (own > best_score) best = *each, best_score = own;
-  }
-  return best;
+  return has_key && has_time;
 }
 
 static void drop_rows(oc_csv *table, size_t count) {
@@ -146,11 +132,54 @@ static void drop_rows(oc_csv *table, size_t count) {
   table->rows.capacity = 0;
 }
 
-static _Noreturn void no_header(oc_arena *arena, const char *const *columns, size_t count) {
-  const char *names = count ? "" : "any columns";
-  for (size_t i = 0; i < count; i++)
-    names = oc_format(arena, "%s%s'%s'", names, i ? " and " : "", columns[i]);
-  oc_fail(arena->guard, OPCOST_ERROR_INPUT, "no header row names %s", names);
+/* Moves the header out of the rows, and drops those above it. */
+static void take_header(oc_csv *table, oc_arena *arena, const char *const *keys) {
+  if (!table->rows.count) return;
+  const oc_csv_row *rows = table->rows.items;
+  size_t header = 0;
+  size_t most_cells = 0;
+  for (size_t i = 0; i < table->rows.count && i < SAMPLE_ROWS && !table->recognised; i++) {
+    table->recognised = names_key_and_time(arena, &rows[i], keys);
+    size_t cells = filled_cells(&rows[i]);
+    if (table->recognised || cells > most_cells) {
+      header = i;
+      most_cells = cells;
+    }
+  }
+  table->header = rows[header];
+  drop_rows(table, header + 1);
+}
+
+/* How well a separator suits the file: 0 if it splits nothing. */
+static size_t separator_score(const oc_csv *sample) {
+  size_t width = sample->header.cells.count;
+  if (width < 2) return 0;
+  size_t score = 1;
+  for (size_t i = 0; i < sample->rows.count; i++)
+    if (sample->rows.items[i].cells.count == width) score++;
+  if (sample->recognised) score += SAMPLE_BYTES; /* more than any count of rows */
+  return score;
+}
+
+static char choose_separator(oc_arena *arena, oc_bytes_view text, const char *const *keys) {
+  size_t stated_at = strlen(separator_line);
+  if (oc_starts_with(text, separator_line) && text.size > stated_at)
+    return (char)text.data[stated_at];
+  oc_arena *scratch = oc_arena_child(arena);
+  char best = ',';
+  size_t best_score = 0;
+  for (const char *separator = "\t;,"; *separator; separator++) {
+    oc_csv sample = {.separator = *separator};
+    split(&sample, scratch, oc_first(text, SAMPLE_BYTES));
+    take_header(&sample, scratch, keys);
+    size_t score = separator_score(&sample);
+    if (score > best_score) {
+      best = *separator;
+      best_score = score;
+    }
+    oc_arena_free(scratch);
+  }
+  return best;
 }
 
 /* Most often it is a decimal comma in a file that commas separate. */
@@ -163,55 +192,69 @@ static void check_width(const oc_csv *table, const oc_csv_row *row) {
               row->line, table->separator);
 }
 
-static char oc_csv_decimal_mark(const oc_csv *table) {
-  bool point = false, comma = false;
-  for (size_t i = 0; i < table->rows.count; i++)
-    for (size_t j = 0; j < table->rows.items[i].cells.count; j++) {
-      const char *cell = table->rows.items[i].cells.items[j];
-      double ignored = 0;
+/* The mark of the numbers that can be read in only one way; 0 if there are none, or they disagree.
+ */
+static char find_decimal_mark(const oc_csv *table) {
+  bool seen_point = false;
+  bool seen_comma = false;
+  for (size_t i = 0; i < table->rows.count; i++) {
+    const oc_csv_row *row = &table->rows.items[i];
+    for (size_t column = 0; column < row->cells.count; column++) {
+      const char *cell = row->cells.items[column];
       if (!strpbrk(cell, ".,")) continue;
+      double ignored = 0;
       bool with_point = oc_parse_cell_number(&ignored, table->guard, cell, '.');
       bool with_comma = oc_parse_cell_number(&ignored, table->guard, cell, ',');
-      point |= with_point && !with_comma;
-      comma |= with_comma && !with_point;
+      if (with_point && !with_comma) seen_point = true;
+      if (with_comma && !with_point) seen_comma = true;
     }
-  if (point == comma) return '\0';
-  return point ? '.' : ',';
+  }
+  if (seen_point == seen_comma) return '\0';
+  return seen_point ? '.' : ',';
+}
+
+/* For a cell that is one number with a decimal point and another with a decimal comma. */
+static char settle_mark(const oc_csv *table, const oc_csv_row *row, const char *cell) {
+  if (table->decimal_mark) return table->decimal_mark;
+  /* Whatever writes commas between cells writes a decimal point. */
+  if (table->separator == ',' && !strchr(cell, ',')) return '.';
+  oc_fail(table->guard, OPCOST_ERROR_INPUT,
+          "line %zu: '%s' is ambiguous, with either a thousands separator or a decimal mark; "
+          "save the numbers without thousands separators",
+          row->line, cell);
 }
 
 bool oc_csv_number(double *out, const oc_csv *table, const oc_csv_row *row, size_t column) {
   const char *cell = oc_csv_cell(row, column);
-  double with_point = 0, with_comma = 0;
-  bool point = oc_parse_cell_number(&with_point, table->guard, cell, '.');
-  bool comma = oc_parse_cell_number(&with_comma, table->guard, cell, ',');
-  if (point && comma && with_point != with_comma) {
-    /* Whatever writes commas between cells writes a decimal point. */
-    if (!table->decimal_mark && (table->separator != ',' || strchr(cell, ',')))
-      oc_fail(table->guard, OPCOST_ERROR_INPUT,
-              "line %zu: '%s' is ambiguous, with either a thousands separator or a decimal mark; "
-              "save the numbers without thousands separators",
-              row->line, cell);
-    point = table->decimal_mark != ',';
-  }
-  *out = point ? with_point : with_comma;
-  return point || comma;
+  double with_point = 0;
+  double with_comma = 0;
+  bool takes_point = oc_parse_cell_number(&with_point, table->guard, cell, '.');
+  bool takes_comma = oc_parse_cell_number(&with_comma, table->guard, cell, ',');
+  if (takes_point && takes_comma && with_point != with_comma)
+    takes_point = settle_mark(table, row, cell) == '.';
+  *out = takes_point ? with_point : with_comma;
+  return takes_point || takes_comma;
 }
 
-oc_csv oc_csv_read(oc_arena *arena, oc_bytes_view bytes, const char *const *columns, size_t count) {
+static _Noreturn void unclosed_quote(const oc_csv *table) {
+  size_t last_line = table->rows.count ? table->rows.items[table->rows.count - 1].line : 0;
+  oc_fail(table->guard, OPCOST_ERROR_INPUT, "a quote that opens after line %zu is not closed",
+          last_line);
+}
+
+oc_csv oc_csv_read(oc_arena *arena, oc_bytes_view bytes, const char *const *keys) {
   if (bytes.size > OC_MAX_CSV)
     oc_fail(arena->guard, OPCOST_ERROR_LIMIT, "past the limit of %d MiB for CSV", OC_MAX_CSV >> 20);
   oc_bytes_view text = oc_plain_text(arena, bytes);
-  oc_csv table = {.guard = arena->guard,
-                  .separator = choose_separator(arena, text, columns, count)};
-  if (!split(&table, arena, text))
-    oc_fail(arena->guard, OPCOST_ERROR_INPUT, "a quote that opens after line %zu is not closed",
-            table.rows.count ? table.rows.items[table.rows.count - 1].line : 0);
-  if (oc_starts_with(text, "sep=") && table.rows.count) drop_rows(&table, 1);
-  size_t header = find_header(&table, columns, count);
-  if (header == table.rows.count) no_header(arena, columns, count);
-  table.header = table.rows.items[header];
-  drop_rows(&table, header + 1);
-  for (size_t i = 0; i < table.rows.count; i++) check_width(&table, &table.rows.items[i]);
-  table.decimal_mark = oc_csv_decimal_mark(&table);
+  oc_csv table = {.guard = arena->guard, .separator = choose_separator(arena, text, keys)};
+  if (!split(&table, arena, text)) unclosed_quote(&table);
+  if (oc_starts_with(text, separator_line) && table.rows.count) drop_rows(&table, 1);
+  take_header(&table, arena, keys);
+  const char **titles = table.header.cells.items;
+  for (size_t i = 0; i < table.header.cells.count; i++)
+    titles[i] = oc_column_name(arena, titles[i]);
+  if (table.recognised)
+    for (size_t i = 0; i < table.rows.count; i++) check_width(&table, &table.rows.items[i]);
+  table.decimal_mark = find_decimal_mark(&table);
   return table;
 }

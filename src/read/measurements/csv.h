@@ -1,5 +1,6 @@
-/* A table in a CSV file, as scripts and spreadsheets save it: with commas, semicolons or tabs, a
- * "sep=" line, a title above the header, empty rows, and numbers in any locale's form. */
+/* A table of measurements in a CSV file, as scripts and spreadsheets save it: with commas,
+ * semicolons or tabs, a "sep=" line, a title above the header, empty rows, and numbers in any
+ * locale's form. */
 #ifndef OC_CSV_H
 #define OC_CSV_H
 
@@ -13,17 +14,19 @@ typedef struct oc_csv_row {
 
 typedef struct oc_csv {
   oc_guard *guard;
-  oc_csv_row header;
+  oc_csv_row header;        /* its cells are names, as oc_column_name() gives them */
+  bool recognised;          /* the header has a key and a time */
   OC_LIST(oc_csv_row) rows; /* below the header, and not empty */
   char separator;
   char decimal_mark; /* '.' or ',' as the file's numbers show it, or 0 if they do not */
 } oc_csv;
 
-/* The header is the first row that has all of `columns`. With none given, it is the first of the
- * fullest rows near the top. Failures name a line and not the file: see oc_within_file(). */
-oc_csv oc_csv_read(oc_arena *arena, oc_bytes_view bytes, const char *const *columns, size_t count);
+/* The header is the first row near the top that names a time and one of `keys`, a list that ends in
+ * NULL. Failing that, it is the first of the fullest. Failures name a line and not the file: see
+ * oc_within_file(). */
+oc_csv oc_csv_read(oc_arena *arena, oc_bytes_view bytes, const char *const *keys);
 
-/* From 0, or -1. Letter case, spaces and punctuation do not count: "Time (ns)" is "time_ns". */
+/* The first column of that name, from 0; or -1. */
 ptrdiff_t oc_csv_column(const oc_csv *table, const char *name);
 
 /* "" past the end of a short row. */

@@ -25,9 +25,10 @@ local function sheet_rows(text, path, sources)
   local named_so = path:lower():gsub("%.gz$", ""):find("%.[ct]sv$")
   local ok, header, lines = pcall(csv.read, text)
   if not ok then return named_so and error(("%s: %s"):format(path, header), 0) end
-  local fields, has = sheet.fields(header)
+  local has = {}
+  for _, column in ipairs(header) do has[column] = true end
   if has.name and sources.model then return nil end
-  if (has.op and has.inputs) or has.model then return sheet.rows(fields, lines, path) end
+  if (has.op and has.inputs) or has.model then return sheet.rows(header, lines, path) end
   if has.name then error(path .. ": these are times by node; give their model with --model", 0) end
   return named_so and error(("%s:%d: expected the columns 'op' and 'inputs', or 'model', or 'name'")
     :format(path, header.line), 0)
@@ -46,7 +47,8 @@ local function rows_of(path, sources)
   if not ok then error(("%s: %s"):format(path, text), 0) end
   if not text:find("%S") then error(path .. ": it is empty", 0) end
   if text:find("^%s*{") then return rows.from_json_lines(text, path) end
-  if text:find("^%s*%[") then return rows.from_json_array(text, path) end
+  local has_title_in_brackets = text:find("^%s*%[%s*%a")
+  if text:find("^%s*%[") and not has_title_in_brackets then return rows.from_json_array(text, path) end
   return sheet_rows(text, path, sources) or nil
 end
 

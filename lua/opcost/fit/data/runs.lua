@@ -1,8 +1,8 @@
 -- Runs of whole models.
+local csv = require("opcost.csv")
 local bytes_of = require("opcost.fit.data.bytes")
 local lfs = require("lfs")
 local rows = require("opcost.fit.data.rows")
-local sheet = require("opcost.fit.data.sheet")
 
 local runs = {}
 
@@ -49,7 +49,7 @@ local function bind(model, row)
   local words, names, dims = {}, entries(row, "dims")
   -- A spreadsheet has a column for each dim.
   for _, name in ipairs(model:info().dims) do
-    local column = row.fields[sheet.field_of(name)]
+    local column = row.fields[csv.column_name(name)]
     if not dims[name] and column then names[#names + 1], dims[name] = name, column end
   end
   for _, name in ipairs(names) do

@@ -6,10 +6,6 @@ local terse = require("opcost.terse")
 local sheet = {}
 
 local NO_BREAK_SPACE = "\u{A0}"
--- The micro sign, Greek mu in both cases, and the brackets of East Asian keyboards.
-local AS_ASCII = {
-  [NO_BREAK_SPACE] = " ", ["\u{B5}"] = "u", ["\u{3BC}"] = "u", ["\u{39C}"] = "u", ["（"] = "(", ["）"] = ")",
-}
 local BOOLEANS = { ["true"] = true, yes = true, ["false"] = false, no = false }
 
 ---Splits at spaces, commas and semicolons, but not within brackets.
@@ -74,17 +70,6 @@ local READERS = {
   cache = string.lower, model = tostring,
 }
 
----"Time (µs)" is the field `time_us`.
----@param title string
----@return string
-function sheet.field_of(title)
-  local plain = title:gsub(utf8.charpattern, AS_ASCII):lower()
-  local words = plain:gsub("[%p%s]+", "_"):match("^_?(.-)_?$")
-  return (words:gsub("^(%l+)([num]s)$", function(stem, unit)
-    return rows.STEMS[stem] and stem .. "_" .. unit
-  end))
-end
-
 ---@param field string
 ---@param text string
 ---@param number? number|string or why it is ambiguous
@@ -97,19 +82,7 @@ local function cell_value(field, text, number)
   return text
 end
 
----@param header string[]
----@return string[] fields by column
----@return table<string, boolean> present
-function sheet.fields(header)
-  local fields, present = {}, {}
-  for column, title in ipairs(header) do
-    fields[column] = sheet.field_of(title)
-    present[fields[column]] = true
-  end
-  return fields, present
-end
-
----@param fields string[]
+---@param fields string[] the names of the columns
 ---@param lines table[] from opcost.csv
 ---@param path string
 ---@return opcost.fit.Row[]
