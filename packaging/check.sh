@@ -43,7 +43,7 @@ check_module() {
 
 check_library() {
   local declared
-  declared=$(cpp -P "$2/opcost.h" | grep -oP '\bopcost_\w+(?=\()' | sort)
+  declared=$(cpp -P "$2/opcost_lua.h" | grep -oP '\bopcost_\w+(?=\()' | sort)
   same "the library's exports" "$declared" "$(exports "$1/libopcost.so")"
   same "the SONAME" libopcost.so.1 "$(objdump -p "$1/libopcost.so" | awk '$1 == "SONAME" { print $2 }')"
   same "the Python host" "$python_answer" "$(python_job "$1")"

@@ -1,12 +1,17 @@
 /* opcost: what a tensor program costs on a device.
  *
  * A call that can fail returns a status and leaves its message on the engine. Outputs come first.
- * Getters lend: what they return is valid until its handle is freed, unless they say otherwise. An
- * engine and all that was made from it belong to one thread at a time; engines share nothing.
+ * An engine and all that was made from it belong to one thread at a time; engines share nothing.
+ *
+ * What a call returns through a `const` pointer is lent. It is valid until the same function is
+ * called on the same handle again, or until that handle is freed. A few calls promise longer, and
+ * all the *_json calls on one engine, its models and its reports count as the same function.
  *
  * Structs that the host fills are zero-initialised first: zero is each field's default. The library
- * copies what it keeps of them. The structs that it lends singly (totals, summary, info, node and
- * work) may gain fields at the end. docs/embedding.md is the guide.
+ * copies what it keeps of them. Those that start with `size`, which the host sets to their sizeof,
+ * may gain fields at the end. So may the structs that are lent singly or in arrays of pointers.
+ *
+ * The guide is embedding.md, among the installed docs.
  */
 #ifndef OPCOST_H
 #define OPCOST_H
@@ -98,6 +103,11 @@ typedef struct opcost_op {
 /* The OPCOST_VERSION of the library that is running. */
 OPCOST_API const char *opcost_version(void);
 
+/* NULL past the last dialect, so a loop from 0 lists them all. */
+OPCOST_API const char *opcost_dialect_name(opcost_dialect dialect);
+/* The opset of an op that names none, or 0 if the dialect has no opsets. `domain` may be NULL. */
+OPCOST_API int opcost_default_opset(opcost_dialect dialect, const char *domain);
+
 /* ---- Engines ---- */
 
 /* The caller frees *out with opcost_engine_free(). Its builders, models and reports may be freed
@@ -107,6 +117,9 @@ OPCOST_API void opcost_engine_free(opcost_engine *engine);
 
 /* The message of the latest call that failed on the engine, its models or its reports. */
 OPCOST_API const char *opcost_engine_error(const opcost_engine *engine);
+
+/* Whether a call on the engine is in progress, as it is while one of its rules runs. */
+OPCOST_API bool opcost_engine_is_busy(const opcost_engine *engine);
 
 /* A folder in which to look up rule sets and devices, before OPCOST_PATH and the shipped ones. */
 OPCOST_API opcost_status opcost_engine_add_path(opcost_engine *engine, const char *folder);
@@ -120,7 +133,7 @@ OPCOST_API opcost_status opcost_engine_add_rules(opcost_engine *engine, const ch
                                                  const char *source);
 OPCOST_API opcost_status opcost_engine_clear_rules(opcost_engine *engine);
 
-/* A rule's work, as in docs/rules.md. It arrives with the defaults filled in. */
+/* A rule's work, as in rules.md. It arrives with the defaults filled in. */
 typedef struct opcost_work {
   int64_t macs, ops, read_bytes, written_bytes;
   double compute_efficiency, memory_efficiency;
@@ -159,7 +172,7 @@ typedef struct opcost_param {
   double min, max; /* infinite where there is no bound */
 } opcost_param;
 
-/* The parameters of the rules in use, by name. *out is lent until the next such call. */
+/* The parameters of the rules in use, by name. */
 OPCOST_API opcost_status opcost_engine_params(const opcost_param **out, size_t *count,
                                               opcost_engine *engine);
 
@@ -174,6 +187,50 @@ OPCOST_API opcost_status opcost_engine_set_overlap(opcost_engine *engine, opcost
  * 0 is no limit. */
 OPCOST_API opcost_status opcost_engine_set_limits(opcost_engine *engine, int64_t instructions,
                                                   int64_t memory_bytes);
+OPCOST_API opcost_status opcost_engine_limits(int64_t *instructions, int64_t *memory_bytes,
+                                              opcost_engine *engine);
+
+/* The device's table with its `name`, as a JSON object. An infinite figure is null. */
+OPCOST_API opcost_status opcost_engine_device_json(const char **out, opcost_engine *engine);
+/* The names of the devices on the search path, sorted. Their files are not read. */
+OPCOST_API opcost_status opcost_engine_devices(const char *const **out, size_t *count,
+                                               opcost_engine *engine);
+
+/* An op that a layer has a cost rule for. */
+typedef struct opcost_layer_op {
+  const char *op;   /* "Type" or "domain:Type" */
+  const char *rule; /* file and line */
+} opcost_layer_op;
+
+/* One rule set in the stack. */
+typedef struct opcost_layer {
+  const char *name;
+  const char *description, *path; /* or NULL */
+  bool hidden;                    /* a set above it stands alone, so only its shape rules apply */
+  bool shipped;                   /* it comes with opcost, and its ops are not listed */
+  const opcost_layer_op *ops;
+  size_t op_count;
+} opcost_layer;
+
+/* Bottom first. */
+OPCOST_API opcost_status opcost_engine_layers(const opcost_layer *const **out, size_t *count,
+                                              opcost_engine *engine);
+
+/* The paths of the rule and device files that have been read so far. */
+OPCOST_API opcost_status opcost_engine_files(const char *const **out, size_t *count,
+                                             opcost_engine *engine);
+/* The folders in which names are looked up, in order. */
+OPCOST_API opcost_status opcost_engine_search_path(const char *const **out, size_t *count,
+                                                   opcost_engine *engine);
+
+/* The file and line of each of an op's rules, or NULL where it has none. */
+typedef struct opcost_op_rules {
+  const char *shape, *cost;
+} opcost_op_rules;
+
+/* Reads only the op's type, domain, dialect and opset. */
+OPCOST_API opcost_status opcost_engine_rule_for(const opcost_op_rules **out, opcost_engine *engine,
+                                                const opcost_op *op);
 
 /* ---- Models ---- */
 
@@ -192,6 +249,9 @@ OPCOST_API opcost_status opcost_model_read(opcost_model **out, opcost_engine *en
                                            const void *bytes, size_t size,
                                            const opcost_read_options *options);
 OPCOST_API void opcost_model_free(opcost_model *model);
+
+/* The engine that the model was made from, or NULL once that has been freed. */
+OPCOST_API opcost_engine *opcost_model_engine(const opcost_model *model);
 
 /* A model, node by node. Tensors are joined by name, and a node's inputs are added before it. Of
  * those inputs only the names are read, and NULL is an absent one; an output with a dtype is taken
@@ -217,8 +277,15 @@ typedef struct opcost_info {
   size_t dim_count;
   const opcost_tensor *inputs;
   size_t input_count;
+  bool own_devices; /* it is op records, and each gives a device with rates of its own */
 } opcost_info;
+/* *out is lent until the model is freed. */
 OPCOST_API opcost_status opcost_model_info(const opcost_info **out, opcost_model *model);
+/* The same as a JSON object. A symbolic dim of an input is its name. */
+OPCOST_API opcost_status opcost_model_info_json(const char **out, opcost_model *model);
+
+/* The bytes that the model holds, with its latest shapes and works: for a garbage collector. */
+OPCOST_API size_t opcost_model_memory(const opcost_model *model);
 
 /* OPCOST_UNKNOWN_DIM unbinds the dim. */
 OPCOST_API opcost_status opcost_model_bind_dim(opcost_model *model, const char *name, int64_t size);
@@ -234,11 +301,12 @@ OPCOST_API opcost_status opcost_model_measure(opcost_model *model, const char *n
                                               int64_t time_ns);
 OPCOST_API opcost_status opcost_model_measure_file(opcost_model *model, const char *path);
 
-/* ---- Reports: docs/report.md gives the meaning of each field ---- */
+/* ---- Reports: report.md gives the meaning of each field ---- */
 
 typedef struct opcost_totals {
   int64_t time_ns, compute_ns, memory_ns, intermediate_ns, cost;
-  int64_t macs, ops, read_bytes, written_bytes;
+  int64_t macs, ops; /* `ops` is the FLOPs: two for each MAC, and one for each other operation */
+  int64_t read_bytes, written_bytes;
   int64_t params, param_bytes, persistent_bytes, peak_bytes, peak_activation_bytes;
   int64_t nodes, inaccurate_nodes, measured_nodes, inaccurate_ns;
   bool inaccurate;
@@ -253,6 +321,8 @@ typedef struct opcost_node {
   bool inaccurate, unknown_shapes, measured;
   const opcost_tensor *inputs, *outputs;
   size_t input_count, output_count;
+  const char *scope;  /* its module path, as in "encoder.layer.0" */
+  const char *device; /* where the model places it */
 } opcost_node;
 
 /* An input's dim that counted as 1. */
@@ -280,6 +350,7 @@ typedef struct opcost_summary {
   size_t unruled_op_count;
   const char *const *unmatched_measurements;
   size_t unmatched_measurement_count;
+  bool not_calibrated; /* the device's rules have parameters, which were not fitted to it */
 } opcost_summary;
 
 /* The caller frees *out with opcost_report_free(). The model keeps its shapes and works, so after a
@@ -287,22 +358,166 @@ typedef struct opcost_summary {
 OPCOST_API opcost_status opcost_estimate(opcost_report **out, opcost_model *model);
 OPCOST_API void opcost_report_free(opcost_report *report);
 
-/* One op, with its shapes as given. *out is lent until the next such call, and has no tensors. */
+/* The engine that the report was made from, or NULL once that has been freed. */
+OPCOST_API opcost_engine *opcost_report_engine(const opcost_report *report);
+
+/* The bytes that making the report took: for a garbage collector. */
+OPCOST_API size_t opcost_report_memory(const opcost_report *report);
+
+/* One op, with its shapes as given. *out has no tensors. */
 OPCOST_API opcost_status opcost_estimate_op(const opcost_node **out, opcost_engine *engine,
                                             const opcost_op *op);
 
+/* These two lend until the report is freed. */
 OPCOST_API const opcost_totals *opcost_report_totals(const opcost_report *report);
 OPCOST_API opcost_status opcost_report_summary(const opcost_summary **out, opcost_report *report);
 
-/* Each lends until the next call of any of the three on the report. `index` is below the totals'
- * `nodes`. */
+/* Here and below, a node's `index` is below the totals' `nodes`. */
 OPCOST_API opcost_status opcost_report_node(const opcost_node **out, opcost_report *report,
                                             size_t index);
 OPCOST_API opcost_status opcost_report_outputs(const opcost_tensor **out, size_t *count,
                                                opcost_report *report);
-/* The indices of the nodes on the dearest chain of dependent ones, first to last. */
+/* The indices of the nodes on the most expensive chain of dependent ones, first to last. */
 OPCOST_API opcost_status opcost_report_critical_path(const size_t **out, size_t *count,
                                                      opcost_report *report);
+
+typedef struct opcost_live_tensor {
+  const char *name;
+  int64_t bytes;
+} opcost_live_tensor;
+
+/* The tensors that are in memory when its use peaks. */
+OPCOST_API opcost_status opcost_report_live_at_peak(const opcost_live_tensor *const **out,
+                                                    size_t *count, opcost_report *report);
+
+/* ---- Fields by name, for hosts that turn structs into tables ---- */
+
+typedef enum opcost_field_kind {
+  OPCOST_FIELD_INTEGER, /* int64_t */
+  OPCOST_FIELD_REAL,    /* double; infinite where it does not apply */
+  OPCOST_FIELD_FLAG,    /* bool */
+  OPCOST_FIELD_TEXT,    /* const char *; NULL where it does not apply */
+} opcost_field_kind;
+
+typedef struct opcost_field {
+  const char *name;
+  opcost_field_kind kind;
+  size_t offset; /* in its struct */
+  bool unitless; /* it applies only in a unitless report */
+} opcost_field;
+
+typedef enum opcost_struct {
+  OPCOST_STRUCT_TOTALS,
+  OPCOST_STRUCT_NODE,
+  OPCOST_STRUCT_GROUP,
+  OPCOST_STRUCT_EXPLANATION,
+  OPCOST_STRUCT_KERNEL,
+} opcost_struct;
+
+/* The struct's numbers, flags and texts, in a static list that ends in a NULL name. NULL for a
+ * struct that this library does not have. A host that reads fields by these offsets need not
+ * declare the struct, and gets the fields that a later version adds. */
+OPCOST_API const opcost_field *opcost_fields(opcost_struct which);
+
+/* ---- Many nodes at once ---- */
+
+/* One field of consecutive nodes. */
+typedef struct opcost_column {
+  const opcost_field *field;
+  const void *values; /* an array of the field's C type */
+  size_t count;
+} opcost_column;
+
+/* The column starts at node `first`, and ends after `count` nodes or with the last node. */
+OPCOST_API opcost_status opcost_report_column(const opcost_column **out, opcost_report *report,
+                                              const char *field, size_t first, size_t count);
+
+typedef struct opcost_grouping {
+  size_t size;
+  const char *field;       /* a text field of nodes, such as "op" */
+  const char *const *keys; /* or else a key for each node of the report; NULL counts as "" */
+  const size_t *nodes;     /* the indices of the nodes to add up; NULL for all */
+  size_t node_count;
+} opcost_grouping;
+
+typedef struct opcost_bound_time {
+  const char *bound; /* as a node's */
+  int64_t time_ns;
+} opcost_bound_time;
+
+/* Sums over every run of the nodes that share a key. One inaccurate node marks its group. */
+typedef struct opcost_group {
+  const char *name; /* the key */
+  int64_t nodes;
+  int64_t time_ns, compute_ns, memory_ns, intermediate_ns, cost;
+  int64_t macs, ops, read_bytes, written_bytes, output_bytes;
+  bool inaccurate;
+  const opcost_bound_time *bounds; /* `time_ns` by what bounds it, without the parts that are 0 */
+  size_t bound_count;
+} opcost_group;
+
+/* In order of first appearance. */
+OPCOST_API opcost_status opcost_report_groups(const opcost_group *const **out, size_t *count,
+                                              opcost_report *report,
+                                              const opcost_grouping *grouping);
+
+/* ---- Why a node costs what it does ---- */
+
+/* A kernel that a node starts. Its figures cover all `count` launches. */
+typedef struct opcost_kernel {
+  const char *name; /* the op's type, if the rule gave none */
+  int64_t count;
+  int64_t read_bytes, written_bytes;
+  int64_t time_ns, compute_ns, memory_ns, intermediate_ns;
+  const char *bound; /* as a node's */
+  bool main;         /* it does the node's operations, and the explanation's figures are its own */
+} opcost_kernel;
+
+/* The figures with which a node was timed. Rates are per nanosecond. */
+typedef struct opcost_explanation {
+  const char *dtype;
+  const char *unit;   /* "vector" or "matrix", if the rule chose one */
+  double mac_gigaops; /* the peak for multiply-accumulates */
+  double gigaops;     /* the peak for the other operations */
+  double compute_efficiency;
+  double gb_per_sec, memory_efficiency;
+  double main_bytes; /* the traffic that reaches main memory */
+  double missed;     /* the share of the reads that do */
+  double intermediate_read_gb_per_sec, intermediate_write_gb_per_sec;
+  int64_t launches;
+  double launch_ns; /* of each, with what a cache miss or an op record adds */
+  double overhead_ns, stall_ns, floor_ns;
+  bool overlap;
+  double overlap_exponent;
+  bool gives_compute_ns, gives_time_ns; /* the rule gave that figure outright */
+  const opcost_kernel *const *kernels;  /* in the order in which they run */
+  size_t kernel_count;
+} opcost_explanation;
+
+OPCOST_API opcost_status opcost_report_explain(const opcost_explanation **out,
+                                               opcost_report *report, size_t index);
+
+/* ---- Reports as text and bytes ---- */
+
+/* The whole report, with the fields that `opcost estimate --format json` gives by default. */
+OPCOST_API opcost_status opcost_report_json(const char **out, opcost_report *report);
+/* The same without `nodes`, and one of those nodes: a large report can be written in pieces. */
+OPCOST_API opcost_status opcost_report_summary_json(const char **out, opcost_report *report);
+OPCOST_API opcost_status opcost_report_node_json(const char **out, opcost_report *report,
+                                                 size_t index);
+/* One node as an op record, with its attributes and its known values. */
+OPCOST_API opcost_status opcost_report_record_json(const char **out, opcost_report *report,
+                                                   size_t index);
+/* A node's explanation as `timing` and `kernels`, with `layers`: the `rule` and `work` of each rule
+ * that took part, bottom first. Those rules are run again, so this fails once the rules, the device
+ * or a parameter has changed. */
+OPCOST_API opcost_status opcost_report_explain_json(const char **out, opcost_report *report,
+                                                    size_t index);
+
+/* A binary OpPerformanceList of the nodes from `first`: `count` of them, or up to the last. Such
+ * lists can be joined end to end. This fails once the rules have changed. */
+OPCOST_API opcost_status opcost_report_oplist(const void **out, size_t *size, opcost_report *report,
+                                              size_t first, size_t count);
 
 #ifdef __cplusplus
 }

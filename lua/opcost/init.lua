@@ -7,59 +7,26 @@ local Engine = core.Engine
 ---@class opcost.Report
 local Report = core.Report
 
-local runtime = core.runtime ---@type fun(engine: opcost.Engine, name: string, ...): any
-
----@param device opcost.DeviceSource
-function Engine:set_device(device) runtime(self, "set_device", device) end
-
----@param sets opcost.RulesSource|opcost.RulesSource[] bottom first; the empty list is the device's set
-function Engine:set_rules(sets)
-  local is_list = type(sets) == "table" and (rawget(sets, 1) ~= nil or next(sets) == nil)
-  runtime(self, "set_rules", is_list and sets or { sets })
-end
+local DEFAULT_DIALECT = core.dialects[1]
 
 ---@param name string
----@param value? number nil goes back to the device's or the rule's value
-function Engine:set_param(name, value) runtime(self, "set_param", name, value) end
-
----@param overlap? boolean nil leaves it to the rule set and the device
-function Engine:set_overlap(overlap)
-  if overlap ~= nil and type(overlap) ~= "boolean" then error("overlap must be true, false or nil", 2) end
-  runtime(self, "set_overlap", overlap)
+---@return integer # its place in `opcost.dialects`
+local function dialect_number(name)
+  for number, known in ipairs(core.dialects) do
+    if known == name then return number end
+  end
+  local all_but_last = table.concat(core.dialects, "', '", 1, #core.dialects - 1)
+  error(("a dialect is '%s' or '%s', not '%s'"):format(all_but_last, core.dialects[#core.dialects], name), 0)
 end
-
----Reads every rule and device file again. On an error the old ones stay.
-function Engine:reload() runtime(self, "reload") end
-
----@return opcost.Device
-function Engine:device() return runtime(self, "device") end
-
----@return opcost.Param[]
-function Engine:params() return runtime(self, "params") end
-
----@class opcost.Layer
----@field name string
----@field description? string
----@field path? string
----@field hidden? boolean a set above it stands alone, so only its shape rules apply
----@field ops? { op: string, rule: string }[] what its cost rules name, unless it is a shipped set
-
----@return opcost.Layer[] # bottom first
-function Engine:layers() return runtime(self, "layers") end
-
----@return string[] # the rule and device files read so far
-function Engine:files() return runtime(self, "files") end
-
----@return string[]
-function Engine:search_path() return runtime(self, "search_path") end
 
 ---@param op { op: string, domain: string?, dialect: string?, opset: integer? }
 ---@return { shape: string?, cost: string? } # the file and line of each rule
 function Engine:rule_for(op)
   local domain, name = op.op:match("^(.*):(.*)$")
-  local dialect = op.dialect or "onnx"
-  domain = domain or op.domain or ""
-  return runtime(self, "rule_for", dialect, domain, name or op.op, op.opset)
+  if not name then
+    domain, name = op.domain or "", op.op
+  end
+  return core.find_rules(self, dialect_number(op.dialect or DEFAULT_DIALECT), domain, name, op.opset)
 end
 
 ---@param tensors? table[]
@@ -114,7 +81,10 @@ end
 
 local OPTIONS = { "device", "rules", "params", "overlap", "path", "limits" }
 
-local opcost = { version = core.version --[[@as string]] }
+local opcost = {
+  version = core.version, ---@type string
+  dialects = table.move(core.dialects, 1, #core.dialects, 1, {}), ---@type string[]
+}
 
 ---@param options? opcost.EngineOptions
 ---@return opcost.Engine
@@ -130,7 +100,7 @@ function opcost.new(options)
   local engine = core.new() ---@type opcost.Engine
   if options.limits then engine:set_limits(options.limits) end
   for _, folder in ipairs(options.path or {}) do
-    runtime(engine, "add_path", folder)
+    engine:add_path(folder)
   end
   if options.device then engine:set_device(options.device) end
   if options.rules then engine:set_rules(options.rules) end

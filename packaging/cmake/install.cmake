@@ -16,7 +16,7 @@ if(OPCOST_COMMAND)
   install(FILES docs/opcost.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 endif()
 
-install(FILES src/opcost.h TYPE INCLUDE)
+install(FILES src/opcost.h src/opcost_lua.h TYPE INCLUDE)
 install(TARGETS opcost_shared opcost_static EXPORT opcost INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 
 set(package_folder "${CMAKE_INSTALL_LIBDIR}/cmake/opcost")

@@ -11,10 +11,12 @@ add_library(opcost_core OBJECT EXCLUDE_FROM_ALL ${core_sources})
 opcost_modules_in(runtime_modules "${PROJECT_SOURCE_DIR}/lua")
 list(FILTER runtime_modules INCLUDE REGEX "^opcost\\.(runtime|rules=)")
 opcost_embed(oc_runtime_files ${runtime_modules})
-file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/script/*.c src/passes/*.c src/api/*.c)
+file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/script/*.c src/passes/*.c src/write/*.c src/api/*.c)
 add_library(opcost_engine OBJECT EXCLUDE_FROM_ALL
   ${engine_sources} "${PROJECT_BINARY_DIR}/generated/oc_runtime_files.c")
-target_link_libraries(opcost_engine PUBLIC opcost_lua_headers ${CMAKE_DL_LIBS})
+target_link_libraries(opcost_engine PUBLIC opcost_lua_headers PkgConfig::OPCOST_JANSSON PkgConfig::OPCOST_PROTOBUF_C
+  ${CMAKE_DL_LIBS})
+add_dependencies(opcost_engine opcost_read) # for the headers that protoc-c makes
 set(library_parts opcost_core opcost_read opcost_engine)
 
 # Where the rules are if they are not above the binary. A host's project does not install them.
@@ -28,7 +30,9 @@ set_source_files_properties(src/api/locate.c PROPERTIES
 
 # The build folder is laid out like an install, with links, so that an edit needs no rebuild.
 file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/include" "${PROJECT_BINARY_DIR}/share/opcost")
-file(CREATE_LINK "${PROJECT_SOURCE_DIR}/src/opcost.h" "${PROJECT_BINARY_DIR}/include/opcost.h" SYMBOLIC)
+foreach(header opcost.h opcost_lua.h)
+  file(CREATE_LINK "${PROJECT_SOURCE_DIR}/src/${header}" "${PROJECT_BINARY_DIR}/include/${header}" SYMBOLIC)
+endforeach()
 file(CREATE_LINK "${PROJECT_SOURCE_DIR}/rules" "${PROJECT_BINARY_DIR}/share/opcost/rules" SYMBOLIC)
 
 # As linker flags, which mean the same in the CMake package and in opcost.pc.

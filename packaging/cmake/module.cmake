@@ -1,8 +1,7 @@
 # The C part of require("opcost").
-file(GLOB module_sources CONFIGURE_DEPENDS src/module/*.c src/write/*.c)
+file(GLOB module_sources CONFIGURE_DEPENDS src/module/*.c)
 add_library(opcost_module OBJECT EXCLUDE_FROM_ALL ${module_sources})
-target_link_libraries(opcost_module PUBLIC opcost_lua_headers PkgConfig::OPCOST_JANSSON PkgConfig::OPCOST_PROTOBUF_C)
-add_dependencies(opcost_module opcost_read) # for the headers that protoc-c makes
+target_link_libraries(opcost_module PUBLIC opcost_lua_headers)
 
 add_library(opcost_lua MODULE)
 target_link_libraries(opcost_lua PRIVATE ${library_parts} opcost_module)

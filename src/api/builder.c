@@ -1,8 +1,8 @@
 /* The C API's way to build a model node by node. */
 #include <string.h>
 
-#include "api/handles.h"
 #include "api/host_values.h"
+#include "api/model.h"
 #include "graph/named_nodes.h"
 
 /* It lives in its model's arena, and holds one of the model's references. */

@@ -1,5 +1,5 @@
 /* A host's C function as a cost rule. */
-#include "api/handles.h"
+#include "api/engine.h"
 #include "api/host_values.h"
 #include "script/fields.h"
 #include "script/objects.h"
@@ -73,7 +73,7 @@ static void add_callback(void *argument) {
   lua_State *L = script->L;
   if (!c->rule || !c->op)
     oc_fail(script->guard, OPCOST_ERROR_ARGUMENT, "a callback needs an op and a function");
-  c->engine->prepared = false;
+  oc_engine_forget_settings(c->engine);
   oc_push_field(script, OC_KEPT_RUNTIME, "add_callback");
   lua_pushstring(L, c->op);
   lua_rawgeti(L, LUA_REGISTRYINDEX, script->anchor);

@@ -9,21 +9,25 @@
 /* The calls on an engine that lend their result. Each has an arena of its own. */
 typedef enum oc_engine_result {
   OC_LENT_PARAMS,
-  OC_LENT_DEVICE,
+  OC_LENT_DEVICES,
   OC_LENT_LAYERS,
   OC_LENT_FILES,
   OC_LENT_SEARCH_PATH,
   OC_LENT_RULE_FOR,
+  OC_LENT_JSON,
   OC_ENGINE_RESULT_COUNT
 } oc_engine_result;
+
+typedef enum oc_calibration { OC_NOT_LOOKED_UP, OC_CALIBRATED, OC_NOT_CALIBRATED } oc_calibration;
 
 /* Its models count as references, so that handles can be freed in any order. */
 struct opcost_engine {
   oc_guard guard;
   oc_script *script; /* NULL once the engine is freed */
   oc_settings settings;
-  bool prepared; /* `settings` is up to date */
-  bool busy;     /* a call is in progress, so a rule cannot make another */
+  bool prepared;              /* `settings` is up to date */
+  bool busy;                  /* a call is in progress, so a rule cannot make another */
+  oc_calibration calibration; /* of the device, for the rules in use */
   locale_t c_locale;
   size_t references;
   char *shipped_rules;
@@ -42,11 +46,10 @@ void oc_engine_release(opcost_engine *engine);
 opcost_status oc_engine_call(opcost_engine *engine, const char *subject, void (*body)(void *),
                              void *argument);
 
-/* The two functions below are for use within such a call. */
-
+/* Within such a call: the settings, brought up to date. */
 const oc_settings *oc_engine_settings(opcost_engine *engine);
 
-/* The arena for a lent result, emptied of the last one. It is made in `owner` on first use. */
-oc_arena *oc_lend(oc_arena **slot, oc_arena *owner);
+/* Within such a call, before the device or the rules are changed. */
+void oc_engine_forget_settings(opcost_engine *engine);
 
 #endif

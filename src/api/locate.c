@@ -1,5 +1,7 @@
 /* The shipped rules are in share/opcost/rules, in a folder above this code's own file. So a build
  * or an installed tree can be moved. */
+#include "api/locate.h"
+
 #include <dlfcn.h>
 #include <limits.h>
 #include <link.h>
@@ -8,7 +10,7 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "api/handles.h"
+#include "base/guard.h"
 
 enum { HIGHEST = 4 /* folders: lib/lua/5.4/opcost/core.so is the deepest of our files */ };
 

@@ -1,37 +1,40 @@
 /* Models: reading them, and what a caller binds. */
+#include "api/model.h"
+
 #include <stdlib.h>
 #include <string.h>
 
-#include "api/handles.h"
+#include "opcost_lua.h"
 #include "read/read.h"
+#include "script/graph_table.h"
 
-typedef struct birth {
+typedef struct creation {
   opcost_model *model;
   opcost_engine *engine;
   const char *name;
   void (*fill)(oc_program *, void *);
   void *argument;
-} birth;
+} creation;
 
 static void build(void *argument) {
-  birth *b = argument;
-  opcost_model *model = b->model = calloc(1, sizeof *model);
-  if (!model) oc_fail(&b->engine->guard, OPCOST_ERROR_MEMORY, "out of memory");
-  model->engine = b->engine;
+  creation *job = argument;
+  opcost_model *model = job->model = calloc(1, sizeof *model);
+  if (!model) oc_fail(&job->engine->guard, OPCOST_ERROR_MEMORY, "out of memory");
+  model->engine = job->engine;
   model->engine->references++;
   model->references = 1;
-  oc_program_init(&model->program, &b->engine->guard, b->name);
+  oc_program_init(&model->program, &job->engine->guard, job->name);
   model->measurements.by_name.arena = model->measurements.by_key.arena = &model->program.arena;
-  b->fill(&model->program, b->argument);
+  job->fill(&model->program, job->argument);
   oc_bindings_init(&model->bindings, &model->program);
 }
 
 opcost_status oc_model_new(opcost_model **out, opcost_engine *engine, const char *name,
                            void (*fill)(oc_program *, void *), void *argument) {
-  birth b = {NULL, engine, name, fill, argument};
-  opcost_status status = oc_engine_call(engine, NULL, build, &b);
-  if (status != OPCOST_OK) opcost_model_free(b.model);
-  *out = status == OPCOST_OK ? b.model : NULL;
+  creation job = {NULL, engine, name, fill, argument};
+  opcost_status status = oc_engine_call(engine, NULL, build, &job);
+  if (status != OPCOST_OK) opcost_model_free(job.model);
+  *out = status == OPCOST_OK ? job.model : NULL;
   return status;
 }
 
@@ -53,6 +56,15 @@ void opcost_model_free(opcost_model *model) {
   oc_model_release(model);
 }
 
+opcost_engine *opcost_model_engine(const opcost_model *model) {
+  return model->engine->script ? model->engine : NULL;
+}
+
+size_t opcost_model_memory(const opcost_model *model) {
+  size_t analysis_bytes = model->analysis ? model->analysis->arena.held : 0;
+  return model->program.arena.held + analysis_bytes;
+}
+
 typedef struct source {
   const char *path; /* or NULL for the bytes */
   oc_bytes_view bytes;
@@ -71,7 +83,8 @@ static void read_source(oc_program *program, void *argument) {
 static opcost_status read_model(opcost_model **out, opcost_engine *engine, source s,
                                 const opcost_read_options *options) {
   if (options) s.options = *options;
-  const char *name = s.options.name ? s.options.name : s.path ? s.path : "model";
+  const char *name = s.options.name;
+  if (!name) name = s.path ? s.path : "model";
   return oc_model_new(out, engine, name, read_source, &s);
 }
 
@@ -83,6 +96,28 @@ opcost_status opcost_model_open(opcost_model **out, opcost_engine *engine, const
 opcost_status opcost_model_read(opcost_model **out, opcost_engine *engine, const void *bytes,
                                 size_t size, const opcost_read_options *options) {
   return read_model(out, engine, (source){.bytes = {bytes, bytes ? size : 0}}, options);
+}
+
+typedef struct graph_table {
+  opcost_engine *engine;
+  lua_State *host;
+  int index;
+} graph_table;
+
+static void read_graph_table(oc_program *program, void *argument) {
+  const graph_table *table = argument;
+  oc_script *script = table->engine->script;
+  if (!lua_istable(table->host, table->index))
+    oc_fail(script->guard, OPCOST_ERROR_ARGUMENT, "a graph must be a table");
+  lua_pushvalue(table->host, table->index);
+  lua_xmove(table->host, script->L, 1);
+  oc_read_graph_table(script, program);
+}
+
+opcost_status opcost_lua_model_new(opcost_model **out, opcost_engine *engine, const char *name,
+                                   lua_State *L, int index) {
+  graph_table table = {engine, L, index};
+  return oc_model_new(out, engine, name ? name : "graph", read_graph_table, &table);
 }
 
 typedef struct change {

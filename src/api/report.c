@@ -1,8 +1,8 @@
-/* Reports: making one, and lending its parts. */
+#include "api/report.h"
+
 #include <stdlib.h>
 
-#include "api/handles.h"
-#include "api/host_values.h"
+#include "api/engine_info.h"
 #include "read/read.h"
 
 /* Op records may bring devices of their own; equal ones are worked out once. */
@@ -68,9 +68,10 @@ static void copy_names(opcost_report *report) {
   report->device_name = oc_copy_text(&report->arena, lua_tostring(L, -2), lua_rawlen(L, -2));
   report->rule_count = lua_rawlen(L, -1);
   report->rule_names = OC_NEW(&report->arena, const char *, report->rule_count);
-  for (size_t i = 0; i < report->rule_count; lua_pop(L, 1), i++) {
+  for (size_t i = 0; i < report->rule_count; i++) {
     lua_rawgeti(L, -1, (lua_Integer)i + 1);
     report->rule_names[i] = oc_copy_text(&report->arena, lua_tostring(L, -1), lua_rawlen(L, -1));
+    lua_pop(L, 1);
   }
   lua_pop(L, 2);
 }
@@ -84,6 +85,7 @@ static void estimate_model(void *argument) {
   estimation *job = argument;
   opcost_engine *engine = job->model->engine;
   const oc_settings *settings = oc_engine_settings(engine);
+  const oc_analysis *earlier = job->model->analysis;
   oc_analysis *analysis =
       oc_analyse(&job->model->analysis, &job->model->bindings, engine->script, settings);
   opcost_report *report = job->report = calloc(1, sizeof *report);
@@ -93,7 +95,7 @@ static void estimate_model(void *argument) {
                             .revision = settings->revision};
   report->model->references++;
   analysis->references++;
-  report->lent = oc_arena_child(&report->arena);
+  report->new_analysis = analysis != earlier;
   report->estimate =
       (oc_estimate){.arena = &report->arena,
                     .plan = &analysis->plan,
@@ -103,6 +105,7 @@ static void estimate_model(void *argument) {
   oc_copy_works(&report->estimate, &analysis->costing);
   oc_estimate_run(&report->estimate, measurements_for(report, settings));
   report->listed = list_nodes(report);
+  report->not_calibrated = oc_is_not_calibrated(engine);
   copy_names(report);
 }
 
@@ -126,132 +129,34 @@ const opcost_totals *opcost_report_totals(const opcost_report *report) {
   return &report->estimate.totals;
 }
 
-void oc_view_step(opcost_node *out, oc_arena *arena, const oc_estimate *estimate, uint32_t index) {
-  const oc_step *steps = estimate->plan->steps.items, *step = &steps[index];
-  const oc_line *line = &estimate->lines[index];
-  const oc_work *work = line->work;
-  const char *function = step->frame->function->name;
-  bool fused = line->fused_into != OC_NONE;
-  *out = (opcost_node){
-      .name = arena ? oc_step_name(arena, step) : NULL,
-      .op = step->node->type->name,
-      .domain = *step->node->type->domain ? step->node->type->domain : NULL,
-      .function = !function && estimate->policy.each_function ? "main" : function,
-      .rule = work->rule,
-      .family = work->family,
-      .reason = oc_reason(step, line),
-      .fused_into = fused && arena ? oc_step_name(arena, &steps[line->fused_into]) : NULL,
-      .bound = estimate->policy.unitless ? NULL : oc_bound_name(oc_bound_of(estimate, index)),
-      .time_ns = line->timing.time_ns,
-      .compute_ns = line->timing.compute_ns,
-      .memory_ns = line->timing.memory_ns,
-      .intermediate_ns = line->timing.intermediate_ns,
-      .cost = line->cost,
-      .macs = work->macs,
-      .ops = 2 * work->macs + work->ops,
-      .read_bytes = fused ? 0 : work->read,
-      .written_bytes = fused ? 0 : work->written,
-      .output_bytes = fused ? 0 : work->output_bytes,
-      .persistent_bytes = work->persistent_bytes,
-      .live_bytes = line->live_bytes,
-      .runs = line->runs,
-      .start_ns = line->start_ns,
-      .inaccurate = oc_reason(step, line) != NULL,
-      .unknown_shapes = work->unknown_shapes,
-      .measured = line->measured};
+opcost_engine *opcost_report_engine(const opcost_report *report) {
+  return opcost_model_engine(report->model);
 }
 
-static opcost_tensor view_value(const opcost_report *report, uint32_t value) {
-  const oc_plan *plan = report->estimate.plan;
-  opcost_tensor view = oc_tensor_for_host(report->lent, plan->values.items[value].tensor);
-  view.name = oc_value_name(report->lent, plan, value);
-  return view;
+size_t opcost_report_memory(const opcost_report *report) {
+  size_t analysis_bytes = report->new_analysis ? report->analysis->arena.held : 0;
+  return report->arena.held + analysis_bytes;
 }
 
-typedef struct loan {
-  opcost_report *report;
-  size_t index;
-  opcost_node *node;
-  opcost_tensor *tensors;
-} loan;
-
-static void lend_node(void *argument) {
-  loan *l = argument;
-  const opcost_report *report = l->report;
-  if (l->index >= (size_t)report->estimate.totals.nodes)
-    oc_fail(report->arena.guard, OPCOST_ERROR_ARGUMENT, "the report has no node %zu", l->index);
-  const oc_step *step = &report->estimate.plan->steps.items[oc_step_of_node(report, l->index)];
-  size_t inputs = step->node->input_count;
-  oc_arena_reset(report->lent);
-  opcost_node *node = OC_NEW(report->lent, opcost_node, 1);
-  opcost_tensor *tensors = OC_NEW(report->lent, opcost_tensor, inputs + step->output_count);
-  oc_view_step(node, report->lent, &report->estimate, oc_step_of_node(report, l->index));
-  for (uint32_t i = 0; i < inputs; i++)
-    tensors[i] = view_value(report, oc_step_links(report->estimate.plan, step)[i]);
-  for (uint32_t i = 0; i < step->output_count; i++)
-    tensors[inputs + i] = view_value(report, step->first_output + i);
-  node->inputs = tensors;
-  node->input_count = inputs;
-  node->outputs = tensors + inputs;
-  node->output_count = step->output_count;
-  l->node = node;
+oc_query oc_report_query(opcost_report *report, size_t index) {
+  return (oc_query){report->model->engine, report->model, report, .index = index};
 }
 
-opcost_status opcost_report_node(const opcost_node **out, opcost_report *report, size_t index) {
-  loan l = {report, index, NULL, NULL};
-  opcost_status status = oc_engine_call(report->model->engine, NULL, lend_node, &l);
-  *out = l.node;
-  return status;
+opcost_status oc_query_report(oc_query *query, oc_report_result kind, void (*body)(oc_query *)) {
+  opcost_report *report = query->report;
+  return oc_run_query(query, &report->lent[kind], &report->arena, body);
 }
 
-static void lend_outputs(void *argument) {
-  loan *l = argument;
-  const oc_plan *plan = l->report->estimate.plan;
-  oc_arena_reset(l->report->lent);
-  opcost_tensor *tensors = OC_NEW(l->report->lent, opcost_tensor, plan->outputs.count);
-  for (size_t i = 0; i < plan->outputs.count; i++) {
-    tensors[i] = view_value(l->report, plan->outputs.items[i].value);
-    if (plan->outputs.items[i].name) tensors[i].name = plan->outputs.items[i].name;
-  }
-  l->tensors = tensors;
+uint32_t oc_step_of_node(const opcost_report *report, size_t index) {
+  if (index >= oc_node_count(report))
+    oc_fail(report->arena.guard, OPCOST_ERROR_ARGUMENT, "the report has no node %zu", index);
+  return report->listed ? report->listed[index] : (uint32_t)index;
 }
 
-opcost_status opcost_report_outputs(const opcost_tensor **out, size_t *count,
-                                    opcost_report *report) {
-  loan l = {report, 0, NULL, NULL};
-  opcost_status status = oc_engine_call(report->model->engine, NULL, lend_outputs, &l);
-  *out = l.tensors;
-  *count = l.tensors ? report->estimate.plan->outputs.count : 0;
-  return status;
-}
-
-typedef struct path_loan {
-  opcost_report *report;
-  const size_t *nodes;
-  size_t count;
-} path_loan;
-
-static void lend_critical_path(void *argument) {
-  path_loan *l = argument;
-  opcost_report *report = l->report;
-  size_t count = 0, node = 0;
-  oc_arena_reset(report->lent);
-  const uint32_t *steps =
-      oc_critical_path(&count, &report->model->engine->script->scratch, &report->estimate);
-  size_t *nodes = OC_NEW(report->lent, size_t, count);
-  for (size_t i = 0; i < count; i++) {
-    while (oc_step_of_node(report, node) != steps[i]) node++;
-    nodes[i] = node;
-  }
-  l->nodes = nodes;
-  l->count = count;
-}
-
-opcost_status opcost_report_critical_path(const size_t **out, size_t *count,
-                                          opcost_report *report) {
-  path_loan l = {report, NULL, 0};
-  opcost_status status = oc_engine_call(report->model->engine, NULL, lend_critical_path, &l);
-  *out = l.nodes;
-  *count = l.count;
-  return status;
+size_t oc_nodes_from(const opcost_report *report, size_t first, size_t count) {
+  size_t all = oc_node_count(report);
+  if (first > all)
+    oc_fail(report->arena.guard, OPCOST_ERROR_ARGUMENT, "the report has no node %zu", first);
+  size_t rest = all - first;
+  return count < rest ? count : rest;
 }

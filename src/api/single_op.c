@@ -1,8 +1,9 @@
 /* opcost_estimate_op(): a plan of one step, with no model around it. */
 #include <stdlib.h>
 
-#include "api/handles.h"
+#include "api/engine.h"
 #include "api/host_values.h"
+#include "api/nodes.h"
 #include "graph/named_nodes.h"
 
 enum { MOST_KEPT = 256 * 1024 /* bytes of interned tensors, before they are dropped */ };

@@ -4,8 +4,10 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "api/locate.h"
 #include "command/command.h"
 #include "module/module.h"
+#include "script/script.h"
 #include "script/state.h"
 
 extern const oc_embedded oc_command_files[];

@@ -1,7 +1,6 @@
 -- The JSON report of docs/report.md, one node to a line, so that no large graph is ever held as tables.
 local Figures = require("opcost.report.figures")
 local json = require("opcost.json")
-local notes = require("opcost.report.notes")
 local rows = require("opcost.report.rows")
 local selection = require("opcost.report.selection")
 
@@ -10,7 +9,6 @@ return function(out, report, view)
   local figures, choice = Figures.of(report), view.choice
   local summary, indices = figures.summary, selection.nodes(report, figures, choice)
   local listed = rows.nodes(figures, indices, choice)
-  if notes.uncalibrated(view.engine) then summary.not_calibrated = true end
   if choice.group then summary.groups = rows.groups(figures, indices, choice) end
   if view.live_at_peak then summary.live_at_peak = report:live_at_peak() end
   if selection.narrows(choice) then

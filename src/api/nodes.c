@@ -1,0 +1,163 @@
+#include "api/nodes.h"
+
+#include "api/host_values.h"
+#include "api/report.h"
+#include "opcost_lua.h"
+#include "script/description.h"
+
+enum { FLOPS_PER_MAC = 2 };
+
+static const char *function_name(const oc_estimate *estimate, const oc_step *step) {
+  const char *name = step->frame->function->name;
+  return !name && estimate->policy.each_function ? "main" : name;
+}
+
+static const char *domain_or_null(const oc_op_type *type) {
+  return *type->domain ? type->domain : NULL;
+}
+
+void oc_view_step(opcost_node *out, oc_arena *arena, const oc_estimate *estimate, uint32_t index) {
+  const oc_step *steps = estimate->plan->steps.items;
+  const oc_step *step = &steps[index];
+  const oc_line *line = &estimate->lines[index];
+  const oc_work *work = line->work;
+  const char *reason = oc_reason(step, line);
+  *out = (opcost_node){.op = step->node->type->name,
+                       .domain = domain_or_null(step->node->type),
+                       .function = function_name(estimate, step),
+                       .rule = work->rule,
+                       .family = work->family,
+                       .reason = reason,
+                       .time_ns = line->timing.time_ns,
+                       .compute_ns = line->timing.compute_ns,
+                       .memory_ns = line->timing.memory_ns,
+                       .intermediate_ns = line->timing.intermediate_ns,
+                       .cost = line->cost,
+                       .macs = work->macs,
+                       .ops = FLOPS_PER_MAC * work->macs + work->ops,
+                       .persistent_bytes = work->persistent_bytes,
+                       .live_bytes = line->live_bytes,
+                       .runs = line->runs,
+                       .start_ns = line->start_ns,
+                       .inaccurate = reason != NULL,
+                       .unknown_shapes = work->unknown_shapes,
+                       .measured = line->measured,
+                       .scope = step->node->scope,
+                       .device = step->node->device};
+  if (!estimate->policy.unitless) out->bound = oc_bound_name(oc_bound_of(estimate, index));
+
+  bool fused = line->fused_into != OC_NONE;
+  if (!fused) {
+    out->read_bytes = work->read;
+    out->written_bytes = work->written;
+    out->output_bytes = work->output_bytes;
+  }
+  if (!arena) return;
+  out->name = oc_step_name(arena, step);
+  if (fused) out->fused_into = oc_step_name(arena, &steps[line->fused_into]);
+}
+
+opcost_tensor oc_view_value(oc_arena *arena, const oc_plan *plan, uint32_t value) {
+  opcost_tensor view = oc_tensor_for_host(arena, plan->values.items[value].tensor);
+  view.name = oc_value_name(arena, plan, value);
+  return view;
+}
+
+/* The query's node, with its tensors. */
+static const opcost_node *view_node(const oc_query *query) {
+  oc_arena *arena = query->arena;
+  const oc_estimate *estimate = &query->report->estimate;
+  const oc_plan *plan = estimate->plan;
+  uint32_t index = oc_step_of_node(query->report, query->index);
+  const oc_step *step = &plan->steps.items[index];
+  opcost_node *node = OC_NEW(arena, opcost_node, 1);
+  oc_view_step(node, arena, estimate, index);
+
+  node->input_count = step->node->input_count;
+  opcost_tensor *inputs = OC_NEW(arena, opcost_tensor, node->input_count);
+  for (uint32_t i = 0; i < node->input_count; i++)
+    inputs[i] = oc_view_value(arena, plan, oc_step_links(plan, step)[i]);
+  node->inputs = inputs;
+
+  node->output_count = step->output_count;
+  opcost_tensor *outputs = OC_NEW(arena, opcost_tensor, node->output_count);
+  for (uint32_t i = 0; i < node->output_count; i++)
+    outputs[i] = oc_view_value(arena, plan, step->first_output + i);
+  node->outputs = outputs;
+  return node;
+}
+
+static void lend_node(oc_query *query) { query->result = view_node(query); }
+
+opcost_status opcost_report_node(const opcost_node **out, opcost_report *report, size_t index) {
+  oc_query query = oc_report_query(report, index);
+  opcost_status status = oc_query_report(&query, OC_LENT_NODE, lend_node);
+  *out = query.result;
+  return status;
+}
+
+void oc_write_node(oc_document *document, const oc_query *query) {
+  oc_lift_memory_limit(query->engine->script);
+  const opcost_node *node = view_node(query);
+  oc_open_object(document, NULL);
+  oc_put_fields(document, OPCOST_STRUCT_NODE, node, query->report->estimate.policy.unitless);
+  oc_put_tensors(document, "inputs", node->inputs, node->input_count);
+  oc_put_tensors(document, "outputs", node->outputs, node->output_count);
+  oc_close_object(document);
+}
+
+opcost_status opcost_report_node_json(const char **out, opcost_report *report, size_t index) {
+  oc_query query = oc_report_query(report, index);
+  return oc_document_json(out, &query, oc_write_node);
+}
+
+opcost_status opcost_lua_push_node(lua_State *L, opcost_report *report, size_t node) {
+  oc_query query = oc_report_query(report, node);
+  return oc_document_push(L, &query, oc_write_node);
+}
+
+/* ---- Op records. They have no names, so that equal ops give equal records. ---- */
+
+static void put_record_tensors(oc_document *document, const char *key, const opcost_tensor *tensors,
+                               size_t count) {
+  oc_open_list(document, key);
+  for (size_t i = 0; i < count; i++) {
+    opcost_tensor unnamed = tensors[i];
+    unnamed.name = NULL;
+    if (unnamed.dtype)
+      oc_put_tensor(document, &unnamed, true);
+    else
+      oc_put_null(document, NULL);
+  }
+  oc_close_list(document);
+}
+
+static void write_record(oc_document *document, const oc_query *query) {
+  oc_script *script = query->engine->script;
+  oc_lift_memory_limit(script);
+  uint32_t step = oc_step_of_node(query->report, query->index);
+  const oc_node *node = query->report->estimate.plan->steps.items[step].node;
+  const opcost_node *view = view_node(query);
+  oc_open_object(document, NULL);
+  oc_put_text(document, "op", view->op);
+  oc_put_text(document, "domain", view->domain);
+  oc_put_text(document, "dialect", oc_dialect_name(node->type->dialect));
+  if (node->type->opset) oc_put_integer(document, "opset", node->type->opset);
+  if (node->attrs && node->attrs->count) {
+    oc_push_attr(script, node->attrs);
+    oc_put_lua_value(document, "attrs");
+  }
+  put_record_tensors(document, "inputs", view->inputs, view->input_count);
+  put_record_tensors(document, "outputs", view->outputs, view->output_count);
+  oc_close_object(document);
+}
+
+opcost_status opcost_report_record_json(const char **out, opcost_report *report, size_t index) {
+  oc_query query = oc_report_query(report, index);
+  return oc_document_json(out, &query, write_record);
+}
+
+opcost_status opcost_lua_push_record(lua_State *L, opcost_report *report, size_t node) {
+  oc_query query = oc_report_query(report, node);
+  return oc_document_push(L, &query, write_record);
+}

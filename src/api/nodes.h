@@ -1,0 +1,17 @@
+/* A report's nodes and tensors, as a host sees them. */
+#ifndef OC_API_NODES_H
+#define OC_API_NODES_H
+
+#include "api/document.h"
+#include "estimate/estimate.h"
+
+/* A step without its tensors. Its names are put together in `arena`; with none, they are NULL. */
+void oc_view_step(opcost_node *out, oc_arena *arena, const oc_estimate *estimate, uint32_t index);
+
+/* A value of the plan, with its name. */
+opcost_tensor oc_view_value(oc_arena *arena, const oc_plan *plan, uint32_t value);
+
+/* An oc_writer of the query's node. */
+void oc_write_node(oc_document *document, const oc_query *query);
+
+#endif

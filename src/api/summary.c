@@ -1,0 +1,162 @@
+/* What a report says of the whole model, and the whole report as JSON. */
+#include <string.h>
+
+#include "api/nodes.h"
+#include "api/report.h"
+#include "opcost_lua.h"
+
+enum { REPORT_VERSION = 1 };
+
+static const char *qualified_name(oc_arena *arena, const oc_op_type *type) {
+  return *type->domain ? oc_format(arena, "%s:%s", type->domain, type->name) : type->name;
+}
+
+static void list_unruled(opcost_summary *summary, opcost_report *report) {
+  const oc_estimate *estimate = &report->estimate;
+  oc_arena *scratch = &report->model->engine->script->scratch;
+  oc_map counts = {.arena = &report->arena};
+  for (size_t i = 0; i < estimate->plan->steps.count; i++) {
+    if (!estimate->lines[i].work->unruled || estimate->lines[i].dropped) continue;
+    const char *name = qualified_name(scratch, estimate->plan->steps.items[i].node->type);
+    oc_map_put(&counts, name, strlen(name), NULL)->number++;
+  }
+  opcost_unruled_op *ops = OC_NEW(&report->arena, opcost_unruled_op, counts.entries.count);
+  for (size_t i = 0; i < counts.entries.count; i++) {
+    const oc_entry *entry = counts.entries.items[i];
+    ops[i] = (opcost_unruled_op){entry->key, entry->number};
+  }
+  summary->unruled_ops = ops;
+  summary->unruled_op_count = counts.entries.count;
+}
+
+static void make_summary(void *argument) {
+  opcost_report *report = argument;
+  const oc_estimate *estimate = &report->estimate;
+  if (report->summary) return;
+  opcost_summary summary = {.model = report->model->program.name,
+                            .device = report->device_name,
+                            .rules = report->rule_names,
+                            .rule_count = report->rule_count,
+                            .overlap = estimate->device->overlap,
+                            .unitless = estimate->policy.unitless,
+                            .unbound_dims = report->analysis->unbound,
+                            .unbound_dim_count = report->analysis->unbound_count,
+                            .unmatched_measurements = estimate->unmatched.items,
+                            .unmatched_measurement_count = estimate->unmatched.count,
+                            .not_calibrated = report->not_calibrated};
+  list_unruled(&summary, report);
+  report->summary = oc_copy(&report->arena, &summary, 1, sizeof summary);
+}
+
+opcost_status opcost_report_summary(const opcost_summary **out, opcost_report *report) {
+  opcost_status status = oc_engine_call(report->model->engine, NULL, make_summary, report);
+  *out = status == OPCOST_OK ? report->summary : NULL;
+  return status;
+}
+
+static void list_outputs(oc_query *query) {
+  const oc_plan *plan = query->report->estimate.plan;
+  opcost_tensor *tensors = OC_NEW(query->arena, opcost_tensor, plan->outputs.count);
+  for (size_t i = 0; i < plan->outputs.count; i++) {
+    const oc_plan_output *output = &plan->outputs.items[i];
+    tensors[i] = oc_view_value(query->arena, plan, output->value);
+    if (output->name) tensors[i].name = output->name;
+  }
+  query->result = tensors;
+  query->count = plan->outputs.count;
+}
+
+opcost_status opcost_report_outputs(const opcost_tensor **out, size_t *count,
+                                    opcost_report *report) {
+  oc_query query = oc_report_query(report, 0);
+  opcost_status status = oc_query_report(&query, OC_LENT_OUTPUTS, list_outputs);
+  *out = query.result;
+  *count = query.count;
+  return status;
+}
+
+static void put_unbound_dims(oc_document *document, const opcost_summary *summary) {
+  oc_open_list(document, "unbound_dims");
+  for (size_t i = 0; i < summary->unbound_dim_count; i++) {
+    const opcost_unbound_dim *dim = &summary->unbound_dims[i];
+    oc_open_object(document, NULL);
+    oc_put_text(document, "input", dim->input);
+    oc_put_text(document, "name", dim->name);
+    if (dim->axis != OPCOST_UNKNOWN_RANK) oc_put_integer(document, "axis", dim->axis);
+    oc_close_object(document);
+  }
+  oc_close_list(document);
+}
+
+static void put_unruled_ops(oc_document *document, const opcost_summary *summary) {
+  oc_open_list(document, "unruled_ops");
+  for (size_t i = 0; i < summary->unruled_op_count; i++) {
+    oc_open_object(document, NULL);
+    oc_put_text(document, "op", summary->unruled_ops[i].op);
+    oc_put_integer(document, "nodes", summary->unruled_ops[i].nodes);
+    oc_close_object(document);
+  }
+  oc_close_list(document);
+}
+
+/* Every field of the report but `nodes`, into the object that is open. */
+static void put_summary_fields(oc_document *document, const oc_query *query) {
+  opcost_report *report = query->report;
+  oc_lift_memory_limit(query->engine->script);
+  make_summary(report);
+  const opcost_summary *summary = report->summary;
+  oc_put_integer(document, "version", REPORT_VERSION);
+  oc_put_text(document, "model", summary->model);
+  oc_put_text(document, "device", summary->device);
+  oc_put_texts(document, "rules", summary->rules, summary->rule_count);
+  oc_put_flag(document, "overlap", summary->overlap);
+  oc_put_flag(document, "unitless", summary->unitless);
+  if (summary->not_calibrated) oc_put_flag(document, "not_calibrated", true);
+
+  oc_open_object(document, "totals");
+  oc_put_fields(document, OPCOST_STRUCT_TOTALS, &report->estimate.totals, summary->unitless);
+  oc_close_object(document);
+
+  oc_query outputs = *query;
+  list_outputs(&outputs);
+  oc_put_tensors(document, "outputs", outputs.result, outputs.count);
+  put_unbound_dims(document, summary);
+  put_unruled_ops(document, summary);
+  oc_put_texts(document, "unmatched_measurements", summary->unmatched_measurements,
+               summary->unmatched_measurement_count);
+}
+
+static void write_summary(oc_document *document, const oc_query *query) {
+  oc_open_object(document, NULL);
+  put_summary_fields(document, query);
+  oc_close_object(document);
+}
+
+opcost_status opcost_report_summary_json(const char **out, opcost_report *report) {
+  oc_query query = oc_report_query(report, 0);
+  return oc_document_json(out, &query, write_summary);
+}
+
+opcost_status opcost_lua_push_summary(lua_State *L, opcost_report *report) {
+  oc_query query = oc_report_query(report, 0);
+  return oc_document_push(L, &query, write_summary);
+}
+
+static void write_report(oc_document *document, const oc_query *query) {
+  oc_open_object(document, NULL);
+  put_summary_fields(document, query);
+  oc_open_list(document, "nodes");
+  oc_query node = *query;
+  node.arena = oc_arena_child(query->arena);
+  for (node.index = 0; node.index < oc_node_count(query->report); node.index++) {
+    oc_write_node(document, &node);
+    oc_arena_reset(node.arena);
+  }
+  oc_close_list(document);
+  oc_close_object(document);
+}
+
+opcost_status opcost_report_json(const char **out, opcost_report *report) {
+  oc_query query = oc_report_query(report, 0);
+  return oc_document_json(out, &query, write_report);
+}
