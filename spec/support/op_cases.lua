@@ -22,6 +22,7 @@ local assert = require("luassert")
 local busted = require("busted")
 local describe = require("opcost.spec.describe")
 local lfs = require("lfs")
+local new_rules = require("opcost.rules").new
 local spec = require("opcost.spec")
 local suggest = require("opcost.suggest")
 local terse = require("opcost.terse")
@@ -95,14 +96,13 @@ local function key_of(node)
   return node.domain .. ":" .. node.op
 end
 
----The node that the row is about, with the values and the contents of its outputs.
+---The node that the row is about, with the values of its outputs.
 local function node_under_test(report, row)
   for index = report:count(), 1, -1 do
     local node = report:node(index)
     if key_of(node) == row[1] and node.name == (row.node or node.name) then
       for i, recorded in ipairs(report:record(index).outputs) do
         node.outputs[i].value = recorded.value
-        node.outputs[i].holds = recorded.holds
       end
       return node
     end
@@ -110,12 +110,33 @@ local function node_under_test(report, row)
   error(("the report has no such %s node"):format(row[1]), 0)
 end
 
-local function check_outputs(row, node)
+local function copies(tensors)
+  local list = {}
+  for i, tensor in ipairs(tensors) do list[i] = { dtype = tensor.dtype, shape = tensor.shape } end
+  return list
+end
+
+---By output, the tensors that the node's handles hold, as text. No report has them, so a rule on top looks.
+local function held_tensors(rules, row, node)
+  local held = {}
+  local observer = new_rules {}
+  observer:cost("*", function(op)
+    if op.name ~= node.name then return end
+    for i, output in ipairs(op.outputs) do held[i] = terse.format_list(copies(output.holds or {})) end
+  end)
+  local observed = spec.rules({ "roofline", observer }, { dialect = rules.dialect })
+  model_of(observed, row):estimate()
+  observed.engine:close()
+  return held
+end
+
+local function check_outputs(rules, row, node)
   assert.gives(row.gives, node)
+  local held
   for i, tensor in ipairs(describe.tensors(row.gives)) do
     if tensor.holds then
-      local held = node.outputs[i].holds or {}
-      assert.equal(terse.format_list(tensor.holds), terse.format_list(held), ("what output %d holds"):format(i))
+      held = held or held_tensors(rules, row, node)
+      assert.equal(terse.format_list(tensor.holds), held[i], ("what output %d holds"):format(i))
     end
   end
 end
@@ -139,7 +160,7 @@ function op_cases.check(rules, row)
   check_form(row)
   local report = model_of(rules, row):estimate()
   local node = node_under_test(report, row)
-  check_outputs(row, node)
+  check_outputs(rules, row, node)
   check_counts(row, row.marked or false, node)
   if row.totals then check_counts(row.totals, row.marked or false, report:summary().totals) end
 end

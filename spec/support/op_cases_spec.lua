@@ -28,6 +28,7 @@ describe("a case", function()
   end)
 
   it("fails on the wrong contents of a handle", function()
+    op_cases.check(roofline, { "SequenceConstruct", { "f32[3]" }, gives = { "sequence[]<f32[3]>" }, ops = 0 })
     refuses("what output 1 holds", { "SequenceConstruct", { "f32[3]" }, gives = { "sequence[]<f32[4]>" }, ops = 0 })
   end)
 

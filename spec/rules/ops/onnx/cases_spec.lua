@@ -1,3 +1,4 @@
 local op_cases = require("spec.support.op_cases")
 
 op_cases.run("onnx")
+op_cases.require_all("onnx")
