@@ -93,6 +93,20 @@ function RuleSet:param(name, default, about) register(self, "param", name, defau
 ---@param scope? opcost.Scope
 function RuleSet:fuse(chain, rule, scope) register(self, "fuse", chain, rule, scope) end
 
+---Which ops a region takes. A kind is a family, as "product", or one function of it, as "elementwise:add".
+---@class opcost.RegionKinds
+---@field grow string[] the kinds that join it
+---@field start? string[] the kinds that it grows from; by default those of `grow`
+---@field limit? integer the most ops that it has; 256 by default
+---@field forward? boolean only consumers join it, and no producers
+---@field single_result? boolean it is fused only if no more than one of its tensors is used outside
+
+---Runs a region of ops as one kernel, where the rule returns true or that kernel's work.
+---The rule's second result, if it has one, lists the indices of the ops that are fused.
+---@param kinds opcost.RegionKinds
+---@param rule? fun(region: opcost.Region, ctx: opcost.Context): (opcost.Work|boolean|nil), integer[]?
+function RuleSet:fuse_region(kinds, rule) register(self, "fuse_region", kinds, rule) end
+
 ---Says what the inputs' shapes must be, before whichever shape rule the op has.
 ---@param ops string|string[]
 ---@param rule fun(op: opcost.Op, ctx: opcost.Context)

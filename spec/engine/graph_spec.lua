@@ -55,9 +55,9 @@ describe("fusion", function()
     return rules
   end
 
-  it("takes the time from the ops after the first, and leaves their counts", function()
+  it("gives the first op the time of all the operations, and leaves each its counts", function()
     local report = estimate({ "a = Relu(x)", "y = Abs(a)" }, fusing())
-    assert.same({ { 90, 0 }, { 100, 100 }, "a" },
+    assert.same({ { 100, 0 }, { 100, 100 }, "a" },
       { report:column("time_ns"), report:column("ops"), report:node(2).fused_into })
   end)
 

@@ -63,8 +63,8 @@ static const opcost_explanation *explain(const oc_query *query) {
       .floor_ns = work->floor_ns,
       .overlap = oc_overlaps(estimate, step),
       .overlap_exponent = device->overlap_exponent,
-      .gives_compute_ns = work->gives_compute_ns,
-      .gives_time_ns = work->gives_time_ns};
+      .gives_compute_ns = work->gives.compute_ns,
+      .gives_time_ns = work->gives.time_ns};
   add_peaks(&explanation, device, work);
   add_kernels(&explanation, query->arena, estimate, step);
   return oc_copy(query->arena, &explanation, 1, sizeof explanation);

@@ -1,4 +1,5 @@
 /* Which values share memory, and how much each owner holds. */
+#include "estimate/border.h"
 #include "estimate/estimate.h"
 
 /* The earlier value that this one is a view of, or OC_NONE. */
@@ -7,8 +8,10 @@ static uint32_t viewed(const oc_estimate *estimate, uint32_t index) {
   if (value->same_as != OC_NONE || value->producer == OC_NONE) return value->same_as;
   const oc_step *step = &estimate->plan->steps.items[value->producer];
   const oc_line *line = &estimate->lines[value->producer];
-  uint32_t port = index - step->first_output, input = line->work->outputs[port].alias;
-  if (port == 0 && line->fused_into != OC_NONE) input = line->fused_input;
+  uint32_t port = index - step->first_output;
+  uint32_t input = line->work->outputs[port].alias;
+  bool joins_producer = line->fused_into != OC_NONE && line->work->fused_into != OC_NONE;
+  if (port == 0 && joins_producer) input = line->work->fused_into;
   if (input == OC_NONE) return OC_NONE;
   uint32_t source = oc_step_links(estimate->plan, step)[input];
   return source < index ? source : OC_NONE; /* not back along a loop */
@@ -24,6 +27,23 @@ static int64_t own_bytes(const oc_estimate *estimate, uint32_t index) {
   return oc_bytes(estimate->arena->guard, &estimate->policy.sizing, value->tensor);
 }
 
+/* What fused ops pass to each other takes no memory. */
+static void keep_only_results(const oc_estimate *estimate, const oc_line *line) {
+  const oc_plan *plan = estimate->plan;
+  for (uint32_t member = 0; member < line->fused->count; member++) {
+    const oc_step *step = &plan->steps.items[line->fused->steps[member]];
+    for (uint32_t i = 0; i < step->output_count; i++)
+      estimate->buffers[step->first_output + i].bytes = 0;
+  }
+  const oc_border *border = &line->work->border;
+  for (size_t i = 0; i < border->crossings.count; i++) {
+    if (!border->crossings.items[i].written) continue;
+    uint32_t value = oc_crossing_value(plan, *line->fused, &border->crossings.items[i]);
+    oc_buffer *buffer = &estimate->buffers[value];
+    if (buffer->root == value) buffer->bytes = own_bytes(estimate, value);
+  }
+}
+
 void oc_assign_buffers(oc_estimate *estimate) {
   oc_buffer *buffers = estimate->buffers;
   for (uint32_t i = 0; i < estimate->plan->values.count; i++) {
@@ -31,4 +51,6 @@ void oc_assign_buffers(oc_estimate *estimate) {
     buffers[i].root = source == OC_NONE ? i : buffers[source].root;
     if (source == OC_NONE) buffers[i].bytes = own_bytes(estimate, i);
   }
+  for (size_t i = 0; i < estimate->plan->steps.count; i++)
+    if (estimate->lines[i].fused) keep_only_results(estimate, &estimate->lines[i]);
 }

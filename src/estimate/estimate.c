@@ -5,6 +5,18 @@ typedef struct timing_pass {
   size_t step;
 } timing_pass;
 
+static double fused_compute_time(const oc_estimate *estimate, size_t step) {
+  const oc_line *line = &estimate->lines[step];
+  if (!line->fused || !line->work->adds_fused_compute) return 0;
+  double time = 0;
+  for (uint32_t i = 0; i < line->fused->count; i++) {
+    uint32_t member = line->fused->steps[i];
+    if (member == step) continue;
+    time += oc_compute_time(oc_device_of(estimate, step), estimate->lines[member].work);
+  }
+  return time;
+}
+
 static void time_steps(void *argument) {
   timing_pass *pass = argument;
   const oc_estimate *estimate = pass->estimate;
@@ -13,6 +25,7 @@ static void time_steps(void *argument) {
     if (line->fused_into != OC_NONE) continue;
     line->cost = line->work->cost;
     if (estimate->policy.unitless) continue;
+    line->traffic.fused_compute_ns = fused_compute_time(estimate, i);
     line->timing = oc_time(estimate->arena->guard, oc_device_of(estimate, i), line->work,
                            line->traffic, oc_overlaps(estimate, i));
   }

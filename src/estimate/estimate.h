@@ -2,6 +2,7 @@
 #ifndef OC_ESTIMATE_H
 #define OC_ESTIMATE_H
 
+#include "estimate/group.h"
 #include "estimate/kernels.h"
 #include "estimate/measured.h"
 #include "estimate/plan.h"
@@ -13,8 +14,8 @@ typedef struct oc_line {
   oc_timing timing;
   oc_traffic traffic;
   int64_t cost, runs, start_ns, live_bytes;
-  uint32_t fused_into;  /* the step that carries its time, or OC_NONE */
-  uint16_t fused_input; /* through which it is joined to that step */
+  const oc_group *fused; /* the steps that its kernel does, itself among them; or NULL */
+  uint32_t fused_into;   /* the step that has its time, or OC_NONE */
   bool measured;
   bool dropped; /* it is in an alternative that does not count */
 } oc_line;

@@ -30,7 +30,7 @@ static oc_bound bound_of_timing(oc_timing timing, double overhead_ns) {
 
 /* A time that is given or measured cannot be shared out among kernels. */
 static size_t other_kernel_count(const oc_line *line) {
-  bool whole = line->measured || line->work->gives_time_ns || line->fused_into != OC_NONE;
+  bool whole = line->measured || line->work->gives.time_ns || line->fused_into != OC_NONE;
   return whole ? 0 : line->work->others.count;
 }
 

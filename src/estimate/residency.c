@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "estimate/border.h"
 #include "estimate/estimate.h"
 
 static void follow_records(oc_estimate *estimate) {
@@ -21,55 +22,92 @@ typedef struct cache {
   double left;     /* the share of the weights and inputs that the run before has left */
 } cache;
 
-static double *touched_input(const oc_estimate *estimate, const cache *state, size_t step,
-                             size_t input) {
-  const uint32_t *inputs = oc_step_links(estimate->plan, &estimate->plan->steps.items[step]);
-  return &state->touched[estimate->buffers[inputs[input]].root];
+/* One tensor that a step's main kernel reads or writes. */
+typedef struct access {
+  uint32_t value;
+  double moved;
+  bool written;
+} access;
+
+static size_t access_count(const oc_estimate *estimate, size_t index) {
+  const oc_step *step = &estimate->plan->steps.items[index];
+  const oc_line *line = &estimate->lines[index];
+  if (line->fused) return line->work->border.crossings.count;
+  return (size_t)step->node->input_count + step->output_count;
 }
 
-static void touch_outputs(const oc_estimate *estimate, const cache *state, size_t index,
-                          double now) {
-  const oc_step *step = &estimate->plan->steps.items[index];
-  for (size_t i = 0; i < step->output_count; i++)
-    if (estimate->lines[index].work->outputs[i].moved > 0)
-      state->touched[estimate->buffers[step->first_output + i].root] = now;
+static access access_at(const oc_estimate *estimate, size_t index, size_t i) {
+  const oc_plan *plan = estimate->plan;
+  const oc_step *step = &plan->steps.items[index];
+  const oc_line *line = &estimate->lines[index];
+  const oc_work *work = line->work;
+  if (line->fused) {
+    const oc_crossing *crossing = &work->border.crossings.items[i];
+    uint32_t value = oc_crossing_value(plan, *line->fused, crossing);
+    return (access){value, (double)crossing->moved, crossing->written};
+  }
+  if (i < step->node->input_count)
+    return (access){oc_step_links(plan, step)[i], (double)work->inputs[i].moved, false};
+  uint32_t port = (uint32_t)i - step->node->input_count;
+  return (access){step->first_output + port, (double)work->outputs[port].moved, true};
+}
+
+static double *last_use(const oc_estimate *estimate, const cache *state, uint32_t value) {
+  return &state->touched[estimate->buffers[value].root];
+}
+
+/* A fused kernel is timed at its main step, and a later step may make one of its inputs. */
+static bool is_made_later(const oc_estimate *estimate, size_t index, uint32_t value) {
+  uint32_t producer = estimate->plan->values.items[value].producer;
+  if (!estimate->lines[index].fused || producer == OC_NONE || producer < index) return false;
+  uint32_t maker = estimate->plan->values.items[estimate->buffers[value].root].producer;
+  return maker != OC_NONE && maker > index && !estimate->lines[maker].work->persistent;
 }
 
 /* What a run reads but does not make, and room for its widest step, which the others reuse. */
 static double footprint(const oc_estimate *estimate, const cache *state) {
-  double given = 0, widest = 0;
+  double given = 0;
+  double widest = 0;
   for (size_t index = 0; index < estimate->plan->steps.count; index++) {
-    const oc_line *line = &estimate->lines[index];
-    if (line->traffic.main_bytes <= 0) continue;
-    for (size_t i = 0; i < estimate->plan->steps.items[index].node->input_count; i++) {
-      double *touched = touched_input(estimate, state, index, i);
-      if (line->work->inputs[i].moved <= 0 || *touched > 0) continue;
-      given += (double)line->work->inputs[i].moved;
+    double traffic = estimate->lines[index].traffic.main_bytes;
+    if (traffic <= 0) continue;
+    widest = fmax(widest, traffic);
+    for (size_t i = 0; i < access_count(estimate, index); i++) {
+      access use = access_at(estimate, index, i);
+      double *touched = last_use(estimate, state, use.value);
+      if (use.moved <= 0 || *touched > 0) continue;
+      if (!use.written && !is_made_later(estimate, index, use.value)) given += use.moved;
       *touched = 1;
     }
-    touch_outputs(estimate, state, index, 1);
-    widest = fmax(widest, line->traffic.main_bytes);
   }
   memset(state->touched, 0, estimate->plan->values.count * sizeof *state->touched);
   return given + widest;
 }
 
+static double hit_rate(const oc_estimate *estimate, const cache *state, size_t index,
+                       uint32_t value, double now) {
+  double touched = *last_use(estimate, state, value);
+  if (is_made_later(estimate, index, value)) touched = state->clock;
+  if (touched <= 0) return state->left;
+  return oc_cached_share(estimate->device, now - touched);
+}
+
 static void follow_step(oc_estimate *estimate, cache *state, size_t index) {
   oc_line *line = &estimate->lines[index];
-  double traffic = line->traffic.main_bytes, now = state->clock + traffic / 2, found = 0;
-  for (size_t i = 0; i < estimate->plan->steps.items[index].node->input_count; i++) {
-    double *touched = touched_input(estimate, state, index, i);
-    double moved = (double)line->work->inputs[i].moved;
-    if (moved <= 0) continue;
-    found +=
-        moved * (*touched > 0 ? oc_cached_share(estimate->device, now - *touched) : state->left);
-    *touched = now;
+  double traffic = line->traffic.main_bytes;
+  double now = state->clock + traffic / 2;
+  double hits = 0;
+  for (size_t i = 0; i < access_count(estimate, index); i++) {
+    access use = access_at(estimate, index, i);
+    if (use.moved <= 0) continue;
+    if (!use.written) hits += use.moved * hit_rate(estimate, state, index, use.value, now);
+    *last_use(estimate, state, use.value) = now;
   }
-  touch_outputs(estimate, state, index, now);
-  double read = (double)oc_main_read(line->work), written = (double)oc_main_written(line->work);
-  line->traffic.missed = found < read ? 1 - found / read : 0;
-  line->traffic.main_bytes =
-      read * line->traffic.missed + written * (1 - oc_cached_share(estimate->device, traffic));
+  double read = (double)oc_main_read(line->work);
+  double written = (double)oc_main_written(line->work);
+  double written_back = written * (1 - oc_cached_share(estimate->device, traffic));
+  line->traffic.missed = hits < read ? 1 - hits / read : 0;
+  line->traffic.main_bytes = read * line->traffic.missed + written_back;
   state->clock += traffic;
 }
 

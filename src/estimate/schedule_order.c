@@ -1,11 +1,21 @@
 /* Steps run in the plan's order, each at the tick of its index. Memory is held from the step that
  * makes it to the last one that reads it or a view of it. */
+#include "estimate/border.h"
 #include "estimate/estimate.h"
 
 static void hold(const oc_estimate *estimate, uint32_t value, uint32_t tick) {
   oc_buffer *owner = &estimate->buffers[estimate->buffers[value].root];
   if (tick < owner->born) owner->born = tick;
   if (tick > owner->died) owner->died = tick;
+}
+
+/* A fused kernel needs all its inputs and results at once. */
+static void hold_border(const oc_estimate *estimate, uint32_t tick) {
+  const oc_line *line = &estimate->lines[tick];
+  const oc_border *border = &line->work->border;
+  for (size_t i = 0; i < border->crossings.count; i++)
+    hold(estimate, oc_crossing_value(estimate->plan, *line->fused, &border->crossings.items[i]),
+         tick);
 }
 
 static void find_lifetimes(const oc_estimate *estimate) {
@@ -21,6 +31,7 @@ static void find_lifetimes(const oc_estimate *estimate) {
         hold(estimate, uses[i], tick);
     }
     for (uint32_t i = 0; i < step->output_count; i++) hold(estimate, step->first_output + i, tick);
+    if (estimate->lines[tick].fused) hold_border(estimate, tick);
   }
   for (uint32_t i = 0; !plan->records && i < plan->values.count; i++) {
     if (plan->values.items[i].fetched) hold(estimate, i, (uint32_t)plan->steps.count - 1);

@@ -84,9 +84,9 @@ static oc_timing time_kernel(oc_guard *guard, const oc_device *device, const dem
 static oc_timing time_main(oc_guard *guard, const oc_device *device, const oc_work *work,
                            oc_traffic traffic, bool overlap) {
   int64_t own_compute_ns = work->compute_ns;
-  if (!work->gives_compute_ns) own_compute_ns = oc_round_up(guard, oc_compute_time(device, work));
+  if (!work->gives.compute_ns) own_compute_ns = oc_round_up(guard, oc_compute_time(device, work));
   demand kernel = {
-      .compute_ns = oc_add(guard, own_compute_ns, oc_round_up(guard, work->fused_compute_ns)),
+      .compute_ns = oc_add(guard, own_compute_ns, oc_round_up(guard, traffic.fused_compute_ns)),
       .stall_ns = traffic.missed * work->stall_ns,
       .memory_ns = traffic.main_bytes / (device->gb_per_sec * work->memory_efficiency),
       .read = oc_main_read(work),
@@ -126,7 +126,7 @@ oc_timing oc_time(oc_guard *guard, const oc_device *device, const oc_work *work,
   }
   if (work->floor_ns > 0 && work->floor_ns > (double)timing.time_ns)
     timing.time_ns = oc_round_up(guard, work->floor_ns);
-  if (work->gives_time_ns) timing.time_ns = work->time_ns;
+  if (work->gives.time_ns) timing.time_ns = work->time_ns;
   return timing;
 }
 

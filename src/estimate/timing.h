@@ -16,11 +16,12 @@ typedef struct oc_device {
   bool residency; /* data that is in its cache skips main memory */
 } oc_device;
 
-/* Where a step's main kernel finds its operands. */
+/* What a step's place in the graph means for its main kernel. */
 typedef struct oc_traffic {
-  double main_bytes; /* the part of its traffic that reaches main memory */
-  double missed;     /* the share of its reads that do */
-  bool alone;        /* it is an op record, with no kernel before or after it */
+  double main_bytes;       /* the part of its traffic that reaches main memory */
+  double missed;           /* the share of its reads that do */
+  double fused_compute_ns; /* for the operations of the ops that are fused into it */
+  bool alone;              /* it is an op record, with no kernel before or after it */
 } oc_traffic;
 
 typedef struct oc_timing {

@@ -24,6 +24,26 @@ typedef struct oc_kernel {
   bool before; /* it runs before the main kernel */
 } oc_kernel;
 
+/* A tensor that a fused kernel reads or writes, as an operand of one of the fused ops. */
+typedef struct oc_crossing {
+  uint32_t member;  /* that op's position among them */
+  uint32_t operand; /* its output if `written`, else its input */
+  bool written;
+  int64_t moved;
+} oc_crossing;
+
+typedef struct oc_border {
+  OC_LIST(oc_crossing) crossings;
+  int64_t read, written;
+} oc_border;
+
+/* The fields that a rule gave, where their defaults cannot be told from their values. */
+typedef struct oc_given {
+  bool compute_ns, time_ns, cost, launches, dtype;
+  bool read, written;             /* in any form */
+  bool read_total, written_total; /* as one number */
+} oc_given;
+
 typedef struct oc_work {
   int64_t macs, ops;
   int64_t read, written; /* by all its kernels */
@@ -35,7 +55,10 @@ typedef struct oc_work {
   oc_dtype dtype;
   int64_t launches, compute_ns;
   double compute_efficiency, memory_efficiency, overhead_ns, stall_ns;
-  double fused_compute_ns; /* for the operations of the ops that are fused into it */
+
+  /* Where a fusion rule has made that kernel do other ops too. */
+  oc_border border;        /* its traffic, in place of that of `inputs` and `outputs` */
+  bool adds_fused_compute; /* the other ops' operations take time on top of its own */
 
   OC_LIST(oc_kernel) others;
   int64_t others_read, others_written; /* their part of `read` and `written` */
@@ -44,9 +67,11 @@ typedef struct oc_work {
   double floor_ns;
   int64_t output_bytes, workspace_bytes, persistent_bytes, params;
   const char *rule, *family; /* NULL if there is none */
+  const char *computes;      /* the canonical name of its function, or NULL */
   const char *reason;        /* NULL unless it is inaccurate */
   uint32_t fused_into;       /* an input, or OC_NONE */
-  bool gives_compute_ns, gives_time_ns, persistent, unknown_shapes, unruled;
+  oc_given gives;
+  bool persistent, unknown_shapes, unruled;
 } oc_work;
 
 static inline int64_t oc_main_read(const oc_work *work) { return work->read - work->others_read; }

@@ -1,4 +1,4 @@
-/* Calls of cost, fusion and annotation rules. */
+/* Calls of cost and annotation rules. */
 #include "script/objects.h"
 
 const oc_op_rules *oc_rules_for(const oc_context *context, const oc_op_type *type) {
@@ -7,12 +7,12 @@ const oc_op_rules *oc_rules_for(const oc_context *context, const oc_op_type *typ
   oc_script *script = context->script;
   lua_State *L = script->L;
   script->instructions = 0;
-  oc_push_field(script, OC_KEPT_EVALUATOR, "resolve");
+  oc_push_method(script, "resolve");
   lua_pushstring(L, oc_dialect_name(type->dialect));
   lua_pushstring(L, type->domain);
   lua_pushstring(L, type->name);
   lua_pushinteger(L, type->opset);
-  lua_call(L, 4, 5);
+  lua_call(L, 5, 5);
   *rules = (oc_op_rules){.index = (int)lua_tointeger(L, -5),
                          .has_shape = lua_toboolean(L, -4),
                          .has_cost = lua_toboolean(L, -3),
@@ -40,9 +40,10 @@ void oc_ask_cost(oc_work *out, oc_reads *reads, const oc_context *context, uint3
   lua_State *L = context->script->L;
   oc_call call = {.context = context, .phase = OC_COSTING, .reads = reads, .step = step};
   oc_push_kept(context->script, OC_KEPT_COST);
+  oc_push_kept(context->script, OC_KEPT_EVALUATOR);
   oc_push_op(context->script, begin(&call), step);
   if (trace) lua_pushvalue(L, trace);
-  lua_call(L, trace ? 3 : 2, 3);
+  lua_call(L, trace ? 4 : 3, 3);
   out->rule = rule_at(context, -2);
   out->unruled = lua_toboolean(L, -1);
   lua_pop(L, 2);
@@ -51,36 +52,14 @@ void oc_ask_cost(oc_work *out, oc_reads *reads, const oc_context *context, uint3
   oc_end_call(&call);
 }
 
-oc_fusion oc_ask_fusion(oc_work *out, oc_reads *reads, const oc_context *context,
-                        const uint32_t *steps, size_t count, int trace) {
-  lua_State *L = context->script->L;
-  oc_call call = {.context = context, .phase = OC_FUSING, .reads = reads, .step = steps[0]};
-  oc_push_field(context->script, OC_KEPT_EVALUATOR, "fuse");
-  begin(&call);
-  lua_createtable(L, (int)count, 0);
-  for (size_t i = 0; i < count; i++) {
-    oc_push_op(context->script, context->plan->steps.items[steps[i]].node, steps[i]);
-    lua_rawseti(L, -2, (lua_Integer)i + 1);
-  }
-  if (trace) lua_pushvalue(L, trace);
-  lua_call(L, trace ? 3 : 2, 3);
-  oc_fusion fusion = {(size_t)lua_tointeger(L, -3), lua_istable(L, -2)};
-  out->rule = rule_at(context, -1);
-  lua_pop(L, 1);
-  if (fusion.has_work) oc_read_work(out, &call);
-  lua_pop(L, 2);
-  oc_end_call(&call);
-  return fusion;
-}
-
 static void annotate_step(oc_reads *reads, const oc_context *context, uint32_t step, int notes) {
   lua_State *L = context->script->L;
   oc_call call = {.context = context, .phase = OC_ANNOTATING, .reads = reads, .step = step};
-  oc_push_field(context->script, OC_KEPT_EVALUATOR, "annotate");
+  oc_push_method(context->script, "annotate");
   oc_push_op(context->script, begin(&call), step);
   lua_pushvalue(L, notes);
   lua_pushlightuserdata(L, (void *)context->plan->steps.items[step].frame);
-  lua_call(L, 4, 0);
+  lua_call(L, 5, 0);
   oc_end_call(&call);
 }
 

@@ -26,9 +26,10 @@ void oc_ask_shape(oc_shaping *out, oc_reads *reads, const oc_context *context,
   int names = lua_gettop(L) + 1;
   oc_begin_call(&call, query->node);
   oc_push_kept(context->script, OC_KEPT_SHAPE);
+  oc_push_kept(context->script, OC_KEPT_EVALUATOR);
   lua_pushinteger(L, context->op_rules[query->node->type->id].index);
   oc_push_op(context->script, query->node, OC_NONE);
-  lua_call(L, 2, LUA_MULTRET);
+  lua_call(L, 3, LUA_MULTRET);
   luaL_checkstack(L, LUA_MINSTACK, NULL);
   int count = lua_gettop(L) - names;
   if (count > OC_MAX_OPERANDS) luaL_error(L, "more outputs than the limit of %d", OC_MAX_OPERANDS);

@@ -67,9 +67,8 @@ static void push_attrs(const oc_script *script, const oc_node *node) {
     oc_push_attr(script, node->attrs);
   else
     lua_newtable(L);
-  oc_push_kept(script, OC_KEPT_DEFAULTS);
-  int index = context->op_rules[node->type->id].index;
-  lua_rawgeti(L, -1, context->records ? -index : index);
+  oc_push_kept(script, context->records ? OC_KEPT_RECORD_DEFAULTS : OC_KEPT_DEFAULTS);
+  lua_rawgeti(L, -1, context->op_rules[node->type->id].index);
   lua_setmetatable(L, -3);
   lua_pop(L, 1);
 }

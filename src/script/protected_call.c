@@ -55,7 +55,6 @@ static int run_job(lua_State *L) {
 
 static int push_running_rule(lua_State *L) {
   oc_push_field(lua_touserdata(L, 1), OC_KEPT_EVALUATOR, "running");
-  lua_call(L, 0, 1);
   return 1;
 }
 

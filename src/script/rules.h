@@ -119,15 +119,6 @@ void oc_ask_shape(oc_shaping *out, oc_reads *reads, const oc_context *context,
 void oc_ask_cost(oc_work *out, oc_reads *reads, const oc_context *context, uint32_t step,
                  int trace);
 
-typedef struct oc_fusion {
-  size_t length; /* of the part of the chain that is fused; 0 if none is */
-  bool has_work;
-} oc_fusion;
-
-enum { OC_LONGEST_FUSION = 8 };
-oc_fusion oc_ask_fusion(oc_work *out, oc_reads *reads, const oc_context *context,
-                        const uint32_t *steps, size_t count, int trace);
-
 /* Runs the annotate rules of every step, in order. */
 void oc_annotate(oc_reads *reads, const oc_context *context);
 

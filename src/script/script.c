@@ -13,6 +13,11 @@ void oc_push_field(const oc_script *script, oc_kept table, const char *name) {
   lua_remove(script->L, -2);
 }
 
+void oc_push_method(const oc_script *script, const char *name) {
+  oc_push_field(script, OC_KEPT_EVALUATOR, name);
+  oc_push_kept(script, OC_KEPT_EVALUATOR);
+}
+
 bool oc_load_embedded(lua_State *L, const oc_embedded *files, const char *name) {
   while (files->name && strcmp(files->name, name) != 0) files++;
   if (files->name && luaL_loadbuffer(L, (const char *)files->chunk, files->size, name) != LUA_OK)

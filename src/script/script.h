@@ -10,10 +10,11 @@
 /* Lua values that the C side keeps, as references in the registry. */
 typedef enum oc_kept {
   OC_KEPT_RUNTIME,   /* runtime/init.lua */
-  OC_KEPT_EVALUATOR, /* runtime/evaluate.lua, and the three of its fields that each op needs */
+  OC_KEPT_EVALUATOR, /* runtime/evaluate.lua, and those of its fields that each op needs */
   OC_KEPT_SHAPE,
   OC_KEPT_COST,
   OC_KEPT_DEFAULTS,
+  OC_KEPT_RECORD_DEFAULTS,
   OC_KEPT_TENSOR_TYPE,
   OC_KEPT_OP_TYPE,
   OC_KEPT_GRAPH_TYPE,
@@ -69,6 +70,8 @@ static inline void oc_keep(const oc_script *script, oc_kept what) {
 }
 /* Pushes a field of a kept table. */
 void oc_push_field(const oc_script *script, oc_kept table, const char *name);
+/* Pushes a method of the evaluator, and the evaluator as its first argument. */
+void oc_push_method(const oc_script *script, const char *name);
 
 /* Pushes the `native` module of the runtime. */
 void oc_push_native(oc_script *script);

@@ -115,6 +115,8 @@ static void adopt_rules(oc_settings *settings, const oc_script *script, int at) 
   oc_keep(script, OC_KEPT_COST);
   lua_getfield(L, at, "defaults");
   oc_keep(script, OC_KEPT_DEFAULTS);
+  lua_getfield(L, at, "record_defaults");
+  oc_keep(script, OC_KEPT_RECORD_DEFAULTS);
   lua_pushvalue(L, at);
   oc_keep(script, OC_KEPT_EVALUATOR);
   settings->rules_revision = settings->revision;

@@ -212,8 +212,6 @@ static void read_timing(const reader *r, oc_work *work) {
   work->compute_ns = count(r, FIELD_compute_ns, 0);
   work->time_ns = count(r, FIELD_time_ns, 0);
   work->cost = count(r, FIELD_cost, 0);
-  work->gives_compute_ns = r->at[FIELD_compute_ns] != 0;
-  work->gives_time_ns = r->at[FIELD_time_ns] != 0;
 }
 
 static void read_kernels(const reader *r, oc_work *work) {
@@ -233,7 +231,32 @@ static void read_marks(const reader *r, oc_work *work) {
     work->reason = text_at(r, FIELD_inaccurate, given);
   else
     work->reason = lua_toboolean(r->L, given) ? "its rule says so" : NULL;
+}
+
+static void read_kind(const reader *r, oc_work *work) {
+  int geometry = r->at[FIELD_geometry];
   work->family = text_at(r, FIELD_family, r->at[FIELD_family]);
+  work->computes = NULL;
+  if (!work->family || !geometry || !lua_istable(r->L, geometry)) return;
+  if (lua_getfield(r->L, geometry, "computes") == LUA_TSTRING)
+    work->computes = text_at(r, FIELD_geometry, lua_gettop(r->L));
+  lua_pop(r->L, 1);
+}
+
+static bool gives_total(const reader *r, field side) {
+  return r->at[side] && !lua_istable(r->L, r->at[side]);
+}
+
+static oc_given given_fields(const reader *r) {
+  return (oc_given){.compute_ns = r->at[FIELD_compute_ns],
+                    .time_ns = r->at[FIELD_time_ns],
+                    .cost = r->at[FIELD_cost],
+                    .launches = r->at[FIELD_launches],
+                    .dtype = r->at[FIELD_dtype],
+                    .read = r->at[FIELD_read],
+                    .written = r->at[FIELD_written],
+                    .read_total = gives_total(r, FIELD_read),
+                    .written_total = gives_total(r, FIELD_written)};
 }
 
 void oc_read_work(oc_work *work, const oc_call *call) {
@@ -246,5 +269,7 @@ void oc_read_work(oc_work *work, const oc_call *call) {
   read_timing(&r, work);
   read_kernels(&r, work);
   read_marks(&r, work);
+  read_kind(&r, work);
+  work->gives = given_fields(&r);
   lua_settop(r.L, top);
 }

@@ -237,7 +237,7 @@ function runtime.rule_for(dialect, domain, name, opset)
   if not about then native.fail("argument", ("a dialect is %s, not '%s'"):format(dialects.CHOICES, dialect)) end
   opset = opset or domain == "" and about.opset or about.domain_opset
   current_stack()
-  local _, shape, cost = evaluator.resolve(dialect, domain, name, opset)
+  local _, shape, cost = evaluator:resolve(dialect, domain, name, opset)
   return { shape = shape, cost = cost }
 end
 

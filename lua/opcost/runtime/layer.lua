@@ -15,6 +15,15 @@ local tables = require("opcost.runtime.tables")
 ---@field where string file and line
 ---@field chain? table<string, boolean>[] for a fusion: the ops allowed at each place
 
+---@class opcost.runtime.RegionRule
+---@field start { family: string, computes: string? }[]
+---@field grow { family: string, computes: string? }[]
+---@field limit number
+---@field forward? boolean
+---@field single_result? boolean
+---@field fn? function
+---@field where string
+
 ---What rules are looked up by.
 ---@class opcost.runtime.OpType
 ---@field key string "Type" or "domain:Type"
@@ -46,6 +55,7 @@ local tables = require("opcost.runtime.tables")
 ---@field require fun(name: string): any
 ---@field rules table<string, table<string, opcost.runtime.Rule[]>> by kind, then by op or family
 ---@field chains opcost.runtime.Rule[] its fusions of chains, longest first
+---@field regions opcost.runtime.RegionRule[] its fusions of regions, in the order of its file
 ---@field params table<string, opcost.Param>
 ---@field options opcost.Options
 ---@field per_element? opcost.runtime.Rule
@@ -287,6 +297,7 @@ return function(set, file, name, modules)
     require = modules.requires[file.shipped or false],
     rules = { cost = {}, shape = {}, constrain = {}, annotate = {}, family = {} },
     chains = {},
+    regions = {},
     params = {},
     options = {},
     indexes = {},

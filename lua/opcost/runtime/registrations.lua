@@ -29,6 +29,14 @@ local OPTIONS = {
   unitless = "true or false",
   measured_env = "a string",
 }
+local REGION = {
+  start = "a table",
+  grow = "a table",
+  limit = "a number, 1 or more",
+  forward = "true or false",
+  single_result = "true or false",
+}
+local DEFAULT_REGION_LIMIT = 256 -- ops
 local SHORTEST_CHAIN, LONGEST_CHAIN = 2, 8
 
 ---By the name of the method that was called.
@@ -121,6 +129,37 @@ function register.fuse(layer, call, file)
     place = place - 1
   end
   table.insert(layer.chains, place, rule)
+end
+
+---@param where string
+---@param field string
+---@param names any a list of "family" or "family:function"
+---@return { family: string, computes: string? }[]
+local function kinds_of(where, field, names)
+  expect.value(where, ("'%s'"):format(field), names, "a table")
+  expect.value(where, ("the first kind of '%s'"):format(field), names[1], "a string")
+  local kinds = {}
+  for i, name in ipairs(names) do
+    expect.value(where, "a kind", name, "a string")
+    local family, computes = name:match("^([^:]*):(.*)$")
+    kinds[i] = { family = family or name, computes = computes }
+  end
+  return kinds
+end
+
+function register.fuse_region(layer, call)
+  local region, fn, where = call[1], call[2], call.where
+  expect.fields(where, "region field", region, REGION)
+  if fn ~= nil then expect.value(where, "the rule", fn, "a function") end
+  table.insert(layer.regions, {
+    start = kinds_of(where, "start", region.start or region.grow),
+    grow = kinds_of(where, "grow", region.grow),
+    limit = region.limit or DEFAULT_REGION_LIMIT,
+    forward = region.forward,
+    single_result = region.single_result,
+    fn = fn,
+    where = where,
+  })
 end
 
 function register.options(layer, call)

@@ -1,4 +1,5 @@
 -- Which rules of a stack apply to an op type.
+local scopes = require("opcost.runtime.scopes")
 
 ---One rule in the chain that is asked for an op's work, top first.
 ---@class opcost.runtime.Link
@@ -12,11 +13,12 @@
 ---@field shape? opcost.runtime.Rule
 ---@field constraint? opcost.runtime.Rule
 ---@field own_cost? opcost.runtime.Rule the topmost rule or weight that names the op
+---@field record_defaults? table the attribute defaults that its cost rules rely on
 ---@field links opcost.runtime.Link[]
----@field annotations opcost.runtime.Rule[]
----@field fusions opcost.runtime.Rule[]
+---@field annotations opcost.runtime.Rule[] bottom first
+---@field fusions opcost.runtime.Rule[] the chains that start with it
 ---@field longest_fusion integer
----@field weights? table<string, number|false> those of other ops that its rules have read
+---@field weights table<string, number|false> those of other ops that its rules have read
 
 local resolve = {}
 
@@ -24,51 +26,78 @@ local resolve = {}
 ---@param weight number
 ---@return opcost.Work
 local function plain_per_element(op, weight)
-  local out = op.outputs[1]
-  return { ops = (weight + 0.0) * (out and out.elements or 0) }
+  local result = op.outputs[1]
+  if not result then return { ops = 0 } end
+  return { ops = (weight + 0.0) * result.elements }
 end
 
----@param weight opcost.runtime.Rule
----@param rank integer
----@param layer integer
----@param per_element function
----@return opcost.runtime.Link
-local function weighted(weight, rank, layer, per_element, computes)
-  local value = weight.weight
-  local function rule(op, ctx) return per_element(op, value, ctx, computes) end
-  return { layer = layer, rank = rank, where = weight.where, fn = rule }
-end
-
-local function function_of(stack, op)
+---The topmost value of a field of the op's cost rules.
+---@param stack opcost.runtime.Stack
+---@param op opcost.runtime.OpType
+---@param field "weight"|"computes"
+---@return any
+local function topmost(stack, op, field)
   for i = #stack.layers, stack.floor, -1 do
     local rule = stack.layers[i]:find("cost", op)
-    if rule and rule.computes then return rule.computes end
+    if rule and rule[field] then return rule[field] end
   end
+end
+
+---A cost rule that turns a weight into work.
+---@param layer opcost.runtime.Layer
+---@param weight number
+---@param computes? string
+---@return function
+local function weighted(layer, weight, computes)
+  local per_element = plain_per_element
+  if layer.per_element then per_element = layer.per_element.fn end
+  return function(op, ctx) return per_element(op, weight, ctx, computes) end
 end
 
 ---A weight hides the cost rules below it, and runs where the nearest `per_element` rule is.
 ---@param stack opcost.runtime.Stack
 ---@param op opcost.runtime.Resolved
 local function link_costs(stack, op)
-  local links, weight, weight_rank = op.links, nil, 0
+  local links = op.links
+  local weight, weight_rank -- of a weight that has not met its `per_element` rule yet
   for i = #stack.layers, stack.floor, -1 do
     local layer = stack.layers[i]
-    local own = not weight and layer:find("cost", op) or nil
-    op.own_cost = op.own_cost or own
-    if own and own.defaults then op.record_defaults = op.record_defaults or own.defaults end
-    if own and own.weight then
-      weight, weight_rank = own, i
-    elseif own then
-      links[#links + 1] = { layer = i, rank = i, where = own.where, fn = own.fn }
+    local own = not weight and layer:find("cost", op)
+    if own then
+      op.own_cost = op.own_cost or own
+      op.record_defaults = op.record_defaults or own.defaults
+      if own.weight then
+        weight, weight_rank = own, i
+      else
+        links[#links + 1] = { layer = i, rank = i, where = own.where, fn = own.fn }
+      end
     end
     if weight and (layer.per_element or i == stack.floor) then
-      local per_element = layer.per_element and layer.per_element.fn or plain_per_element
-      links[#links + 1] = weighted(weight, weight_rank, i, per_element, function_of(stack, op))
+      local fn = weighted(layer, weight.weight, topmost(stack, op, "computes"))
+      links[#links + 1] = { layer = i, rank = weight_rank, where = weight.where, fn = fn }
       weight = nil
     end
     local any = layer:find_wildcard("cost", op)
     if any then links[#links + 1] = { layer = i, rank = i, where = any.where, fn = any.fn } end
     if next(layer.rules.family) then links[#links + 1] = { layer = i, rank = i, families = layer.rules.family } end
+  end
+end
+
+---@param layer opcost.runtime.Layer
+---@param kind "shape"|"constrain"|"annotate"
+---@param op opcost.runtime.OpType
+---@return opcost.runtime.Rule?
+local function named_or_wildcard(layer, kind, op) return layer:find(kind, op) or layer:find_wildcard(kind, op) end
+
+---@param layer opcost.runtime.Layer
+---@param op opcost.runtime.Resolved
+local function add_chains(layer, op)
+  for _, rule in ipairs(layer.chains) do
+    local first = rule.chain[1]
+    if (first[op.key] or first["*"]) and scopes.holds(rule.scope, op) then
+      op.fusions[#op.fusions + 1] = rule
+      op.longest_fusion = math.max(op.longest_fusion, #rule.chain)
+    end
   end
 end
 
@@ -79,20 +108,26 @@ end
 ---@param opset integer
 ---@return opcost.runtime.Resolved
 function resolve.op_type(stack, dialect, domain, name, opset)
-  local op = { dialect = dialect, domain = domain, opset = opset, key = domain == "" and name or domain .. ":" .. name }
-  op.links, op.annotations, op.fusions, op.longest_fusion = {}, {}, {}, 0
+  local op = {
+    dialect = dialect,
+    domain = domain,
+    opset = opset,
+    key = name,
+    links = {},
+    annotations = {},
+    fusions = {},
+    longest_fusion = 0,
+    weights = {},
+  }
+  if domain ~= "" then op.key = domain .. ":" .. name end
   for i = #stack.layers, 1, -1 do
     local layer = stack.layers[i]
-    op.shape = op.shape or layer:find("shape", op) or layer:find_wildcard("shape", op)
-    op.constraint = op.constraint or layer:find("constrain", op) or layer:find_wildcard("constrain", op)
+    op.shape = op.shape or named_or_wildcard(layer, "shape", op)
+    op.constraint = op.constraint or named_or_wildcard(layer, "constrain", op)
     if i >= stack.floor then
-      local annotation = layer:find("annotate", op) or layer:find_wildcard("annotate", op)
+      local annotation = named_or_wildcard(layer, "annotate", op)
       if annotation then table.insert(op.annotations, 1, annotation) end
-      for _, fusion in ipairs(layer.chains) do
-        if (fusion.chain[1][op.key] or fusion.chain[1]["*"]) and require("opcost.runtime.scopes").holds(fusion.scope, op) then
-        op.fusions[#op.fusions + 1], op.longest_fusion = fusion, math.max(op.longest_fusion, #fusion.chain)
-        end
-      end
+      add_chains(layer, op)
     end
   end
   link_costs(stack, op)
@@ -106,10 +141,18 @@ end
 ---@return number?
 function resolve.weight(stack, key, beside)
   local op = { key = key, dialect = beside.dialect, domain = beside.domain, opset = beside.opset }
+  return topmost(stack, op, "weight")
+end
+
+---@param stack opcost.runtime.Stack
+---@return opcost.runtime.RegionRule[] # the top layer's first
+function resolve.regions(stack)
+  local regions = {}
   for i = #stack.layers, stack.floor, -1 do
-    local rule = stack.layers[i]:find("cost", op)
-    if rule and rule.weight then return rule.weight end
+    local own = stack.layers[i].regions
+    table.move(own, 1, #own, #regions + 1, regions)
   end
+  return regions
 end
 
 return resolve

@@ -101,6 +101,16 @@ function Op:runs(times, reason) end
 ---@field stall_ns? number added to that if all reads go to main memory
 ---@field overhead_ns? number time that overlaps with nothing
 
+---Ops that could run as one kernel.
+---@class opcost.Region
+---@field ops opcost.Op[] in the graph's order
+---@field kinds string[] of each op: "family", or "family:function"
+---@field start integer the index of the op that it was grown from
+---@field inputs opcost.Tensor[] what it reads from outside, each once
+---@field outputs opcost.Tensor[] what it writes, because it is used outside
+---@field read integer the bytes that it reads
+---@field written integer
+
 ---@class opcost.Work
 ---@field kernel? string the name of the main kernel, which the other fields describe
 ---@field kernels? opcost.Kernel[] the others

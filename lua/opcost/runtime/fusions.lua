@@ -1,0 +1,93 @@
+-- Runs the fusion rules. Each function returns what the kernel's work is, the rule, and the indices of the fused ops.
+local native = require("opcost.runtime.native")
+local works = require("opcost.runtime.works")
+
+local fusions = {}
+
+local NOTHING = {}
+
+---@param count integer
+---@return integer[]
+local function first_indices(count)
+  local indices = {}
+  for i = 1, count do
+    indices[i] = i
+  end
+  return indices
+end
+
+---@param evaluator opcost.runtime.Evaluator
+---@param rule opcost.runtime.Rule|opcost.runtime.RegionRule
+---@param subject opcost.Op[]|opcost.Region
+---@param trace? table[]
+---@return (opcost.Work|boolean)?
+---@return any indices
+local function ask(evaluator, rule, subject, trace)
+  if not rule.fn then return true end
+  evaluator.layer = #evaluator.stack.layers + 1
+  evaluator.running = rule.where
+  local work, indices = rule.fn(subject, evaluator.ctx)
+  if trace and type(work) == "table" then works.add_to_trace(trace, rule.where, work) end
+  return work, indices
+end
+
+---@param evaluator opcost.runtime.Evaluator
+---@param chain table<string, boolean>[]
+---@param ops opcost.Op[]
+---@return boolean
+local function matches(evaluator, chain, ops)
+  if #ops < #chain then return false end
+  for i = 2, #chain do
+    local key = evaluator.types[native.type_of(ops[i])].key
+    if not (chain[i]["*"] or chain[i][key]) then return false end
+  end
+  return true
+end
+
+---@param evaluator opcost.runtime.Evaluator
+---@param ops opcost.Op[] the longest chain that could be fused
+---@param trace? table[]
+---@return (opcost.Work|boolean)?, string?, integer[]
+function fusions.chain(evaluator, ops, trace)
+  for _, rule in ipairs(evaluator.current.fusions) do
+    if matches(evaluator, rule.chain, ops) then
+      local work = ask(evaluator, rule, table.move(ops, 1, #rule.chain, 1, {}), trace)
+      if work then return work, rule.where, first_indices(#rule.chain) end
+    end
+  end
+  return nil, nil, NOTHING
+end
+
+---@param given any
+---@param count integer of the region's ops
+---@return integer[] # ascending, each once
+local function checked_indices(given, count)
+  local wanted = "a region's rule lists the fused ops by their indices, from 1 to %d, and not as %s"
+  if type(given) ~= "table" then error(wanted:format(count, tostring(given)), 0) end
+  local is_listed = {}
+  for _, index in ipairs(given) do
+    local valid = math.type(index) == "integer" and index >= 1 and index <= count
+    if not valid then error(wanted:format(count, tostring(index)), 0) end
+    is_listed[index] = true
+  end
+  local indices = {}
+  for index = 1, count do
+    if is_listed[index] then indices[#indices + 1] = index end
+  end
+  return indices
+end
+
+---@param evaluator opcost.runtime.Evaluator
+---@param rule opcost.runtime.RegionRule
+---@param region opcost.Region
+---@param trace? table[]
+---@return (opcost.Work|boolean)?, string?, integer[]
+function fusions.region(evaluator, rule, region, trace)
+  local count = #region.ops
+  local work, indices = ask(evaluator, rule, region, trace)
+  if not work then return nil, nil, NOTHING end
+  if indices == nil then return work, rule.where, first_indices(count) end
+  return work, rule.where, checked_indices(indices, count)
+end
+
+return fusions

@@ -1,0 +1,45 @@
+#include "estimate/group.h"
+
+#include <stdlib.h>
+
+static int compare_steps(const void *left, const void *right) {
+  uint32_t a = *(const uint32_t *)left;
+  uint32_t b = *(const uint32_t *)right;
+  return (a > b) - (a < b);
+}
+
+uint32_t oc_position_in(oc_group group, uint32_t step) {
+  const uint32_t *found = bsearch(&step, group.steps, group.count, sizeof step, compare_steps);
+  return found ? (uint32_t)(found - group.steps) : OC_NONE;
+}
+
+bool oc_made_inside(const oc_plan *plan, oc_group group, uint32_t value) {
+  return oc_position_in(group, plan->values.items[value].producer) != OC_NONE;
+}
+
+bool oc_is_folded(const oc_plan *plan, uint32_t step) {
+  const oc_step *it = &plan->steps.items[step];
+  for (uint32_t i = 0; i < it->output_count; i++)
+    if (!plan->values.items[it->first_output + i].tensor->value) return false;
+  return it->output_count > 0;
+}
+
+bool oc_used_outside(oc_plan *plan, oc_group group, uint32_t value) {
+  if (plan->values.items[value].fetched) return true;
+  const oc_readers *consumers = oc_plan_consumers(plan);
+  for (uint32_t i = consumers->starts[value]; i < consumers->starts[value + 1]; i++) {
+    uint32_t consumer = consumers->items[i];
+    if (oc_position_in(group, consumer) == OC_NONE && !oc_is_folded(plan, consumer)) return true;
+  }
+  return false;
+}
+
+uint32_t oc_count_results(oc_plan *plan, oc_group group) {
+  uint32_t results = 0;
+  for (uint32_t member = 0; member < group.count; member++) {
+    const oc_step *step = &plan->steps.items[group.steps[member]];
+    for (uint32_t i = 0; i < step->output_count; i++)
+      results += oc_used_outside(plan, group, step->first_output + i);
+  }
+  return results;
+}

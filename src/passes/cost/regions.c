@@ -1,0 +1,181 @@
+#include "passes/cost/regions.h"
+
+#include <string.h>
+
+/* A search for a path gives up after so many steps, and the step in question stays outside. This
+ * keeps the time in proportion to the graph. */
+enum { LONGEST_SEARCH = 1024 };
+
+typedef enum direction { TO_PRODUCERS, TO_CONSUMERS } direction;
+typedef OC_LIST(uint32_t) step_list;
+
+struct oc_grower {
+  oc_arena *arena;
+  const oc_costing *costing;
+  oc_plan *plan;
+  const oc_region_rule *rule;
+  size_t kind_count;      /* results of cost rules, which come before those of fusion rules */
+  bool *starts, *grows;   /* by result */
+  step_list region;       /* ascending */
+  step_list waiting;      /* neighbours of the region, in the order in which they were met */
+  step_list frontier;     /* of a search */
+  uint64_t search;        /* the number of the latest */
+  uint64_t *last_reached; /* by step: the latest search that reached it */
+};
+
+bool oc_is_fused(const oc_costing *costing, uint32_t step) {
+  return costing->steps[step].fused_into != OC_NONE || costing->steps[step].group != OC_NONE;
+}
+
+static const char *device_of(const oc_step *step) {
+  return step->node->device ? step->node->device : "";
+}
+
+bool oc_may_join(const oc_costing *costing, uint32_t step, uint32_t other) {
+  const oc_step *a = oc_step_at(costing, step);
+  const oc_step *b = oc_step_at(costing, other);
+  if (oc_is_fused(costing, other) || a->frame != b->frame || a->runs != b->runs) return false;
+  return strcmp(device_of(a), device_of(b)) == 0;
+}
+
+oc_grower *oc_new_grower(oc_arena *arena, const oc_costing *costing) {
+  oc_grower *grower = OC_NEW(arena, oc_grower, 1);
+  grower->arena = arena;
+  grower->costing = costing;
+  grower->plan = costing->context->plan;
+  grower->kind_count = costing->results.count;
+  grower->starts = OC_NEW(arena, bool, grower->kind_count);
+  grower->grows = OC_NEW(arena, bool, grower->kind_count);
+  grower->last_reached = OC_NEW(arena, uint64_t, grower->plan->steps.count);
+  return grower;
+}
+
+static bool is_one_of(const oc_work *work, const oc_kinds *kinds) {
+  for (size_t i = 0; i < kinds->count; i++) {
+    const oc_kind *kind = &kinds->items[i];
+    if (kind->family != work->family) continue;
+    if (!kind->computes || kind->computes == work->computes) return true;
+  }
+  return false;
+}
+
+void oc_use_region_rule(oc_grower *grower, const oc_region_rule *rule) {
+  grower->rule = rule;
+  for (size_t i = 0; i < grower->kind_count; i++) {
+    const oc_work *work = &grower->costing->results.items[i]->work;
+    grower->starts[i] = is_one_of(work, &rule->start);
+    grower->grows[i] = is_one_of(work, &rule->grow);
+  }
+}
+
+bool oc_starts_region(const oc_grower *grower, uint32_t step) {
+  if (!grower->starts[grower->costing->steps[step].result]) return false;
+  return !oc_is_fused(grower->costing, step) && !oc_is_folded(grower->plan, step);
+}
+
+static oc_group region_of(const oc_grower *grower) {
+  return (oc_group){grower->region.items, (uint32_t)grower->region.count};
+}
+
+static bool is_inside(const oc_grower *grower, uint32_t step) {
+  return oc_position_in(region_of(grower), step) != OC_NONE;
+}
+
+/* An edge back along a loop is left out, and so is one that carries no data. */
+static void add_neighbours(step_list *list, oc_grower *grower, uint32_t step, direction way) {
+  oc_plan *plan = grower->plan;
+  const oc_step *it = &plan->steps.items[step];
+  if (way == TO_PRODUCERS) {
+    for (uint32_t i = 0; i < it->use_count; i++) {
+      uint32_t producer = plan->values.items[oc_step_links(plan, it)[i]].producer;
+      if (producer < step && !oc_is_folded(plan, producer))
+        *OC_PUSH(grower->arena, *list) = producer;
+    }
+    return;
+  }
+  const oc_readers *consumers = oc_plan_consumers(plan);
+  uint32_t end = consumers->starts[it->first_output + it->output_count];
+  for (uint32_t i = consumers->starts[it->first_output]; i < end; i++) {
+    uint32_t consumer = consumers->items[i];
+    if (consumer > step && !oc_is_folded(plan, consumer)) *OC_PUSH(grower->arena, *list) = consumer;
+  }
+}
+
+/* Steps that are fused already run together, so a path that reaches one goes on from them all. */
+static oc_group kernel_of(const oc_grower *grower, const uint32_t *step) {
+  uint32_t group = grower->costing->steps[*step].group;
+  if (group == OC_NONE) return (oc_group){step, 1};
+  return grower->costing->groups.items[group].steps;
+}
+
+static bool is_past_region(const oc_grower *grower, oc_group kernel, direction way) {
+  oc_group region = region_of(grower);
+  if (way == TO_PRODUCERS) return kernel.steps[kernel.count - 1] < region.steps[0];
+  return kernel.steps[0] > region.steps[region.count - 1];
+}
+
+/* Starts a search from the step's neighbours outside the region. */
+static void start_search(oc_grower *grower, uint32_t step, direction way) {
+  step_list *frontier = &grower->frontier;
+  grower->search++;
+  frontier->count = 0;
+  add_neighbours(frontier, grower, step, way);
+  size_t kept = 0;
+  for (size_t i = 0; i < frontier->count; i++)
+    if (!is_inside(grower, frontier->items[i])) frontier->items[kept++] = frontier->items[i];
+  frontier->count = kept;
+}
+
+/* Whether a path leads from the step to the region through steps outside it. */
+static bool has_path_around(oc_grower *grower, uint32_t step, direction way) {
+  step_list *frontier = &grower->frontier;
+  start_search(grower, step, way);
+  for (size_t searched = 0; frontier->count;) {
+    uint32_t next = frontier->items[--frontier->count];
+    if (grower->last_reached[next] == grower->search) continue;
+    oc_group kernel = kernel_of(grower, &next);
+    if (is_past_region(grower, kernel, way)) continue;
+    if (next == step || is_inside(grower, next) || searched++ == LONGEST_SEARCH) return true;
+    for (uint32_t i = 0; i < kernel.count; i++) {
+      grower->last_reached[kernel.steps[i]] = grower->search;
+      add_neighbours(frontier, grower, kernel.steps[i], way);
+    }
+  }
+  return false;
+}
+
+static bool can_join(oc_grower *grower, uint32_t start, uint32_t step) {
+  if (!grower->grows[grower->costing->steps[step].result]) return false;
+  if (is_inside(grower, step) || !oc_may_join(grower->costing, start, step)) return false;
+  return !has_path_around(grower, step, TO_PRODUCERS) &&
+         !has_path_around(grower, step, TO_CONSUMERS);
+}
+
+static void join(oc_grower *grower, uint32_t step) {
+  step_list *region = &grower->region;
+  uint32_t *place = OC_PUSH(grower->arena, *region);
+  for (; place > region->items && place[-1] > step; place--) *place = place[-1];
+  *place = step;
+  add_neighbours(&grower->waiting, grower, step, TO_CONSUMERS);
+  if (!grower->rule->forward) add_neighbours(&grower->waiting, grower, step, TO_PRODUCERS);
+}
+
+/* Every step of a forward region depends on its first, so what is left is still one piece. */
+static void cut_back_to_one_result(oc_grower *grower) {
+  while (grower->region.count > 1 && oc_count_results(grower->plan, region_of(grower)) > 1)
+    grower->region.count--;
+}
+
+oc_candidate oc_grow_region(oc_grower *grower, uint32_t start) {
+  const oc_region_rule *rule = grower->rule;
+  grower->region.count = 0;
+  grower->waiting.count = 0;
+  join(grower, start);
+  for (size_t i = 0; i < grower->waiting.count && grower->region.count < rule->limit; i++) {
+    uint32_t neighbour = grower->waiting.items[i];
+    if (can_join(grower, start, neighbour)) join(grower, neighbour);
+  }
+  if (rule->forward && rule->single_result) cut_back_to_one_result(grower);
+  oc_group region = region_of(grower);
+  return (oc_candidate){region, oc_position_in(region, start), rule};
+}

@@ -1,0 +1,22 @@
+/* Grows the regions that a fusion rule describes. No path leaves a region and comes back to it, so
+ * it can run as one kernel. */
+#ifndef OC_REGIONS_H
+#define OC_REGIONS_H
+
+#include "passes/cost/costing.h"
+
+bool oc_is_fused(const oc_costing *costing, uint32_t step);
+
+/* Whether `other` is not fused yet, and runs where `step` does and as often. */
+bool oc_may_join(const oc_costing *costing, uint32_t step, uint32_t other);
+
+typedef struct oc_grower oc_grower;
+
+oc_grower *oc_new_grower(oc_arena *arena, const oc_costing *costing);
+void oc_use_region_rule(oc_grower *grower, const oc_region_rule *rule);
+bool oc_starts_region(const oc_grower *grower, uint32_t step);
+
+/* The steps nearest to `start` join first. The result lasts until the next call. */
+oc_candidate oc_grow_region(oc_grower *grower, uint32_t start);
+
+#endif
