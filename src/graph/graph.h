@@ -46,6 +46,13 @@ typedef struct oc_node_extra {
   bool keyed;
   bool warm;      /* of an op record: its operands start in fast memory */
   int8_t overlap; /* of an op record: 1 on, -1 off, 0 not given */
+
+  /* Set by rewrites. */
+  const char *changed_at; /* NULL, or the file and line that last changed the node */
+  const char *guess;      /* NULL, or why its figures are a guess */
+  /* NULL, or the data inputs that its declared outputs hold for. */
+  const oc_tensor *const *declared_for;
+  bool declared_wins; /* its declared outputs beat its shape rule's */
 } oc_node_extra;
 
 typedef struct oc_node {
@@ -65,6 +72,7 @@ typedef struct oc_node {
   uint8_t role;
   bool joins : 1;       /* it can run when any one input is ready: TensorFlow's Merge */
   bool closes_loop : 1; /* edges from it go back to a joining node: TensorFlow's NextIteration */
+  bool kept : 1;        /* it runs although no output needs it, as an optimizer's update does */
 } oc_node;
 
 /* A model input, or a graph's result. */

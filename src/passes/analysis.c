@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "passes/flatten.h"
+#include "passes/infer/graph.h"
 
 void oc_analysis_release(oc_analysis *analysis) {
   if (!analysis || --analysis->references) return;

@@ -17,7 +17,8 @@ void oc_bindings_init(oc_bindings *bindings, oc_program *program) {
   *bindings = (oc_bindings){.program = program, .dims = empty, .inputs = empty};
   for (size_t i = 0; i < program->feeds.count; i++) {
     const oc_declared *declared = declared_feed(program, &program->feeds.items[i]);
-    for (int d = 0; declared && declared->dim_names && d < declared->tensor->rank; d++) {
+    if (!declared || !declared->dim_names) continue;
+    for (int d = 0; d < declared->tensor->rank; d++) {
       const char *name = declared->dim_names[d];
       if (name) oc_map_put(&bindings->dims, name, strlen(name), NULL)->number = OC_UNKNOWN_DIM;
     }
@@ -26,22 +27,28 @@ void oc_bindings_init(oc_bindings *bindings, oc_program *program) {
 
 static oc_guard *guard_of(const oc_bindings *bindings) { return bindings->program->arena.guard; }
 
+typedef const char *name_getter(const oc_bindings *bindings, size_t index);
+
+/* "; it has a, b, c" */
+static const char *first_names(const oc_bindings *bindings, name_getter *name_at, size_t count) {
+  enum { LISTED = 8 };
+  oc_arena *arena = &bindings->program->arena;
+  if (count == 0) return "; it has none";
+  const char *list = oc_format(arena, "; it has %.100s", name_at(bindings, 0));
+  for (size_t i = 1; i < count && i < LISTED; i++)
+    list = oc_format(arena, "%s, %.100s", list, name_at(bindings, i));
+  return count > LISTED ? oc_format(arena, "%s, ...", list) : list;
+}
+
 /* Fails with the nearest name, or else with the first few that there are. */
 static _Noreturn void unknown(const oc_bindings *bindings, const char *what, const char *name,
-                              const char *(*name_at)(const oc_bindings *, size_t), size_t count) {
-  enum { LISTED = 8 };
+                              name_getter *name_at, size_t count) {
   oc_suggestion nearest = {.given = name};
-  const char *list = "";
-  for (size_t i = 0; i < count; i++) {
-    oc_suggest(&nearest, name_at(bindings, i));
-    if (i <= LISTED)
-      list = oc_format(&bindings->program->arena, "%s%s%.100s", list, i ? ", " : "; it has ",
-                       i < LISTED ? name_at(bindings, i) : "...");
-  }
+  for (size_t i = 0; i < count; i++) oc_suggest(&nearest, name_at(bindings, i));
+  const char *hint = oc_suggestion_text(&nearest);
+  if (!nearest.best) hint = first_names(bindings, name_at, count);
   oc_fail(guard_of(bindings), OPCOST_ERROR_ARGUMENT, "the model has no %s '%s'%s", what, name,
-          nearest.best ? oc_suggestion_text(&nearest)
-          : count      ? list
-                       : "; it has none");
+          hint);
 }
 
 static const char *dim_name(const oc_bindings *bindings, size_t i) {
@@ -62,8 +69,11 @@ void oc_bind_dim(oc_bindings *bindings, const char *name, int64_t size) {
 
 /* TensorFlow's ":0" is optional. */
 static bool same_tensor_name(const char *a, const char *b) {
-  while (*a && *a == *b) a++, b++;
-  return (!*a && (!*b || strcmp(b, ":0") == 0)) || (!*b && strcmp(a, ":0") == 0);
+  size_t common = 0;
+  while (a[common] && a[common] == b[common]) common++;
+  if (a[common] && b[common]) return false;
+  const char *rest = a[common] ? a + common : b + common;
+  return !*rest || strcmp(rest, ":0") == 0;
 }
 
 static const oc_terminal *find_terminal(const oc_terminal *terminals, size_t count,
@@ -106,8 +116,8 @@ void oc_bind_input(oc_bindings *bindings, const opcost_tensor *input) {
   if (input->rank > 0 && !input->dims)
     oc_fail(guard_of(bindings), OPCOST_ERROR_ARGUMENT, "input '%s': its dims are missing",
             input->name);
-  if (declared && declared->tensor->rank >= 0 && input->rank >= 0 &&
-      declared->tensor->rank != input->rank)
+  bool both_ranked = declared && declared->tensor->rank >= 0 && input->rank >= 0;
+  if (both_ranked && declared->tensor->rank != input->rank)
     oc_fail(guard_of(bindings), OPCOST_ERROR_ARGUMENT,
             "input '%s' is %s, so it takes %d dims, not %d", input->name,
             oc_tensor_to_text(declared->tensor).text, declared->tensor->rank, input->rank);
@@ -128,8 +138,9 @@ void oc_bind_value(oc_bindings *bindings, const opcost_tensor *input) {
   if (input->value_count && !input->integers && !input->reals)
     oc_fail(guard_of(bindings), OPCOST_ERROR_ARGUMENT, "input '%s': its value is missing",
             input->name);
-  for (size_t i = 0; !input->integers && i < input->value_count; i++)
-    if (oc_dtype_about(dtype)->integer && floor(input->reals[i]) != input->reals[i])
+  bool must_be_whole = !input->integers && oc_dtype_about(dtype)->integer;
+  for (size_t i = 0; must_be_whole && i < input->value_count; i++)
+    if (floor(input->reals[i]) != input->reals[i])
       oc_fail(guard_of(bindings), OPCOST_ERROR_ARGUMENT, "input '%s' is %s, so it cannot be %g",
               input->name, oc_dtype_about(dtype)->name, input->reals[i]);
   oc_input_binding *binding = binding_for(bindings, feed->edge.node);
@@ -139,43 +150,58 @@ void oc_bind_value(oc_bindings *bindings, const opcost_tensor *input) {
   binding->has_value = true;
 }
 
-/* A tensor that a node names, else a node's output as in "name:1", else a node. */
-static bool find_edge(oc_edge *out, const oc_graph *graph, const char *name,
-                      oc_suggestion *nearest) {
-  const char *colon = strrchr(name, ':');
+/* The length of the name before the colon of "name:1", or 0 if the text is not of that form. */
+static size_t split_port(uint32_t *port, const char *text) {
+  const char *colon = strrchr(text, ':');
+  if (!colon || !colon[1]) return 0;
   char *end = NULL;
-  unsigned long port = colon ? strtoul(colon + 1, &end, 10) : 0;
-  size_t stem = colon && colon[1] && !*end && port < OC_MAX_OPERANDS ? (size_t)(colon - name) : 0;
-  *out = (oc_edge){OC_NONE, OC_NONE};
-  for (uint32_t i = 0; i < graph->nodes.count; i++) {
+  unsigned long number = strtoul(colon + 1, &end, 10);
+  if (*end || number >= OC_MAX_OPERANDS) return 0;
+  *port = (uint32_t)number;
+  return (size_t)(colon - text);
+}
+
+static uint32_t named_outputs(const oc_node *node) {
+  return node->output_names ? node->output_count : 0;
+}
+
+/* A tensor that a node names, else a node, else a node's output as in "name:1". The edge's node is
+ * OC_NONE if there is none. */
+static oc_edge find_edge(const oc_graph *graph, const char *name) {
+  oc_edge found = {OC_NONE, OC_NONE};
+  uint32_t port = 0;
+  size_t stem = split_port(&port, name);
+  for (uint32_t i = 0; *name && i < graph->nodes.count; i++) {
     const oc_node *node = &graph->nodes.items[i];
-    for (uint32_t p = 0; node->output_names && p < node->output_count; p++) {
-      if (nearest) oc_suggest(nearest, node->output_names[p]);
-      if (strcmp(node->output_names[p], name) != 0) continue;
-      *out = (oc_edge){i, p};
-      return true;
-    }
-    if (nearest) oc_suggest(nearest, node->name);
+    for (uint32_t p = 0; p < named_outputs(node); p++)
+      if (strcmp(node->output_names[p], name) == 0) return (oc_edge){i, p};
+    bool is_stem = stem && strncmp(node->name, name, stem) == 0 && !node->name[stem];
     if (strcmp(node->name, name) == 0)
-      *out = (oc_edge){i, OC_NONE};
-    else if (stem && out->node == OC_NONE && strncmp(node->name, name, stem) == 0 &&
-             !node->name[stem])
-      *out = (oc_edge){i, (uint32_t)port};
+      found = (oc_edge){i, OC_NONE};
+    else if (is_stem && found.node == OC_NONE)
+      found = (oc_edge){i, port};
   }
-  return out->node != OC_NONE;
+  return found;
+}
+
+static _Noreturn void unknown_fetch(const oc_bindings *bindings, const char *name) {
+  const oc_graph *graph = bindings->program->main;
+  oc_suggestion nearest = {.given = name};
+  for (size_t i = 0; i < graph->nodes.count; i++) {
+    const oc_node *node = &graph->nodes.items[i];
+    for (uint32_t p = 0; p < named_outputs(node); p++) oc_suggest(&nearest, node->output_names[p]);
+    oc_suggest(&nearest, node->name);
+  }
+  oc_fail(guard_of(bindings), OPCOST_ERROR_ARGUMENT, "the model has no tensor or node '%s'%s", name,
+          oc_suggestion_text(&nearest));
 }
 
 void oc_bind_fetch(oc_bindings *bindings, const char *name) {
   oc_program *program = bindings->program;
   const oc_graph *graph = program->main;
   const oc_terminal *output = find_terminal(graph->outputs.items, graph->outputs.count, name);
-  oc_terminal fetch = output ? *output : (oc_terminal){0};
-  if (!output && (!*name || !find_edge(&fetch.edge, graph, name, NULL))) {
-    oc_suggestion nearest = {.given = name};
-    find_edge(&fetch.edge, graph, name, &nearest);
-    oc_fail(guard_of(bindings), OPCOST_ERROR_ARGUMENT, "the model has no tensor or node '%s'%s",
-            name, oc_suggestion_text(&nearest));
-  }
+  oc_terminal fetch = output ? *output : (oc_terminal){.edge = find_edge(graph, name)};
+  if (!output && fetch.edge.node == OC_NONE) unknown_fetch(bindings, name);
   fetch.name = oc_program_name(program, name, strlen(name));
   *OC_PUSH(&program->arena, bindings->fetches) = fetch;
 }

@@ -4,7 +4,9 @@
 #include <math.h>
 #include <string.h>
 
-enum { DEEPEST = 32 };
+enum { DEEPEST = 32 /* brackets within each other */ };
+
+static const double LARGEST_EXACT = 0x1p53; /* whole numbers below it are exact as doubles */
 
 #define DIGITS "0123456789"
 #define NAME_LETTERS "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ_." DIGITS
@@ -31,7 +33,8 @@ static double extreme(formula *f, bool largest) {
   double best = sum(f);
   while (accept(f, ",")) {
     double next = sum(f);
-    if (isnan(next) || (largest ? next > best : next < best)) best = next;
+    bool better = largest ? next > best : next < best;
+    if (better || isnan(next)) best = next;
   }
   return closed(f, best);
 }
@@ -40,8 +43,11 @@ static double number_or_name(formula *f) {
   const char *word = f->at;
   size_t length = strspn(word, NAME_LETTERS);
   f->at += length;
-  const oc_entry *dim = oc_map_find(f->sizes, word, length);
-  if (!length || strspn(word, DIGITS) < length) return dim ? (double)dim->number : NAN;
+  bool is_number = length > 0 && strspn(word, DIGITS) >= length;
+  if (!is_number) {
+    const oc_entry *dim = oc_map_find(f->sizes, word, length);
+    return dim ? (double)dim->number : NAN;
+  }
   double number = 0;
   for (size_t i = 0; i < length; i++) number = 10 * number + (word[i] - '0');
   return number;
@@ -75,8 +81,13 @@ static double sum(formula *f) {
   if (f->depth == DEEPEST) return NAN;
   f->depth++;
   double value = product(f);
-  for (bool plus; (plus = accept(f, "+")) || accept(f, "-");)
-    value += plus ? product(f) : -product(f);
+  for (;;)
+    if (accept(f, "+"))
+      value += product(f);
+    else if (accept(f, "-"))
+      value -= product(f);
+    else
+      break;
   f->depth--;
   return value;
 }
@@ -84,7 +95,7 @@ static double sum(formula *f) {
 bool oc_evaluate_dim(int64_t *out, const char *text, const oc_map *sizes) {
   formula f = {text, sizes, 0};
   double value = sum(&f);
-  bool is_size = !*f.at && value >= 0 && value < 0x1p53 && value == floor(value);
+  bool is_size = !*f.at && value >= 0 && value < LARGEST_EXACT && value == floor(value);
   if (is_size) *out = (int64_t)value;
   return is_size;
 }

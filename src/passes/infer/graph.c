@@ -1,5 +1,11 @@
-/* Instances: the main graph for its bindings, and other graphs for their arguments. */
-#include "passes/infer/pass.h"
+#include "passes/infer/graph.h"
+
+#include "passes/infer/declared.h"
+#include "passes/infer/demand.h"
+#include "passes/infer/loops.h"
+#include "passes/infer/sizes.h"
+
+static void infer_body(const oc_shape_query *query, oc_body *body);
 
 void oc_inference_init(oc_inference *inference, const oc_context *context,
                        const oc_bindings *bindings, oc_arena *scratch) {
@@ -34,47 +40,43 @@ static oc_pass start(oc_inference *inference, const oc_graph *graph) {
   oc_instance *instance = OC_NEW(inference->scratch, oc_instance, 1);
   *instance = (oc_instance){
       .graph = graph, .wanted = graph->outputs.items, .wanted_count = graph->outputs.count};
-  return (oc_pass){.inference = inference, .instance = instance};
+  return (oc_pass){.inference = inference, .instance = instance, .infer_body = infer_body};
 }
 
 static uint32_t *demand_of(const oc_inference *inference, const oc_instance *instance) {
-  bool all = inference->context->policy.each_function && !inference->bindings->fetches.count;
-  uint32_t *demand =
-      oc_demand(inference->scratch, instance->graph, instance->wanted, instance->wanted_count);
-  const uint32_t *every = all ? oc_demand(inference->scratch, instance->graph, NULL, 0) : NULL;
-  for (size_t i = 0; every && i < instance->graph->nodes.count; i++)
-    if (every[i] > demand[i]) demand[i] = every[i];
+  const oc_graph *graph = instance->graph;
+  uint32_t *demand = oc_demand(inference->scratch, graph, instance->wanted, instance->wanted_count);
+  bool needs_all = inference->context->policy.each_function && !inference->bindings->fetches.count;
+  if (!needs_all) return demand;
+  const uint32_t *all = oc_demand(inference->scratch, graph, NULL, 0);
+  for (size_t i = 0; i < graph->nodes.count; i++)
+    if (all[i] > demand[i]) demand[i] = all[i];
   return demand;
 }
 
 /* An input that declares no shape needs no binding if the ops that read it say all of one. */
 static void forget_settled_inputs(oc_inference *inference, const oc_instance *main) {
   size_t kept = 0;
-  for (size_t i = 0, node = 0; i < inference->unbound.count; i++) {
+  size_t node = 0; /* the dims are in the order of their nodes */
+  for (size_t i = 0; i < inference->unbound.count; i++) {
     opcost_unbound_dim dim = inference->unbound.items[i];
-    while (main->graph->nodes.items[node].name != dim.input) node++; /* they are in node order */
-    if (dim.axis != OC_UNKNOWN_RANK || !main->nodes[node].outputs ||
-        !main->nodes[node].outputs[0]->known)
-      inference->unbound.items[kept++] = dim;
+    while (main->graph->nodes.items[node].name != dim.input) node++;
+    const oc_tensor **outputs = main->nodes[node].outputs;
+    bool settled = dim.axis == OC_UNKNOWN_RANK && outputs && outputs[0]->known;
+    if (!settled) inference->unbound.items[kept++] = dim;
   }
   inference->unbound.count = kept;
 }
 
 /* Any output of an op with no shape rule may be fetched, since nothing says how many it has. */
-static void check_fetches(const oc_inference *inference, const oc_instance *main) {
-  for (size_t i = 0; i < inference->bindings->fetches.count; i++) {
-    const oc_terminal *fetch = &main->wanted[i];
-    const oc_shaping *shaping =
-        fetch->edge.node == OC_NONE ? NULL : main->nodes[fetch->edge.node].shaping;
-    if (!shaping || fetch->edge.port == OC_NONE || fetch->edge.port == 0 ||
-        fetch->edge.port < shaping->count)
-      continue;
-    const oc_node *node = &main->graph->nodes.items[fetch->edge.node];
-    if (fetch->edge.port >= node->output_count)
-      oc_fail(inference->scratch->guard, OPCOST_ERROR_ARGUMENT,
-              "'%s' cannot be fetched: node '%s' has no output %u", fetch->name, node->name,
-              fetch->edge.port);
-  }
+static void check_fetch(oc_guard *guard, const oc_instance *main, const oc_terminal *fetch) {
+  oc_edge edge = fetch->edge;
+  if (edge.node == OC_NONE || edge.port == OC_NONE || edge.port == 0) return;
+  const oc_shaping *shaping = main->nodes[edge.node].shaping;
+  const oc_node *node = &main->graph->nodes.items[edge.node];
+  if (!shaping || edge.port < shaping->count || edge.port < node->output_count) return;
+  oc_fail(guard, OPCOST_ERROR_ARGUMENT, "'%s' cannot be fetched: node '%s' has no output %u",
+          fetch->name, node->name, edge.port);
 }
 
 const oc_instance *oc_infer_main(oc_inference *inference) {
@@ -88,7 +90,8 @@ const oc_instance *oc_infer_main(oc_inference *inference) {
   }
   p.demand = demand_of(inference, p.instance);
   const oc_instance *main = infer(&p);
-  check_fetches(inference, main);
+  for (size_t i = 0; i < bindings->fetches.count; i++)
+    check_fetch(inference->scratch->guard, main, &main->wanted[i]);
   forget_settled_inputs(inference, main);
   return main;
 }
@@ -114,36 +117,40 @@ static const oc_instance *instance_for(oc_inference *inference, const oc_graph *
   p.given_variables = variables;
   p.depth = depth;
   p.instance->function = (oc_function){NULL, p.given, graph->inputs.count};
-  return entry->constant = infer(&p);
+  entry->constant = infer(&p);
+  return entry->constant;
 }
 
 const oc_instance *oc_infer_function(oc_inference *inference, const oc_graph *graph) {
   if (inference->first_instances[graph->id]) return inference->first_instances[graph->id];
   size_t count = graph->inputs.count + graph->captures.count;
   const void **given = OC_NEW(inference->scratch, const void *, count + 1);
-  for (size_t i = 0; i < count; i++)
-    given[i] = i >= graph->inputs.count
-                   ? inference->unknown
-                   : oc_with_declared(inference, inference->unknown,
-                                      graph->nodes.items[graph->inputs.items[i]].declared);
+  for (size_t i = 0; i < count; i++) given[i] = inference->unknown;
+  for (size_t i = 0; i < graph->inputs.count; i++) {
+    const oc_declared *declared = graph->nodes.items[graph->inputs.items[i]].declared;
+    given[i] = oc_with_declared(inference, inference->unknown, declared, OC_TRUST_GAPS);
+  }
   return instance_for(inference, graph, given, 0, 0);
 }
 
-void oc_infer_body(const oc_shape_query *query, oc_body *body) {
+static const oc_tensor *captured_tensor(const oc_shape_query *query, oc_capture capture) {
+  const oc_inference *inference = query->inferrer;
+  size_t edges = query->node->input_count + query->node->capture_count;
+  return capture.owner_edge < edges ? query->inputs[capture.owner_edge] : inference->unknown;
+}
+
+static void infer_body(const oc_shape_query *query, oc_body *body) {
   oc_inference *inference = query->inferrer;
   const oc_graph *graph = body->graph;
-  size_t arguments = body->argument_count,
-         edges = query->node->input_count + query->node->capture_count;
-  const void **given =
-      OC_NEW(inference->scratch, const void *, arguments + graph->captures.count + 1);
+  size_t count = body->argument_count + graph->captures.count;
+  const void **given = OC_NEW(inference->scratch, const void *, count + 1);
+  const void **captured = given + body->argument_count;
   oc_renaming renaming = {.pool = inference->context->pool};
-  for (size_t i = 0; i < arguments; i++)
+  for (size_t i = 0; i < body->argument_count; i++)
     given[i] = oc_rename_inwards(&renaming, body->arguments[i]);
-  for (size_t i = 0; i < graph->captures.count; i++) {
-    uint32_t edge = graph->captures.items[i].owner_edge;
-    given[arguments + i] =
-        edge < edges ? oc_rename_inwards(&renaming, query->inputs[edge]) : inference->unknown;
-  }
+  for (size_t i = 0; i < graph->captures.count; i++)
+    captured[i] = oc_rename_inwards(&renaming, captured_tensor(query, graph->captures.items[i]));
+
   body->instance = instance_for(inference, graph, given, renaming.outer.count, query->depth + 1);
   body->result_count = body->instance->result_count;
   body->results = OC_NEW(inference->scratch, const oc_tensor *, body->result_count);

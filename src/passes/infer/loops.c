@@ -1,7 +1,20 @@
-/* A graph with Switch/Merge loops is inferred again until they settle. */
-#include "passes/infer/pass.h"
+#include "passes/infer/loops.h"
 
 enum { MOST_PASSES = 32 /* in one stage */, LAST_STAGE = 16 };
+
+static uint8_t stage_of(const oc_graph *graph, const uint8_t *stages, const oc_node *node) {
+  uint8_t stage = 0;
+  bool heads_loop = false;
+  for (uint32_t i = 0; i < node->input_count + node->capture_count; i++) {
+    oc_edge edge = node->edges[i];
+    if (oc_is_back_edge(graph, node, edge))
+      heads_loop = true;
+    else if (edge.node != OC_NONE && stages[edge.node] > stage)
+      stage = stages[edge.node];
+  }
+  if (heads_loop && stage < LAST_STAGE) stage++;
+  return stage;
+}
 
 /* A node's stage counts the loops that lead to it. Each stage settles before the next closes its
  * loops, or those would keep what they saw of a list that an earlier loop had yet to fill. */
@@ -9,22 +22,16 @@ static void find_stages(oc_pass *p) {
   const oc_graph *graph = p->instance->graph;
   uint8_t *stages = OC_NEW(p->inference->scratch, uint8_t, graph->nodes.count);
   for (size_t i = 0; i < graph->nodes.count; i++) {
-    const oc_node *node = &graph->nodes.items[graph->order[i]];
-    uint8_t stage = 0;
-    bool heads_loop = false;
-    for (uint32_t j = 0; j < node->input_count + node->capture_count; j++) {
-      oc_edge edge = node->edges[j];
-      if (oc_is_back_edge(graph, node, edge))
-        heads_loop = true;
-      else if (edge.node != OC_NONE && stages[edge.node] > stage)
-        stage = stages[edge.node];
-    }
-    if (heads_loop && stage < LAST_STAGE) stage++;
-    stages[graph->order[i]] = stage;
-    if (p->demand[graph->order[i]] && stage > p->last_stage) p->last_stage = stage;
+    uint32_t index = graph->order[i];
+    stages[index] = stage_of(graph, stages, &graph->nodes.items[index]);
+    if (p->demand[index] && stages[index] > p->last_stage) p->last_stage = stages[index];
   }
   p->stages = stages;
   p->stage = 1;
+}
+
+static bool has_changed(const oc_inferred *now, const oc_inferred *before) {
+  return now->count && before->count && now->outputs[0] != before->outputs[0];
 }
 
 static bool loops_have_settled(const oc_pass *p) {
@@ -32,14 +39,11 @@ static bool loops_have_settled(const oc_pass *p) {
   if (!p->stages || p->give_up_on_loops) return true;
   if (!p->earlier) return false;
   for (size_t i = 0; i < graph->nodes.count; i++) {
-    const oc_inferred *now = &p->instance->nodes[i], *before = &p->earlier[i];
-    if (graph->nodes.items[i].closes_loop && p->stages[i] <= p->stage && now->count &&
-        before->count && now->outputs[0] != before->outputs[0])
-      return false;
+    bool closes_loop = graph->nodes.items[i].closes_loop && p->stages[i] <= p->stage;
+    if (closes_loop && has_changed(&p->instance->nodes[i], &p->earlier[i])) return false;
   }
   return true;
 }
-
 void oc_infer_until_settled(oc_pass *p) {
   if (p->instance->graph->has_loops) find_stages(p);
   for (int passes = 1;; passes++) {

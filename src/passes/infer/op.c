@@ -1,11 +1,14 @@
-/* The outputs of one op: what its shape rule says, for the real dims and for the assumed ones. */
-#include "passes/infer/inference.h"
+#include "passes/infer/op.h"
 
-enum { KEY_HEADER = 4 };
+#include "passes/infer/declared.h"
+
+enum { KEY_HEADER = 4 /* words of a memo key before the inputs */ };
 
 static const oc_graph *callee_of(const oc_node *node) {
   return node->extra ? node->extra->callee : NULL;
 }
+
+static size_t operand_count(const oc_node *node) { return node->input_count + node->capture_count; }
 
 /* An op whose type is a function of the model. */
 static void call_function(oc_shaping *out, const oc_inference *inference,
@@ -17,18 +20,20 @@ static void call_function(oc_shaping *out, const oc_inference *inference,
   body.arguments = OC_NEW(arena, const oc_tensor *, body.argument_count);
   body.sources = OC_NEW(arena, uint32_t, body.argument_count);
   for (uint32_t i = 0; i < body.argument_count; i++) {
-    body.arguments[i] = i < node->input_count ? query->inputs[i] : inference->absent;
-    body.sources[i] = i < node->input_count ? i : OC_NONE;
+    bool given = i < node->input_count;
+    body.arguments[i] = given ? query->inputs[i] : inference->absent;
+    body.sources[i] = given ? i : OC_NONE;
   }
-  oc_infer_body(query, &body);
+  query->infer(query, &body);
   out->outputs = body.results;
   out->count = (uint32_t)body.result_count;
-  if (!oc_rules_for(inference->context, node->type)->has_cost) *OC_PUSH(arena, out->bodies) = body;
+  bool costed_whole = oc_rules_for(inference->context, node->type)->has_cost;
+  if (!costed_whole) *OC_PUSH(arena, out->bodies) = body;
 }
 
 static oc_entry *memo_entry(oc_inference *inference, const oc_shape_query *query) {
   const oc_node *node = query->node;
-  size_t count = node->input_count + node->capture_count;
+  size_t count = operand_count(node);
   uint64_t *key = oc_pool_key(inference->context->pool, KEY_HEADER + count);
   key[0] = (uintptr_t)node->type;
   key[1] = (uintptr_t)node->attrs;
@@ -48,7 +53,8 @@ static const oc_shaping *shaping_of(oc_inference *inference, const oc_shape_quer
   else
     oc_ask_shape(shaping, &reads, inference->context, query);
   oc_add_reads(&inference->reads, &reads);
-  if (!reads.node && !reads.function) entry->constant = shaping;
+  bool holds_for_equal_ops = !reads.node && !reads.function;
+  if (holds_for_equal_ops) entry->constant = shaping;
   return shaping;
 }
 
@@ -63,14 +69,22 @@ static void ask_with_assumed(void *argument) {
   job->shaping = shaping_of(job->inference, &job->query);
 }
 
-/* NULL if no input has an assumed self, or the op cannot take such sizes: an image of one pixel. */
+static bool has_assumed_input(const oc_shape_query *query) {
+  for (size_t i = 0; i < operand_count(query->node); i++)
+    if (query->inputs[i]->assumed) return true;
+  return false;
+}
+
+/* The op's outputs if unbound dims were 1. NULL if that changes no input, or if the op cannot take
+ * such sizes, as a convolution cannot take an image of one pixel. */
 static const oc_shaping *assumed_shaping(oc_inference *inference, const oc_shape_query *query) {
-  size_t count = query->node->input_count + query->node->capture_count, first = 0;
-  while (first < count && !query->inputs[first]->assumed) first++;
-  if (first == count) return NULL;
+  if (!has_assumed_input(query)) return NULL;
+  size_t count = operand_count(query->node);
   const oc_tensor **inputs = OC_NEW(inference->scratch, const oc_tensor *, count);
-  for (size_t i = 0; i < count; i++)
-    inputs[i] = query->inputs[i]->assumed ? query->inputs[i]->assumed : query->inputs[i];
+  for (size_t i = 0; i < count; i++) {
+    const oc_tensor *input = query->inputs[i];
+    inputs[i] = input->assumed ? input->assumed : input;
+  }
   assumption job = {inference, *query, NULL};
   job.query.inputs = inputs;
   job.shaping = memo_entry(inference, &job.query)->constant;
@@ -82,46 +96,81 @@ static const oc_shaping *assumed_shaping(oc_inference *inference, const oc_shape
   return job.shaping;
 }
 
+/* All that is said of an op's outputs. Either shaping may be NULL. */
+typedef struct evidence {
+  const oc_node *node;
+  const oc_shaping *shaping, *assumed;
+  oc_trust trust;
+} evidence;
+
 static const oc_tensor *output_of(const oc_shaping *shaping, uint32_t port) {
   return shaping && port < shaping->count ? shaping->outputs[port] : NULL;
 }
 
-static const oc_tensor *settle(const oc_inference *inference, const oc_node *node, uint32_t port,
-                               const oc_shaping *shaping, const oc_shaping *assumed) {
-  if (node->output_names && !*node->output_names[port]) return inference->absent;
-  const oc_tensor *tensor = output_of(shaping, port);
-  if (!tensor) tensor = inference->unknown;
-  if (output_of(assumed, port))
-    tensor = oc_tensor_assume(inference->context->pool, tensor, output_of(assumed, port));
+static oc_trust trust_in(const oc_inference *inference, const evidence *said,
+                         const oc_tensor *inferred) {
+  /* With no rule, a stale declaration is still the best guess. */
+  if (!said->shaping) return said->trust == OC_TRUST_NOTHING ? OC_TRUST_GAPS : said->trust;
   /* A file may declare the sizes that it was traced with, so an open input dim stays open. */
-  bool follows_inputs = tensor->assumed && tensor->assumed->known;
-  bool doubtful = shaping && (inference->contradicted || follows_inputs);
-  if (!node->declared || port >= node->output_count || doubtful) return tensor;
-  return oc_with_declared(inference, tensor, &node->declared[port]);
+  bool follows_inputs = inferred->assumed && inferred->assumed->known;
+  return inference->contradicted || follows_inputs ? OC_TRUST_NOTHING : said->trust;
 }
 
-static bool has_rule(const oc_inference *inference, const oc_node *node) {
+static const oc_tensor *output_tensor(const oc_inference *inference, const evidence *said,
+                                      uint32_t port) {
+  const oc_node *node = said->node;
+  if (inference->context->records) return node->declared[port].tensor;
+  if (node->output_names && !*node->output_names[port]) return inference->absent;
+  const oc_tensor *tensor = output_of(said->shaping, port);
+  const oc_tensor *assumed = output_of(said->assumed, port);
+  if (!tensor) tensor = inference->unknown;
+  if (assumed) tensor = oc_tensor_assume(inference->context->pool, tensor, assumed);
+  if (!node->declared || port >= node->output_count) return tensor;
+  oc_trust trust = trust_in(inference, said, tensor);
+  return oc_with_declared(inference, tensor, &node->declared[port], trust);
+}
+
+static bool uses_rule(const oc_inference *inference, const oc_node *node) {
   const oc_context *context = inference->context;
-  bool ruled = oc_rules_for(context, node->type)->has_shape || callee_of(node);
+  bool has_rule = oc_rules_for(context, node->type)->has_shape || callee_of(node);
   bool as_declared = inference->bindings->program->typed && context->policy.each_function;
-  return ruled && !as_declared && !context->records;
+  return has_rule && !as_declared && !context->records;
 }
 
-void oc_infer_op(oc_inferred *out, oc_inference *inference, oc_variables *variables,
-                 const oc_shape_query *query, uint32_t ports) {
-  const oc_node *node = query->node;
-  const oc_shaping *shaping = has_rule(inference, node) ? shaping_of(inference, query) : NULL;
-  const oc_shaping *assumed = shaping ? assumed_shaping(inference, query) : NULL;
-  uint32_t count = node->output_count;
-  if (!node->output_names && ports > count) count = ports;
-  if (!node->output_names && shaping && shaping->count > count) count = shaping->count;
-  oc_new_own_variables(variables, shaping ? shaping->own_variables : 0);
-  for (size_t i = 0; shaping && i < shaping->equations.count; i++)
-    oc_equate(variables, shaping->equations.items[i].a, shaping->equations.items[i].b);
+static uint32_t count_outputs(const evidence *said, uint32_t ports) {
+  uint32_t count = said->node->output_count;
+  if (said->node->output_names) return count;
+  if (ports > count) count = ports;
+  if (said->shaping && said->shaping->count > count) count = said->shaping->count;
+  return count;
+}
 
-  *out = (oc_inferred){OC_NEW(inference->scratch, const oc_tensor *, count), shaping, count, 0};
-  for (uint32_t i = 0; i < count; i++)
-    out->outputs[i] = inference->context->records
-                          ? node->declared[i].tensor
-                          : oc_resolve(variables, settle(inference, node, i, shaping, assumed));
+static void learn_from(oc_variables *variables, const oc_shaping *shaping) {
+  oc_new_own_variables(variables, shaping ? shaping->own_variables : 0);
+  for (size_t i = 0; shaping && i < shaping->equations.count; i++) {
+    oc_equation equation = shaping->equations.items[i];
+    oc_equate(variables, equation.a, equation.b);
+  }
+}
+
+oc_inferred oc_infer_op(oc_inference *inference, oc_variables *variables,
+                        const oc_shape_query *query, uint32_t ports) {
+  const oc_node *outer = inference->current;
+  const oc_node *node = inference->current = query->node;
+  evidence said = {.node = node, .trust = oc_node_trust(inference, node, query->inputs)};
+  if (uses_rule(inference, node)) {
+    said.shaping = shaping_of(inference, query);
+    said.assumed = assumed_shaping(inference, query);
+  }
+  learn_from(variables, said.shaping);
+
+  oc_inferred result = {.shaping = said.shaping, .count = count_outputs(&said, ports)};
+  result.outputs = OC_NEW(inference->scratch, const oc_tensor *, result.count);
+  for (uint32_t i = 0; i < result.count; i++) {
+    const oc_tensor *tensor = output_tensor(inference, &said, i);
+    result.outputs[i] = inference->context->records ? tensor : oc_resolve(variables, tensor);
+  }
+  result.stale = !said.shaping && said.trust == OC_TRUST_NOTHING;
+  inference->current = outer;
+  return result;
 }

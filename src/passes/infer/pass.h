@@ -2,11 +2,13 @@
 #ifndef OC_PASS_H
 #define OC_PASS_H
 
+#include "passes/infer/inference.h"
 #include "passes/infer/ranks.h"
 
 typedef struct oc_pass {
   oc_inference *inference;
   oc_instance *instance;
+  void (*infer_body)(const oc_shape_query *query, oc_body *body); /* for shape rules to call */
   const uint32_t *demand;
   const oc_tensor *const *given; /* its arguments, then its captures; NULL for the main graph */
   size_t given_variables;
@@ -22,7 +24,5 @@ typedef struct oc_pass {
 
 /* Goes along the graph once, and fills the instance's nodes and results. */
 void oc_infer_once(oc_pass *p);
-/* The same, as often as it takes for the edges that close loops to settle. */
-void oc_infer_until_settled(oc_pass *p);
 
 #endif

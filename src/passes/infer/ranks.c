@@ -2,8 +2,12 @@
 
 static oc_unranked *set_of(const oc_ranks *ranks, uint32_t number) {
   oc_unranked *tensors = ranks->tensors.items;
-  while (tensors[number].joined_to != number) /* halves the path for the next time */
-    number = tensors[number].joined_to = tensors[tensors[number].joined_to].joined_to;
+  while (tensors[number].joined_to != number) {
+    uint32_t parent = tensors[number].joined_to;
+    uint32_t grandparent = tensors[parent].joined_to;
+    tensors[number].joined_to = grandparent; /* halves the path for the next time */
+    number = grandparent;
+  }
   return &tensors[number];
 }
 
@@ -16,7 +20,8 @@ static void learn_shape(const oc_ranks *ranks, uint32_t number, const oc_tensor 
 }
 
 static void join_shapes(const oc_ranks *ranks, uint32_t a, uint32_t b) {
-  oc_unranked *kept = set_of(ranks, a), *joining = set_of(ranks, b);
+  oc_unranked *kept = set_of(ranks, a);
+  oc_unranked *joining = set_of(ranks, b);
   joining->joined_to = kept->joined_to;
   kept->disputed |= joining->disputed;
   if (joining->shaped) learn_shape(ranks, a, joining->shaped);
@@ -40,7 +45,8 @@ static void number_outputs(oc_ranks *ranks, oc_inferred *node) {
   bool needed = false;
   for (uint32_t port = 0; port < node->count; port++) needed |= is_unranked(node, port);
   node->first_unranked = (uint32_t)ranks->tensors.count;
-  for (uint32_t port = 0; needed && port < node->count; port++)
+  if (!needed) return;
+  for (uint32_t port = 0; port < node->count; port++)
     *OC_PUSH(ranks->arena, ranks->tensors) =
         (oc_unranked){.joined_to = node->first_unranked + port};
 }
@@ -49,15 +55,17 @@ static void number_outputs(oc_ranks *ranks, oc_inferred *node) {
 static uint32_t number_of_input(const oc_instance *instance, const oc_node *node, uint32_t i) {
   oc_edge edge = node->edges[i];
   if (oc_is_back_edge(instance->graph, node, edge)) return OC_NONE;
-  return instance->nodes[edge.node].first_unranked + oc_port(instance, edge, oc_port_name(node, i));
+  uint32_t port = oc_port(instance, edge, oc_port_name(node, i));
+  return instance->nodes[edge.node].first_unranked + port;
 }
 
 static void refine(const oc_ranks *ranks, const oc_instance *instance, uint32_t index,
                    const oc_refinement *what) {
   const oc_node *node = &instance->graph->nodes.items[index];
   const oc_inferred *inferred = &instance->nodes[index];
-  uint32_t input = number_of_input(instance, node, what->input), other = OC_NONE;
+  uint32_t input = number_of_input(instance, node, what->input);
   if (input == OC_NONE) return;
+  uint32_t other = OC_NONE;
   if (what->kind == OC_AS_SHAPE)
     learn_shape(ranks, input, oc_resolve(ranks->variables, what->shaped));
   if (what->kind == OC_AS_INPUT) other = number_of_input(instance, node, what->operand);
@@ -74,7 +82,8 @@ void oc_note_ranks(oc_ranks *ranks, const oc_instance *instance, uint32_t index)
 }
 
 void oc_apply_ranks(const oc_ranks *ranks, const oc_instance *instance) {
-  for (size_t i = 0; ranks->tensors.count && i < instance->graph->nodes.count; i++) {
+  if (!ranks->tensors.count) return;
+  for (size_t i = 0; i < instance->graph->nodes.count; i++) {
     const oc_inferred *node = &instance->nodes[i];
     for (uint32_t port = 0; port < node->count; port++)
       if (is_unranked(node, port))

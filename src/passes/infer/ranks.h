@@ -3,9 +3,10 @@
 #ifndef OC_RANKS_H
 #define OC_RANKS_H
 
-#include "passes/infer/inference.h"
+#include "passes/infer/instance.h"
+#include "passes/infer/variables.h"
 
-/* Tensors that have one shape are joined in a set, for which one of them speaks. */
+/* Tensors that have one shape are joined in a set, which one of them represents. */
 typedef struct oc_unranked {
   uint32_t joined_to;
   bool disputed; /* two ops want different shapes, as the branches of a test of the rank do */

@@ -5,7 +5,8 @@ static int64_t variable_at(size_t place) { return -2 - (int64_t)place; }
 
 int64_t oc_new_variable(oc_variables *variables) {
   int64_t variable = variable_at(variables->equals.count);
-  return *OC_PUSH(variables->pool->arena, variables->equals) = variable;
+  *OC_PUSH(variables->pool->arena, variables->equals) = variable;
+  return variable;
 }
 
 void oc_new_own_variables(oc_variables *variables, size_t count) {
@@ -28,8 +29,13 @@ static int64_t best_known(const oc_variables *variables, int64_t dim) {
 bool oc_equate(oc_variables *variables, int64_t a, int64_t b) {
   a = best_known(variables, a);
   b = best_known(variables, b);
-  if (a == b || (a >= 0 && b >= 0)) return a == b;
-  variables->equals.items[place_of(a < b ? a : b)] = a < b ? b : a;
+  if (a == b) return true;
+  if (a >= 0 && b >= 0) return false;
+  /* The larger is a size or the earlier variable, and the other comes to stand for it. */
+  if (a < b)
+    variables->equals.items[place_of(a)] = b;
+  else
+    variables->equals.items[place_of(b)] = a;
   variables->learnt = true;
   return true;
 }

@@ -1,0 +1,30 @@
+/* What a file or a rewrite declares of a tensor, joined with what is inferred of it. */
+#ifndef OC_DECLARED_H
+#define OC_DECLARED_H
+
+#include "passes/infer/inference.h"
+
+typedef enum oc_trust {
+  OC_TRUST_NOTHING,
+  OC_TRUST_GAPS, /* the declaration supplies only what inference leaves unknown */
+  OC_TRUST_ALL,  /* the declaration wins, and inference only adds to it */
+} oc_trust;
+
+/* How far the program's declarations hold. Where every output is typed, the types are the program.
+ */
+oc_trust oc_program_trust(const oc_inference *inference);
+
+/* The same for an op's outputs, given the inputs that it has now. */
+oc_trust oc_node_trust(const oc_inference *inference, const oc_node *node,
+                       const oc_tensor *const *inputs);
+
+/* `declared` may be NULL. */
+const oc_tensor *oc_with_declared(const oc_inference *inference, const oc_tensor *tensor,
+                                  const oc_declared *declared, oc_trust trust);
+
+typedef enum oc_difference { OC_SAME_TYPE, OC_OTHER_DTYPE, OC_OTHER_SHAPE } oc_difference;
+
+/* Values do not count, and an unknown dim equals any other unknown one. */
+oc_difference oc_compare_types(const oc_tensor *a, const oc_tensor *b);
+
+#endif

@@ -1,0 +1,28 @@
+/* A graph as inferred for certain arguments. */
+#ifndef OC_INSTANCE_H
+#define OC_INSTANCE_H
+
+#include "script/rules.h"
+
+typedef struct oc_inferred {
+  const oc_tensor **outputs; /* NULL for a node that is not needed */
+  const oc_shaping *shaping; /* NULL if no rule was asked */
+  uint32_t count;
+  uint32_t first_unranked; /* the number of its first output in oc_ranks, if any output needs one */
+  bool stale; /* it has no rule, and its outputs were declared for inputs of other shapes */
+} oc_inferred;
+
+typedef struct oc_instance {
+  const oc_graph *graph;
+  oc_function function;
+  oc_inferred *nodes;
+  const oc_terminal *wanted; /* its results, or the fetches */
+  size_t wanted_count;
+  const oc_tensor **results; /* in the variables of its arguments */
+  size_t result_count;
+} oc_instance;
+
+/* The output that an edge means. `name` is NULL, or one of the names of its node's outputs. */
+uint32_t oc_port(const oc_instance *instance, oc_edge edge, const char *name);
+
+#endif
