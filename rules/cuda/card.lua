@@ -1,62 +1,65 @@
 -- The device as the formulas see it: datasheet figures, scaled by the parameters.
-local max, min = math.max, math.min
+local kernels = require("cuda.kernels")
 
--- For a device file that does not say. The first two are the A100's.
+-- For a device file that does not say. These are the A100's, from its datasheet.
 local DEFAULT_CLOCK_MHZ = 1410
 local DEFAULT_RESIDENT_THREADS = 2048
-local OPERATIONS_PER_CYCLE = 256 -- of one multiprocessor: 128 lanes of multiply-adds
 
-local KINDS = { uint8 = "int8", uint4 = "int4" } -- the peaks that they share
+local FLOPS_PER_CYCLE = 256 -- of one multiprocessor since Ampere's consumer cards: 128 lanes of multiply-adds
+local MHZ_PER_GHZ = 1000
 
----@class gpu.Card
+local SHARED_PEAKS = { uint8 = "int8", uint4 = "int4" }
+
+---@class cuda.Card
 ---@field device opcost.Device
 ---@field params table<string, number>
 ---@field multiprocessors number
----@field ghz number
+---@field ghz number cycles a nanosecond
 ---@field resident_threads number the most that one multiprocessor holds
 ---@field in_model boolean? other kernels run before and after
+---@field private ctx opcost.Context
 local Card = {}
 Card.__index = Card
 
-local card = {}
-
 ---@param device opcost.Device
 ---@param params table<string, number>
----@return gpu.Card
-local function new(device, params)
-  local ghz, extra = (device.clock_mhz or DEFAULT_CLOCK_MHZ) / 1000, device.extra
+---@return cuda.Card
+local function from_device(device, params)
+  local ghz = (device.clock_mhz or DEFAULT_CLOCK_MHZ) / MHZ_PER_GHZ
+  local extra = device.extra or {}
   return setmetatable({
     device = device,
     params = params,
     ghz = ghz,
-    multiprocessors = device.multiprocessors or math.ceil(device.gigaops / ghz / OPERATIONS_PER_CYCLE),
-    resident_threads = extra and extra.resident_threads or DEFAULT_RESIDENT_THREADS,
+    multiprocessors = device.multiprocessors or math.ceil(device.gigaops / ghz / FLOPS_PER_CYCLE),
+    resident_threads = extra.resident_threads or DEFAULT_RESIDENT_THREADS,
   }, Card)
 end
 
----@param op opcost.Op
 ---@param ctx opcost.Context
----@return gpu.Card
-function card.of(op, ctx)
-  local gpu = new(ctx.device, ctx.params)
-  gpu.in_model = not op.is_record
-  return gpu
+---@param in_model boolean false for a kernel that is timed by itself, again and again
+---@return cuda.Card
+function Card.new(ctx, in_model)
+  local card = from_device(ctx.device, ctx.params)
+  card.ctx = ctx
+  card.in_model = in_model
+  return card
 end
 
----The figures by which the core times a kernel.
+---For `rules:device`: the figures by which the core times a kernel.
 ---@param device opcost.Device
 ---@param params table<string, number>
 ---@return table
-function card.figures(device, params)
-  local gpu = new(device, params)
-  local sure, most = gpu:cache_bytes()
-  local read, write = gpu:cache_rates()
+function Card.figures(device, params)
+  local card = from_device(device, params)
+  local cycles_per_ns = card.multiprocessors * card.ghz
+  local evicting_bytes = (device.intermediate_bytes or 0) * params.l2_reach
   return {
-    gb_per_sec = gpu:memory_rate(),
-    intermediate_read_gb_per_sec = read,
-    intermediate_write_gb_per_sec = write,
-    intermediate_bytes = math.floor(most),
-    resident_bytes = math.floor(sure),
+    gb_per_sec = device.gb_per_sec * params.bandwidth_share,
+    intermediate_read_gb_per_sec = cycles_per_ns * params.l2_read_bytes,
+    intermediate_write_gb_per_sec = cycles_per_ns * params.l2_write_bytes,
+    intermediate_bytes = math.floor(evicting_bytes),
+    resident_bytes = math.floor(evicting_bytes * params.l2_sure_share),
     launch_ns = params.launch_ns,
     record_launch_ns = params.record_launch_ns,
     miss_ns = params.miss_ns,
@@ -64,68 +67,49 @@ function card.figures(device, params)
   }
 end
 
----@return number rate bytes a nanosecond
-function Card:memory_rate()
-  return self.device.gb_per_sec * self.params.bandwidth_share
+---The core's time for a kernel and its traffic, without the launch.
+---@param kernel cuda.Kernel
+---@return number ns
+function Card:time(kernel)
+  return self.ctx:time(kernels.for_core(kernel))
 end
 
----@return number read, number write bytes a nanosecond through L2
-function Card:cache_rates()
-  local cycles = self.multiprocessors * self.ghz
-  return cycles * self.params.l2_read_bytes, cycles * self.params.l2_write_bytes
-end
-
----@return number sure, number most the traffic that data always outlives in L2, and the traffic that it never does
-function Card:cache_bytes()
-  local most = (self.device.intermediate_bytes or 0) * self.params.l2_reach
-  return most * self.params.l2_sure_share, most
-end
-
----The share of some data that has left L2 after so many bytes of traffic. The core does this between ops; the formulas
----need it between the kernels of one op.
----@param traffic number
+---The share of some data that has left L2 after so many bytes have passed through it.
+---@param bytes number
 ---@return number
-function Card:evicted(traffic)
-  local sure, most = self:cache_bytes()
-  return traffic >= most and 1 or max(0, min(1, (traffic - sure) / (most - sure)))
+function Card:evicted(bytes)
+  return self.ctx:evicted(bytes)
 end
 
 ---Starting and ending a library's kernel. In a model its code has left the caches since it last ran.
 ---@param cycles number
----@return number
+---@return number ns
 function Card:start_ns(cycles)
-  return cycles / self.ghz + (self.in_model and self.params.code_fetch_ns or 0)
+  local ns = cycles / self.ghz
+  if self.in_model then return ns + self.params.code_fetch_ns end
+  return ns
 end
+
+---How many blocks the whole device runs at once.
+---@param threads number in a block
+---@return number
+function Card:resident_blocks(threads)
+  return self.multiprocessors * self.resident_threads / threads
+end
+
+local NO_PEAKS = {}
 
 ---Where products of a dtype run. Without TF32 units that is plain float32, and a dtype with no peak borrows one.
 ---@param dtype string
----@return "matrix"|"vector" unit, string dtype, number peak operations a nanosecond
+---@return "matrix"|"vector" unit, string dtype, number peak FLOPs a nanosecond
 function Card:units(dtype)
-  local peaks = self.device.peaks
-  local matrix, vector = peaks and peaks.matrix, peaks and peaks.vector
-  local kind = KINDS[dtype] or dtype:match("^float[48]") or dtype
-  if matrix and matrix[kind] and kind ~= "float32" then return "matrix", dtype, matrix[kind] end
-  if vector and vector[kind] then return "vector", dtype, vector[kind] end
-  return "vector", "float32", vector and vector.float32 or self.device.gigaops --[[@as number]]
+  local peaks = self.device.peaks or NO_PEAKS
+  local matrix = peaks.matrix or NO_PEAKS
+  local vector = peaks.vector or NO_PEAKS
+  local rated_as = SHARED_PEAKS[dtype] or dtype:match("^float[48]") or dtype
+  if matrix[rated_as] and rated_as ~= "float32" then return "matrix", dtype, matrix[rated_as] end
+  if vector[rated_as] then return "vector", dtype, vector[rated_as] end
+  return "vector", "float32", vector.float32 or self.device.gigaops --[[@as number]]
 end
 
----The dtype that an op's products are computed in.
----@param op opcost.Op
----@param work opcost.Work
----@param tf32 boolean whether float32 may become TF32, unless an op record says
----@return string
-function card.dtype(op, work, tf32)
-  local recorded = op.attrs["record.tf32"]
-  if recorded ~= nil then tf32 = recorded == true or recorded == 1 end
-  return tf32 and work.dtype == "float32" and "tf32" or work.dtype or "float32"
-end
-
----The bytes of one element of an op's first input, or failing that of its result.
----@param op opcost.Op
----@return number
-function card.element_bytes(op)
-  local tensor = op:input(1) or op:output(1)
-  return tensor and tensor.bits > 0 and tensor.bits / 8 or 4
-end
-
-return card
+return Card

@@ -1,156 +1,216 @@
--- cuDNN's algorithms for a convolution that is not depthwise. Each gives a plan: its main kernel, the passes around it
--- and their scratch memory.
-local gemm = require("cuda.gemm")
+-- cuDNN's algorithms for a convolution that is not depthwise. Each is a main kernel and the layout conversions around
+-- it. heuristics.lua says which one cuDNN picks.
+local cublas = require("cuda.cublas")
 local hardware = require("cuda.hardware")
-local launch = require("runtimes.gpu.launch")
-local rows = require("cuda.rows")
+local kernels = require("cuda.kernels")
+local sizes = require("cuda.sizes")
 local tiles = require("cuda.tiles")
-local ceil, max = math.ceil, math.max
-local LINE, WIDE_LOAD = hardware.LINE, hardware.WIDE_LOAD
+local ceil, max, min = math.ceil, math.max, math.min
+local round_up = sizes.round_up
+local FLOAT32, LINE, WIDE_LOAD = hardware.FLOAT32, hardware.LINE, hardware.WIDE_LOAD
 
-local TRANSPOSE_TILE = 32 -- channels by positions
+local cudnn = { SMALL_FILTER_TAPS = 3 * 3 } -- larger filters get older kernels
 
----@type gpu.Library
+-- Read from the names of the measured kernels, as are the tile sizes and the bytes of a step.
+local CONVERSION_TILE = 32 -- channels, and positions, that a block of a layout conversion transposes
+local CHANNEL_STEP_BYTES = LINE / 2 -- an implicit product walks through a tap's channels in multiples of this
+local LEAST_MERGED_GROUPS = 3 -- fewer groups do not share a tile
+
+-- Chosen to match the measured times: cuDNN misses its best tile size more often than cuBLAS does.
+local SHARPNESS = 7
+
+---@type cuda.Library
 local IMPLICIT = {
-  name = "implicit", sharpness = 7, step_bytes = LINE, persistent = true,
+  name = "implicit gemm",
+  prefix = "implicit",
+  sharpness = SHARPNESS,
+  step_bytes = LINE,
+  persistent = true,
   tiles = { { 64, 64 }, { 128, 64 }, { 128, 128 }, { 192, 64 }, { 256, 32 }, { 256, 64 }, { 256, 96 }, { 256, 128 } },
 }
 
 -- Channels that do not fill a wide load have one kernel only.
 local THIN = setmetatable({ tiles = { { 256, 64 } } }, { __index = IMPLICIT })
 
----@type gpu.Library
-local DIRECT = { name = "direct", sharpness = 7, step_bytes = 32, tiles = table.move(gemm.square_tiles, 1, 6, 1, {}) }
+---@type cuda.Library
+local DIRECT = {
+  name = "direct convolution",
+  prefix = "direct",
+  sharpness = SHARPNESS,
+  step_bytes = 32,
+  tiles = { { 32, 32 }, { 64, 32 }, { 64, 64 }, { 128, 32 }, { 128, 64 }, { 128, 128 } },
+}
 
----@class gpu.Convolution
+---@class cuda.Convolution
 ---@field batch number
 ---@field groups integer
----@field from integer channels read, in one group
----@field to integer channels written, in one group
----@field sources number positions read
----@field positions number positions written
+---@field in_channels integer read, in one group
+---@field out_channels integer written, in one group
+---@field in_positions integer read, in one image
+---@field out_positions integer written, in one image
 ---@field taps number weights between two channels that go into one result
----@field dtype string
----@field bytes number of an element
+---@field stride number the product of the strides
+---@field dtype string as the units see it
+---@field element_bytes number
 ---@field channels_last boolean
 
----@class gpu.Plan
----@field kernel gpu.Kernel
----@field passes gpu.Pass[]
-
-local cudnn = {}
-
----@param n number
----@param multiple number
----@return integer
-local function round_up(n, multiple)
-  return ceil(ceil(n / multiple) * multiple)
-end
+---@class cuda.Algorithm
+---@field main cuda.Kernel
+---@field before cuda.Kernel[] conversions, each into scratch memory
+---@field after cuda.Kernel[] conversions, each out of scratch memory
 
 ---A 1x1 convolution is a plain product: one in all when channels come last, else one for each image.
----@param gpu gpu.Card
----@param c gpu.Convolution
----@return gpu.Plan
-function cudnn.pointwise(gpu, c)
-  local whole, reads = c.channels_last or c.positions == 1, gemm.alignment(c.from, c.bytes)
-  local writes = gemm.alignment(whole and c.to or c.positions, c.bytes)
-  local kernel = gemm.kernel(gpu, {
-    batch = whole and 1 or c.batch, m = whole and c.batch * c.positions or c.positions, n = c.to, k = c.from,
-    dtype = c.dtype, bytes = c.bytes, reads = whole and reads or math.min(reads, writes), writes = writes,
-    strided_k = not whole,
-  })
-  return { kernel = kernel, passes = {} }
+---@param card cuda.Card
+---@param conv cuda.Convolution
+---@return cuda.Algorithm
+function cudnn.pointwise(card, conv)
+  local bytes = conv.element_bytes
+  ---@type cuda.Gemm
+  local gemm = {
+    batch = 1,
+    m = conv.batch * conv.out_positions,
+    n = conv.out_channels,
+    k = conv.in_channels,
+    dtype = conv.dtype,
+    element_bytes = bytes,
+  }
+  if not conv.channels_last and conv.out_positions ~= 1 then
+    local plane_alignment = sizes.alignment(conv.out_positions, bytes)
+    gemm.batch = conv.batch
+    gemm.m = conv.out_positions
+    gemm.read_alignment = min(sizes.alignment(conv.in_channels, bytes), plane_alignment)
+    gemm.write_alignment = plane_alignment
+    gemm.strided_k = true
+  end
+  return { main = cublas.gemm(card, gemm), before = {}, after = {} }
 end
 
 ---On the vector units, in any layout and with no padding.
----@param gpu gpu.Card
----@param c gpu.Convolution
----@return gpu.Plan
-function cudnn.direct(gpu, c)
-  local _, dtype, peak = gpu:units(c.bytes > 4 and "float64" or "float32")
-  local kernel = tiles(gpu, DIRECT, {
-    batch = c.groups, m = c.batch * c.positions, n = c.to, k = c.from * c.taps, bytes = 4, peak = peak,
+---@param card cuda.Card
+---@param conv cuda.Convolution
+---@return cuda.Algorithm
+function cudnn.direct(card, conv)
+  local _, dtype, peak = card:units(conv.element_bytes > FLOAT32 and "float64" or "float32")
+  local kernel = tiles(card, DIRECT, {
+    batch = conv.groups,
+    m = conv.batch * conv.out_positions,
+    n = conv.out_channels,
+    k = conv.in_channels * conv.taps,
+    element_bytes = FLOAT32,
+    peak = peak,
   })
-  if c.bytes < 4 then
-    local share = gpu.params.direct_half_share
-    kernel.busy_ns, kernel.stall_ns = kernel.busy_ns / share, kernel.stall_ns / share
+  if conv.element_bytes < FLOAT32 then
+    kernel.compute_ns = kernel.compute_ns / card.params.direct_half_share
+    kernel.stall_ns = kernel.stall_ns / card.params.direct_half_share
   end
   kernel.dtype = dtype
-  return { kernel = kernel, passes = {} }
+  return { main = kernel, before = {}, after = {} }
 end
 
----The pass that moves a tensor's channels last, or back.
----@param gpu gpu.Card
----@param c gpu.Convolution
----@param count number images or filters
----@param channels number
----@param positions number
----@return gpu.Pass
-local function conversion(gpu, c, count, channels, positions)
-  local bytes = 1.0 * count * channels * positions * c.bytes
-  local slots = 1.0 * count * round_up(channels, TRANSPOSE_TILE) * round_up(positions, TRANSPOSE_TILE)
-  local busy = slots / (gpu.multiprocessors * gpu.params.conversion_elements) / gpu.ghz
-  return launch.pass({ busy_ns = busy, stall_ns = 0 }, bytes, bytes)
+---The kernel that moves a tensor's channels last, or back.
+---@param card cuda.Card
+---@param name string
+---@param tensor { count: number, channels: number, positions: number, element_bytes: number } images or filters
+---@return cuda.Kernel
+local function conversion(card, name, tensor)
+  local bytes = 1.0 * tensor.count * tensor.channels * tensor.positions * tensor.element_bytes
+  local slots = 1.0 * tensor.count * round_up(tensor.channels, CONVERSION_TILE)
+    * round_up(tensor.positions, CONVERSION_TILE)
+  local cycles = slots / (card.multiprocessors * card.params.conversion_elements)
+  return { name = name, compute_ns = cycles / card.ghz, stall_ns = 0, overhead_ns = 0, read = bytes, written = bytes }
 end
 
 ---Channels fill whole wide loads. Those of a small group fill a power of two, so that groups can share a tile.
----@param c gpu.Convolution
+---@param conv cuda.Convolution
 ---@param channels integer
 ---@return integer
-local function padded(c, channels)
-  if c.groups > 1 and channels * c.bytes < LINE then return ceil(rows.power_above(channels)) end
-  return round_up(channels, WIDE_LOAD / c.bytes)
+local function padded(conv, channels)
+  if conv.groups > 1 and channels * conv.element_bytes < LINE then return ceil(sizes.power_above(channels)) end
+  return round_up(channels, WIDE_LOAD / conv.element_bytes)
 end
 
----@param gpu gpu.Card
----@param c gpu.Convolution
----@param from integer padded
----@param to integer padded
----@return gpu.Pass[]
-local function conversions(gpu, c, from, to)
-  local p, passes = gpu.params, {}
-  local pads_input, pads_output, planar = from ~= c.from, to ~= c.to, not c.channels_last
+---@param card cuda.Card
+---@param conv cuda.Convolution
+---@return cuda.Kernel[] before, cuda.Kernel[] after
+local function conversions(card, conv)
+  local function convert(name, count, channels, positions)
+    local tensor = { count = count, channels = channels, positions = positions, element_bytes = conv.element_bytes }
+    return conversion(card, name, tensor)
+  end
+  local in_channels = padded(conv, conv.in_channels)
+  local out_channels = padded(conv, conv.out_channels)
+  local pads_input = in_channels ~= conv.in_channels
+  local pads_output = out_channels ~= conv.out_channels
+  local planar = not conv.channels_last
+
+  local before, after = {}, {}
   if planar or pads_input then
-    passes[1] = conversion(gpu, c, c.batch, c.groups * from, c.sources)
-    passes[1].fixed_ns = pads_input and p.pad_input_cycles / gpu.ghz or 0
+    local input = convert("convert input", conv.batch, conv.groups * in_channels, conv.in_positions)
+    if pads_input then input.overhead_ns = card.params.pad_input_cycles / card.ghz end
+    table.insert(before, input)
   end
-  if planar and c.taps > 1 or pads_input or pads_output then
-    passes[#passes + 1] = conversion(gpu, c, c.groups * to, from, c.taps)
-    passes[#passes].fixed_ns = pads_output and p.pad_filters_cycles / gpu.ghz or 0
+  if (planar and conv.taps > 1) or pads_input or pads_output then
+    local filters = convert("convert filters", conv.groups * out_channels, in_channels, conv.taps)
+    if pads_output then filters.overhead_ns = card.params.pad_filters_cycles / card.ghz end
+    table.insert(before, filters)
   end
-  if planar or pads_output then passes[#passes + 1] = conversion(gpu, c, c.batch, c.groups * to, c.positions) end
-  return passes
+  if planar or pads_output then
+    table.insert(after, convert("convert result", conv.batch, conv.groups * out_channels, conv.out_positions))
+  end
+  return before, after
+end
+
+---How many small groups share a tile.
+---@param conv cuda.Convolution
+---@param channels integer the wider side of a group, padded
+---@return integer
+local function merged_groups(conv, channels)
+  if conv.groups < LEAST_MERGED_GROUPS then return 1 end
+  return max(1, math.floor(LINE / conv.element_bytes / max(channels, 1)))
 end
 
 ---A product of positions by filters on the matrix units, which needs padded channels that come last.
----@param gpu gpu.Card
----@param c gpu.Convolution
----@return gpu.Plan
-function cudnn.implicit(gpu, c)
-  local p, from, to = gpu.params, padded(c, c.from), padded(c, c.to)
-  local _, dtype, peak = gpu:units(c.dtype)
-  local merged = c.groups > 2 and max(1, math.floor(LINE / c.bytes / max(from, to, 1))) or 1
-  local thin = c.groups * c.from * c.bytes < WIDE_LOAD
-  local kernel = tiles(gpu, thin and THIN or IMPLICIT, {
-    batch = ceil(c.groups / merged), m = c.batch * c.positions, n = to * merged,
-    k = c.taps * round_up(from * merged, LINE / 2 / c.bytes), bytes = c.bytes,
-    peak = peak * (dtype == "tf32" and p.implicit_tf32_share or 1),
-    feed = (gemm.alignment(from * merged, c.bytes) / LINE) ^ p.read_alignment_exponent
-      * (c.groups > 1 and p.grouped_feed or 1) * (c.taps > 9 and not thin and p.large_filter_feed or 1),
-    store = (LINE / gemm.alignment(to * merged, c.bytes)) ^ p.write_alignment_exponent,
+---@param card cuda.Card
+---@param conv cuda.Convolution
+---@return cuda.Algorithm
+function cudnn.implicit(card, conv)
+  local params, bytes = card.params, conv.element_bytes
+  local in_channels = padded(conv, conv.in_channels)
+  local out_channels = padded(conv, conv.out_channels)
+  local merged = merged_groups(conv, max(in_channels, out_channels))
+  local thin = conv.groups * conv.in_channels * bytes < WIDE_LOAD
+
+  local _, dtype, peak = card:units(conv.dtype)
+  if dtype == "tf32" then peak = peak * params.implicit_tf32_share end
+  local load_share = (sizes.alignment(in_channels * merged, bytes) / LINE) ^ params.read_alignment_exponent
+  if conv.groups > 1 then load_share = load_share * params.grouped_feed end
+  if conv.taps > cudnn.SMALL_FILTER_TAPS and not thin then load_share = load_share * params.large_filter_feed end
+
+  local kernel = tiles(card, thin and THIN or IMPLICIT, {
+    batch = ceil(conv.groups / merged),
+    m = conv.batch * conv.out_positions,
+    n = out_channels * merged,
+    k = conv.taps * round_up(in_channels * merged, CHANNEL_STEP_BYTES / bytes),
+    element_bytes = bytes,
+    peak = peak,
+    load_share = load_share,
+    store_factor = (LINE / sizes.alignment(out_channels * merged, bytes)) ^ params.write_alignment_exponent,
   })
   kernel.dtype = dtype
-  return { kernel = kernel, passes = conversions(gpu, c, from, to) }
+  local before, after = conversions(card, conv)
+  return { main = kernel, before = before, after = after }
 end
 
 ---In TF32 an older, slower kernel writes planar results itself, and so saves the last conversion.
----@param gpu gpu.Card
----@param plan gpu.Plan of `cudnn.implicit`, for planar operands
----@return gpu.Plan
-function cudnn.writing_planar(gpu, plan)
-  local busy = plan.kernel.busy_ns / gpu.params.planar_output_share
-  local kernel = setmetatable({ busy_ns = busy }, { __index = plan.kernel })
-  return { kernel = kernel, passes = table.move(plan.passes, 1, #plan.passes - 1, 1, {}) }
+---@param card cuda.Card
+---@param implicit cuda.Algorithm of `cudnn.implicit`, for planar operands
+---@return cuda.Algorithm
+function cudnn.writing_planar(card, implicit)
+  local main = kernels.with(implicit.main, {
+    name = "implicit gemm, planar result",
+    compute_ns = implicit.main.compute_ns / card.params.planar_output_share,
+  })
+  return { main = main, before = implicit.before, after = {} }
 end
 
 return cudnn

@@ -1,80 +1,165 @@
 -- The fused attention kernels. A block takes a tile of queries and steps through the keys; a causal mask lets it skip
--- the steps past its own diagonal. Tile sizes are those in the kernels' names.
-local rows = require("cuda.rows")
+-- the steps past its own diagonal.
+local hardware = require("cuda.hardware")
+local sizes = require("cuda.sizes")
 local ceil, max, min = math.ceil, math.max, math.min
+local FLOPS_PER_MAC = hardware.FLOPS_PER_MAC
 
-local TILE = 128 -- queries and keys, in cuDNN's kernels
+local PRODUCTS = 2 -- queries by keys, and scores by values
+local TF32_PER_FLOAT32 = 3 -- products on the matrix units that together have float32's precision
+
+-- Elements, read from the names of the measured kernels. First cuDNN's.
+local TILE = 128 -- queries, and keys
+local LEAST_HEAD = 64 -- smaller heads are padded to this
+-- The memory-efficient kernel has one variant for each range of head sizes.
+local SMALL_HEADS = { most = 64, queries = 64, keys = 64 }
+local MEDIUM_HEADS = { most = 128, queries = 64, keys = 128 }
+local LARGE_HEADS = { queries = 32, keys = 128 } -- their results do not fit the registers
+local HEAD_STEP = 32 -- it walks along a head in multiples of this
+
+-- Chosen to match the measured times.
 local LEAST_DECODE_STEPS = 4 -- for one block, before the keys are split among several
+local SKIPPED_PADDING = 1 / 3 -- the share of a last, partial step's padding that takes no time
+local DIAGONAL_STEPS = 0.4 -- what the partly masked step adds to a causal tile
 
-local flash = { MASK_ALIGNMENT = 8 } -- elements
+local flash = { MASK_ALIGNMENT = 8 } -- elements of a mask's row; PyTorch's attention.cpp
 
----@param g table
+---@class cuda.Attention
+---@field batch number
+---@field heads number
+---@field kv_heads number
+---@field q_length number
+---@field kv_length number
+---@field head_size number
+---@field value_size number
+---@field causal boolean
+---@field mask boolean
+
+---@param attention cuda.Attention
 ---@return number
-local function padded_head(g)
-  return max(64, rows.power_above(max(g.head_size, g.value_size)))
+local function padded_head(attention)
+  return max(LEAST_HEAD, sizes.power_above(max(attention.head_size, attention.value_size)))
 end
 
----@param gpu gpu.Card
----@param g table
+---@param card cuda.Card
+---@param attention cuda.Attention
 ---@param queries integer in a tile
 ---@return number tiles of the busiest multiprocessor
-local function tiles_each(gpu, g, queries)
-  return ceil(1.0 * g.batch * g.heads * ceil(g.q_length / queries) / gpu.multiprocessors)
+local function tiles_each(card, attention, queries)
+  local tiles = 1.0 * attention.batch * attention.heads * ceil(attention.q_length / queries)
+  return ceil(tiles / card.multiprocessors)
+end
+
+---@param card cuda.Card
+---@param attention cuda.Attention
+---@return number factor by which a mask slows the 16-bit softmax
+local function mask_factor(card, attention)
+  if not attention.mask then return 1 end
+  if attention.kv_length % flash.MASK_ALIGNMENT == 0 then return card.params.flash_mask end
+  return card.params.flash_ragged_mask
 end
 
 ---cuDNN's kernel for 16-bit operands.
----@param gpu gpu.Card
----@param g table
+---@param card cuda.Card
+---@param attention cuda.Attention
 ---@param dtype string
----@return gpu.Kernel
-function flash.half(gpu, g, dtype)
-  local p, head, steps = gpu.params, padded_head(g), ceil(g.kv_length / TILE)
-  local _, _, peak = gpu:units(dtype)
-  local mask = not g.mask and 1 or g.kv_length % flash.MASK_ALIGNMENT == 0 and p.flash_mask or p.flash_ragged_mask
-  local step = 4 * TILE * TILE * head * gpu.multiprocessors / peak + mask * p.flash_step_cycles / gpu.ghz
-  local ends = (p.flash_tile_cycles + head * p.flash_head_cycles) / gpu.ghz
-  local usual = g.causal and max((steps + 1) / 2, steps - (g.q_length / TILE) / 2) or steps
+---@return cuda.Kernel
+function flash.half(card, attention, dtype)
+  local params = card.params
+  local head = padded_head(attention)
+  local _, _, peak = card:units(dtype)
+  local products_ns = PRODUCTS * FLOPS_PER_MAC * TILE * TILE * head * card.multiprocessors / peak
+  local softmax_ns = mask_factor(card, attention) * params.flash_step_cycles / card.ghz
+  local step_ns = products_ns + softmax_ns
+  local tile_overhead_ns = (params.flash_tile_cycles + head * params.flash_head_cycles) / card.ghz
+
+  local steps = ceil(attention.kv_length / TILE)
+  local mean_steps = steps
+  if attention.causal then
+    local triangle = (steps + 1) / 2
+    local trapezoid = steps - attention.q_length / TILE / 2 -- where there are more keys than queries
+    mean_steps = min(steps, max(triangle, trapezoid))
+  end
+  local busiest_ns = tiles_each(card, attention, TILE) * (mean_steps * step_ns + tile_overhead_ns)
+  local longest_tile_ns = steps * step_ns + tile_overhead_ns
   return {
-    busy_ns = max(tiles_each(gpu, g, TILE) * (min(usual, steps) * step + ends), steps * step + ends),
-    stall_ns = p.flash_stall_ns,
-    fixed_ns = p.flash_start_cycles / gpu.ghz,
+    name = "flash attention",
+    compute_ns = max(busiest_ns, longest_tile_ns),
+    stall_ns = params.flash_stall_ns,
+    overhead_ns = params.flash_start_cycles / card.ghz,
     dtype = dtype,
   }
 end
 
 ---cuDNN's kernel for one query: a block streams the keys and values of one head, or a part of them.
----@param gpu gpu.Card
----@param g table
+---@param card cuda.Card
+---@param attention cuda.Attention
 ---@param dtype string
----@return gpu.Kernel
-function flash.decode(gpu, g, dtype)
-  local p, heads, steps = gpu.params, max(1, g.batch * g.kv_heads), g.kv_length / TILE
-  local parts = max(1, min(gpu.multiprocessors // heads, steps / LEAST_DECODE_STEPS))
-  local cycles = ceil(heads * parts / gpu.multiprocessors) * steps / parts * padded_head(g) * p.decode_step_cycles
+---@return cuda.Kernel
+function flash.decode(card, attention, dtype)
+  local params = card.params
+  local heads = max(1, attention.batch * attention.kv_heads)
+  local steps = attention.kv_length / TILE
+  local parts = max(1, min(card.multiprocessors // heads, steps / LEAST_DECODE_STEPS))
+  local waves = ceil(heads * parts / card.multiprocessors)
+  local cycles = waves * steps / parts * padded_head(attention) * params.decode_step_cycles
   return {
-    busy_ns = cycles / gpu.ghz, stall_ns = p.flash_stall_ns, fixed_ns = gpu:start_ns(p.decode_start_cycles),
+    name = "decoding attention",
+    compute_ns = cycles / card.ghz,
+    stall_ns = params.flash_stall_ns,
+    overhead_ns = card:start_ns(params.decode_start_cycles),
     dtype = dtype,
   }
 end
 
----The memory-efficient kernel, which makes a float32 product of three TF32 ones where there are units for them.
----@param gpu gpu.Card
----@param g table
----@return gpu.Kernel
-function flash.float32(gpu, g)
-  local p, head = gpu.params, max(g.head_size, g.value_size)
-  local unit, dtype, peak = gpu:units("tf32")
-  local queries, keys = head > 128 and 32 or 64, head > 64 and 128 or 64
-  local depth = 32 * ceil(g.head_size / 32) + keys * ceil(g.value_size / keys)
-  local rate = (unit == "matrix" and peak / 3 * p.efficient_share or peak * p.vector_share) / gpu.multiprocessors
-  local score = 2 * depth / rate + p.efficient_score_cycles * (g.mask and p.efficient_mask or 1) / gpu.ghz
-  local step, ends = queries * keys * score * (head > 128 and p.efficient_spill or 1), p.efficient_tile_cycles / gpu.ghz
-  local steps = (2 * ceil(g.kv_length / keys) + g.kv_length / keys) / 3 -- a last, partial step skips some of its work
-  local usual = g.causal and min(steps, (g.kv_length + queries) / 2 / keys + 0.4) or steps
-  local alone = (steps * step + ends) * (head > 64 and 1 or p.efficient_alone)
+---@param attention cuda.Attention
+---@return { queries: integer, keys: integer }
+local function efficient_variant(attention)
+  local head = max(attention.head_size, attention.value_size)
+  if head <= SMALL_HEADS.most then return SMALL_HEADS end
+  if head <= MEDIUM_HEADS.most then return MEDIUM_HEADS end
+  return LARGE_HEADS
+end
+
+---@param card cuda.Card
+---@return number rate the memory-efficient kernel's FLOPs a nanosecond, on one multiprocessor
+---@return string dtype
+local function efficient_rate(card)
+  local unit, dtype, peak = card:units("tf32")
+  if unit == "vector" then return peak * card.params.vector_share / card.multiprocessors, dtype end
+  return peak / TF32_PER_FLOAT32 * card.params.efficient_share / card.multiprocessors, dtype
+end
+
+---The memory-efficient kernel, which takes float32 operands.
+---@param card cuda.Card
+---@param attention cuda.Attention
+---@return cuda.Kernel
+function flash.float32(card, attention)
+  local params = card.params
+  local variant = efficient_variant(attention)
+  local queries, keys = variant.queries, variant.keys
+  local rate, dtype = efficient_rate(card)
+
+  local score_macs = sizes.round_up(attention.head_size, HEAD_STEP) + sizes.round_up(attention.value_size, keys)
+  local softmax_cycles = params.efficient_score_cycles
+  if attention.mask then softmax_cycles = softmax_cycles * params.efficient_mask end
+  local step_ns = queries * keys * (FLOPS_PER_MAC * score_macs / rate + softmax_cycles / card.ghz)
+  if variant == LARGE_HEADS then step_ns = step_ns * params.efficient_spill end
+  local tile_overhead_ns = params.efficient_tile_cycles / card.ghz
+
+  local exact_steps = attention.kv_length / keys
+  local steps = ceil(exact_steps) - SKIPPED_PADDING * (ceil(exact_steps) - exact_steps)
+  local mean_steps = steps
+  if attention.causal then mean_steps = min(steps, (attention.kv_length + queries) / 2 / keys + DIAGONAL_STEPS) end
+
+  local busiest_ns = tiles_each(card, attention, queries) * (mean_steps * step_ns + tile_overhead_ns)
+  local longest_tile_ns = steps * step_ns + tile_overhead_ns
+  if variant == SMALL_HEADS then longest_tile_ns = longest_tile_ns * params.efficient_alone end
   return {
-    busy_ns = max(tiles_each(gpu, g, queries) * (usual * step + ends), alone),
-    stall_ns = steps * p.efficient_stall_ns,
+    name = "memory-efficient attention",
+    compute_ns = max(busiest_ns, longest_tile_ns),
+    stall_ns = steps * params.efficient_stall_ns,
+    overhead_ns = 0,
     dtype = dtype,
   }
 end

@@ -4,4 +4,7 @@ return {
   WIDE_LOAD = 16, -- bytes: the most that a thread loads at once, and only from a multiple of it
   SECTOR = 32, -- bytes that L1 fetches from L2
   LINE = 128, -- bytes that L1 looks up at once
+  FLOAT32 = 4, -- bytes
+  FLOAT16 = 2, -- bytes
+  FLOPS_PER_MAC = 2, -- a multiply and an add
 }

@@ -1,84 +1,145 @@
 -- A matrix product cut into tiles, one to a block. A tile walks along k in steps, each as slow as its multiplications,
 -- the loading of its operands or its own latency, and then writes its results. Libraries choose among tile sizes by
 -- heuristics, so the time is a mean that leans towards the best.
+local hardware = require("cuda.hardware")
 local ceil, max, min = math.ceil, math.max, math.min
+local FLOPS_PER_MAC = hardware.FLOPS_PER_MAC
 
+local PARTIAL_SUM_BYTES = hardware.FLOAT32
+
+-- Chosen to match the measured products.
 local RESIDENT_RESULTS = 128 * 128 -- accumulators that one multiprocessor keeps busy, in one tile or in several
-local LEAST_SPLIT_STEPS = 5 -- for each part of a split product
-local PARTIAL_BYTES = 4 -- a split product's partial sums are float32
+local LEAST_SPLIT_STEPS = 5 -- for each part of a product that is split along k
+local STEP_OVERLAP = 3 -- the norm in which a step's multiplications, loads and latency combine
 
----A library's kernels of one kind. Its parameters are named `<name>_share`, `<name>_feed_bytes` and so on.
----@class gpu.Library
----@field name string
+---A library's kernels of one kind. Its parameters are named `<prefix>_share`, `<prefix>_feed_bytes` and so on.
+---@class cuda.Library
+---@field name string of its kernels, in reports
+---@field prefix string
 ---@field tiles integer[][] rows and columns
 ---@field sharpness number the power of its speed by which a tile size is weighted
 ---@field step_bytes number of one row that a step loads
 ---@field persistent boolean? one block stays on each multiprocessor and fetches tiles from a counter
 ---@field fill number? split along k until there are this many blocks for each multiprocessor
 
----@class gpu.Product
+---@class cuda.TiledProduct
 ---@field batch number
 ---@field m number
 ---@field n number
 ---@field k number
----@field bytes number of an element
----@field peak number operations a nanosecond
----@field feed number? the share of the library's load rate that the operands' alignment allows
----@field store number? how many times as long its results take to write
----@field parts number? the most that it may be split into along k; 1 by default
+---@field element_bytes number
+---@field peak number FLOPs a nanosecond
+---@field load_share number? of the library's load rate that the operands' alignment allows; 1 by default
+---@field store_factor number? how many times as long its results take to write; 1 by default
+---@field most_parts number? that it may be split into along k; 1 by default
 
----@param gpu gpu.Card
----@param library gpu.Library
----@param g gpu.Product
----@return fun(rows: integer, columns: integer, blocks: number, steps: number): number, number
-local function tile_timer(gpu, library, g)
-  local p, name, multiprocessors = gpu.params, library.name, gpu.multiprocessors
-  local multiply = 2 * library.step_bytes / g.bytes * multiprocessors * gpu.ghz / (g.peak * p[name .. "_share"])
-  if gpu.in_model and library.persistent then multiply = multiply / p.sustained_share end
-  local load = library.step_bytes / (p[name .. "_feed_bytes"] * (g.feed or 1))
-  local store = g.bytes * (g.store or 1) / p[name .. "_store_bytes"]
-  local step_latency, tile_latency = p[name .. "_step_cycles"], p[name .. "_tile_cycles"]
-  local counter = library.persistent and p.tile_counter_cycles or 0
-  local m, n, crowding = g.m, g.n, library.persistent and p.crowding_exponent or 0
-  -- The cycles in all, and how many steps follow each other.
-  return function(rows, columns, blocks, steps)
-    local waves, results = ceil(blocks / multiprocessors), rows * columns
-    local together = library.persistent and 1 or min(waves, max(1, RESIDENT_RESULTS / results))
-    local a, b, c = results * multiply, (min(rows, m) + min(columns, n)) * load, step_latency / together
-    if blocks < multiprocessors then b = b * (blocks / multiprocessors) ^ crowding end -- fewer share L2
-    local step = (a * a * a + b * b * b + c * c * c) ^ (1 / 3)
-    local cycles = waves * (steps * step + results * store + tile_latency / together)
-    return cycles + counter * max(0, min(1, blocks / multiprocessors - 1)), waves / together * steps
+---What a library's tiles cost on one product, in cycles.
+---@class cuda.TileCosts
+---@field multiply number a step, for each result
+---@field load number a step, for each row of an operand
+---@field store number each result
+---@field step_latency number
+---@field tile_latency number
+---@field counter number clearing the counter of persistent blocks
+---@field crowding number an exponent: loads slow down by this power of the multiprocessors at work
+---@field persistent boolean?
+---@field multiprocessors number
+
+---@param card cuda.Card
+---@param library cuda.Library
+---@param product cuda.TiledProduct
+---@return cuda.TileCosts
+local function tile_costs(card, library, product)
+  local params, prefix = card.params, library.prefix
+  local step_flops = FLOPS_PER_MAC * library.step_bytes / product.element_bytes
+  local costs = {
+    multiply = step_flops * card.multiprocessors * card.ghz / (product.peak * params[prefix .. "_share"]),
+    load = library.step_bytes / (params[prefix .. "_feed_bytes"] * (product.load_share or 1)),
+    store = product.element_bytes * (product.store_factor or 1) / params[prefix .. "_store_bytes"],
+    step_latency = params[prefix .. "_step_cycles"],
+    tile_latency = params[prefix .. "_tile_cycles"],
+    counter = 0,
+    crowding = 0,
+    persistent = library.persistent,
+    multiprocessors = card.multiprocessors,
+  }
+  if library.persistent then
+    costs.counter = params.tile_counter_cycles
+    costs.crowding = params.crowding_exponent
+    if card.in_model then costs.multiply = costs.multiply / params.sustained_share end
   end
+  return costs
 end
 
----@param gpu gpu.Card
----@param library gpu.Library
----@param g gpu.Product
----@return gpu.Kernel
-return function(gpu, library, g)
-  local p, timer = gpu.params, tile_timer(gpu, library, g)
-  local steps = max(1, ceil(g.k * g.bytes / library.step_bytes))
-  local room = (library.fill or 0) * gpu.multiprocessors
-  local first, weights, total, total_depth = nil, 0, 0, 0
+---@param costs cuda.TileCosts
+---@param product cuda.TiledProduct
+---@param tile integer[]
+---@param blocks number
+---@param steps number of each block
+---@return number cycles, number serial_steps how many steps follow each other
+local function time_blocks(costs, product, tile, blocks, steps)
+  local rows, columns = tile[1], tile[2]
+  local results = rows * columns
+  local blocks_each = blocks / costs.multiprocessors
+  local waves = ceil(blocks_each)
+  local concurrent = 1
+  if not costs.persistent then concurrent = min(waves, max(1, RESIDENT_RESULTS / results)) end
+
+  local multiplying = results * costs.multiply
+  local loading = (min(rows, product.m) + min(columns, product.n)) * costs.load
+  if blocks_each < 1 then loading = loading * blocks_each ^ costs.crowding end -- fewer share L2
+  local waiting = costs.step_latency / concurrent
+  local step = (multiplying ^ STEP_OVERLAP + loading ^ STEP_OVERLAP + waiting ^ STEP_OVERLAP) ^ (1 / STEP_OVERLAP)
+
+  local tile_cycles = steps * step + results * costs.store + costs.tile_latency / concurrent
+  local counter_cycles = costs.counter * max(0, min(1, blocks_each - 1)) -- a single wave needs no counter
+  return waves * tile_cycles + counter_cycles, waves / concurrent * steps
+end
+
+---The product in tiles of one size, split along k if that is faster.
+---@param card cuda.Card
+---@param library cuda.Library
+---@param costs cuda.TileCosts
+---@param product cuda.TiledProduct
+---@param tile integer[]
+---@return number cycles, number serial_steps
+local function time_tile_size(card, library, costs, product, tile)
+  local steps = max(1, ceil(product.k * product.element_bytes / library.step_bytes))
+  local blocks = max(1, 1.0 * product.batch * ceil(product.m / tile[1]) * ceil(product.n / tile[2]))
+  local cycles, serial_steps = time_blocks(costs, product, tile, blocks, steps)
+
+  local wanted_blocks = (library.fill or 0) * card.multiprocessors
+  local parts = min(wanted_blocks / blocks, steps / LEAST_SPLIT_STEPS, product.most_parts or 1)
+  if parts <= 1 then return cycles, serial_steps end
+
+  local params = card.params
+  local parts_cycles, parts_steps = time_blocks(costs, product, tile, blocks * parts, steps / parts)
+  local partial_bytes = parts * product.batch * product.m * product.n * PARTIAL_SUM_BYTES
+  local split_cycles = parts_cycles + params.split_cycles + partial_bytes / (card.multiprocessors * params.split_bytes)
+  if split_cycles < cycles then return split_cycles, parts_steps end
+  return cycles, serial_steps
+end
+
+---@param card cuda.Card
+---@param library cuda.Library
+---@param product cuda.TiledProduct
+---@return cuda.Kernel
+return function(card, library, product)
+  local costs = tile_costs(card, library, product)
+  local first_cycles -- the weights are relative to it, which keeps their powers in range
+  local total_weight, total_cycles, total_steps = 0, 0, 0
   for _, tile in ipairs(library.tiles) do
-    local rows, columns = tile[1], tile[2]
-    local blocks = max(1, 1.0 * g.batch * ceil(g.m / rows) * ceil(g.n / columns))
-    local cycles, depth = timer(rows, columns, blocks, steps)
-    local parts = min(room / blocks, steps / LEAST_SPLIT_STEPS, g.parts or 1)
-    if parts > 1 then
-      local split, split_depth = timer(rows, columns, blocks * parts, steps / parts)
-      local partial_bytes = parts * g.batch * g.m * g.n * PARTIAL_BYTES
-      split = split + p.split_cycles + partial_bytes / (gpu.multiprocessors * p.split_bytes)
-      if split < cycles then cycles, depth = split, split_depth end
-    end
-    first = first or cycles
-    local weight = (first / cycles) ^ library.sharpness
-    weights, total, total_depth = weights + weight, total + weight * cycles, total_depth + weight * depth
+    local cycles, serial_steps = time_tile_size(card, library, costs, product, tile)
+    first_cycles = first_cycles or cycles
+    local weight = (first_cycles / cycles) ^ library.sharpness
+    total_weight = total_weight + weight
+    total_cycles = total_cycles + weight * cycles
+    total_steps = total_steps + weight * serial_steps
   end
   return {
-    busy_ns = total / weights / gpu.ghz,
-    stall_ns = total_depth / weights * p[library.name .. "_stall_ns"],
-    fixed_ns = gpu:start_ns(p[library.name .. "_start_cycles"]),
+    name = library.name,
+    compute_ns = total_cycles / total_weight / card.ghz,
+    stall_ns = total_steps / total_weight * card.params[library.prefix .. "_stall_ns"],
+    overhead_ns = card:start_ns(card.params[library.prefix .. "_start_cycles"]),
   }
 end

@@ -23,7 +23,7 @@ local function elementwise(op, weight, over, computes)
   local elements, dtype = over.elements, nil
   local geometry = {
     computes = computes,
-    operands = roles.all_inputs(op),
+    operands = roles.elementwise(op, computes),
     elements = elements,
     weight = weight,
     full = 0,

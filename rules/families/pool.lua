@@ -21,6 +21,7 @@ local function pool(op, g)
   roles.assign(op, "pool", g)
   g.strides = g.strides or operands.ones(#g.kernel)
   g.channels_last, g.gradient = g.channels_last or false, g.gradient or false
+  g.returns_indices = op:output(2) ~= nil
   local per_tap, per_result = table.unpack(KINDS[g.kind])
   return {
     family = "pool",

@@ -46,15 +46,32 @@ function roles.all_inputs(op)
   return present
 end
 
----The operands of some work. A user's rule may give a geometry with none, and then they are the usual ones.
+---An elementwise op's operands: the list of its inputs, of which the first is also the `source`. A power has its
+---`exponent` too.
+---@param op opcost.Op
+---@param computes string? the function's canonical name
+---@return table
+function roles.elementwise(op, computes)
+  local operands = roles.all_inputs(op) --[[@as table]]
+  operands.source = operands[1]
+  if computes == "power" then operands.exponent = operands[2] end
+  return operands
+end
+
+---@param op opcost.Op
+---@return opcost.Tensor? # nil for an op that works in place and returns nothing
+function roles.result(op)
+  return op:output(1)
+end
+
+---The input that an op's result is a view of.
 ---@param op opcost.Op
 ---@param work opcost.Work
----@return table
-function roles.of(op, work)
-  local operands = work.geometry.operands
-  if operands then return operands end
-  if work.family == "elementwise" then return roles.all_inputs(op) end
-  return roles.assign(op, work.family, {})
+---@return opcost.Tensor?
+function roles.viewed(op, work)
+  local position = work.alias
+  if type(position) ~= "number" then return nil end
+  return op:input(position)
 end
 
 return roles

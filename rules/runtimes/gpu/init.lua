@@ -1,20 +1,16 @@
 -- What PyTorch's eager kernels achieve on an NVIDIA GPU when they are replayed as a CUDA graph; see docs/gpu.md.
--- The counts stay the roofline's. families/ says which kernels an op becomes, and kernels/ how long one takes.
-local card = require("cuda.card")
-
+-- The counts stay the roofline's. This folder says which kernels an op starts, and rules/cuda how long each takes.
 local rules = require("opcost.rules").new {
   extends = "roofline",
   description = "the time of PyTorch's kernels in a CUDA graph",
 }
 
-rules:options { overlap = true, residency = true, repeated = true }
-rules:device(card.figures)
-
-rules:include("runtimes.gpu.params")
+rules:include("cuda")
 for _, name in ipairs {
   "attention", "convolution", "copy", "elementwise", "indexing", "normalization", "product", "reduction", "window",
 } do
   rules:include("runtimes.gpu.families." .. name)
 end
+rules:include("runtimes.gpu.fusion")
 
 return rules

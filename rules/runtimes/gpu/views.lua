@@ -1,120 +1,176 @@
--- Transposes, slices, splits and expansions only change strides. A reshape copies where no strides can express it.
-local card = require("cuda.card")
-local launch = require("runtimes.gpu.launch")
+-- Transposes, slices, splits and expansions only change strides. A view is copied where a kernel cannot take it, or
+-- where no strides can express a reshape of it.
+local kernels = require("cuda.kernels")
 local loops = require("cuda.loops")
+local roles = require("families.roles")
 local strides = require("runtimes.gpu.strides")
 
 local views = {}
 
----The strides of a result, from its input's.
----@type table<string, fun(list: integer[], from: integer[], to: integer[], op: opcost.Op, g: table): integer[]?>
-local RESTRIDE = {}
+---The kernel that makes a view contiguous.
+---@param card cuda.Card
+---@param view cuda.View
+---@return cuda.Kernel
+local function copy_kernel(card, view)
+  local elements = 1.0
+  for _, dim in ipairs(view.dims) do elements = elements * dim end
+  local kernel
+  if strides.layout(view.dims, view.strides) then
+    kernel = loops.strided(card, { elements = elements, element_bytes = view.element_bytes })
+    loops.add_uncoalesced(card, kernel, view)
+  else
+    kernel = loops.vectorized(card, elements, 0)
+  end
+  local bytes = elements * view.element_bytes
+  return kernels.moving(kernel, "contiguous copy", bytes, bytes)
+end
 
-function RESTRIDE.transpose(list, _, _, _, g)
+---Copies an operand first if it is a view, for a kernel that takes only contiguous ones.
+---@param call gpu.Call
+---@param tensor opcost.Tensor?
+function views.make_contiguous(call, tensor)
+  if not (tensor and tensor.layout) then return end
+  call:before(copy_kernel(call.card, strides.view(tensor)))
+  call:scratch(tensor.bytes)
+end
+
+---Makes a contiguous copy of a tensor the op's main kernel.
+---@param call gpu.Call
+---@param tensor opcost.Tensor
+function views.copy(call, tensor)
+  call:main(copy_kernel(call.card, strides.view(tensor)))
+end
+
+---@param list integer[]
+---@param axis integer a model's axis
+---@return integer[]
+local function without_axis(list, axis)
+  local rest = table.move(list, 1, #list, 1, {})
+  table.remove(rest, axis % math.max(#list, 1) + 1)
+  return rest
+end
+
+---By kind of copy: the strides of a result with these dims, or nil if it cannot be a view.
+---@type table<string, fun(source: cuda.View, dims: integer[], geometry: table): integer[]?>
+local RESULT_STRIDES = {}
+
+function RESULT_STRIDES.transpose(source, _, geometry)
   local result = {}
-  for i, axis in ipairs(g.perm) do result[i] = list[axis] end
-  return #result == #list and result or nil
+  for i, axis in ipairs(geometry.perm) do result[i] = source.strides[axis] end
+  if #result ~= #source.dims then return nil end
+  return result
 end
 
-function RESTRIDE.split(list, from, to)
-  return #from == #to and list or nil
+function RESULT_STRIDES.split(source, dims, geometry)
+  if #dims == #source.dims then return source.strides end
+  local unstacks = #dims == #source.dims - 1 and geometry.axis
+  if unstacks then return without_axis(source.strides, geometry.axis) end
+  return nil
 end
 
-function RESTRIDE.slice(list, from, to, op)
-  if #from ~= #to then return nil end
-  local result = table.move(list, 1, #list, 1, {})
-  local axes, steps = op:input(4), op.dialect == "onnx" and op:input(5)
-  for i, step in ipairs(steps and steps.value or {}) do
-    local axis = (axes and axes.value and axes.value[i] or i - 1) % math.max(#list, 1) + 1
+function RESULT_STRIDES.slice(source, dims, geometry)
+  local steps, source_axes = geometry.steps or {}, geometry.source_axes
+  if not source_axes and #dims ~= #source.dims then return nil end
+  local result = {}
+  for i, dim in ipairs(dims) do
+    local axis = source_axes and source_axes[i] or i
+    local stride = source.strides[axis] or 0 -- a new dim has none
+    local step = steps[axis] or 1
     if step < 0 then return nil end -- PyTorch has no view that runs backwards
-    if (to[axis] or 1) > 1 then result[axis] = result[axis] * step end
+    result[i] = dim > 1 and stride * step or stride
   end
   return result
 end
 
-function RESTRIDE.expand(list, from, to)
-  local result, added = {}, #to - #from
-  for i, dim in ipairs(to) do result[i] = from[i - added] == dim and list[i - added] or 0 end
+function RESULT_STRIDES.expand(source, dims)
+  local added = #dims - #source.dims
+  local result = {}
+  for i, dim in ipairs(dims) do
+    local repeated = source.dims[i - added] ~= dim
+    result[i] = repeated and 0 or source.strides[i - added]
+  end
   return result
 end
 
----@param op opcost.Op
----@return integer
-local function source_of(op)
-  return op.dialect == "tensorflow" and op.type == "Split" and 2 or 1
-end
-
----@param work opcost.Work
----@param source integer
+---@param call gpu.Call
 ---@param layouts table<integer, string?> by output
----@return opcost.Work
-local function as_view(work, source, layouts)
-  work.alias, work.launches, work.read, work.written, work.layout = source, 0, 0, 0, layouts
-  return work
+local function become_view(call, layouts)
+  local work = call.work
+  work.alias = call.operands.source.position
+  work.layout = layouts
+  work.launches, work.read, work.written = 0, 0, 0
 end
 
----Makes a copy a view where strides can express it. An op record has no consumer to take a view, so it is costed as the
----copy that makes its result contiguous.
----@param op opcost.Op
+---Undoes a view: the op reads so many bytes and writes its outputs.
 ---@param work opcost.Work
----@param ctx opcost.Context
----@return opcost.Work?
-function views.instead_of_copy(op, work, ctx)
-  local restride, source = RESTRIDE[work.geometry.kind], source_of(op)
-  local x = op:input(source)
-  if not (restride and x) then return nil end
-  local list, from = strides.of(x)
+---@param read number|table|nil as in `work.read`
+---@param launches integer
+local function become_copy(work, read, launches)
+  work.alias, work.written = nil, nil
+  work.read = read
+  work.launches = launches
+end
+
+---An op record has no consumer to take a view, so it is costed as the copies that make its results contiguous.
+---@param call gpu.Call
+---@param first cuda.View its first result
+local function copy_record(call, first)
+  local work = call.work
+  local read = work.alias and call.operands.source.bytes or work.read
+  become_copy(work, read, #call.op.outputs)
+  call:main(copy_kernel(call.card, first))
+end
+
+---Makes an op of the copy family a view, where strides can express it.
+---@param call gpu.Call
+---@return boolean done
+function views.try_instead_of_copy(call)
+  local result_strides = RESULT_STRIDES[call.geometry.kind]
+  if not (result_strides and call.operands.source) then return false end
+  local source = strides.view(call.operands.source)
   local layouts = {}
-  for i, y in ipairs(op.outputs) do
-    local to = y:dims()
-    local result = restride(list, from, to, op, work.geometry)
-    if not result then return nil end
-    if op.is_record then
-      local gpu = card.of(op, ctx)
-      work.alias, work.launches, work.read, work.written = nil, #op.outputs, work.alias and x.bytes or work.read, nil
-      return launch.main(work, gpu, loops.copy(gpu, { dims = to, strides = result, bytes = x.bits / 8 }))
+  for i, output in ipairs(call.op.outputs) do
+    local dims = output:dims()
+    local list = result_strides(source, dims, call.geometry)
+    if not list then return false end
+    if call.op.is_record then
+      copy_record(call, { dims = dims, strides = list, element_bytes = source.element_bytes })
+      return true
     end
-    layouts[i] = strides.layout(to, result)
+    layouts[i] = strides.layout(dims, list)
   end
-  return as_view(work, source, layouts)
+  become_view(call, layouts)
+  return true
 end
 
 ---A gather at one fixed index is how an exporter spells `x[:, 0]`, which only drops a dim.
----@param op opcost.Op
----@param work opcost.Work
----@return opcost.Work?
-function views.select(op, work)
-  local x, index = op:input(1), op:input(2)
-  if op.is_record or op.type ~= "Gather" or not (x and x.rank and index and index.rank == 0 and index.value) then
-    return nil
-  end
-  local list, dims = strides.of(x)
-  local axis = (op.attrs.axis or 0) % math.max(#dims, 1) + 1
-  table.remove(list, axis)
-  table.remove(dims, axis)
-  work.compute_ns = 0
-  return as_view(work, 1, { strides.layout(dims, list) })
+---@param call gpu.Call
+---@return boolean done
+function views.try_instead_of_gather(call)
+  local source, indices, axis = call.operands.source, call.operands.indices, call.geometry.axis
+  local one_fixed_index = indices and indices.rank == 0 and indices.value
+  local is_input = source and source.rank and source.position -- and not what a handle holds
+  if call.op.is_record or not (axis and one_fixed_index and is_input) then return false end
+  local list, dims = strides.of(source)
+  call.work.compute_ns = 0
+  become_view(call, { strides.layout(without_axis(dims, axis), without_axis(list, axis)) })
+  return true
 end
 
----A reshape of a view.
----@param op opcost.Op
----@param work opcost.Work
----@param ctx opcost.Context
----@return opcost.Work
-function views.reshape(op, work, ctx)
-  local x, y = op:input(1), op:output(1)
-  if not (work.alias == 1 and x and y and x.layout) then return work end
-  local list, from = strides.of(x)
-  local to = y:dims()
-  local result = strides.reshape(from, list, to)
-  if result then
-    work.layout = { strides.layout(to, result) }
-  elseif not x.weight then
-    local gpu = card.of(op, ctx)
-    work.alias, work.launches, work.read, work.written = nil, 1, x.bytes, nil
-    launch.main(work, gpu, loops.copy(gpu, loops.view(x)))
+---An op of the view family, such as a reshape, passes its source's layout on or copies it.
+---@param call gpu.Call
+function views.reshape(call)
+  local source = roles.viewed(call.op, call.work)
+  if not (source and source.layout and call.result) then return end
+  local list, dims = strides.of(source)
+  local new_dims = call.result:dims()
+  local new_list = strides.reshape(dims, list, new_dims)
+  if new_list then
+    call.work.layout = { strides.layout(new_dims, new_list) }
+  elseif not source.weight then
+    become_copy(call.work, source.bytes, 1)
+    views.copy(call, source)
   end
-  return work
 end
 
 return views

@@ -1,84 +1,88 @@
 -- Ops that move elements: views where they can be, and otherwise a copy of some kind.
-local card = require("cuda.card")
-local grid = require("cuda.grid")
-local hardware = require("cuda.hardware")
-local launch = require("runtimes.gpu.launch")
+local Call = require("runtimes.gpu.call")
+local copies = require("cuda.copies")
+local extents = require("families.operands").extents
+local images = require("runtimes.gpu.images")
+local kernels = require("cuda.kernels")
 local loops = require("cuda.loops")
-local operands = require("families.operands")
-local strides = require("runtimes.gpu.strides")
 local views = require("runtimes.gpu.views")
-local WIDE_LOAD = hardware.WIDE_LOAD
+local WIDE_LOAD_BITS = 8 * require("cuda.hardware").WIDE_LOAD
 
 local rules = require("opcost.rules").new {}
 
-local THREADS = 128
-
----Every part gets as many blocks as the largest needs. Wide loads need contiguous parts with aligned rows.
----@param op opcost.Op
----@param work opcost.Work
----@param gpu gpu.Card
----@return gpu.Kernel
-local function concat(op, work, gpu)
-  local p, g, y = gpu.params, work.geometry, op.outputs[1]
-  local aligned, contiguous, channels_last, largest = true, true, true, 0
-  for _, part in ipairs(op.inputs) do
-    if part.rank == y.rank and part.dtype == y.dtype and part.elements > 0 then
-      local _, length, inner = operands.extents(part, g.axis or 0)
-      aligned = aligned and length * inner * part.bits % (8 * WIDE_LOAD) == 0
-      contiguous, largest = contiguous and not part.layout, math.max(largest, part.bytes)
-      channels_last = channels_last and strides.has_channels_last(part)
+---What holds of all the parts of a concatenation that are not empty.
+---@param call gpu.Call
+---@return { aligned: boolean, contiguous: boolean, channels_last: boolean, largest_bytes: integer }
+local function survey_parts(call)
+  local result = call.result --[[@as opcost.Tensor]]
+  local rows = math.max(extents(result, call.geometry.axis or 0), 1)
+  local all = { aligned = true, contiguous = true, channels_last = true, largest_bytes = 0 }
+  for _, part in ipairs(call.operands.parts or {}) do
+    if part.dtype == result.dtype and part.elements > 0 then
+      local row_bits = part.elements // rows * part.bits
+      if row_bits % WIDE_LOAD_BITS ~= 0 then all.aligned = false end
+      if part.layout then all.contiguous = false end
+      if not images.strided_channels_last(part) then all.channels_last = false end
+      all.largest_bytes = math.max(all.largest_bytes, part.bytes)
     end
   end
-  work.layout = channels_last and strides.follow_channels(op) or nil
-  local each = WIDE_LOAD / card.element_bytes(op)
-  local shape = { blocks = g.elements / each / THREADS, threads = THREADS, loads = 1, chains = 2 }
-  if not (contiguous or work.layout) then
-    shape.blocks, shape.instructions, shape.chains = g.elements / THREADS / 4, 4 * p.concat_view_instructions, 1
-    shape.loads = 4
-  elseif aligned then
-    shape.blocks = largest * g.parts / WIDE_LOAD / THREADS / p.concat_loads
-    shape.instructions, shape.lean = p.concat_instructions, true
-  else
-    shape.instructions = each * p.concat_instructions
-  end
-  return grid(gpu, shape)
+  return all
 end
 
----Constant padding fills the result and then copies the input into it.
----@param op opcost.Op
----@param work opcost.Work
----@param gpu gpu.Card
----@return gpu.Kernel
-local function pad(op, work, gpu)
-  local x, y = op.inputs[1], op.outputs[1]
-  work.layout = strides.follow_channels(op)
-  if x.elements == y.elements then return loops.copy(gpu, loops.view(x)) end
-  if (op.attrs.mode or "constant") ~= "constant" then
-    local instructions = gpu.params.reflect_instructions
-    return grid(gpu, { blocks = y.elements / THREADS, threads = THREADS, instructions = instructions, loads = 1 })
+---@param call gpu.Call
+local function concat(call)
+  local card, geometry = call.card, call.geometry
+  local parts = survey_parts(call)
+  if parts.channels_last then images.keep_channels_last(call) end
+  local laid_out_like_result = parts.contiguous or call.work.layout
+  if not laid_out_like_result then
+    call:main(copies.concat_strided(card, geometry.elements))
+  elseif parts.aligned then
+    call:main(copies.concat_aligned(card, geometry.parts, parts.largest_bytes))
+  else
+    call:main(copies.concat_unaligned(card, geometry.elements, call:element_bytes()))
   end
-  launch.also(work, gpu, launch.pass(loops.vectorized(gpu, y.elements, 0), 0, y.bytes))
-  return loops.strided(gpu, { elements = x.elements, bytes = x.bits / 8 })
 end
 
-rules:family("copy", function(op, work, ctx)
-  if work.alias and op.inputs[1].weight then return work end
-  local view = views.instead_of_copy(op, work, ctx)
-  if view or work.alias then return view or work end
-  local gpu, g = card.of(op, ctx), work.geometry
-  local kernel
-  if g.kind == "concat" and g.parts and op:output(1) then
-    kernel = concat(op, work, gpu)
-  elseif g.kind == "pad" and op:input(1) and op:output(1) then
-    kernel = pad(op, work, gpu)
-  elseif g.kind == "fill" or g.kind == "copy" then
-    kernel = loops.vectorized(gpu, g.elements, 0)
+---Constant padding fills the result and then copies the source into it.
+---@param call gpu.Call
+local function pad(call)
+  local card, source = call.card, call.operands.source
+  local result = call.result --[[@as opcost.Tensor]]
+  local mode = call.geometry.mode or "constant"
+  images.keep_channels_last(call)
+  if source.elements == result.elements then
+    views.copy(call, source)
+  elseif mode == "constant" then
+    call:before(kernels.moving(loops.vectorized(card, result.elements, 0), "fill", 0, result.bytes))
+    call:main(loops.strided(card, { elements = source.elements, element_bytes = source.bits / 8 }))
   else
-    kernel = loops.strided(gpu, { elements = g.elements, bytes = card.element_bytes(op) })
+    call:main(copies.reflect(card, result.elements))
   end
-  return launch.main(work, gpu, kernel)
-end)
+end
 
-rules:family("view", views.reshape)
+---@param call gpu.Call
+local function copy(call)
+  local geometry, kind = call.geometry, call.geometry.kind
+  if kind == "concat" and geometry.parts and call.result then
+    concat(call)
+  elseif kind == "pad" and call.operands.source and call.result then
+    pad(call)
+  elseif kind == "fill" or kind == "copy" then
+    call:main(loops.vectorized(call.card, geometry.elements, 0))
+  else
+    call:main(loops.strided(call.card, { elements = geometry.elements, element_bytes = call:element_bytes() }))
+  end
+end
+
+rules:family("copy", Call.rule(function(call)
+  local source = call.operands.source
+  local free_already = call.work.alias ~= nil
+  if free_already and source and source.weight then return end -- it is stored in the order that its consumer wants
+  if views.try_instead_of_copy(call) or free_already then return end
+  copy(call)
+end))
+
+rules:family("view", Call.rule(views.reshape))
 
 return rules

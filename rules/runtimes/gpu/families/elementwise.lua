@@ -1,107 +1,112 @@
 -- Elementwise ops: at the speed of memory on contiguous operands, and of index arithmetic on broadcast or strided ones.
-local card = require("cuda.card")
-local count = require("families.elementwise")
-local launch = require("runtimes.gpu.launch")
+local Call = require("runtimes.gpu.call")
+local count_elementwise = require("families.elementwise")
 local loops = require("cuda.loops")
+local primitives = require("families.primitives")
 local strides = require("runtimes.gpu.strides")
 
 local rules = require("opcost.rules").new {}
 
-local CASTS = { Cast = true, CastLike = true }
-local SELECTS = { Where = true, Select = true, SelectV2 = true } -- their scalars are tensors on the device too
+local FIXED_POWER_WEIGHT = 2 * primitives.multiply -- a cube; PyTorch has kernels for the usual fixed exponents
+
+---How the operands of the result's size lie in memory.
+---@class gpu.Arrangement
+---@field full opcost.Tensor[] those operands
+---@field order integer[] of the result's dims, outermost first
+---@field mixed boolean one of them is not laid out like the result
 
 ---The result is laid out like the first operand of its own size.
----@param op opcost.Op
----@param elements integer
----@return opcost.Tensor[] full the operands of that size, if any of them is a view
----@return integer[]? order of the result's dims, where it is not their own
----@return boolean mixed some full operand is not laid out like the result
-local function arrange(op, elements)
-  local full, strided = {}, false
-  for _, input in ipairs(op.inputs) do
-    if not input.absent and input.elements == elements then
-      full[#full + 1], strided = input, strided or input.layout ~= nil
+---@param call gpu.Call
+---@return gpu.Arrangement? # nil if none of them is a view
+local function arrangement_of(call)
+  local full, any_view = {}, false
+  for _, operand in ipairs(call.operands) do
+    if operand.elements == call.geometry.elements then
+      table.insert(full, operand)
+      if operand.layout then any_view = true end
     end
   end
-  if not strided then return {}, nil, false end
-  local list, dims = strides.of(full[1])
-  local order, mixed = strides.order(dims, list), false
-  local dense = strides.layout(dims, strides.dense(dims, order))
-  for _, input in ipairs(full) do
-    list, dims = strides.of(input)
-    mixed = mixed or #dims ~= #order or strides.layout(dims, list) ~= dense
+  if not any_view then return nil end
+
+  local first = strides.view(full[1])
+  local order = strides.order(first.dims, first.strides)
+  local result_layout = strides.dense_layout(first.dims, order)
+  local mixed = false
+  for _, operand in ipairs(full) do
+    local list, dims = strides.of(operand)
+    if #dims ~= #order or strides.layout(dims, list) ~= result_layout then mixed = true end
   end
-  return full, order, mixed
+  return { full = full, order = order, mixed = mixed }
 end
 
----A small whole power is a few multiplications.
----@param op opcost.Op
----@param weight number
----@return number
-local function weight_of(op, weight)
-  local exponent = op.type == "Pow" and op:input(2)
-  return exponent and exponent.known and exponent.elements == 1 and math.min(weight, 2) or weight
+---@param call gpu.Call
+---@return number operations for each element
+local function weight_of(call)
+  local weight, exponent = call.geometry.weight, call.operands.exponent
+  if exponent and exponent.known and exponent.elements == 1 then return math.min(weight, FIXED_POWER_WEIGHT) end
+  return weight
 end
 
----@param op opcost.Op
----@param work opcost.Work
----@param ctx opcost.Context
----@return opcost.Work
-local function elementwise(op, work, ctx)
-  local gpu, g, x, y = card.of(op, ctx), work.geometry, op:input(1), op:output(1)
-  if work.family ~= "elementwise" or not y then return work end
-  local full, order, mixed = arrange(op, g.elements)
-  local loop = { elements = g.elements, bytes = y.bits / 8, operands = g.full + g.broadcast }
-  loop.weight = weight_of(op, g.weight)
-  -- Only the narrowing of float32 has a kernel of its own.
-  local slow_cast = CASTS[op.type] and x and x.dtype ~= y.dtype and not (x.dtype == "float32" and y.bits == 16)
+---Of all casts, only the narrowing of float32 to 16 bits has a kernel of its own.
+---@param call gpu.Call
+---@return boolean
+local function is_slow_cast(call)
+  local source, result = call.operands.source, call.result --[[@as opcost.Tensor]]
+  if call.geometry.computes ~= "cast" or not source or source.dtype == result.dtype then return false end
+  return not (source.dtype == "float32" and result.bits == 16)
+end
+
+---A scalar is passed by value, except to a select, which reads it from the device like any other tensor.
+---@param geometry table
+---@return boolean
+local function broadcasts(geometry)
+  if geometry.broadcast > 0 then return true end
+  return geometry.computes == "select" and geometry.scalars > 0
+end
+
+---@param call gpu.Call
+---@param arrangement gpu.Arrangement?
+---@return cuda.Kernel
+local function choose_loop(call, arrangement)
+  local card, geometry = call.card, call.geometry
   local kernel
-  if mixed or slow_cast or g.broadcast > 0 or SELECTS[op.type] and g.scalars > 0 then
-    kernel = slow_cast and loops.cast(gpu, g.elements) or loops.strided(gpu, loop)
-    for _, input in ipairs(full) do
-      if input.rank == #order then loops.across(kernel, gpu, loops.view(input), order) end
-    end
+  if is_slow_cast(call) then
+    kernel = loops.cast(card, geometry.elements)
+  elseif broadcasts(geometry) or (arrangement and arrangement.mixed) then
+    kernel = loops.strided(card, {
+      elements = geometry.elements,
+      element_bytes = call.result.bits / 8,
+      operands = geometry.full + geometry.broadcast,
+      weight = weight_of(call),
+    })
   else
-    kernel = loops.vectorized(gpu, g.elements, loop.weight)
+    return loops.vectorized(card, geometry.elements, weight_of(call))
   end
-  if order and #order == y.rank and y.elements == g.elements then
-    work.layout = strides.layout(y:dims(), strides.dense(y:dims(), order))
+  if not arrangement then return kernel end
+  local order = arrangement.order
+  for _, operand in ipairs(arrangement.full) do
+    if operand.rank == #order then loops.add_uncoalesced(card, kernel, strides.view(operand), order) end
   end
-  return launch.main(work, gpu, kernel)
+  return kernel
 end
+
+local elementwise = Call.rule(function(call)
+  local result = call.result
+  if not result then return end
+  local arrangement = arrangement_of(call)
+  call:main(choose_loop(call, arrangement))
+  if arrangement and #arrangement.order == result.rank and result.elements == call.geometry.elements then
+    call.work.layout = strides.dense_layout(result:dims(), arrangement.order)
+  end
+end)
 
 rules:family("elementwise", elementwise)
-rules:per_element(function(op, weight, ctx) return elementwise(op, count(op, weight), ctx) end)
 
----Runs a chain as the one kernel that an exporter has spelt out in several ops.
----@param ops opcost.Op[]
----@param ctx opcost.Context
----@return opcost.Work|true
-local function as_one(ops, ctx)
-  local gpu, work = card.of(ops[1], ctx), ctx:cost(ops[1])
-  if work.family ~= "elementwise" then return true end
-  local g, weight = work.geometry, work.geometry.weight
-  for i = 2, #ops do weight = weight + (ctx.weights[ops[i].type] or 1) end
-  return launch.rescale(work, loops.vectorized(gpu, g.elements, g.weight), loops.vectorized(gpu, g.elements, weight))
-end
-
----@param op opcost.Op
----@param tensor opcost.Tensor
----@return boolean
-local function reads(op, tensor)
-  return op.inputs[1] == tensor or op.inputs[2] == tensor
-end
-
--- SiLU and hard swish: x times a function of x.
-rules:fuse({ { "Sigmoid", "HardSigmoid" }, "Mul" }, function(ops, ctx)
-  return reads(ops[2], ops[1].inputs[1]) and as_one(ops, ctx) or nil
+-- The weights of this layer and those above it.
+rules:per_element(function(op, weight, ctx, computes)
+  local work = count_elementwise(op, weight, nil, computes)
+  if work.family ~= "elementwise" then return work end -- arithmetic on shapes
+  return elementwise(op, work, ctx)
 end)
-
--- GELU before it had an op: x * (erf(x / sqrt(2)) + 1) / 2.
-rules:fuse({ "Div", "Erf", "Add", "Mul", "Mul" }, function(ops, ctx)
-  return (reads(ops[4], ops[1].inputs[1]) or reads(ops[5], ops[1].inputs[1])) and as_one(ops, ctx) or nil
-end)
-
-rules:fuse({ "Sqrt", "Reciprocal" }, as_one)
 
 return rules

@@ -1,109 +1,85 @@
--- Normalisations. The block sizes are those of PyTorch's Normalization.cuh, layer_norm_kernel.cu and
--- group_norm_kernel.cu.
-local card = require("cuda.card")
-local grid = require("cuda.grid")
-local hardware = require("cuda.hardware")
-local launch = require("runtimes.gpu.launch")
+-- Normalisations: one kernel where the statistics are stored or the rows suit the fused kernel, and otherwise one that
+-- finds the moments and one that applies them.
+local Call = require("runtimes.gpu.call")
+local images = require("runtimes.gpu.images")
+local kernels = require("cuda.kernels")
 local loops = require("cuda.loops")
-local rows = require("cuda.rows")
-local strides = require("runtimes.gpu.strides")
-local ceil, max, min = math.ceil, math.max, math.min
-local WARP = hardware.WARP
+local normalization = require("cuda.normalization")
+local views = require("runtimes.gpu.views")
+local FLOAT32 = require("cuda.hardware").FLOAT32
 
 local rules = require("opcost.rules").new {}
 
-local MOST_THREADS = 512
-local ROW_THREADS, ROW_VECTOR = 128, 4
+local HAS_FUSED_KERNEL = { layer = true, rms = true }
 
----Stored statistics: a block to each channel of each image. 16-bit ones first prepare the statistics in float32.
----@param op opcost.Op
----@param work opcost.Work
----@param gpu gpu.Card
----@param bytes number
----@return gpu.Kernel
-local function batch(op, work, gpu, bytes)
-  local p, g = gpu.params, work.geometry
-  if bytes < 4 then
-    launch.also(work, gpu, launch.pass(loops.cast(gpu, g.reduced), 0, 0))
-    launch.also(work, gpu, launch.pass(loops.vectorized(gpu, g.reduced, 1), 0, 0))
+---A 16-bit batch normalisation first prepares its statistics in float32.
+---@param call gpu.Call
+local function with_stored_statistics(call)
+  local card, geometry, element_bytes = call.card, call.geometry, call:element_bytes()
+  local channels = geometry.reduced
+  if element_bytes < FLOAT32 then
+    call:before(kernels.moving(loops.cast(card, channels), "widen mean", 0, 0))
+    call:before(kernels.moving(loops.vectorized(card, channels, 1), "invert deviation", 0, 0))
   end
-  work.layout = strides.follow_channels(op)
-  if g.inner == 1 or strides.channels_last(op, g) then
-    local each = min(16, ceil(g.elements / MOST_THREADS))
-    return grid(gpu, {
-      blocks = g.elements / (MOST_THREADS * max(each, 1)), threads = MOST_THREADS,
-      instructions = each * p.batch_norm_instructions, loads = 0.75 * each,
-    })
+  images.keep_channels_last(call)
+  if geometry.inner == 1 or images.channels_last(call) then
+    call:main(normalization.batch_channels_last(card, geometry.elements))
+    return
   end
-  local width = min(MOST_THREADS, max(WARP, rows.power_above(g.inner // 4), min(2 * WARP, rows.power_above(g.inner))))
-  local images, each = bytes < 4 and max(1, 2 * WARP / width) or 1, ceil(g.inner / width)
-  return grid(gpu, {
-    blocks = g.reduced * ceil(g.outer / images), threads = width * images, loads = each + 1,
-    instructions = (bytes < 4 and p.batch_norm_half_instructions or p.batch_norm_instructions) * (each + 1),
-  })
+  call:main(normalization.batch_planar(card, {
+    images = geometry.outer,
+    channels = channels,
+    positions = geometry.inner,
+    element_bytes = element_bytes,
+  }))
 end
 
----One block finds a row's mean and variance, and then reads the row again to write it.
----@param op opcost.Op
----@param work opcost.Work
----@param gpu gpu.Card
----@param bytes number
----@return gpu.Kernel
-local function in_one_kernel(op, work, gpu, bytes)
-  local p, g = gpu.params, work.geometry
-  local count, filled = g.outer * g.inner, g.reduced / (ROW_THREADS * ROW_VECTOR)
-  local each, room = ceil(filled), gpu.multiprocessors * gpu.resident_threads / ROW_THREADS
-  work.read = { op.inputs[1].bytes * (1 + gpu:evicted(2 * min(count, room) * g.reduced * bytes)) }
-  return grid(gpu, {
-    blocks = count, threads = ROW_THREADS, occupancy = bytes < 4 and 1 or 0.75,
-    instructions = p.layer_norm_thread_instructions * (1 + min(filled, 1)) + each * p.layer_norm_instructions,
-    loads = 2 * each + p.layer_norm_sum_loads,
-    misses = count < room and 2 * each or each, -- the first wave also fetches the scale and the shift
-  })
+---The runs of elements that each have statistics of their own.
+---@param call gpu.Call
+---@return { count: number, length: number, element_bytes: number }
+local function rows_of(call)
+  local geometry = call.geometry
+  local count, length = geometry.outer * geometry.inner, geometry.reduced
+  if geometry.kind == "batch_training" then count, length = length, count end
+  return { count = count, length = length, element_bytes = call:element_bytes() }
 end
 
----One kernel finds the moments of each row, and a strided loop applies them.
----@param op opcost.Op
----@param work opcost.Work
----@param gpu gpu.Card
----@param bytes number
----@return gpu.Kernel
-local function in_two_kernels(op, work, gpu, bytes)
-  local p, g, size = gpu.params, work.geometry, op.inputs[1].bytes
-  local count, length = g.outer * g.inner, g.reduced
-  if g.kind == "batch_training" then count, length = length, count end
-  local apply = loops.strided(gpu, { elements = g.elements, bytes = bytes, operands = 2 })
-  local threads = MOST_THREADS
-  if g.kind == "layer" then
-    local each = ceil(length / 256)
-    apply = grid(gpu, { blocks = count, threads = 256, instructions = each * p.moments_instructions, loads = each })
+---@param call gpu.Call
+local function in_one_kernel(call)
+  local kernel, passes = normalization.fused(call.card, rows_of(call))
+  call:main(kernel)
+  call:read_source(passes * call.operands.source.bytes)
+end
+
+---@param call gpu.Call
+local function in_two_kernels(call)
+  local card, rows = call.card, rows_of(call)
+  local apply
+  if call.geometry.kind == "layer" then
+    call:main(normalization.layer_moments(card, rows))
+    apply = normalization.layer_apply(card, rows)
   else
-    threads = length < MOST_THREADS and WARP or threads
-    launch.small(work, gpu, 1) -- folds the moments into the scale and the shift
+    call:main(normalization.group_moments(card, rows))
+    call:after(kernels.small(card, "fold scale and shift"))
+    apply = loops.strided(card, { elements = call.geometry.elements, element_bytes = rows.element_bytes, operands = 2 })
   end
-  launch.also(work, gpu, launch.pass(apply, size, size))
-  work.written = 0
-  local each = ceil(length / threads)
-  return grid(gpu, {
-    blocks = count, threads = threads, loads = each,
-    misses = g.kind == "layer" and count < gpu.multiprocessors and 2 * each or each, -- with the scale and the shift
-    instructions = p.block_sum_instructions + each * p.moments_instructions,
-  })
+  local bytes = call.operands.source.bytes
+  call:after(kernels.moving(apply, "normalize", bytes, bytes))
+  call.work.written = 0 -- by the main kernel
 end
 
-local ALONG_ROWS = { layer = true, rms = true }
-
-rules:family("normalization", function(op, work, ctx)
-  local gpu, g, bytes = card.of(op, ctx), work.geometry, card.element_bytes(op)
-  if g.kind == "batch" then return launch.main(work, gpu, batch(op, work, gpu, bytes)) end
-  loops.make_contiguous(work, gpu, op:input(1))
-  local kernels = ALONG_ROWS[g.kind] and g.reduced % ROW_VECTOR == 0 and in_one_kernel or in_two_kernels
-  return launch.main(work, gpu, kernels(op, work, gpu, bytes))
-end)
-
--- A group normalisation before it had an op: an instance normalisation of the groups, then a scale and a shift.
-rules:fuse({ "InstanceNormalization", "Reshape", "Mul", "Add" }, function(ops)
-  return ops[3].inputs[2].weight and ops[4].inputs[2].weight
-end)
+rules:family("normalization", Call.rule(function(call)
+  local geometry = call.geometry
+  if geometry.kind == "batch" then
+    with_stored_statistics(call)
+    return
+  end
+  views.make_contiguous(call, call.operands.source)
+  if HAS_FUSED_KERNEL[geometry.kind] and geometry.reduced % normalization.FUSED_VECTOR == 0 then
+    in_one_kernel(call)
+  else
+    in_two_kernels(call)
+  end
+end))
 
 return rules

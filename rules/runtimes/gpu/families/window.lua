@@ -1,55 +1,54 @@
--- Pools and resizes: a thread to each result, which spends most of its time on working out its window.
-local card = require("cuda.card")
-local grid = require("cuda.grid")
-local launch = require("runtimes.gpu.launch")
-local loops = require("cuda.loops")
+-- Pools and resizes.
+local Call = require("runtimes.gpu.call")
+local images = require("runtimes.gpu.images")
 local product = require("opcost.rules").product
-local strides = require("runtimes.gpu.strides")
+local views = require("runtimes.gpu.views")
+local windows = require("cuda.windows")
 
 local rules = require("opcost.rules").new {}
 
-local THREADS, PLANE_THREADS = 256, 1024
-local INDEX_BYTES = 8
-local NEAREST_EACH = 4 -- channels for one thread
+local INDEX_BYTES = 8 -- PyTorch's indices are int64
+local FETCHED_PER_SAMPLE = 2 -- whole sectors are fetched, skipped columns included; chosen to match the measured times
 
-rules:family("pool", function(op, work, ctx)
-  local gpu, g, p = card.of(op, ctx), work.geometry, ctx.params
-  local results, taps = product(g.batch, g.channels, g.gradient and g.input or g.output), product(g.kernel)
-  local instructions = p.average_pool_instructions + taps * p.average_tap_instructions
-  if g.kind == "max" then
-    instructions = p.max_pool_instructions + taps * p.max_tap_instructions
-    -- PyTorch always writes where each maximum was.
-    work.written = op.outputs[1].bytes + results * INDEX_BYTES
-    launch.scratch(work, op:output(2) and 0 or results * INDEX_BYTES)
-  end
-  if not strides.channels_last(op, g) then loops.make_contiguous(work, gpu, op:input(1)) end
-  work.layout = strides.follow_channels(op)
-  return launch.main(work, gpu, grid(gpu, {
-    blocks = results / THREADS, threads = THREADS, instructions = instructions,
-    loads = p.pool_row_loads * math.sqrt(taps), misses = 1,
-  }))
-end)
+---PyTorch always writes where each maximum was, whether or not the op returns that.
+---@param call gpu.Call
+---@param results integer
+local function write_indices(call, results)
+  local index_bytes = results * INDEX_BYTES
+  call.work.written = call.result.bytes + index_bytes
+  if not call.geometry.returns_indices then call:scratch(index_bytes) end
+end
 
-rules:family("resize", function(op, work, ctx)
-  local gpu, g = card.of(op, ctx), work.geometry
-  local p, planes = gpu.params, #g.output > 2 and g.output[1] * g.output[2] or 1
-  work.layout = strides.follow_channels(op)
-  if g.taps > 1 and not strides.channels_last(op, g) then
-    -- A thread takes one position through every plane, so that small images leave most of the device idle.
-    local positions = g.elements / math.max(planes, 1)
-    return launch.main(work, gpu, grid(gpu, {
-      blocks = positions / PLANE_THREADS, threads = math.min(positions, PLANE_THREADS), loads = planes,
-      instructions = planes * g.taps * p.interpolate_instructions,
-    }))
+rules:family("pool", Call.rule(function(call)
+  local geometry = call.geometry
+  local positions = geometry.gradient and geometry.input or geometry.output
+  local results = product(geometry.batch, geometry.channels, positions)
+  local maximum = geometry.kind == "max"
+  if not images.channels_last(call) then views.make_contiguous(call, call.operands.source) end
+  call:main(windows.pool(call.card, { results = results, taps = product(geometry.kernel), maximum = maximum }))
+  if maximum then write_indices(call, results) end
+  images.keep_channels_last(call)
+end))
+
+---@param dims integer[] of a planar image
+---@return integer
+local function planes_of(dims)
+  if #dims <= 2 then return 1 end
+  local batch, channels = table.unpack(dims)
+  return batch * channels
+end
+
+rules:family("resize", Call.rule(function(call)
+  local card, geometry, source = call.card, call.geometry, call.operands.source
+  local results, taps = geometry.elements, geometry.taps
+  images.keep_channels_last(call)
+  if taps > 1 and not images.channels_last(call) then
+    call:main(windows.interpolate_planes(card, { results = results, planes = planes_of(geometry.output), taps = taps }))
+    return
   end
-  -- Whole sectors are fetched, skipped columns included.
-  local x = op.inputs[1]
-  work.read = { math.min(x.bytes, 2 * g.elements * g.taps * x.bits / 8) }
-  return launch.main(work, gpu, grid(gpu, {
-    blocks = g.elements / (THREADS * NEAREST_EACH), threads = THREADS, loads = NEAREST_EACH,
-    misses = NEAREST_EACH * math.min(1, x.elements / math.max(g.elements, 1)) ^ 0.5,
-    instructions = NEAREST_EACH * (p.nearest_instructions + (g.taps - 1) * p.interpolate_instructions),
-  }))
-end)
+  local fetched_bytes = FETCHED_PER_SAMPLE * results * taps * call:element_bytes()
+  call:main(windows.resize(card, { results = results, sources = source.elements, taps = taps }))
+  call:read_source(math.min(source.bytes, fetched_bytes))
+end))
 
 return rules

@@ -1,4 +1,4 @@
--- The set's parameters. The defaults are rounded from a fit to the H100. They are in cycles, instructions and
+-- The kernels' parameters. The defaults are rounded from a fit to the H100. They are in cycles, instructions and
 -- shares of one multiprocessor wherever they can be, so that another card's datasheet scales them.
 local rules = require("opcost.rules").new {}
 
@@ -23,8 +23,8 @@ param("overlap_exponent", 2.9, "how well work and traffic overlap: 1 is their su
 param("bandwidth_share", 0.96, "share of the datasheet's bandwidth that is reached", 0.2, 1)
 param("l2_read_bytes", 19, "bytes that a multiprocessor reads from L2 in a cycle")
 param("l2_write_bytes", 14, "bytes that a multiprocessor writes to L2 in a cycle")
-param("l2_reach", 1, "traffic, in L2 sizes, that no data outlives there", 0.5, 4)
-param("l2_sure_share", 0.36, "share of l2_reach that all data outlives in L2", 0.05, 0.95)
+param("l2_reach", 1, "all data has left L2 after this many times its size in traffic", 0.5, 4)
+param("l2_sure_share", 0.36, "all data is still in L2 after this share of l2_reach in traffic", 0.05, 0.95)
 
 -- Kernels of ordinary threads.
 param("block_cycles", 150, "the least time between two blocks on one multiprocessor")
@@ -87,18 +87,18 @@ param("depthwise_half_instructions", 5.2, "channels-last depthwise: a 16-bit tap
 param("depthwise_last_loads", 0.21, "channels-last depthwise: loads waited for, for each row of a window")
 param("depthwise_stride_exponent", 0.28, "channels-last depthwise: a tap slows by this power of the strides")
 
----Tiled products; see kernels/tiles.lua.
+---Tiled products; see tiles.lua.
 ---@param name string
 ---@param what string
----@param d table<string, number>
-local function library(name, what, d)
-  param(name .. "_share", d.share, what .. ": share of the peak within a step", 0.05, 1.25)
-  param(name .. "_feed_bytes", d.feed, what .. ": bytes that a multiprocessor loads in a cycle")
-  param(name .. "_store_bytes", d.store, what .. ": bytes that a multiprocessor stores in a cycle")
-  param(name .. "_step_cycles", d.step, what .. ": the least time of a step along k")
-  param(name .. "_tile_cycles", d.tile, what .. ": the least time of a tile")
-  param(name .. "_start_cycles", d.start, what .. ": starting and ending the kernel")
-  param(name .. "_stall_ns", d.stall, what .. ": what main memory adds to a step")
+---@param defaults table<string, number>
+local function library(name, what, defaults)
+  param(name .. "_share", defaults.share, what .. ": share of the peak within a step", 0.05, 1.25)
+  param(name .. "_feed_bytes", defaults.feed, what .. ": bytes that a multiprocessor loads in a cycle")
+  param(name .. "_store_bytes", defaults.store, what .. ": bytes that a multiprocessor stores in a cycle")
+  param(name .. "_step_cycles", defaults.step, what .. ": the least time of a step along k")
+  param(name .. "_tile_cycles", defaults.tile, what .. ": the least time of a tile")
+  param(name .. "_start_cycles", defaults.start, what .. ": starting and ending the kernel")
+  param(name .. "_stall_ns", defaults.stall, what .. ": what main memory adds to a step")
 end
 
 library("matrix", "16-bit products", {

@@ -1,0 +1,214 @@
+-- cuBLAS: which of its kinds of kernel takes a matrix product, and how long that runs.
+local hardware = require("cuda.hardware")
+local sizes = require("cuda.sizes")
+local tiles = require("cuda.tiles")
+local max, min = math.max, math.min
+local FLOAT32, LINE, WIDE_LOAD = hardware.FLOAT32, hardware.LINE, hardware.WIDE_LOAD
+
+local BIAS_WORKSPACE = 1 << 20 -- bytes that PyTorch lends cuBLASLt, which takes the products that have a bias
+
+-- Read from the names of the measured kernels, as are the tile sizes and the bytes of a step.
+local SKINNY_ROWS = 16 -- the most that cuBLAS gives to its gemmSN kernels
+local LEAST_TRANSPOSED_PARTS = 8 -- with room for fewer parts, the measured linear layers were not split
+
+-- Chosen to match the measured times, as is each library's `fill`. cuBLAS nearly always picks its best tile size.
+local SHARPNESS = 30
+
+local SQUARE_TILES = { { 32, 32 }, { 64, 32 }, { 64, 64 }, { 128, 32 }, { 128, 64 }, { 128, 128 }, { 256, 128 } }
+
+---@type cuda.Library
+local MATRIX = {
+  name = "gemm",
+  prefix = "matrix",
+  sharpness = SHARPNESS,
+  step_bytes = 128,
+  persistent = true,
+  fill = 0.5,
+  tiles = {
+    { 64, 8 }, { 64, 16 }, { 64, 32 }, { 64, 64 }, { 128, 16 }, { 128, 32 }, { 128, 64 }, { 128, 96 }, { 128, 128 },
+    { 192, 128 }, { 192, 192 }, { 256, 32 }, { 256, 64 }, { 256, 128 }, { 512, 16 },
+  },
+}
+
+---@type cuda.Library
+local TF32 = {
+  name = "tf32 gemm",
+  prefix = "tf32",
+  sharpness = SHARPNESS,
+  step_bytes = 128,
+  persistent = true,
+  fill = 1,
+  tiles = { { 64, 64 }, { 128, 32 }, { 128, 64 }, { 128, 128 }, { 256, 128 } },
+}
+
+---@type cuda.Library
+local UNALIGNED = {
+  name = "unaligned gemm",
+  prefix = "unaligned",
+  sharpness = SHARPNESS,
+  step_bytes = 64,
+  fill = 1.5,
+  tiles = SQUARE_TILES,
+}
+
+---@type cuda.Library
+local VECTOR = {
+  name = "vector-unit gemm",
+  prefix = "vector",
+  sharpness = SHARPNESS,
+  step_bytes = 32,
+  fill = 2,
+  tiles = SQUARE_TILES,
+}
+
+---`batch` products of an m by k matrix and a k by n one.
+---@class cuda.Gemm
+---@field batch number
+---@field m number
+---@field n integer
+---@field k integer
+---@field dtype string as the units see it, so "tf32" where that is allowed
+---@field element_bytes number
+---@field read_alignment integer? bytes, of the operands' rows; that of k elements by default
+---@field write_alignment integer? bytes, of the result's rows; that of n elements by default
+---@field bias boolean?
+---@field k_adjacent boolean? both operands' neighbours along k are adjacent, as in a linear layer
+---@field strided_k boolean? an operand's neighbours along k are not adjacent
+
+local cublas = {}
+
+---@param gemm cuda.Gemm
+---@return integer read, integer write
+local function alignments(gemm)
+  local read = gemm.read_alignment or sizes.alignment(gemm.k, gemm.element_bytes)
+  local write = gemm.write_alignment or sizes.alignment(gemm.n, gemm.element_bytes)
+  return read, write
+end
+
+---@param gemm cuda.Gemm
+---@return integer bytes the most that a thread can load or store at once
+local function access_bytes(gemm)
+  return min(WIDE_LOAD, alignments(gemm))
+end
+
+---A product with so few rows or columns that threads stream the large operand, each along the whole of k.
+---@param card cuda.Card
+---@param gemm cuda.Gemm
+---@param prefix "gemv"|"skinny" of its parameters
+---@return cuda.Kernel
+local function streamed(card, gemm, prefix)
+  local params = card.params
+  local elements = 1.0 * gemm.batch * max(gemm.m, gemm.n) * gemm.k
+  local issue_cycles = elements / card.multiprocessors / params[prefix .. "_elements"]
+  local path_cycles = min(gemm.k, params.streamed_split_length) * params[prefix .. "_depth_cycles"]
+  return {
+    name = prefix == "gemv" and "gemv" or "skinny gemm",
+    compute_ns = (issue_cycles + path_cycles) / card.ghz,
+    stall_ns = params.streamed_stall_ns,
+    overhead_ns = params[prefix .. "_start_cycles"] / card.ghz,
+  }
+end
+
+---The long side of a tile goes along the longer side of the result.
+---@param gemm cuda.Gemm
+---@param peak number
+---@return cuda.TiledProduct
+local function to_tile(gemm, peak)
+  return {
+    batch = gemm.batch,
+    m = max(gemm.m, gemm.n),
+    n = min(gemm.m, gemm.n),
+    k = gemm.k,
+    element_bytes = gemm.element_bytes,
+    peak = peak,
+    most_parts = math.huge,
+  }
+end
+
+---How many parts a product on the vector units may be split into.
+---@param gemm cuda.Gemm
+---@return number
+local function most_vector_parts(gemm)
+  if gemm.batch > 1 then return 1 end
+  if not gemm.bias then return math.huge end
+  local parts = BIAS_WORKSPACE // (1.0 * FLOAT32 * gemm.m * gemm.n)
+  if gemm.k_adjacent and parts < LEAST_TRANSPOSED_PARTS then return 1 end
+  return parts
+end
+
+---@param card cuda.Card
+---@param gemm cuda.Gemm
+---@param peak number
+---@return cuda.Kernel
+local function on_vector_units(card, gemm, peak)
+  local rows = min(gemm.m, gemm.n)
+  if rows == 1 then return streamed(card, gemm, "gemv") end
+  if rows <= SKINNY_ROWS and gemm.batch == 1 then return streamed(card, gemm, "skinny") end
+  local product = to_tile(gemm, peak)
+  product.most_parts = most_vector_parts(gemm)
+  if gemm.k_adjacent then product.load_share = card.params.vector_transposed_feed end
+  return tiles(card, VECTOR, product)
+end
+
+---@param card cuda.Card
+---@param gemm cuda.Gemm
+---@param peak number
+---@return cuda.Kernel
+local function unaligned(card, gemm, peak)
+  local params, product = card.params, to_tile(gemm, peak)
+  local _, write_alignment = alignments(gemm)
+  product.load_share = (access_bytes(gemm) / WIDE_LOAD) ^ params.narrow_load_exponent
+  if gemm.dtype == "tf32" then product.load_share = product.load_share * params.unaligned_tf32_feed end
+  product.store_factor = (WIDE_LOAD / min(write_alignment, WIDE_LOAD)) ^ params.narrow_store_exponent
+  return tiles(card, UNALIGNED, product)
+end
+
+---@param card cuda.Card
+---@param gemm cuda.Gemm
+---@param peak number
+---@return cuda.Kernel
+local function aligned(card, gemm, peak)
+  local params, product = card.params, to_tile(gemm, peak)
+  local read_alignment, write_alignment = alignments(gemm)
+  product.load_share = (read_alignment / LINE) ^ params.read_alignment_exponent
+  product.store_factor = (LINE / write_alignment) ^ params.write_alignment_exponent
+  if gemm.bias then product.store_factor = product.store_factor * params.bias_store end
+  return tiles(card, gemm.dtype == "tf32" and TF32 or MATRIX, product)
+end
+
+---@param card cuda.Card
+---@param gemm cuda.Gemm
+---@param peak number
+---@return cuda.Kernel
+local function on_matrix_units(card, gemm, peak)
+  local tf32 = gemm.dtype == "tf32"
+  local narrow = access_bytes(gemm) < WIDE_LOAD
+  local one_row = min(gemm.m, gemm.n) == 1
+  if one_row and (tf32 or narrow) then return streamed(card, gemm, "gemv") end
+  if narrow or (tf32 and gemm.strided_k) then return unaligned(card, gemm, peak) end
+  return aligned(card, gemm, peak)
+end
+
+---@param card cuda.Card
+---@param gemm cuda.Gemm
+---@return cuda.Kernel
+function cublas.gemm(card, gemm)
+  local unit, dtype, peak = card:units(gemm.dtype)
+  local on_units = unit == "matrix" and on_matrix_units or on_vector_units
+  local kernel = on_units(card, gemm, peak)
+  kernel.dtype = dtype
+  return kernel
+end
+
+---A product of which only the number of multiply-accumulates is known.
+---@param card cuda.Card
+---@param macs number
+---@param dtype string
+---@return cuda.Kernel
+function cublas.of_macs(card, macs, dtype)
+  local _, _, peak = card:units(dtype)
+  local compute_ns = hardware.FLOPS_PER_MAC * macs / (peak * card.params.vector_share)
+  return { name = "gemm", compute_ns = compute_ns, stall_ns = 0, overhead_ns = 0 }
+end
+
+return cublas

@@ -1,0 +1,139 @@
+-- One op as a call into PyTorch: what the family says of it, and the kernels that it starts.
+local Card = require("cuda.card")
+local hardware = require("cuda.hardware")
+local kernels = require("cuda.kernels")
+local old_geometry = require("ops.old_geometry")
+local recorded = require("families.recorded")
+local roles = require("families.roles")
+
+---@class gpu.Call
+---@field op opcost.Op
+---@field work opcost.Work which the methods change
+---@field geometry table
+---@field operands table by role
+---@field result opcost.Tensor?
+---@field card cuda.Card
+---@field ctx opcost.Context
+local Call = {}
+
+---The card is made on first use, so that the work of a view does not depend on the device.
+---@param call gpu.Call
+---@param key string
+---@return any
+function Call.__index(call, key)
+  if key ~= "card" then return Call[key] end
+  call.card = Card.new(call.ctx, not call.op.is_record)
+  return call.card
+end
+
+---@param op opcost.Op
+---@param work opcost.Work
+---@param ctx opcost.Context
+---@return gpu.Call
+function Call.new(op, work, ctx)
+  local call = { op = op, work = work, ctx = ctx, result = roles.result(op) }
+  if work.geometry then
+    work.geometry = old_geometry.complete(op, work)
+    call.geometry = work.geometry
+    call.operands = work.geometry.operands
+  end
+  return setmetatable(call, Call)
+end
+
+---Makes a callback for `rules:family`.
+---@param start_kernels fun(call: gpu.Call)
+---@return fun(op: opcost.Op, work: opcost.Work, ctx: opcost.Context): opcost.Work
+function Call.rule(start_kernels)
+  return function(op, work, ctx)
+    start_kernels(Call.new(op, work, ctx))
+    return work
+  end
+end
+
+---The size of one element of the data that the op works on.
+---@return number bytes
+function Call:element_bytes()
+  local tensor = self.operands.source or self.operands.query or self.result
+  if tensor and tensor.bits > 0 then return tensor.bits / 8 end
+  return hardware.FLOAT32
+end
+
+---The dtype that the op's products are computed in.
+---@param tf32_by_default boolean whether float32 becomes TF32, unless an op record says
+---@return string
+function Call:product_dtype(tf32_by_default)
+  local tf32 = recorded.tf32(self.op)
+  if tf32 == nil then tf32 = tf32_by_default end
+  local dtype = self.work.dtype
+  if tf32 and dtype == "float32" then return "tf32" end
+  return dtype or "float32"
+end
+
+---Starts the kernel that does the op's counted operations and moves its operands. Its time is given as an efficiency,
+---so that a rule above can still change the counts.
+---@param kernel cuda.Kernel
+function Call:main(kernel)
+  local work = self.work
+  local flops = 1.0 * hardware.FLOPS_PER_MAC * (work.macs or 0) + (work.ops or 0)
+  if flops > 0 and kernel.compute_ns > 0 then
+    local unit, dtype, peak = self.card:units(kernel.dtype or "float32")
+    work.unit = unit
+    work.dtype = dtype
+    work.compute_efficiency = flops / peak / kernel.compute_ns
+  else
+    work.compute_ns = kernel.compute_ns
+  end
+  work.kernel = kernel.name
+  work.stall_ns = kernel.stall_ns
+  work.overhead_ns = (work.overhead_ns or 0) + kernel.overhead_ns
+end
+
+---Changes the main kernel of finished work in proportion, which keeps what the layers above have made of it.
+---@param from cuda.Kernel
+---@param to cuda.Kernel
+function Call:replace_main(from, to)
+  local work = self.work
+  if from.compute_ns > 0 then work.compute_efficiency = work.compute_efficiency * from.compute_ns / to.compute_ns end
+  work.stall_ns = to.stall_ns
+end
+
+---@param work opcost.Work
+---@param kernel cuda.Kernel
+---@param count number?
+---@param before boolean
+local function list(work, kernel, count, before)
+  local entry = kernels.for_core(kernel)
+  entry.count = count
+  entry.before = before
+  work.kernels = work.kernels or {}
+  table.insert(work.kernels, entry)
+end
+
+---Starts another kernel before the main one.
+---@param kernel cuda.Kernel
+---@param count number? once by default
+function Call:before(kernel, count)
+  list(self.work, kernel, count, true)
+end
+
+---Starts another kernel after the main one.
+---@param kernel cuda.Kernel
+---@param count number? once by default
+function Call:after(kernel, count)
+  list(self.work, kernel, count, false)
+end
+
+---Adds memory that the op holds while it runs.
+---@param bytes number
+function Call:scratch(bytes)
+  self.work.workspace_bytes = (self.work.workspace_bytes or 0) + bytes
+end
+
+---Says how much the main kernel reads of the source.
+---@param bytes number
+function Call:read_source(bytes)
+  local source = self.operands.source
+  if source and source.position then self.work.read = { [source.position] = bytes } end
+end
+
+return Call

@@ -1,0 +1,40 @@
+-- A product as PyTorch hands it to cuBLAS.
+local cublas = require("cuda.cublas")
+local recorded = require("families.recorded")
+local sizes = require("cuda.sizes")
+
+local linear = {}
+
+---A layer's weights are stored with k adjacent, unless the op says how they lie.
+---@param call gpu.Call
+---@return boolean
+local function k_adjacent(call)
+  local geometry, weights = call.geometry, call.operands.weights
+  if geometry.transpose_b or recorded.weights_transposed(call.op) then return true end
+  return not geometry.fixed_layout and weights ~= nil and weights.weight
+end
+
+---@param call gpu.Call of the product family
+---@param dtype string as the units see it
+---@param bias boolean
+---@return cuda.Kernel
+function linear.kernel(call, dtype, bias)
+  local geometry, bytes = call.geometry, call:element_bytes()
+  ---@type cuda.Gemm
+  local gemm = {
+    batch = geometry.batch,
+    m = geometry.m,
+    n = geometry.n,
+    k = geometry.k,
+    dtype = dtype,
+    element_bytes = bytes,
+    bias = bias,
+    k_adjacent = k_adjacent(call),
+  }
+  if not gemm.k_adjacent then -- the rows of the weights are n long
+    gemm.read_alignment = math.min(sizes.alignment(gemm.k, bytes), sizes.alignment(gemm.n, bytes))
+  end
+  return cublas.gemm(call.card, gemm)
+end
+
+return linear
