@@ -41,12 +41,24 @@ function describe.tensors(given)
   return tensors
 end
 
+---@param value any
+---@return any
+local function attribute(value)
+  if type(value) ~= "table" then return value end
+  if value.nodes then return describe.graph(value) end
+  local is_list_of_graphs = type(value[1]) == "table" and value[1].nodes
+  if not is_list_of_graphs then return value end
+  local graphs = {}
+  for i, graph in ipairs(value) do graphs[i] = describe.graph(graph) end
+  return graphs
+end
+
 ---@param given? table
 ---@return table
 local function attributes(given)
   local attrs = {}
   for name, value in pairs(given or {}) do
-    attrs[name] = type(value) == "table" and value.nodes and describe.graph(value) or value
+    attrs[name] = attribute(value)
   end
   return attrs
 end
