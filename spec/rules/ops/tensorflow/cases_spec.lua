@@ -1,0 +1,4 @@
+-- bench/op_cases/tensorflow.py checks the shapes of these cases against TensorFlow itself.
+local op_cases = require("spec.support.op_cases")
+
+op_cases.run("tensorflow")
