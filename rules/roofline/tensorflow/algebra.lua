@@ -8,7 +8,7 @@ local api = require("opcost.rules")
 
 local input, output, product = operands.input, operands.output, api.product
 
-local rules = api.new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 rules:cost({ "Einsum", "XlaEinsum" }, function(op) return einsum(op, operands.attr(op, "equation")) end)
 
@@ -68,4 +68,4 @@ rules:cost({
   return { ops = fft(operands.span(dims, 1, #dims - count), operands.span(dims, #dims - count + 1, #dims), real) }
 end)
 
-return rules
+return rules.set

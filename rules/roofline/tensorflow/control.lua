@@ -2,7 +2,7 @@
 local free = require("families.free")
 local operands = require("families.operands")
 
-local rules = require("opcost.rules").new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 rules:cost({
   "PartitionedCall", "StatefulPartitionedCall", "LegacyCall", "BatchFunction", "XlaLaunch", "If", "StatelessIf", "_If",
@@ -62,4 +62,4 @@ unstacks(1, { "TensorListFromTensor", "TensorListScatter", "TensorListScatterV2"
 unstacks(2, { "TensorListScatterIntoExistingList", "TensorArraySplitV3" })
 unstacks(3, "TensorArrayScatterV3")
 
-return rules
+return rules.set

@@ -7,7 +7,7 @@ local p = require("families.primitives")
 
 local input = operands.input
 
-local rules = require("opcost.rules").new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 ---Operations for each element that a table finds or stores. The keys are the second input.
 ---@param op opcost.Op
@@ -84,4 +84,4 @@ rules:cost({
   "StringNGrams", "UnicodeDecode", "UnicodeEncode", "UnicodeTranscode", "UnicodeScript",
 }, function(op) return elementwise(op, p.hash, op:input(1)) end)
 
-return rules
+return rules.set

@@ -4,7 +4,7 @@ local free = require("families.free")
 local operands = require("families.operands")
 local p = require("families.primitives")
 
-local rules = require("opcost.rules").new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 local GUARD = p.compare + p.select -- against a zero
 
@@ -69,4 +69,4 @@ rules:cost("_UnaryOpsComposition", function(op, ctx)
   return elementwise(op, weight)
 end)
 
-return rules
+return rules.set

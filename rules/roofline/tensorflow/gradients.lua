@@ -9,7 +9,7 @@ local windows = require("roofline.tensorflow.windows")
 
 local input = operands.input
 
-local rules = require("opcost.rules").new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 ---Registers the two gradients of a convolution, each in the versions that it has.
 ---@param stem string
@@ -72,4 +72,4 @@ end)
 
 rules:cost("MirrorPadGrad", function(op) return elementwise(op, p.add, input(op, 1)) end)
 
-return rules
+return rules.set

@@ -9,7 +9,7 @@ local api = require("opcost.rules")
 
 local input, output, product = operands.input, operands.output, api.product
 
-local rules = api.new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 ---@param mode string
 ---@param ops string|string[]
@@ -84,4 +84,4 @@ rules:cost("Mfcc", function(op)
   return { ops = api.sum(product(input(op, 1).elements, p.sqrt + 2 * p.scaled_add), cosines) }
 end)
 
-return rules
+return rules.set

@@ -8,7 +8,7 @@ local api = require("opcost.rules")
 
 local input, output, product = operands.input, operands.output, api.product
 
-local rules = api.new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 ---The table in the first input. Where nothing is known of it, its size matters to no figure, and `other` stands in.
 ---@param op opcost.Op
@@ -118,4 +118,4 @@ rules:cost("DynamicPartition", function(op)
   return { family = "copy", geometry = geometry, written = data.bytes, output_bytes = data.bytes }
 end)
 
-return rules
+return rules.set

@@ -9,7 +9,7 @@ local windows = require("roofline.tensorflow.windows")
 
 local input = operands.input
 
-local rules = require("opcost.rules").new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 -- What `fused_ops` may name, besides the elementwise ops.
 local FUSED = {
@@ -92,4 +92,4 @@ rules:cost({ "LRN", "LRNGrad" }, function(op)
   return work
 end)
 
-return rules
+return rules.set

@@ -6,7 +6,7 @@ local free = require("families.free")
 local operands = require("families.operands")
 local p = require("families.primitives")
 
-local rules = require("opcost.rules").new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 -- Constants of these dtypes are shapes, indices, masks and names. Scalars of any dtype are settings.
 local NOT_WEIGHTS = { int32 = true, int64 = true, bool = true, string = true, resource = true, variant = true }
@@ -73,4 +73,4 @@ copies("rearrange", {
   "ExtractImagePatches", "ExtractVolumePatches", "InvertPermutation",
 })
 
-return rules
+return rules.set

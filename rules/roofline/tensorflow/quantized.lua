@@ -10,7 +10,7 @@ local windows = require("roofline.tensorflow.windows")
 
 local input = operands.input
 
-local rules = require("opcost.rules").new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 local ROUND_TRIP, CLIP_GRADIENT = p.quantize + p.dequantize, p.clip + p.select
 
@@ -68,4 +68,4 @@ rules:cost({ "QuantizedMatMulWithBiasAndDequantize", "UniformQuantizedDot", "Uni
   return multiply(op, { bias = op.type:find("Bias") ~= nil, epilogue = p.dequantize })
 end)
 
-return rules
+return rules.set

@@ -5,7 +5,7 @@ local operands = require("families.operands")
 local p = require("families.primitives")
 local api = require("opcost.rules")
 
-local rules = api.new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 ---@param weight number operations for each number drawn
 ---@param ops string[]
@@ -61,4 +61,4 @@ rules:cost({
   "RngSkip", "SampleDistortedBoundingBox", "SampleDistortedBoundingBoxV2", "StatelessSampleDistortedBoundingBox",
 }, free.control)
 
-return rules
+return rules.set

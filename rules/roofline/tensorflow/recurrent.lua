@@ -11,7 +11,7 @@ local api = require("opcost.rules")
 
 local input, product, sum = operands.input, api.product, api.sum
 
-local rules = api.new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 ---@param op opcost.Op
 ---@param cell string
@@ -91,4 +91,4 @@ rules:cost({ "CTCLoss", "CTCLossV2", "CTCBeamSearchDecoder" }, function(op)
   return work
 end)
 
-return rules
+return rules.set

@@ -7,7 +7,7 @@ local reduction = require("families.reduction")
 
 local input = operands.input
 
-local rules = require("opcost.rules").new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 ---@param kind string
 ---@param ops string|string[]
@@ -63,4 +63,4 @@ local function search(op, count) return elementwise(op, math.ceil(math.log(count
 rules:cost("Bucketize", function(op) return search(op, #(op.attrs.boundaries or {})) end)
 rules:cost({ "LowerBound", "UpperBound" }, function(op) return search(op, operands.dims(input(op, 1), 2)[2]) end)
 
-return rules
+return rules.set

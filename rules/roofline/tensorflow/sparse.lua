@@ -10,7 +10,7 @@ local api = require("opcost.rules")
 
 local input, output = operands.input, operands.output
 
-local rules = api.new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 -- Each entry scales one row of the dense matrix. That is no dense contraction, so it counts as `ops`.
 rules:cost("SparseTensorDenseMatMul", function(op)
@@ -57,4 +57,4 @@ rules:cost("RaggedGather", function(op)
   return { ops = gathered.elements, read = gathered.bytes, dtype = gathered.dtype }
 end)
 
-return rules
+return rules.set

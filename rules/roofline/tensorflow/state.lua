@@ -8,7 +8,7 @@ local api = require("opcost.rules")
 
 local input, product, sum = operands.input, api.product, api.sum
 
-local rules = api.new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 -- A variable weighs what it holds, once. Reading it is a view.
 rules:cost({ "VarHandleOp", "_VarHandlesOp", "Variable", "VariableV2", "AutoReloadVariable" }, function(op)
@@ -88,4 +88,4 @@ for _, optimizer in ipairs(require("shapes.tensorflow.optimizers")) do
   end)
 end
 
-return rules
+return rules.set

@@ -7,7 +7,7 @@ local shapes = require("shapes.shapes")
 
 local input, like, join = operands.input, operands.like, shapes.join
 
-local rules = require("opcost.rules").new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 -- Only the dims under "..." broadcast here, so those with the same letter are equal.
 rules:shape({ "Einsum", "XlaEinsum" }, function(op, ctx)
@@ -146,4 +146,4 @@ rules:shape({ "IRFFT", "IRFFT2D", "IRFFT3D" }, function(op)
   return { dtype = op.attrs.Treal, shape = transformed(op) }
 end, { defaults = { Treal = "float32" } })
 
-return rules
+return rules.set

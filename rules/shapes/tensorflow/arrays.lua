@@ -11,7 +11,7 @@ local values = require("shapes.values")
 
 local input, like = operands.input, operands.like
 
-local rules = require("opcost.rules").new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 rules:shape({ "Pad", "PadV2", "MirrorPad" }, function(op)
   return like(op, padding.add(op, 2, operands.shape(op, 1)))
@@ -185,4 +185,4 @@ end)
 
 rules:shape({ "Reverse", "ReverseSequence", "Roll", "Cumsum", "Cumprod", "CumulativeLogsumexp" }, operands.same_as(1))
 
-return rules
+return rules.set

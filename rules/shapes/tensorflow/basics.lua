@@ -9,7 +9,7 @@ local values = require("shapes.values")
 
 local input, like = operands.input, operands.like
 
-local rules = require("opcost.rules").new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 rules:shape({ "Const", "HostConst", "arith:constant" }, function(op) return operands.attr(op, "value"):copy() end)
 
@@ -106,4 +106,4 @@ rules:shape({ "Bitcast", "BitCast" }, function(op)
   return { dtype = dtype, shape = shape }
 end)
 
-return rules
+return rules.set

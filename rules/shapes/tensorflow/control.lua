@@ -8,7 +8,7 @@ local tensors = require("shapes.tensors")
 
 local input = operands.input
 
-local rules = require("opcost.rules").new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 ---@param graph any an attribute
 ---@param name string
@@ -202,4 +202,4 @@ end, { outputs = { "output", "value_index" } })
 
 rules:shape("RefSelect", function(op) return tensors.relax_all(operands.inputs(op, 2)) end)
 
-return rules
+return rules.set

@@ -8,7 +8,7 @@ local shapes = require("shapes.shapes")
 
 local input, like = operands.input, operands.like
 
-local rules = require("opcost.rules").new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 rules:shape({
   "Relu", "Relu6", "LeakyRelu", "Elu", "Selu", "Softplus", "Softsign", "Sigmoid", "Tanh", "Softmax", "LogSoftmax",
@@ -155,4 +155,4 @@ rules:shape("Select", function(op, ctx)
   return { dtype = dtype, shape = shape, shape_of = tensors[2], value = value }
 end)
 
-return rules
+return rules.set

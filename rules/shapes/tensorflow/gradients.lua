@@ -9,7 +9,7 @@ local values = require("shapes.values")
 
 local input, like = operands.input, operands.like
 
-local rules = require("opcost.rules").new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 local LOSS = { outputs = { "loss", "backprop" } }
 local IMAGES, VOLUMES = { defaults = { data_format = "NHWC" } }, { defaults = { data_format = "NDHWC" } }
@@ -181,4 +181,4 @@ rules:shape("ConcatOffset", function(op)
   return table.unpack(results)
 end)
 
-return rules
+return rules.set

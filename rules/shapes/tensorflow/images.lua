@@ -7,7 +7,7 @@ local window = require("shapes.windows")
 
 local input, like = operands.input, operands.like
 
-local rules = require("opcost.rules").new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 ---A rule whose result is the first input's images, with the height and width that another input states.
 ---@param size integer that input
@@ -142,4 +142,4 @@ rules:shape("Mfcc", function(op)
   return like(op, shapes.with(operands.ranked(op, 1, 3), 3, op.attrs.dct_coefficient_count))
 end, { defaults = { dct_coefficient_count = 13 } })
 
-return rules
+return rules.set

@@ -6,7 +6,7 @@ local shapes = require("shapes.shapes")
 
 local input, retyped, scalar_of = operands.input, operands.retyped, operands.scalar_of
 
-local rules = require("opcost.rules").new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 rules:shape({
   "HashTableV2", "AnonymousHashTable", "MutableHashTableV2", "MutableHashTableOfTensorsV2", "MutableDenseHashTableV2",
@@ -124,4 +124,4 @@ rules:shape({
   "WriteSummary", "WriteScalarSummary", "Send", "_Send", "_HostSend", "_Retval",
 }, operands.nothing)
 
-return rules
+return rules.set

@@ -12,7 +12,7 @@ local windows = require("shapes.tensorflow.windows")
 
 local input, like = operands.input, operands.like
 
-local rules = require("opcost.rules").new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 local UNTRANSPOSED = { defaults = { transpose_a = false, transpose_b = false } }
 local IMAGES, VOLUMES = { defaults = { data_format = "NHWC" } }, { defaults = { data_format = "NDHWC" } }
@@ -110,4 +110,4 @@ rules:shape({ "ArgMax", "ArgMin" }, function(op)
   return { dtype = op.attrs.output_type, shape = reduced }
 end, { defaults = { output_type = "int64" } })
 
-return rules
+return rules.set

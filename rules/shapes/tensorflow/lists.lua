@@ -9,7 +9,7 @@ local values = require("shapes.values")
 
 local input, held, hinted = operands.input, handles.held, shapes.hinted
 
-local rules = require("opcost.rules").new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 ---@param element opcost.TensorSpec
 ---@param length shapes.Element
@@ -206,4 +206,4 @@ end, { outputs = { "value", "lengths" } })
 
 rules:shape("TensorArrayCloseV3", operands.nothing)
 
-return rules
+return rules.set

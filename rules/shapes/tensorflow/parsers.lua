@@ -4,7 +4,7 @@ local operands = require("shapes.tensorflow.operands")
 local shapes = require("shapes.shapes")
 local values = require("shapes.values")
 
-local rules = require("opcost.rules").new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 ---@class tensorflow.Features
 ---@field names string[] one for each output
@@ -95,4 +95,4 @@ end
 register({ "ParseExample", "ParseExampleV2", "ParseSingleExample" }, function(op) return parse(op, "") end)
 register({ "ParseSequenceExample", "ParseSequenceExampleV2", "ParseSingleSequenceExample" }, parse_sequence)
 
-return rules
+return rules.set

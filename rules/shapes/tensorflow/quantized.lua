@@ -9,7 +9,7 @@ local windows = require("shapes.tensorflow.windows")
 
 local input = operands.input
 
-local rules = require("opcost.rules").new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 local BOUND = { dtype = "float32", shape = {} }
 
@@ -130,4 +130,4 @@ rules:shape({
   return { dtype = op.attrs.Toutput or op.attrs.Tout, shape = contractions.matrices(op, ctx) }
 end)
 
-return rules
+return rules.set

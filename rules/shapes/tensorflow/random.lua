@@ -4,7 +4,7 @@ local shapes = require("shapes.shapes")
 
 local input = operands.input
 
-local rules = require("opcost.rules").new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 ---A rule whose result has the shape that an input states.
 ---@param i integer that input
@@ -77,4 +77,4 @@ rules:shape("ComputeAccidentalHits", function()
   return { dtype = "int32", shape = { -1 } }, { dtype = "int64", shape = { -1 } }, { dtype = "float32", shape = { -1 } }
 end, { outputs = { "indices", "ids", "weights" } })
 
-return rules
+return rules.set

@@ -5,7 +5,7 @@ local shapes = require("shapes.shapes")
 
 local input, like = operands.input, operands.like
 
-local rules = require("opcost.rules").new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 ---A rule with one result like each of those inputs.
 ---@param positions integer[]
@@ -117,4 +117,4 @@ end, {
   end,
 })
 
-return rules
+return rules.set

@@ -8,7 +8,7 @@ local values = require("shapes.values")
 
 local input, like = operands.input, operands.like
 
-local rules = require("opcost.rules").new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 -- The updates are a row for each index, or one scalar for them all.
 rules:shape({
@@ -205,4 +205,4 @@ rules:shape("UnravelIndex", function(op)
   return like(op, shapes.join(operands.ranked(op, 2, 1), operands.shape(op, 1)))
 end)
 
-return rules
+return rules.set

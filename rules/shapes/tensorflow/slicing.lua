@@ -11,7 +11,7 @@ local values = require("shapes.values")
 
 local input, like = operands.input, operands.like
 
-local rules = require("opcost.rules").new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 ---Whether a mask has the bit for an entry, counted from 1.
 ---@param mask integer
@@ -158,4 +158,4 @@ rules:shape({ "TopK", "TopKV2" }, function(op)
   return like(op, shape), { dtype = op.attrs.index_type or "int32", shape = shape }
 end, { outputs = { "values", "indices" }, defaults = { sorted = true } })
 
-return rules
+return rules.set

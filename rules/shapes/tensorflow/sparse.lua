@@ -9,7 +9,7 @@ local values = require("shapes.values")
 
 local input, repeated = operands.input, operands.repeated
 
-local rules = require("opcost.rules").new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 ---A sparse tensor with an unknown number of entries.
 ---@param dtype string?
@@ -193,4 +193,4 @@ rules:shape("RaggedTensorToTensor", function(op)
   return { dtype = dtype, shape = shape }
 end)
 
-return rules
+return rules.set

@@ -10,7 +10,7 @@ local windows = require("shapes.tensorflow.windows")
 
 local like = operands.like
 
-local rules = require("opcost.rules").new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 local IMAGES = { defaults = { data_format = "NHWC" } }
 
@@ -120,4 +120,4 @@ rules:shape("FusedResizeAndPadConv2D", function(op)
   return like(op, contractions.convolution(op, 2, padding.add(op, 3, resized), operands.ranked(op, 4, 4)))
 end)
 
-return rules
+return rules.set

@@ -7,7 +7,7 @@ local values = require("shapes.values")
 
 local input = operands.input
 
-local rules = require("opcost.rules").new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 local ROOM = 8 -- dims in a note; the place before them says how many there are
 local SHAPE, VALUE = 1, 2 -- the notes that a handle holds
@@ -67,4 +67,4 @@ end)
 
 rules:shape("StackCloseV2", operands.nothing)
 
-return rules
+return rules.set

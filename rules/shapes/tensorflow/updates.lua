@@ -5,7 +5,7 @@ local shapes = require("shapes.shapes")
 
 local input = operands.input
 
-local rules = require("opcost.rules").new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 ---@param op opcost.Op
 ---@param update tensorflow.Update
@@ -38,4 +38,4 @@ for _, update in ipairs(require("shapes.tensorflow.optimizers")) do
   end)
 end
 
-return rules
+return rules.set

@@ -4,7 +4,7 @@ local operands = require("shapes.tensorflow.operands")
 
 local input = operands.input
 
-local rules = require("opcost.rules").new { dialect = "tensorflow" }
+local rules = require("shapes.tensorflow.unmoved")()
 
 ---@param variable opcost.TensorSpec
 ---@return opcost.TensorSpec
@@ -65,4 +65,4 @@ rules:shape({ "Restore", "RestoreSlice" }, function(op) return { dtype = op.attr
 rules:shape("RestoreV2", function(op) return table.unpack(operands.declared(op.attrs.dtypes)) end)
 rules:shape({ "ShardedFilename", "ShardedFilespec" }, operands.scalar_of("string"))
 
-return rules
+return rules.set
