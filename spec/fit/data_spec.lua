@@ -127,6 +127,15 @@ describe("measurements", function()
       assert.same({ "1234500/600", "2000/700" }, read("a.csv", sheet))
     end)
 
+    it("may have a title in brackets that is fuller than the header", function()
+      assert.same({ "2000/700" }, read("a.csv", "[run 3],card,A,today\nop,inputs,time_us\nNeg,f32[1],2\n"))
+    end)
+
+    it("name a model's nodes with the header that --measured takes", function()
+      local sheet = "Model;pair;batch;1\nName;Time (µs)\nfirst;1,5\n"
+      assert.matches("^1500/", read("a.csv", sheet, "--device ten.lua --model pair.onnx --dim batch=1")[1])
+    end)
+
     it("may have a header in capitals, with full-width brackets", function()
       assert.same({ "2000/700" }, read("a.csv", "OP,INPUTS,TIME（\u{39C}S）\nNeg,f32[1],2\n"))
     end)

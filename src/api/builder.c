@@ -4,6 +4,7 @@
 #include "api/host_values.h"
 #include "api/model.h"
 #include "graph/named_nodes.h"
+#include "graph/order.h"
 
 /* It lives in its model's arena, and holds one of the model's references. */
 struct opcost_builder {

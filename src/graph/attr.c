@@ -15,18 +15,25 @@ static size_t item_size(oc_attr_kind kind) {
   }
 }
 
+/* The key is the kind, then the items or the one word. */
 const oc_attr *oc_attr_intern(oc_pool *pool, const oc_attr *draft) {
-  size_t item = item_size(draft->kind), payload = item ? item * draft->count : sizeof(int64_t);
-  uint64_t *key = oc_pool_key(pool, 2 + payload / sizeof *key);
-  key[0] = draft->kind;
-  if (payload) memcpy(key + 1, item ? (const void *)draft->text : &draft->integer, payload);
-  oc_entry *entry = oc_map_put(&pool->attrs, key, sizeof *key + payload, NULL);
-  if (!entry->pointer) {
-    oc_attr *attr = oc_copy(pool->arena, draft, 1, sizeof *draft);
-    if (item) attr->text = entry->key + sizeof *key; /* the stored key doubles as the array */
-    entry->pointer = attr;
+  size_t item_bytes = item_size(draft->kind);
+  const void *content = &draft->integer;
+  size_t content_bytes = sizeof draft->integer;
+  if (item_bytes) {
+    content = draft->text;
+    content_bytes = item_bytes * draft->count;
   }
-  return entry->pointer;
+  uint64_t *key = oc_pool_key(pool, 2 + content_bytes / sizeof *key);
+  key[0] = draft->kind;
+  if (content_bytes) memcpy(key + 1, content, content_bytes);
+  oc_entry *entry = oc_map_put(&pool->attrs, key, sizeof *key + content_bytes, NULL);
+  if (entry->pointer) return entry->pointer;
+
+  oc_attr *attr = oc_copy(pool->arena, draft, 1, sizeof *draft);
+  if (item_bytes) attr->text = entry->key + sizeof *key; /* the stored key doubles as the array */
+  entry->pointer = attr;
+  return attr;
 }
 
 const oc_attr *oc_attr_string(oc_pool *pool, const char *string) {

@@ -87,12 +87,17 @@ const oc_dtype_info *oc_dtype_about(oc_dtype dtype) { return &dtypes[dtype]; }
 /* "DT_FLOAT8_E5M2_REF" becomes "float8e5m2". */
 static const char *simplify(char *buffer, size_t size, const char *name) {
   size_t length = 0;
-  for (; *name && length + 1 < size; name++)
-    if (*name != '_')
-      buffer[length++] = (char)(*name >= 'A' && *name <= 'Z' ? *name | 0x20 : *name);
+  for (; *name && length + 1 < size; name++) {
+    char letter = *name;
+    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
+    if (letter != '_') buffer[length++] = letter;
+  }
   buffer[length] = '\0';
-  if (length > 3 && strcmp(buffer + length - 3, "ref") == 0) buffer[length - 3] = '\0';
-  return strncmp(buffer, "dt", 2) == 0 ? buffer + 2 : buffer;
+  size_t suffix = strlen("ref");
+  if (length > suffix && strcmp(buffer + length - suffix, "ref") == 0)
+    buffer[length - suffix] = '\0';
+  if (strncmp(buffer, "dt", strlen("dt")) == 0) return buffer + strlen("dt");
+  return buffer;
 }
 
 bool oc_dtype_parse(oc_dtype *out, const char *name) {

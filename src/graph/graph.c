@@ -23,9 +23,11 @@ const char *oc_program_name(oc_program *program, const char *name, size_t length
 
 const oc_op_type *oc_op_type_intern(oc_program *program, opcost_dialect dialect, const char *domain,
                                     const char *name, int opset) {
-  size_t name_size = strlen(name) + 1, domain_size = strlen(domain) + 1;
+  size_t name_size = strlen(name) + 1;
+  size_t domain_size = strlen(domain) + 1;
   check_name(program, name, name_size - 1);
   check_name(program, domain, domain_size - 1);
+  /* The key is one word for the dialect and opset, then the name and the domain. */
   size_t size = sizeof(uint64_t) + name_size + domain_size;
   uint64_t *key = oc_pool_key(&program->pool, size / sizeof *key + 1);
   key[0] = (uint64_t)dialect << 32 | (uint32_t)opset;
@@ -34,8 +36,11 @@ const oc_op_type *oc_op_type_intern(oc_program *program, opcost_dialect dialect,
   oc_entry *entry = oc_map_put(&program->op_types, key, size, NULL);
   if (!entry->pointer) {
     const char *stored = entry->key + sizeof *key;
-    oc_op_type type = {stored, stored + name_size, dialect, opset,
-                       (uint32_t)program->op_types.entries.count - 1};
+    oc_op_type type = {.name = stored,
+                       .domain = stored + name_size,
+                       .dialect = dialect,
+                       .opset = opset,
+                       .id = (uint32_t)program->op_types.entries.count - 1};
     entry->pointer = oc_copy(&program->arena, &type, 1, sizeof type);
   }
   return entry->pointer;

@@ -145,10 +145,6 @@ void oc_graph_add_record(oc_program *program, oc_node node, const oc_tensor *con
 /* Sets `joins` and `closes_loop` from the node's type. */
 void oc_mark_loop_node(oc_node *node);
 
-/* Orders each graph. Fails on a cycle, on recursion and past the limits of nesting and expansion.
- * A main graph with no outputs keeps none: every node of it is wanted. */
-void oc_program_finish(oc_program *program);
-
 /* NULL, or the name of the output that an input means. */
 static inline const char *oc_port_name(const oc_node *node, uint32_t input) {
   bool named = node->extra && node->extra->port_names && input < node->input_count;

@@ -16,19 +16,20 @@ typedef struct oc_linker {
 } oc_linker;
 
 /* `scratch` holds the names, and must last until the graph is linked. `outer` may be NULL. */
-void oc_linker_init(oc_linker *scope, oc_program *program, oc_graph *graph, oc_linker *outer,
+void oc_linker_init(oc_linker *linker, oc_program *program, oc_graph *graph, oc_linker *outer,
                     oc_arena *scratch);
 
-/* False if the name is taken in this scope. */
-bool oc_linker_define(oc_linker *scope, const char *name, oc_edge edge);
+/* False if the name is taken in this graph. */
+bool oc_linker_define(oc_linker *linker, const char *name, oc_edge edge);
 
-/* False if no scope has the name. The empty name is an absent input. */
-bool oc_linker_find(oc_edge *out, oc_linker *scope, const char *name);
+/* False if neither this graph nor one around it has the name. The empty name is an absent input. */
+bool oc_linker_find(oc_edge *out, oc_linker *linker, const char *name);
 
 /* Linking a node, after every name of its graph is defined: begin, which resolves its inputs or
- * fails; then build its subgraphs, with this scope as their outer one; then end. Any of these may
+ * fails; then build its subgraphs, with this linker as their outer one; then end. Any of these may
  * add nodes, so hold the node by its index. */
-void oc_linker_begin_node(oc_linker *scope, uint32_t node, const char *const *inputs, size_t count);
-void oc_linker_end_node(oc_linker *scope, uint32_t node);
+void oc_linker_begin_node(oc_linker *linker, uint32_t node, const char *const *inputs,
+                          size_t count);
+void oc_linker_end_node(oc_linker *linker, uint32_t node);
 
 #endif

@@ -18,9 +18,9 @@ typedef struct oc_named_op {
 
 const oc_op_type *oc_build_type(oc_program *program, const oc_named_op *op);
 
-void oc_build_source(oc_linker *scope, oc_role role, const char *name, oc_declared declared);
+void oc_build_source(oc_linker *linker, oc_role role, const char *name, oc_declared declared);
 /* Returns the node, which has no inputs or attributes yet. */
-uint32_t oc_build_op(oc_linker *scope, const oc_named_op *op);
-void oc_build_output(oc_linker *scope, const char *name, oc_declared declared);
+uint32_t oc_build_op(oc_linker *linker, const oc_named_op *op);
+void oc_build_output(oc_linker *linker, const char *name, oc_declared declared);
 
 #endif

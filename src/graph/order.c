@@ -1,42 +1,63 @@
-/* oc_program_finish(): the order of each graph, and the checks that need the whole program. */
-#include "graph/graph.h"
+#include "graph/order.h"
 
 enum { UNSEEN, OPEN, DONE };
 
-typedef struct visit {
+typedef struct open_node {
   uint32_t node, next_edge;
-} visit;
+} open_node;
 
-/* Depth first from each node in file order, so a valid file order is kept. */
-static void order_graph(oc_program *program, oc_graph *graph, oc_arena *scratch) {
-  size_t count = graph->nodes.count, placed = 0;
-  uint32_t *order = OC_NEW(&program->arena, uint32_t, count);
-  uint8_t *state = OC_NEW(scratch, uint8_t, count);
-  visit *stack = OC_NEW(scratch, visit, count);
-  for (uint32_t start = 0; start < count; start++) {
-    size_t depth = 0;
-    graph->has_loops |= graph->nodes.items[start].closes_loop;
-    if (state[start] == UNSEEN) stack[depth++] = (visit){start, 0};
-    while (depth) {
-      visit *top = &stack[depth - 1];
-      const oc_node *node = &graph->nodes.items[top->node];
-      state[top->node] = OPEN;
-      if (top->next_edge == oc_edge_count(node)) {
-        state[order[placed++] = top->node] = DONE;
-        depth--;
-        continue;
-      }
-      oc_edge edge = node->edges[top->next_edge++];
-      if (edge.node == OC_NONE || state[edge.node] == DONE || oc_is_back_edge(graph, node, edge))
-        continue;
-      if (state[edge.node] == OPEN)
-        oc_fail(scratch->guard, OPCOST_ERROR_INPUT, "the graph has a cycle: node '%s' needs '%s'%s",
-                node->name, graph->nodes.items[edge.node].name,
-                edge.node == top->node ? ", itself" : ", which in turn depends on it");
-      stack[depth++] = (visit){edge.node, 0};
+/* A depth-first search of one graph. */
+typedef struct search {
+  oc_guard *guard;
+  const oc_graph *graph;
+  uint8_t *states; /* by node */
+  open_node *stack;
+  uint32_t *order;
+  size_t placed;
+} search;
+
+static _Noreturn void fail_on_cycle(const search *walk, uint32_t consumer, uint32_t producer) {
+  const oc_node *nodes = walk->graph->nodes.items;
+  const char *how = producer == consumer ? "itself" : "which in turn depends on it";
+  oc_fail(walk->guard, OPCOST_ERROR_INPUT, "the graph has a cycle: node '%s' needs '%s', %s",
+          nodes[consumer].name, nodes[producer].name, how);
+}
+
+/* Places a node in the order, after all that it needs. */
+static void place(search *walk, uint32_t start) {
+  size_t depth = 0;
+  walk->stack[depth++] = (open_node){start, 0};
+  while (depth) {
+    open_node *top = &walk->stack[depth - 1];
+    const oc_node *node = &walk->graph->nodes.items[top->node];
+    if (top->next_edge == oc_edge_count(node)) {
+      walk->states[top->node] = DONE;
+      walk->order[walk->placed++] = top->node;
+      depth--;
+      continue;
     }
+    walk->states[top->node] = OPEN;
+    oc_edge edge = node->edges[top->next_edge++];
+    if (edge.node == OC_NONE || walk->states[edge.node] == DONE) continue;
+    if (oc_is_back_edge(walk->graph, node, edge)) continue;
+    if (walk->states[edge.node] == OPEN) fail_on_cycle(walk, top->node, edge.node);
+    walk->stack[depth++] = (open_node){edge.node, 0};
   }
-  graph->order = order;
+}
+
+/* It starts from each node in file order, so a valid file order is kept. */
+static void order_graph(oc_program *program, oc_graph *graph, oc_arena *scratch) {
+  size_t count = graph->nodes.count;
+  search walk = {.guard = scratch->guard,
+                 .graph = graph,
+                 .states = OC_NEW(scratch, uint8_t, count),
+                 .stack = OC_NEW(scratch, open_node, count),
+                 .order = OC_NEW(&program->arena, uint32_t, count)};
+  for (uint32_t node = 0; node < count; node++) {
+    if (graph->nodes.items[node].closes_loop) graph->has_loops = true;
+    if (walk.states[node] == UNSEEN) place(&walk, node);
+  }
+  graph->order = walk.order;
 }
 
 /* A graph with all that it calls expanded. */
@@ -89,8 +110,9 @@ static void expand_graph(expansion *walk, const oc_graph *graph, extent *into) {
 void oc_program_finish(oc_program *program) {
   oc_arena *scratch = oc_arena_child(&program->arena);
   expansion walk = {scratch->guard, OC_NEW(scratch, extent, program->graphs.count), 0};
-  for (size_t i = 0; program->graphs.count > 1 && i < program->graphs.count; i++)
-    expand_graph(&walk, program->graphs.items[i], &(extent){0});
+  if (program->graphs.count > 1)
+    for (size_t i = 0; i < program->graphs.count; i++)
+      expand_graph(&walk, program->graphs.items[i], &(extent){0});
   for (size_t i = 0; i < program->graphs.count; i++) {
     oc_arena_reset(scratch);
     order_graph(program, program->graphs.items[i], scratch);

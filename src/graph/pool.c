@@ -9,8 +9,10 @@ void oc_pool_init(oc_pool *pool, oc_arena *arena, const oc_pool *parent) {
 }
 
 const char *oc_intern(oc_pool *pool, const char *text, size_t length) {
-  const oc_entry *entry = pool->parent ? oc_map_find(&pool->parent->texts, text, length) : NULL;
-  return (entry ? entry : oc_map_put(&pool->texts, text, length, NULL))->key;
+  const oc_entry *entry = NULL;
+  if (pool->parent) entry = oc_map_find(&pool->parent->texts, text, length);
+  if (!entry) entry = oc_map_put(&pool->texts, text, length, NULL);
+  return entry->key;
 }
 
 const char *oc_intern_string(oc_pool *pool, const char *string) {

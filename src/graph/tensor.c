@@ -4,7 +4,9 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { KEY_HEADER = 3 };
+/* A tensor's key is these words, then its dims, its elements and the tensors that it holds. */
+enum { KEY_FLAGS, KEY_VALUE_COUNT, KEY_ASSUMED, KEY_HEADER };
+enum { ELEMENT_WORDS = sizeof(oc_element) / sizeof(uint64_t) };
 
 size_t oc_value_limit(oc_dtype dtype) {
   bool index = dtype == OC_INT32 || dtype == OC_INT64 || dtype == OC_BOOL;
@@ -12,26 +14,40 @@ size_t oc_value_limit(oc_dtype dtype) {
 }
 
 static int64_t count_elements(const oc_tensor *tensor) {
-  int64_t count = !tensor->absent;
+  int64_t count = tensor->absent ? 0 : 1;
   bool overflow = false;
   for (int i = 0; i < tensor->rank; i++) {
-    if (tensor->dims[i] == 0) return 0;
-    if (tensor->dims[i] > 0) overflow |= __builtin_mul_overflow(count, tensor->dims[i], &count);
+    int64_t dim = tensor->dims[i];
+    if (dim == 0) return 0;
+    if (dim > 0 && __builtin_mul_overflow(count, dim, &count)) overflow = true;
   }
   return overflow ? -1 : count;
 }
 
-static void derive(oc_tensor *tensor) {
-  tensor->open = false;
-  for (int i = 0; i < tensor->rank; i++) tensor->open |= tensor->dims[i] < 0;
-  tensor->known = tensor->rank != OC_UNKNOWN_RANK && !tensor->open;
-  tensor->value_known = tensor->value != NULL;
+static bool has_unknown_dim(const oc_tensor *tensor) {
+  for (int i = 0; i < tensor->rank; i++)
+    if (tensor->dims[i] < 0) return true;
+  return false;
+}
+
+static bool has_unknown_element(const oc_tensor *tensor) {
   for (size_t i = 0; tensor->value && i < tensor->value_count; i++)
-    if (tensor->value[i].kind == OC_DIM) tensor->value_known = false, tensor->open = true;
+    if (tensor->value[i].kind == OC_DIM) return true;
+  return false;
+}
+
+/* Sets the fields that follow from the others. */
+static void derive(oc_tensor *tensor) {
+  bool unknown_dim = has_unknown_dim(tensor);
+  bool unknown_element = has_unknown_element(tensor);
+  tensor->known = tensor->rank != OC_UNKNOWN_RANK && !unknown_dim;
+  tensor->value_known = tensor->value && !unknown_element;
+  tensor->open = unknown_dim || unknown_element;
   tensor->depth = 0;
   for (size_t i = 0; i < tensor->held_count; i++) {
-    tensor->open |= tensor->held[i]->open;
-    if (tensor->held[i]->depth >= tensor->depth) tensor->depth = tensor->held[i]->depth + 1;
+    const oc_tensor *held = tensor->held[i];
+    if (held->open) tensor->open = true;
+    if (held->depth >= tensor->depth) tensor->depth = held->depth + 1;
   }
   tensor->elements = count_elements(tensor);
 }
@@ -41,37 +57,56 @@ static uint64_t *append(uint64_t *key, const void *items, size_t words) {
   return key + words;
 }
 
-const oc_tensor *oc_tensor_intern(oc_pool *pool, const oc_tensor *draft) {
-  oc_guard *guard = pool->arena->guard;
-  if (draft->rank > OC_MAX_RANK)
-    oc_fail(guard, OPCOST_ERROR_LIMIT, "a tensor of rank %d is past the limit of %d", draft->rank,
-            OC_MAX_RANK);
-  bool valued = draft->value && draft->value_count <= oc_value_limit(draft->dtype);
-  size_t rank = draft->rank > 0 ? (size_t)draft->rank : 0, values = valued ? draft->value_count : 0;
-  size_t words = KEY_HEADER + rank + 2 * values + draft->held_count;
+static size_t dim_count(const oc_tensor *tensor) {
+  return tensor->rank > 0 ? (size_t)tensor->rank : 0;
+}
+
+static bool keeps_value(const oc_tensor *draft) {
+  return draft->value && draft->value_count <= oc_value_limit(draft->dtype);
+}
+
+static const uint64_t *make_key(size_t *size, oc_pool *pool, const oc_tensor *draft) {
+  bool has_value = keeps_value(draft);
+  size_t value_count = has_value ? draft->value_count : 0;
+  size_t words = KEY_HEADER + dim_count(draft) + ELEMENT_WORDS * value_count + draft->held_count;
   uint64_t *key = oc_pool_key(pool, words);
-  key[0] = (uint64_t)draft->dtype | (uint64_t)draft->absent << 8 | (uint64_t)valued << 9 |
-           (uint64_t)(uint32_t)draft->rank << 32;
-  key[1] = values;
-  key[2] = (uintptr_t)draft->assumed;
-  append(append(append(key + KEY_HEADER, draft->dims, rank), draft->value, 2 * values), draft->held,
-         draft->held_count);
+  key[KEY_FLAGS] = (uint64_t)draft->dtype | (uint64_t)draft->absent << 8 |
+                   (uint64_t)has_value << 9 | (uint64_t)(uint32_t)draft->rank << 32;
+  key[KEY_VALUE_COUNT] = value_count;
+  key[KEY_ASSUMED] = (uintptr_t)draft->assumed;
+  uint64_t *next = append(key + KEY_HEADER, draft->dims, dim_count(draft));
+  next = append(next, draft->value, ELEMENT_WORDS * value_count);
+  append(next, draft->held, draft->held_count);
+  *size = words * sizeof *key;
+  return key;
+}
 
-  size_t size = words * sizeof *key;
-  oc_entry *entry = pool->parent ? oc_map_find(&pool->parent->tensors, key, size) : NULL;
-  if (!entry) entry = oc_map_put(&pool->tensors, key, size, NULL);
-  if (entry->pointer) return entry->pointer;
-
-  /* The stored key doubles as the tensor's arrays. */
-  oc_tensor *tensor = oc_copy(pool->arena, draft, 1, sizeof *draft);
-  tensor->dims = (const int64_t *)(const void *)entry->key + KEY_HEADER;
-  tensor->value = valued ? (const void *)(tensor->dims + rank) : NULL;
-  tensor->value_count = (uint32_t)values;
-  tensor->held = (const void *)(tensor->dims + rank + 2 * values);
+/* The stored key doubles as the tensor's arrays. */
+static oc_tensor *new_tensor(oc_arena *arena, const oc_tensor *draft, const int64_t *key) {
+  oc_tensor *tensor = oc_copy(arena, draft, 1, sizeof *draft);
+  tensor->dims = key + KEY_HEADER;
+  const int64_t *elements = tensor->dims + dim_count(draft);
+  tensor->value = keeps_value(draft) ? (const void *)elements : NULL;
+  tensor->value_count = (uint32_t)key[KEY_VALUE_COUNT];
+  tensor->held = (const void *)(elements + ELEMENT_WORDS * key[KEY_VALUE_COUNT]);
   derive(tensor);
   if (tensor->depth > OC_MAX_HELD_DEPTH)
-    oc_fail(guard, OPCOST_ERROR_LIMIT, "handles nest past the limit of %d", OC_MAX_HELD_DEPTH);
-  return entry->pointer = tensor;
+    oc_fail(arena->guard, OPCOST_ERROR_LIMIT, "handles nest past the limit of %d",
+            OC_MAX_HELD_DEPTH);
+  return tensor;
+}
+
+const oc_tensor *oc_tensor_intern(oc_pool *pool, const oc_tensor *draft) {
+  if (draft->rank > OC_MAX_RANK)
+    oc_fail(pool->arena->guard, OPCOST_ERROR_LIMIT, "a tensor of rank %d is past the limit of %d",
+            draft->rank, OC_MAX_RANK);
+  size_t size = 0;
+  const uint64_t *key = make_key(&size, pool, draft);
+  oc_entry *entry = NULL;
+  if (pool->parent) entry = oc_map_find(&pool->parent->tensors, key, size);
+  if (!entry) entry = oc_map_put(&pool->tensors, key, size, NULL);
+  if (!entry->pointer) entry->pointer = new_tensor(pool->arena, draft, (const void *)entry->key);
+  return entry->pointer;
 }
 
 const oc_tensor *oc_tensor_unknown(oc_pool *pool) {
@@ -109,7 +144,8 @@ const oc_tensor *oc_tensor_map_dims(oc_pool *pool, const oc_tensor *tensor,
 }
 
 static int64_t no_variable(void *context, int64_t dim) {
-  (void)context, (void)dim;
+  (void)context;
+  (void)dim;
   return OC_UNKNOWN_DIM;
 }
 
@@ -117,13 +153,14 @@ const oc_tensor *oc_tensor_anonymous(oc_pool *pool, const oc_tensor *tensor) {
   return oc_tensor_map_dims(pool, tensor, no_variable, NULL);
 }
 
-/* NULL if their ranks differ. */
+/* `assumed` with the dtype and the known dims of `tensor`. NULL if their ranks differ. */
 static const oc_tensor *agreeing(oc_pool *pool, const oc_tensor *assumed, const oc_tensor *tensor) {
   if (tensor->rank != OC_UNKNOWN_RANK && tensor->rank != assumed->rank) return NULL;
   oc_tensor draft = *assumed;
   int64_t dims[OC_MAX_RANK];
   for (int i = 0; i < assumed->rank; i++) {
-    dims[i] = i < tensor->rank && tensor->dims[i] >= 0 ? tensor->dims[i] : assumed->dims[i];
+    bool is_known = i < tensor->rank && tensor->dims[i] >= 0;
+    dims[i] = is_known ? tensor->dims[i] : assumed->dims[i];
     if (dims[i] != assumed->dims[i]) draft.value = NULL;
   }
   draft.dims = dims;
@@ -143,15 +180,24 @@ const oc_tensor *oc_tensor_assume(oc_pool *pool, const oc_tensor *tensor,
   return oc_tensor_intern(pool, &draft);
 }
 
-void oc_fill_value(oc_element *out, oc_dtype dtype, const opcost_tensor *given) {
-  for (size_t i = 0; i < given->value_count; i++) {
-    double real = given->integers ? (double)given->integers[i] : given->reals[i];
-    bool whole = real > -0x1p63 && real < 0x1p63 && (double)(int64_t)real == real;
-    if (!oc_dtype_about(dtype)->integer || !(given->integers || whole))
-      out[i] = (oc_element){OC_REAL, .real = real};
-    else
-      out[i] = (oc_element){OC_INTEGER, {given->integers ? given->integers[i] : (int64_t)real}};
+static bool is_whole(double real) {
+  bool fits = real > -0x1p63 && real < 0x1p63;
+  return fits && (double)(int64_t)real == real;
+}
+
+static oc_element given_element(const opcost_tensor *given, size_t index, bool as_integer) {
+  if (given->integers) {
+    int64_t integer = given->integers[index];
+    return as_integer ? oc_integer_element(integer) : oc_real_element((double)integer);
   }
+  double real = given->reals[index];
+  if (as_integer && is_whole(real)) return oc_integer_element((int64_t)real);
+  return oc_real_element(real);
+}
+
+void oc_fill_value(oc_element *out, oc_dtype dtype, const opcost_tensor *given) {
+  bool as_integer = oc_dtype_about(dtype)->integer;
+  for (size_t i = 0; i < given->value_count; i++) out[i] = given_element(given, i, as_integer);
 }
 
 oc_sizing oc_default_sizing(void) {
@@ -171,19 +217,22 @@ int64_t oc_elements(oc_guard *guard, const oc_sizing *sizing, const oc_tensor *t
   return elements;
 }
 
+/* Eight elements at a time, which take `bits` bytes, so that no count of bits overflows first. */
 int64_t oc_bytes(oc_guard *guard, const oc_sizing *sizing, const oc_tensor *tensor) {
-  int64_t elements = oc_elements(guard, sizing, tensor), bits = sizing->bits[tensor->dtype];
-  int64_t bytes = 0; /* eight elements at a time, so that no count of bits overflows first */
-  if (__builtin_mul_overflow(elements / 8, bits, &bytes) ||
-      __builtin_add_overflow(bytes, (elements % 8 * bits + 7) / 8, &bytes))
-    too_large(guard, tensor);
+  int64_t elements = oc_elements(guard, sizing, tensor);
+  int64_t bits = sizing->bits[tensor->dtype];
+  int64_t leftover_bytes = (elements % 8 * bits + 7) / 8;
+  int64_t bytes = 0;
+  if (__builtin_mul_overflow(elements / 8, bits, &bytes)) too_large(guard, tensor);
+  if (__builtin_add_overflow(bytes, leftover_bytes, &bytes)) too_large(guard, tensor);
   return bytes;
 }
 
 oc_tensor_text oc_tensor_to_text(const oc_tensor *tensor) {
   enum { ROOM_FOR_A_DIM = 32 };
   oc_tensor_text out = {""};
-  char *at = out.text, *end = out.text + sizeof out.text;
+  char *at = out.text;
+  char *end = out.text + sizeof out.text;
   at += snprintf(at, (size_t)(end - at), "%s[%s", oc_dtype_about(tensor->dtype)->name,
                  tensor->rank == OC_UNKNOWN_RANK ? "*" : "");
   int i = 0;

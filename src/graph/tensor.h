@@ -10,7 +10,7 @@
 /* Any negative dim is unknown. Within a graph, those below OC_UNKNOWN_DIM are variables. */
 enum { OC_UNKNOWN_RANK = -1, OC_UNKNOWN_DIM = -1 };
 
-/* From here down are the variables that a shape rule brings in. Equal ops share the rule's answer,
+/* From here down are the variables that a shape rule brings in. Equal ops share the rule's result,
  * and each of them gets new variables in the place of these. */
 #define OC_OWN_VARIABLE (-(INT64_C(1) << 40))
 
@@ -24,6 +24,14 @@ typedef struct oc_element {
     double real;
   };
 } oc_element;
+
+static inline oc_element oc_integer_element(int64_t integer) {
+  return (oc_element){OC_INTEGER, .integer = integer};
+}
+
+static inline oc_element oc_real_element(double real) {
+  return (oc_element){OC_REAL, .real = real};
+}
 
 typedef struct oc_tensor {
   oc_dtype dtype;

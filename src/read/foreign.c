@@ -8,10 +8,14 @@
 #define FROM_TORCH "load it in PyTorch and call torch.onnx.export for an ONNX file"
 
 /* A format is known by `magic` at `offset`, and by `within` in its first bytes if that is given. */
-static const struct {
+typedef struct foreign_format {
   size_t offset;
-  const char *magic, *within, *extensions, *advice;
-} foreign[] = {
+  const char *magic, *within;
+  const char *extensions; /* each followed by a space */
+  const char *advice;
+} foreign_format;
+
+static const foreign_format foreign[] = {
     {0, "version https://git-lfs", NULL, "",
      "a Git LFS pointer, not the file itself; fetch that with `git lfs pull`"},
     {0, "PK\3\4", "metadata.json", ".keras ", "a Keras archive (.keras); " FROM_KERAS},
@@ -35,24 +39,26 @@ static const struct {
     {0, "PK\3\4", "[Content_Types]", ".xlsx ", "a spreadsheet (.xlsx); save it as CSV"},
 };
 
+static bool matches(const foreign_format *format, oc_bytes_view start) {
+  if (start.size < format->offset) return false;
+  /* Binary formats have a length or an offset before their magic, so text is none of them. */
+  if (format->offset && start.data[format->offset - 1] != 0) return false;
+  if (!oc_starts_with(oc_after(start, format->offset), format->magic)) return false;
+  if (!format->within) return true;
+  return memmem(start.data, start.size, format->within, strlen(format->within)) != NULL;
+}
+
 const char *oc_foreign_by_content(oc_bytes_view bytes) {
-  enum { SEARCHED = 4096 };
-  size_t start = bytes.size < SEARCHED ? bytes.size : SEARCHED;
-  for (size_t i = 0; i < OC_COUNT(foreign); i++) {
-    size_t offset = foreign[i].offset;
-    const char *within = foreign[i].within;
-    /* Binary formats have a length or an offset before their magic, so text is none of them. */
-    if (offset && (start < offset || bytes.data[offset - 1] != 0)) continue;
-    if (oc_starts_with((oc_bytes_view){bytes.data + offset, start - offset}, foreign[i].magic) &&
-        (!within || memmem(bytes.data, start, within, strlen(within))))
-      return foreign[i].advice;
-  }
+  enum { SEARCHED_BYTES = 4096 };
+  for (size_t i = 0; i < OC_COUNT(foreign); i++)
+    if (matches(&foreign[i], oc_first(bytes, SEARCHED_BYTES))) return foreign[i].advice;
   return NULL;
 }
 
 const char *oc_foreign_by_name(const char *path) {
-  const char *extension = path ? strrchr(path, '.') : NULL;
-  for (size_t i = 0; extension && i < OC_COUNT(foreign); i++) {
+  const char *extension = strrchr(oc_or_empty(path), '.');
+  if (!extension) return NULL;
+  for (size_t i = 0; i < OC_COUNT(foreign); i++) {
     const char *found = strcasestr(foreign[i].extensions, extension);
     if (found && found[strlen(extension)] == ' ') return foreign[i].advice;
   }

@@ -1,6 +1,7 @@
 /* From a path or bytes to the reader of their format. */
 #include "read/read.h"
 
+#include "graph/order.h"
 #include "read/foreign.h"
 #include "read/formats.h"
 #include "read/measurements/samples.h"

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "graph/named_nodes.h"
+#include "graph/order.h"
 #include "script/description.h"
 #include "script/fields.h"
 

@@ -23,7 +23,8 @@ static OcTf__DataType data_type(oc_dtype dtype) {
 
 static OcTf__TensorShapeProto *shape_message(oc_arena *arena, const int64_t *dims, int rank) {
   OcTf__TensorShapeProto *shape = oc_new_message(arena, &oc_tf__tensor_shape_proto__descriptor);
-  shape->has_unknown_rank = shape->unknown_rank = rank == OC_UNKNOWN_RANK;
+  shape->unknown_rank = rank == OC_UNKNOWN_RANK;
+  shape->has_unknown_rank = shape->unknown_rank;
   for (int i = 0; i < rank; i++) {
     OcTf__TensorShapeProto__Dim *dim =
         oc_new_message(arena, &oc_tf__tensor_shape_proto__dim__descriptor);
@@ -39,50 +40,56 @@ static oc_dtype listed_dtype(const oc_tensor *tensor) {
   for (size_t i = 0; i < tensor->value_count; i++)
     if (tensor->value[i].kind == OC_REAL)
       return tensor->dtype == OC_FLOAT32 ? OC_FLOAT32 : OC_FLOAT64;
-  return tensor->dtype == OC_INT32 || tensor->dtype == OC_BOOL ? tensor->dtype : OC_INT64;
+  if (tensor->dtype == OC_INT32 || tensor->dtype == OC_BOOL) return tensor->dtype;
+  return OC_INT64;
 }
 
 static void add_elements(oc_arena *arena, OcTf__TensorProto *proto, const oc_tensor *tensor) {
   oc_dtype dtype = listed_dtype(tensor);
   size_t count = tensor->value_count;
   proto->dtype = data_type(dtype);
-  for (const oc_element *e = tensor->value; e < tensor->value + count; e++) {
-    double real = e->kind == OC_REAL ? e->real : (double)e->integer;
+  for (const oc_element *element = tensor->value; element < tensor->value + count; element++) {
+    double real = element->kind == OC_REAL ? element->real : (double)element->integer;
     switch (dtype) {
     case OC_FLOAT32: APPEND(arena, proto, float_val, count, (float)real); break;
     case OC_FLOAT64: APPEND(arena, proto, double_val, count, real); break;
-    case OC_INT32: APPEND(arena, proto, int_val, count, (int32_t)e->integer); break;
-    case OC_BOOL: APPEND(arena, proto, bool_val, count, e->integer != 0); break;
-    default: APPEND(arena, proto, int64_val, count, e->integer);
+    case OC_INT32: APPEND(arena, proto, int_val, count, (int32_t)element->integer); break;
+    case OC_BOOL: APPEND(arena, proto, bool_val, count, element->integer != 0); break;
+    default: APPEND(arena, proto, int64_val, count, element->integer);
     }
   }
 }
 
-static OcTf__TensorProto *value_message(oc_arena *arena, const oc_tensor *tensor, bool valued) {
+static OcTf__TensorProto *value_message(oc_arena *arena, const oc_tensor *tensor, bool with_value) {
   OcTf__TensorProto *proto = oc_new_message(arena, &oc_tf__tensor_proto__descriptor);
-  int64_t count = tensor->value_count; /* an op record's value need not suit its shape */
-  bool flat = valued && (!tensor->known || tensor->elements != count);
-  proto->tensor_shape = shape_message(arena, flat ? &count : tensor->dims, flat ? 1 : tensor->rank);
+  int64_t count = tensor->value_count;
+  bool value_suits_shape =
+      tensor->known && tensor->elements == count; /* in an op record it may not */
+  if (with_value && !value_suits_shape)
+    proto->tensor_shape = shape_message(arena, &count, 1);
+  else
+    proto->tensor_shape = shape_message(arena, tensor->dims, tensor->rank);
   proto->has_dtype = true;
   proto->dtype = data_type(tensor->dtype);
-  if (valued) add_elements(arena, proto, tensor);
+  if (with_value) add_elements(arena, proto, tensor);
   return proto;
 }
 
-OcTf__TensorProperties *oc_tensor_message(oc_arena *arena, const oc_tensor *tensor, bool valued) {
+OcTf__TensorProperties *oc_tensor_message(oc_arena *arena, const oc_tensor *tensor,
+                                          bool with_value) {
   OcTf__TensorProperties *message = oc_new_message(arena, &oc_tf__tensor_properties__descriptor);
   if (tensor->absent) return message;
   message->has_dtype = true;
   message->dtype = data_type(tensor->dtype);
   message->shape = shape_message(arena, tensor->dims, tensor->rank);
-  if (valued && tensor->value_known) message->value = value_message(arena, tensor, true);
+  if (with_value && tensor->value_known) message->value = value_message(arena, tensor, true);
   return message;
 }
 
 /* The core holds a dtype as the text of its name. */
 static bool names_dtype(oc_dtype *out, const oc_attr *text) {
-  return oc_dtype_parse(out, text->text) && data_type(*out) &&
-         strcmp(oc_dtype_about(*out)->name, text->text) == 0;
+  if (!oc_dtype_parse(out, text->text) || !data_type(*out)) return false;
+  return strcmp(oc_dtype_about(*out)->name, text->text) == 0;
 }
 
 static void fill_value(oc_arena *arena, OcTf__AttrValue *value, const oc_attr *attr);
@@ -101,32 +108,47 @@ static void add_item(oc_arena *arena, OcTf__AttrValue__ListValue *list, const oc
   if (item.func) APPEND(arena, list, func, room, item.func);
 }
 
+static oc_attr item_of(const oc_attr *list, size_t index) {
+  switch (list->kind) {
+  case OC_ATTR_REALS: return (oc_attr){OC_ATTR_REAL, .real = list->reals[index]};
+  case OC_ATTR_INTEGERS: return (oc_attr){OC_ATTR_INTEGER, .integer = list->integers[index]};
+  default: return *list->items[index];
+  }
+}
+
 static OcTf__AttrValue__ListValue *list_message(oc_arena *arena, const oc_attr *attr) {
   OcTf__AttrValue__ListValue *list =
       oc_new_message(arena, &oc_tf__attr_value__list_value__descriptor);
   for (size_t i = 0; i < attr->count; i++) {
-    oc_attr number = {.kind = attr->kind == OC_ATTR_REALS ? OC_ATTR_REAL : OC_ATTR_INTEGER};
-    if (attr->kind == OC_ATTR_REALS) number.real = attr->reals[i];
-    if (attr->kind == OC_ATTR_INTEGERS) number.integer = attr->integers[i];
-    add_item(arena, list, attr->kind == OC_ATTR_LIST ? attr->items[i] : &number, attr->count);
+    oc_attr item = item_of(attr, i);
+    add_item(arena, list, &item, attr->count);
   }
   return list;
 }
 
 static void fill_tensor(oc_arena *arena, OcTf__AttrValue *value, const oc_tensor *tensor) {
-  bool valued = tensor->value_known && listed_dtype(tensor) == tensor->dtype;
+  bool with_value = tensor->value_known && listed_dtype(tensor) == tensor->dtype;
   if (tensor->dtype == OC_UNKNOWN)
     value->shape = shape_message(arena, tensor->dims, tensor->rank);
   else
-    value->tensor = value_message(arena, tensor, valued);
+    value->tensor = value_message(arena, tensor, with_value);
 }
 
 static void fill_value(oc_arena *arena, OcTf__AttrValue *value, const oc_attr *attr) {
   oc_dtype dtype = OC_UNKNOWN;
   switch (attr->kind) {
-  case OC_ATTR_INTEGER: value->has_i = true, value->i = attr->integer; break;
-  case OC_ATTR_REAL: value->has_f = true, value->f = (float)attr->real; break;
-  case OC_ATTR_BOOLEAN: value->has_b = true, value->b = attr->integer != 0; break;
+  case OC_ATTR_INTEGER:
+    value->has_i = true;
+    value->i = attr->integer;
+    break;
+  case OC_ATTR_REAL:
+    value->has_f = true;
+    value->f = (float)attr->real;
+    break;
+  case OC_ATTR_BOOLEAN:
+    value->has_b = true;
+    value->b = attr->integer != 0;
+    break;
   case OC_ATTR_TEXT:
     value->has_type = names_dtype(&dtype, attr);
     value->has_s = !value->has_type;
@@ -152,11 +174,11 @@ OcTf__AttrEntry *oc_attr_message(oc_arena *arena, const char *name, const oc_att
 }
 
 static void add_environment(oc_arena *arena, OcTf__DeviceProperties *device, const oc_attr *table) {
-  for (const oc_field *f = table->fields; f < table->fields + table->count; f++) {
-    if (f->value->kind != OC_ATTR_TEXT) continue;
+  for (const oc_field *field = table->fields; field < table->fields + table->count; field++) {
+    if (field->value->kind != OC_ATTR_TEXT) continue;
     OcTf__StringEntry *entry = oc_new_message(arena, &oc_tf__string_entry__descriptor);
-    entry->key = (char *)f->name;
-    entry->value = (char *)f->value->text;
+    entry->key = (char *)field->name;
+    entry->value = (char *)field->value->text;
     APPEND(arena, device, environment, table->count, entry);
   }
 }

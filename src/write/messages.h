@@ -8,7 +8,8 @@
 /* A message of that descriptor with no field set. */
 void *oc_new_message(oc_arena *arena, const ProtobufCMessageDescriptor *descriptor);
 
-OcTf__TensorProperties *oc_tensor_message(oc_arena *arena, const oc_tensor *tensor, bool valued);
+OcTf__TensorProperties *oc_tensor_message(oc_arena *arena, const oc_tensor *tensor,
+                                          bool with_value);
 OcTf__AttrEntry *oc_attr_message(oc_arena *arena, const char *name, const oc_attr *value);
 OcTf__DeviceProperties *oc_device_message(oc_arena *arena, const oc_attr *properties);
 

@@ -4,7 +4,7 @@
 
 #include <string.h>
 
-enum { TYPE_ATTRS = 3 };
+enum { TYPE_ATTRS = 3 }; /* _dialect, _domain and _opset */
 
 static void add_attr(oc_arena *arena, OcTf__OpInfo *info, const char *name, oc_attr value) {
   info->attr[info->n_attr++] = oc_attr_message(arena, name, &value);
@@ -18,7 +18,8 @@ static oc_attr text(const char *string) {
 static void add_attrs(oc_arena *arena, OcTf__OpInfo *info, const oc_node *node,
                       const oc_attr *defaults) {
   const oc_op_type *type = node->type;
-  size_t own = node->attrs ? node->attrs->count : 0, implied = defaults ? defaults->count : 0;
+  size_t own = node->attrs ? node->attrs->count : 0;
+  size_t implied = defaults ? defaults->count : 0;
   info->attr = OC_NEW(arena, OcTf__AttrEntry *, own + implied + TYPE_ATTRS);
   for (size_t i = 0; i < own; i++)
     add_attr(arena, info, node->attrs->fields[i].name, *node->attrs->fields[i].value);
@@ -40,13 +41,16 @@ static OcTf__OpInfo *op_info(oc_arena *arena, const oc_plan *plan, const oc_step
   add_attrs(arena, info, node, defaults);
   info->n_inputs = node->input_count;
   info->inputs = OC_NEW(arena, OcTf__TensorProperties *, info->n_inputs);
-  for (size_t i = 0; i < info->n_inputs; i++)
-    info->inputs[i] = oc_tensor_message(arena, values[oc_step_links(plan, step)[i]].tensor, true);
+  for (size_t i = 0; i < info->n_inputs; i++) {
+    const oc_value *input = &values[oc_step_links(plan, step)[i]];
+    info->inputs[i] = oc_tensor_message(arena, input->tensor, true);
+  }
   info->n_outputs = step->output_count;
   info->outputs = OC_NEW(arena, OcTf__TensorProperties *, info->n_outputs);
   for (size_t i = 0; i < info->n_outputs; i++)
     info->outputs[i] = oc_tensor_message(arena, values[step->first_output + i].tensor, false);
-  const oc_attr *properties = oc_attr_find(node->extra ? node->extra->device : NULL, "properties");
+  const oc_attr *device = node->extra ? node->extra->device : NULL;
+  const oc_attr *properties = oc_attr_find(device, "properties");
   if (properties && properties->kind == OC_ATTR_TABLE)
     info->device = oc_device_message(arena, properties);
   return info;
@@ -59,7 +63,8 @@ static OcTf__OpPerformance__OpMemory memory_of(oc_arena *arena, const oc_step *s
   memory.output_memory = OC_NEW(arena, int64_t, step->output_count);
   for (size_t i = 0; i < step->output_count; i++)
     memory.output_memory[i] = work->outputs[i].allocated;
-  memory.has_temp_memory = memory.has_persistent_memory = true;
+  memory.has_temp_memory = true;
+  memory.has_persistent_memory = true;
   memory.temp_memory = work->workspace_bytes;
   memory.persistent_memory = work->persistent_bytes;
   return memory;
@@ -73,7 +78,9 @@ const char *oc_write_oplist(size_t *size, oc_arena *arena, const oc_estimate *es
   OcTf__OpPerformance entry = OC_TF__OP_PERFORMANCE__INIT;
   entry.op = op_info(arena, estimate->plan, planned, defaults);
   entry.node = (char *)oc_step_name(arena, planned);
-  entry.has_compute_cost = entry.has_compute_time = entry.has_memory_time = true;
+  entry.has_compute_cost = true;
+  entry.has_compute_time = true;
+  entry.has_memory_time = true;
   entry.compute_cost = oc_price(estimate, line);
   entry.compute_time = line->timing.compute_ns;
   entry.memory_time = line->timing.memory_ns;

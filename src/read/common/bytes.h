@@ -23,8 +23,8 @@ static inline bool oc_starts_with(oc_bytes_view bytes, const char *prefix) {
 }
 
 /* The first `count` bytes, or all of them if there are fewer. */
-static inline oc_bytes_view oc_first(oc_bytes_view bytes, size_t count) {
-  if (bytes.size > count) bytes.size = count;
+static inline oc_bytes_view oc_first(oc_bytes_view bytes, uint64_t count) {
+  if (bytes.size > count) bytes.size = (size_t)count;
   return bytes;
 }
 

@@ -15,17 +15,22 @@ bool oc_looks_like_text(oc_bytes_view bytes) {
 
 /* With no mark, UTF-16 shows as ASCII with a zero in every other byte, from `first_zero` on. */
 static bool alternates(oc_bytes_view bytes, size_t first_zero) {
-  enum { SAMPLE = 8 };
-  for (size_t i = 0; i < SAMPLE; i++)
-    if (i >= bytes.size ||
-        (i % 2 == first_zero ? bytes.data[i] != 0 : !is_text_byte(bytes.data[i])))
-      return false;
+  enum { SAMPLE_BYTES = 8 };
+  if (bytes.size < SAMPLE_BYTES) return false;
+  for (size_t i = 0; i < SAMPLE_BYTES; i += 2) {
+    const uint8_t *pair = bytes.data + i;
+    if (pair[first_zero] != 0 || !is_text_byte(pair[1 - first_zero])) return false;
+  }
   return true;
 }
 
 static oc_bytes_view from_utf16(oc_arena *arena, oc_bytes_view bytes, const char *encoding) {
-  size_t capacity = bytes.size / 2 * 3, in_left = bytes.size, out_left = capacity;
-  char *text = OC_NEW(arena, char, capacity), *in = (char *)bytes.data, *out = text;
+  size_t capacity = bytes.size / 2 * 3; /* two bytes become at most three */
+  char *text = OC_NEW(arena, char, capacity);
+  char *in = (char *)bytes.data;
+  size_t in_left = bytes.size;
+  char *out = text;
+  size_t out_left = capacity;
   iconv_t converter = iconv_open("UTF-8", encoding);
   if ((intptr_t)converter != -1) {
     iconv(converter, &in, &in_left, &out, &out_left);

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 
 /* Below this size, one read is faster than a mapping's page faults. */
-enum { LEAST_MAPPED = 256 * 1024 };
+enum { MIN_MAPPED_BYTES = 256 * 1024 };
 
 static _Noreturn void unreadable(oc_guard *guard, const char *path, int error) {
   char buffer[128];
@@ -53,7 +53,8 @@ static oc_bytes_view read_pipe(oc_arena *arena, FILE *stream, const char *path) 
 
 oc_file oc_file_open(oc_arena *arena, const char *path) {
   void **slot = oc_defer(arena, close_stream);
-  FILE *stream = *slot = fopen(path, "rbe");
+  FILE *stream = fopen(path, "rbe");
+  *slot = stream;
   struct stat about;
   if (!stream || fstat(fileno(stream), &about) != 0) unreadable(arena->guard, path, errno);
   if (S_ISDIR(about.st_mode)) unreadable(arena->guard, path, EISDIR);
@@ -62,12 +63,14 @@ oc_file oc_file_open(oc_arena *arena, const char *path) {
             OC_MAX_FILE_GIB);
 
   oc_file file = {.path = path};
-  if (!S_ISREG(about.st_mode))
+  if (!S_ISREG(about.st_mode)) {
     file.bytes = read_pipe(arena, stream, path);
-  else if (about.st_size < LEAST_MAPPED)
+  } else if (about.st_size < MIN_MAPPED_BYTES) {
     file.bytes = read_stream(arena, stream, path, (size_t)about.st_size);
-  else
-    file.bytes = file.mapping = map_stream(arena, stream, path, (size_t)about.st_size);
+  } else {
+    file.mapping = map_stream(arena, stream, path, (size_t)about.st_size);
+    file.bytes = file.mapping;
+  }
   file.resident = file.bytes.data;
   *slot = NULL;
   fclose(stream);

@@ -20,8 +20,10 @@ void oc_file_release_pages(oc_file *file);
 /* Says where reading has got to. Pages far behind go back to the system, so that the resident size
  * does not grow with the file's. */
 static inline void oc_file_reached(oc_file *file, const uint8_t *at) {
-  enum { WINDOW = 4 << 20 };
-  if (!file->mapping.size || (at - file->resident < WINDOW && file->resident - at < WINDOW)) return;
+  enum { WINDOW_BYTES = 4 << 20 };
+  if (!file->mapping.size) return;
+  ptrdiff_t distance = at - file->resident;
+  if (distance > -WINDOW_BYTES && distance < WINDOW_BYTES) return;
   oc_file_release_pages(file);
   file->resident = at;
 }

@@ -33,5 +33,6 @@ const oc_graph **oc_library_instance(oc_library *library, oc_packed_function *fu
   if (!added) return entry->pointer;
   if (function->read_before) count_copy(library, function);
   function->read_before = true;
-  return entry->pointer = OC_NEW(library->instances.arena, const oc_graph *, 1);
+  entry->pointer = OC_NEW(library->instances.arena, const oc_graph *, 1);
+  return entry->pointer;
 }

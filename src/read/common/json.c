@@ -9,7 +9,7 @@ static void release(void *value) { json_decref(value); }
 
 static void advance(oc_json_stream *stream, size_t count) {
   for (size_t i = 0; i < count; i++) stream->lines += stream->rest.data[i] == '\n';
-  stream->rest = (oc_bytes_view){stream->rest.data + count, stream->rest.size - count};
+  stream->rest = oc_after(stream->rest, count);
 }
 
 /* Returns the first byte that is not among `ignored`, or -1 at the end. */
@@ -23,7 +23,7 @@ oc_json_stream oc_json_open(oc_arena *arena, oc_bytes_view text) {
   oc_json_stream stream = {
       .guard = arena->guard, .rest = text, .current = oc_defer(arena, release)};
   stream.in_array = skip(&stream, " \t\r\n") == '[';
-  advance(&stream, stream.in_array);
+  if (stream.in_array) advance(&stream, 1);
   return stream;
 }
 
@@ -52,14 +52,16 @@ json_t *oc_json_next(oc_json_stream *stream) {
   }
   stream->line = stream->lines + 1;
   if (next < 0 && !stream->in_array) return NULL;
+  if (next < 0)
+    oc_fail(stream->guard, OPCOST_ERROR_INPUT, "line %zu: truncated: the JSON array is not closed",
+            stream->line);
   if (next != '{')
-    oc_fail(stream->guard, OPCOST_ERROR_INPUT, "line %zu: %s", stream->line,
-            next < 0 ? "truncated: the JSON array is not closed" : "a JSON object expected");
+    oc_fail(stream->guard, OPCOST_ERROR_INPUT, "line %zu: a JSON object expected", stream->line);
 
   json_error_t error;
-  size_t size = stream->rest.size < OC_MAX_RECORD ? stream->rest.size : OC_MAX_RECORD;
+  oc_bytes_view text = oc_first(stream->rest, OC_MAX_RECORD);
   errno = 0;
-  *stream->current = json_loadb((const char *)stream->rest.data, size,
+  *stream->current = json_loadb((const char *)text.data, text.size,
                                 JSON_DISABLE_EOF_CHECK | JSON_ALLOW_NUL, &error);
   if (!*stream->current) invalid(stream, &error);
   advance(stream, (size_t)error.position);

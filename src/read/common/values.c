@@ -57,37 +57,57 @@ static uint64_t low_bits(uint64_t bits, int count) {
 }
 
 static double decode_float(const float_layout *layout, uint64_t bits) {
-  int width = layout->exponent_bits + layout->mantissa_bits;
-  uint64_t magnitude = low_bits(bits, width), mantissa = low_bits(bits, layout->mantissa_bits);
+  int sign_bit = layout->exponent_bits + layout->mantissa_bits;
+  bool negative = bits >> sign_bit & 1;
+  double sign = negative ? -1 : 1;
+  uint64_t magnitude = low_bits(bits, sign_bit);
+  uint64_t mantissa = low_bits(bits, layout->mantissa_bits);
   int exponent = (int)(magnitude >> layout->mantissa_bits);
-  double sign = bits >> width & 1 ? -1 : 1;
-  if (layout->specials == IEEE && exponent == (1 << layout->exponent_bits) - 1)
+  int largest_exponent = (1 << layout->exponent_bits) - 1;
+
+  if (layout->specials == IEEE && exponent == largest_exponent)
     return mantissa ? NAN : sign * INFINITY;
-  if (layout->specials == NAN_IS_ALL_ONES && magnitude == low_bits(UINT64_MAX, width)) return NAN;
-  if (layout->specials == NAN_IS_MINUS_ZERO && !magnitude && sign < 0) return NAN;
-  if (exponent || !layout->mantissa_bits)
-    mantissa |= UINT64_C(1) << layout->mantissa_bits;
+  if (layout->specials == NAN_IS_ALL_ONES && magnitude == low_bits(UINT64_MAX, sign_bit))
+    return NAN;
+  if (layout->specials == NAN_IS_MINUS_ZERO && negative && magnitude == 0) return NAN;
+
+  bool subnormal = exponent == 0 && layout->mantissa_bits > 0;
+  if (subnormal)
+    exponent = 1;
   else
-    exponent = 1; /* a subnormal number */
+    mantissa |= UINT64_C(1) << layout->mantissa_bits;
   return sign * ldexp((double)mantissa, exponent - layout->bias - layout->mantissa_bits);
 }
 
+/* int8 and qint8 are, and uint8 and quint8 are not. */
 static bool is_signed(oc_dtype dtype) {
   const char *name = oc_dtype_about(dtype)->name;
-  return name[name[0] == 'q'] == 'i';
+  if (*name == 'q') name++;
+  return *name == 'i';
+}
+
+static int64_t extend_sign(uint64_t bits, int width) {
+  uint64_t sign = UINT64_C(1) << (width - 1);
+  return (int64_t)((bits ^ sign) - sign);
 }
 
 oc_element oc_element_from_bits(oc_dtype dtype, uint64_t bits) {
   int width = oc_dtype_about(dtype)->bits;
   bits = low_bits(bits, width);
-  if (layouts[dtype].exponent_bits)
-    return (oc_element){OC_REAL, .real = decode_float(&layouts[dtype], bits)};
-  if (dtype == OC_BOOL) return (oc_element){OC_INTEGER, .integer = bits != 0};
-  if (!is_signed(dtype))
-    return bits > INT64_MAX ? (oc_element){OC_REAL, .real = (double)bits}
-                            : (oc_element){OC_INTEGER, .integer = (int64_t)bits};
-  uint64_t sign = UINT64_C(1) << (width - 1);
-  return (oc_element){OC_INTEGER, .integer = (int64_t)((bits ^ sign) - sign)};
+  if (layouts[dtype].exponent_bits) return oc_real_element(decode_float(&layouts[dtype], bits));
+  if (dtype == OC_BOOL) return oc_integer_element(bits != 0);
+  if (is_signed(dtype)) return oc_integer_element(extend_sign(bits, width));
+  if (bits > INT64_MAX) return oc_real_element((double)bits);
+  return oc_integer_element((int64_t)bits);
+}
+
+/* At least `width` bits from `first_bit` on, as the low bits of the result. */
+static uint64_t bits_at(const uint8_t *bytes, size_t first_bit, int width) {
+  const uint8_t *first_byte = bytes + first_bit / 8;
+  int skipped = (int)(first_bit % 8);
+  uint64_t bits = 0;
+  for (int i = 0; 8 * i < skipped + width; i++) bits |= (uint64_t)first_byte[i] << 8 * i;
+  return bits >> skipped;
 }
 
 oc_element *oc_elements_from_bytes(oc_arena *arena, oc_dtype dtype, int width, size_t count,
@@ -95,11 +115,8 @@ oc_element *oc_elements_from_bytes(oc_arena *arena, oc_dtype dtype, int width, s
   if (bytes.size != (count * (size_t)width + 7) / 8) return NULL;
   oc_element *elements = OC_NEW(arena, oc_element, count);
   for (size_t i = 0; i < count; i++) {
-    size_t first_bit = i * (size_t)width;
-    uint64_t bits = 0;
-    for (int byte = 0; 8 * byte < (int)(first_bit % 8) + width; byte++)
-      bits |= (uint64_t)bytes.data[first_bit / 8 + (size_t)byte] << 8 * byte;
-    elements[i] = oc_element_from_bits(dtype, bits >> first_bit % 8);
+    uint64_t bits = bits_at(bytes.data, i * (size_t)width, width);
+    elements[i] = oc_element_from_bits(dtype, bits);
   }
   return elements;
 }

@@ -55,7 +55,8 @@ static const oc_attr *plain_value(oc_onnx_body *body, const OcOnnx__AttributePro
   if (attr->t) return oc_tensor_attr(pool, oc_onnx_tensor(body->reader, body->attr, attr->t));
   if (attr->sparse_tensor)
     return oc_tensor_attr(pool, oc_onnx_sparse(body->reader, body->attr, attr->sparse_tensor));
-  return attr->tp ? type_attr(body, attr->tp) : list_value(body, attr, aside);
+  if (attr->tp) return type_attr(body, attr->tp);
+  return list_value(body, attr, aside);
 }
 
 static bool has_captures(const oc_attr *value) {
@@ -64,7 +65,8 @@ static bool has_captures(const oc_attr *value) {
   return value->kind == OC_ATTR_GRAPH && value->graph->captures.count;
 }
 
-/* NULL where the call leaves it out and it has no default: then the op's own default applies. */
+/* The value of a function's attribute. NULL where the call leaves it out and it has no default:
+ * then the op's own default applies. */
 static const oc_attr *referred_value(const oc_onnx_body *body, const char *name) {
   const oc_attr *value = oc_attr_find(body->call_attrs, name);
   if (value && has_captures(value))
@@ -102,9 +104,12 @@ static bool read_attr(oc_field *out, oc_onnx_body *body, oc_bytes_view message, 
 bool oc_onnx_attrs(const oc_attr **out, oc_onnx_body *body, oc_parts attrs, bool with_graphs) {
   oc_fields fields = {0};
   for (oc_bytes_view message; oc_next_part(&message, &attrs);) {
-    const oc_field *known = oc_cache_find(&body->reader->attrs, message);
-    oc_field field = known ? *known : (oc_field){0};
-    if (!known && !read_attr(&field, body, message, with_graphs)) return false;
+    oc_field field = {0};
+    const oc_field *cached = oc_cache_find(&body->reader->attrs, message);
+    if (cached)
+      field = *cached;
+    else if (!read_attr(&field, body, message, with_graphs))
+      return false;
     if (field.value) *OC_PUSH(body->item, fields) = field;
   }
   *out = oc_table_or_null(&body->reader->program->pool, &fields);

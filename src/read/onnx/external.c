@@ -13,13 +13,17 @@ static bool is_within(const char *folder, const char *path) {
   return strncmp(path, folder, length) == 0 && (path[length] == '/' || folder[length - 1] == '/');
 }
 
+/* NULL unless it is a regular file within the model's folder. */
 static FILE *open_beside(oc_arena *arena, const char *model_path, const char *location) {
-  char folder[PATH_MAX], path[PATH_MAX];
+  if (location[0] == '/') return NULL;
+  char folder[PATH_MAX];
+  char *path_copy = oc_copy_text(arena, model_path, strlen(model_path));
+  if (!realpath(dirname(path_copy), folder)) return NULL;
+  char path[PATH_MAX];
+  if (!realpath(oc_format(arena, "%s/%s", folder, location), path)) return NULL;
+  if (!is_within(folder, path)) return NULL;
   struct stat about;
-  if (location[0] == '/' || !realpath(dirname(oc_format(arena, "%s", model_path)), folder) ||
-      !realpath(oc_format(arena, "%s/%s", folder, location), path) || !is_within(folder, path) ||
-      stat(path, &about) != 0 || !S_ISREG(about.st_mode))
-    return NULL;
+  if (stat(path, &about) != 0 || !S_ISREG(about.st_mode)) return NULL;
   return fopen(path, "rbe");
 }
 

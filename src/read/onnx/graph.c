@@ -41,13 +41,13 @@ static const char *read_value_info(oc_declared *out, oc_onnx_body *body, oc_byte
   const OcOnnx__ValueInfoProto *info =
       unpack_item(body, &oc_onnx__value_info_proto__descriptor, message, OC_ASIDE(&types));
   oc_bytes_view type = oc_last_part(types);
-  const oc_declared *known = oc_cache_find(&reader->types, type);
-  if (known) {
-    *out = *known;
+  const oc_declared *cached = oc_cache_find(&reader->types, type);
+  if (cached) {
+    *out = *cached;
   } else {
-    *out = oc_onnx_type(
-        reader, body->item,
-        oc_unpack(&reader->decoder, body->item, &oc_onnx__type_proto__descriptor, type, NULL));
+    const OcOnnx__TypeProto *proto =
+        oc_unpack(&reader->decoder, body->item, &oc_onnx__type_proto__descriptor, type, NULL);
+    *out = oc_onnx_type(reader, body->item, proto);
     oc_cache_put(&reader->types, type, out, sizeof *out);
   }
   return oc_or_empty(info->name);
@@ -77,14 +77,15 @@ static const OcOnnx__TensorProto *unpack_weight(oc_onnx_body *body, oc_bytes_vie
 static void add_weights(oc_onnx_body *body, oc_parts dense, oc_parts sparse) {
   for (oc_bytes_view message; oc_next_part(&message, &dense);) {
     const OcOnnx__TensorProto *proto = unpack_weight(body, message);
-    add_source(body, OC_WEIGHT, oc_or_empty(proto->name),
-               (oc_declared){oc_onnx_tensor(body->reader, body->item, proto), NULL});
+    const oc_tensor *tensor = oc_onnx_tensor(body->reader, body->item, proto);
+    add_source(body, OC_WEIGHT, oc_or_empty(proto->name), (oc_declared){tensor, NULL});
   }
   for (oc_bytes_view message; oc_next_part(&message, &sparse);) {
     const OcOnnx__SparseTensorProto *proto =
         unpack_item(body, &oc_onnx__sparse_tensor_proto__descriptor, message, NULL);
-    add_source(body, OC_WEIGHT, proto->values ? oc_or_empty(proto->values->name) : "",
-               (oc_declared){oc_onnx_sparse(body->reader, body->item, proto), NULL});
+    const char *name = proto->values ? oc_or_empty(proto->values->name) : "";
+    const oc_tensor *tensor = oc_onnx_sparse(body->reader, body->item, proto);
+    add_source(body, OC_WEIGHT, name, (oc_declared){tensor, NULL});
   }
 }
 
@@ -94,7 +95,7 @@ static void add_input(oc_onnx_body *body, const char *name, oc_declared declared
   if (node != OC_NONE) *OC_PUSH(&body->reader->program->arena, body->linker.graph->inputs) = node;
 }
 
-/* Of two declarations, one with a rank stands. */
+/* Of two declarations, one that has a rank is kept. */
 static void declare(oc_onnx_body *body, oc_edge edge, oc_declared declared) {
   if (edge.node == OC_NONE || !declared.tensor) return;
   oc_node *node = &body->linker.graph->nodes.items[edge.node];
@@ -111,9 +112,9 @@ static void declare_all(oc_onnx_body *body, oc_parts value_infos) {
   local.outer = NULL;
   for (oc_bytes_view message; oc_next_part(&message, &value_infos);) {
     oc_declared declared;
+    const char *name = read_value_info(&declared, body, message);
     oc_edge edge;
-    if (oc_linker_find(&edge, &local, read_value_info(&declared, body, message)))
-      declare(body, edge, declared);
+    if (oc_linker_find(&edge, &local, name)) declare(body, edge, declared);
   }
 }
 
@@ -138,18 +139,18 @@ static void add_terminals(oc_onnx_body *body, oc_parts value_infos,
 
 oc_graph *oc_onnx_graph(oc_onnx_body *outer, oc_bytes_view message) {
   oc_onnx_body body = body_within(outer);
-  oc_parts nodes = OC_PARTS(OcOnnx__GraphProto, node),
-           dense = OC_PARTS(OcOnnx__GraphProto, initializer),
-           sparse = OC_PARTS(OcOnnx__GraphProto, sparse_initializer),
-           inputs = OC_PARTS(OcOnnx__GraphProto, input),
-           outputs = OC_PARTS(OcOnnx__GraphProto, output),
-           declared = OC_PARTS(OcOnnx__GraphProto, value_info);
+  oc_parts nodes = OC_PARTS(OcOnnx__GraphProto, node);
+  oc_parts dense = OC_PARTS(OcOnnx__GraphProto, initializer);
+  oc_parts sparse = OC_PARTS(OcOnnx__GraphProto, sparse_initializer);
+  oc_parts inputs = OC_PARTS(OcOnnx__GraphProto, input);
+  oc_parts outputs = OC_PARTS(OcOnnx__GraphProto, output);
+  oc_parts declared = OC_PARTS(OcOnnx__GraphProto, value_info);
   const OcOnnx__GraphProto *proto =
       unpack_item(&body, &oc_onnx__graph_proto__descriptor, message,
                   OC_ASIDE(&nodes, &dense, &declared, &inputs, &outputs, &sparse));
-  oc_graph *graph =
-      start_graph(&body, oc_or_empty(proto->name), outer->linker.graph ? &outer->linker : NULL,
-                  nodes.count + dense.count + sparse.count + inputs.count);
+  oc_linker *outer_linker = outer->linker.graph ? &outer->linker : NULL;
+  size_t node_count = nodes.count + dense.count + sparse.count + inputs.count;
+  oc_graph *graph = start_graph(&body, oc_or_empty(proto->name), outer_linker, node_count);
   add_weights(&body, dense, sparse);
   add_terminals(&body, inputs, add_input);
   oc_onnx_nodes(&body, nodes);
@@ -160,15 +161,17 @@ oc_graph *oc_onnx_graph(oc_onnx_body *outer, oc_bytes_view message) {
 }
 
 static const oc_graph *read_function(oc_onnx_body *body, const oc_packed_function *function) {
-  oc_parts nodes = OC_PARTS(OcOnnx__FunctionProto, node),
-           defaults = OC_PARTS(OcOnnx__FunctionProto, attribute_proto),
-           declared = OC_PARTS(OcOnnx__FunctionProto, value_info);
+  oc_parts nodes = OC_PARTS(OcOnnx__FunctionProto, node);
+  oc_parts defaults = OC_PARTS(OcOnnx__FunctionProto, attribute_proto);
+  oc_parts declared = OC_PARTS(OcOnnx__FunctionProto, value_info);
   const OcOnnx__FunctionProto *proto = oc_unpack(
       &body->reader->decoder, oc_message_arena(body->arena), &oc_onnx__function_proto__descriptor,
       function->definition, OC_ASIDE(&nodes, &defaults, &declared));
   oc_onnx_opsets *opsets = OC_NEW(body->arena, oc_onnx_opsets, 1);
   *opsets = oc_onnx_import(body->arena, proto->opset_import, proto->n_opset_import);
-  for (opsets->outer = body->opsets; opsets->outer->outer;) opsets->outer = opsets->outer->outer;
+  const oc_onnx_opsets *of_model = body->opsets;
+  while (of_model->outer) of_model = of_model->outer;
+  opsets->outer = of_model;
   body->opsets = opsets;
 
   oc_graph *graph = start_graph(body, function->name, NULL, nodes.count + proto->n_input);

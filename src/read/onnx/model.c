@@ -21,14 +21,14 @@ const oc_schema oc_onnx_schema = {
 
 static void list_functions(oc_onnx *reader, oc_arena *arena, oc_parts functions) {
   for (oc_bytes_view message; oc_next_part(&message, &functions); oc_arena_reset(arena)) {
-    oc_parts nodes = OC_PARTS(OcOnnx__FunctionProto, node),
-             defaults = OC_PARTS(OcOnnx__FunctionProto, attribute_proto),
-             declared = OC_PARTS(OcOnnx__FunctionProto, value_info);
+    oc_parts nodes = OC_PARTS(OcOnnx__FunctionProto, node);
+    oc_parts defaults = OC_PARTS(OcOnnx__FunctionProto, attribute_proto);
+    oc_parts declared = OC_PARTS(OcOnnx__FunctionProto, value_info);
     const OcOnnx__FunctionProto *proto =
         oc_unpack(&reader->decoder, arena, &oc_onnx__function_proto__descriptor, message,
                   OC_ASIDE(&nodes, &defaults, &declared));
-    oc_library_add(&reader->library,
-                   oc_onnx_function_key(arena, proto->domain, proto->name, proto->overload),
+    const char *key = oc_onnx_function_key(arena, proto->domain, proto->name, proto->overload);
+    oc_library_add(&reader->library, key,
                    (oc_packed_function){.name = oc_or_empty(proto->name),
                                         .definition = message,
                                         .node_count = nodes.count + proto->n_input,

@@ -17,8 +17,9 @@ static const char *external_entry(const OcOnnx__TensorProto *proto, const char *
 static oc_bytes_view external_bytes(oc_onnx *reader, oc_arena *arena,
                                     const OcOnnx__TensorProto *proto, size_t size) {
   uint8_t *bytes = OC_NEW(arena, uint8_t, size);
-  bool found = oc_external_read(bytes, &reader->external, external_entry(proto, "location"),
-                                strtoll(external_entry(proto, "offset"), NULL, 10), size);
+  const char *location = external_entry(proto, "location");
+  int64_t offset = strtoll(external_entry(proto, "offset"), NULL, 10);
+  bool found = oc_external_read(bytes, &reader->external, location, offset, size);
   return (oc_bytes_view){bytes, found ? size : 0};
 }
 
@@ -29,22 +30,29 @@ static oc_bytes_view packed_bytes(oc_arena *arena, const OcOnnx__TensorProto *pr
   return (oc_bytes_view){bytes, proto->n_int32_data};
 }
 
+/* False if none of the typed lists has `count` elements. */
+static bool listed_element(oc_element *out, const OcOnnx__TensorProto *proto, oc_dtype dtype,
+                           size_t count, size_t i) {
+  if (dtype == OC_FLOAT32 && proto->n_float_data == count)
+    *out = oc_real_element(proto->float_data[i]);
+  else if (dtype == OC_FLOAT64 && proto->n_double_data == count)
+    *out = oc_real_element(proto->double_data[i]);
+  else if (proto->n_int64_data == count)
+    *out = oc_element_from_bits(dtype, (uint64_t)proto->int64_data[i]);
+  else if (proto->n_int32_data == count)
+    *out = oc_element_from_bits(dtype, (uint64_t)proto->int32_data[i]);
+  else if (proto->n_uint64_data == count)
+    *out = oc_element_from_bits(dtype, proto->uint64_data[i]);
+  else
+    return false;
+  return true;
+}
+
 static const oc_element *listed_value(oc_arena *arena, const OcOnnx__TensorProto *proto,
                                       oc_dtype dtype, size_t count) {
   oc_element *value = OC_NEW(arena, oc_element, count);
   for (size_t i = 0; i < count; i++)
-    if (dtype == OC_FLOAT32 && proto->n_float_data == count)
-      value[i] = (oc_element){OC_REAL, .real = proto->float_data[i]};
-    else if (dtype == OC_FLOAT64 && proto->n_double_data == count)
-      value[i] = (oc_element){OC_REAL, .real = proto->double_data[i]};
-    else if (proto->n_int64_data == count)
-      value[i] = oc_element_from_bits(dtype, (uint64_t)proto->int64_data[i]);
-    else if (proto->n_int32_data == count)
-      value[i] = oc_element_from_bits(dtype, (uint64_t)proto->int32_data[i]);
-    else if (proto->n_uint64_data == count)
-      value[i] = oc_element_from_bits(dtype, proto->uint64_data[i]);
-    else
-      return NULL;
+    if (!listed_element(&value[i], proto, dtype, count, i)) return NULL;
   return value;
 }
 

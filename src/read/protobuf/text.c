@@ -23,18 +23,30 @@ typedef struct field {
   const char *name;
 } field;
 
+static uint64_t largest_value(ProtobufCType type) {
+  switch (type) {
+  case PROTOBUF_C_TYPE_UINT64: return UINT64_MAX;
+  case PROTOBUF_C_TYPE_INT64: return INT64_MAX;
+  case PROTOBUF_C_TYPE_UINT32: return UINT32_MAX;
+  default: return INT32_MAX;
+  }
+}
+
 static bool parse_integer(uint64_t *out, const char *text, ProtobufCType type) {
-  bool negative = *text == '-',
-       wide = type == PROTOBUF_C_TYPE_INT64 || type == PROTOBUF_C_TYPE_UINT64;
-  bool is_unsigned = type == PROTOBUF_C_TYPE_UINT32 || type == PROTOBUF_C_TYPE_UINT64;
-  uint64_t largest = (wide ? UINT64_MAX : UINT32_MAX) >> !is_unsigned;
-  text += negative;
-  if (*text < '0' || *text > '9' || (negative && is_unsigned)) return false;
+  uint64_t largest = largest_value(type);
+  bool negative = *text == '-';
+  if (negative) {
+    if (type == PROTOBUF_C_TYPE_UINT32 || type == PROTOBUF_C_TYPE_UINT64) return false;
+    largest++;
+    text++;
+  }
+  if (*text < '0' || *text > '9') return false;
   char *end = NULL;
   errno = 0;
   uint64_t magnitude = strtoull(text, &end, 0);
+  if (*end || errno || magnitude > largest) return false;
   *out = negative ? -magnitude : magnitude;
-  return !*end && !errno && magnitude <= largest + negative;
+  return true;
 }
 
 static bool parse_boolean(uint64_t *out, const char *text) {
@@ -49,8 +61,9 @@ static bool parse_boolean(uint64_t *out, const char *text) {
 
 static bool parse_enum(uint64_t *out, const char *text, const ProtobufCEnumDescriptor *type) {
   const ProtobufCEnumValue *value = protobuf_c_enum_descriptor_get_value_by_name(type, text);
-  if (value) *out = (uint64_t)value->value;
-  return value || parse_integer(out, text, PROTOBUF_C_TYPE_INT32);
+  if (!value) return parse_integer(out, text, PROTOBUF_C_TYPE_INT32);
+  *out = (uint64_t)value->value;
+  return true;
 }
 
 static void put_varint(parser *in, const ProtobufCFieldDescriptor *about, const char *text) {
@@ -68,24 +81,37 @@ static void put_varint(parser *in, const ProtobufCFieldDescriptor *about, const 
   oc_wire_put_varint(&in->out, value);
 }
 
-static void put_real(parser *in, const ProtobufCFieldDescriptor *about, char *text) {
+/* "1.5f" becomes "1.5", and "inf" stays. */
+static void drop_float_suffix(char *text) {
   size_t length = strlen(text);
-  if (length > 1 && (text[length - 1] | 0x20) == 'f' && text[length - 2] <= '9')
-    text[length - 1] = '\0';
-  union {
-    double real;
-    uint64_t bits;
-  } wide = {0};
-  if (!oc_parse_real(&wide.real, in->lexer.guard, text))
+  if (length < 2) return;
+  char *last = &text[length - 1];
+  bool follows_number = last[-1] <= '9';
+  if (follows_number && (*last == 'f' || *last == 'F')) *last = '\0';
+}
+
+static void put_little_endian(oc_wire_writer *out, uint64_t bits, size_t size) {
+  for (size_t i = 0; i < size; i++) {
+    uint8_t byte = (uint8_t)(bits >> 8 * i);
+    oc_wire_put(out, &byte, 1);
+  }
+}
+
+static void put_real(parser *in, const ProtobufCFieldDescriptor *about, char *text) {
+  drop_float_suffix(text);
+  double real = 0;
+  if (!oc_parse_real(&real, in->lexer.guard, text))
     oc_lexer_expected(&in->lexer, "a number", about->name);
-  union {
-    float real;
-    uint32_t bits;
-  } narrow = {(float)wide.real};
-  bool is_wide = about->type == PROTOBUF_C_TYPE_DOUBLE;
-  uint64_t bits = is_wide ? wide.bits : narrow.bits;
-  for (size_t i = 0; i < (is_wide ? sizeof wide : sizeof narrow); i++, bits >>= 8)
-    oc_wire_put(&in->out, &(uint8_t){(uint8_t)bits}, 1);
+  if (about->type == PROTOBUF_C_TYPE_DOUBLE) {
+    uint64_t bits = 0;
+    memcpy(&bits, &real, sizeof bits);
+    put_little_endian(&in->out, bits, sizeof bits);
+  } else {
+    float narrow = (float)real;
+    uint32_t bits = 0;
+    memcpy(&bits, &narrow, sizeof bits);
+    put_little_endian(&in->out, bits, sizeof bits);
+  }
 }
 
 /* One byte past what the scan keeps is enough for it to leave the field out, or to refuse it. */
@@ -117,9 +143,14 @@ static void read_message(parser *in, field target) {
   if (++in->depth > OC_MAX_NESTING)
     oc_lexer_fail(&in->lexer, OPCOST_ERROR_LIMIT,
                   oc_format(in->out.arena, "messages nest past the limit of %d", OC_MAX_NESTING));
-  size_t start = target.about ? oc_wire_open(&in->out, target.about->id) : 0;
-  read_fields(in, target.about ? target.about->descriptor : NULL, target.name, braces ? '}' : '>');
-  if (target.about) oc_wire_close(&in->out, start);
+  int closing = braces ? '}' : '>';
+  if (target.about) {
+    size_t start = oc_wire_open(&in->out, target.about->id);
+    read_fields(in, target.about->descriptor, target.name, closing);
+    oc_wire_close(&in->out, start);
+  } else {
+    read_fields(in, NULL, target.name, closing);
+  }
   in->lexer.at++;
   in->depth--;
 }
@@ -162,7 +193,7 @@ static oc_word read_name(parser *in, const char *owner) {
   return (oc_word){"[...]"};
 }
 
-/* A field that the schema lacks is skipped, unless it is one slip away from one that it has. Real
+/* A field that the schema lacks is skipped, unless it is one letter away from one that it has. Real
  * fields that close differ in a digit, as float8_val does from float_val. */
 static const ProtobufCFieldDescriptor *
 find_field(parser *in, const ProtobufCMessageDescriptor *type, const char *name) {

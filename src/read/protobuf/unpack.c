@@ -2,16 +2,17 @@
 
 #include "base/limits.h"
 
+/* The scan of one message. */
 typedef struct scan {
   oc_decoder *decoder;
   const ProtobufCMessageDescriptor *type;
   oc_parts *const *aside;
   int depth;
-  bool large;
-  size_t payload_bytes;
-  oc_bytes_view run; /* fields that are kept as they are, and not yet written out */
-  uint32_t packing;  /* the field whose numbers are being packed, or 0, */
-  size_t packed_at;  /* and where they start */
+  bool large;           /* enough that packing its repeated numbers pays */
+  size_t payload_bytes; /* of a tensor's elements, so far */
+  oc_bytes_view run;    /* fields that are kept as they are, and not yet written out */
+  uint32_t packing;     /* the field whose numbers are being packed, or 0, */
+  size_t packed_at;     /* and where they start */
 } scan;
 
 oc_arena *oc_message_arena(oc_arena *parent) {
@@ -43,6 +44,7 @@ static bool has_right_type(const ProtobufCFieldDescriptor *about, const oc_wire_
   return packed || field->type == oc_wire_type(about->type);
 }
 
+/* False unless the caller takes this field one occurrence at a time. */
 static bool set_aside(const scan *in, const ProtobufCFieldDescriptor *about, const uint8_t *start,
                       const uint8_t *end) {
   for (oc_parts *const *each = in->aside; each && *each; each++) {
@@ -72,11 +74,13 @@ static bool is_excess_payload(scan *in, const oc_wire_field *field) {
 static void flush(scan *in) {
   if (in->packing) oc_wire_close(&in->decoder->kept, in->packed_at);
   oc_wire_put(&in->decoder->kept, in->run.data, in->run.size);
-  in->run.size = in->packing = 0;
+  in->run.size = 0;
+  in->packing = 0;
 }
 
 static void keep_as_it_is(scan *in, oc_bytes_view bytes) {
-  if (in->packing || (in->run.size && in->run.data + in->run.size != bytes.data)) flush(in);
+  bool leaves_gap = in->run.size && in->run.data + in->run.size != bytes.data;
+  if (in->packing || leaves_gap) flush(in);
   if (!in->run.size) in->run.data = bytes.data;
   in->run.size += bytes.size;
 }
@@ -111,12 +115,13 @@ static void keep_field(scan *in, const ProtobufCFieldDescriptor *about, const oc
             "the '%s' of a %s, '%.40s...', is past the limit of %d bytes", about->name,
             in->type->short_name, (const char *)field->value.data, OC_MAX_NAME);
   if (is_excess_payload(in, field)) return;
+  bool is_lone_number = about->label == PROTOBUF_C_LABEL_REPEATED &&
+                        field->type != PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED;
   if (about->type == PROTOBUF_C_TYPE_MESSAGE)
     keep_nested(in, about, field->value);
   else if (about->type == PROTOBUF_C_TYPE_BYTES && field->value.size > OC_MAX_PAYLOAD)
     keep_nested(in, about, (oc_bytes_view){0});
-  else if (about->label == PROTOBUF_C_LABEL_REPEATED &&
-           field->type != PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED && in->large)
+  else if (in->large && is_lone_number)
     keep_packed(in, field);
   else
     keep_as_it_is(in, whole);
@@ -154,7 +159,10 @@ static void scan_message(scan *in, oc_bytes_view rest) {
 
 static void *allocate(void *arena, size_t size) { return oc_alloc(arena, size, 1); }
 
-static void leave_to_arena(void *arena, void *memory) { (void)arena, (void)memory; }
+static void leave_to_arena(void *arena, void *memory) {
+  (void)arena;
+  (void)memory;
+}
 
 void *oc_unpack(oc_decoder *decoder, oc_arena *arena, const ProtobufCMessageDescriptor *type,
                 oc_bytes_view message, oc_parts *const *aside) {

@@ -2,7 +2,13 @@
 
 #include <string.h>
 
-enum { LONGEST_VARINT = 10, LONGEST_LENGTH = 5, MORE = 0x80, LAST_FIELD_NUMBER = (1 << 29) - 1 };
+enum {
+  LONGEST_VARINT = 10, /* bytes */
+  LONGEST_LENGTH = 5,  /* bytes of the varint before a length-prefixed value */
+  MORE = 0x80,         /* a varint's byte has this bit unless it is the last, and seven of value */
+  TYPE_BITS = 3,       /* a tag is the field's number, then its wire type */
+  LAST_FIELD_NUMBER = (1 << 29) - 1,
+};
 
 static inline oc_wire_status take_varint(uint64_t *out, oc_bytes_view *rest) {
   *out = 0;
@@ -32,16 +38,18 @@ static inline oc_wire_status take_size(uint64_t *out, ProtobufCWireType type, oc
 }
 
 oc_wire_status oc_wire_next(oc_wire_field *out, oc_bytes_view *rest) {
-  uint64_t tag = 0, size = 0;
+  uint64_t tag = 0;
   *out = (oc_wire_field){.value = {rest->data, 0}};
   oc_wire_status status = take_varint(&tag, rest);
   if (status != OC_WIRE_OK) return status;
-  if (tag >> 3 == 0 || tag >> 3 > LAST_FIELD_NUMBER) return OC_WIRE_INVALID;
-  out->number = (uint32_t)(tag >> 3);
-  out->type = (ProtobufCWireType)(tag & 7);
+  uint64_t number = tag >> TYPE_BITS;
+  if (number == 0 || number > LAST_FIELD_NUMBER) return OC_WIRE_INVALID;
+  out->number = (uint32_t)number;
+  out->type = (ProtobufCWireType)(tag & ((1 << TYPE_BITS) - 1));
+  uint64_t size = 0;
   status = take_size(&size, out->type, rest);
   if (status != OC_WIRE_OK) return status;
-  out->value = (oc_bytes_view){rest->data, size < rest->size ? (size_t)size : rest->size};
+  out->value = oc_first(*rest, size);
   *rest = oc_after(*rest, out->value.size);
   return size == out->value.size ? OC_WIRE_OK : OC_WIRE_CUT;
 }
@@ -77,19 +85,23 @@ void oc_wire_put_varint(oc_wire_writer *writer, uint64_t value) {
 }
 
 void oc_wire_put_tag(oc_wire_writer *writer, uint32_t number, ProtobufCWireType type) {
-  oc_wire_put_varint(writer, (uint64_t)number << 3 | type);
+  oc_wire_put_varint(writer, (uint64_t)number << TYPE_BITS | type);
 }
 
 size_t oc_wire_open(oc_wire_writer *writer, uint32_t number) {
   oc_wire_put_tag(writer, number, PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED);
   room(writer, LONGEST_LENGTH);
-  return writer->bytes.count += LONGEST_LENGTH;
+  writer->bytes.count += LONGEST_LENGTH;
+  return writer->bytes.count;
 }
 
 /* The length is padded to its longest form, so that nothing after it has to move. */
 void oc_wire_close(oc_wire_writer *writer, size_t start) {
   uint8_t *prefix = writer->bytes.items + start - LONGEST_LENGTH;
   size_t length = writer->bytes.count - start;
-  for (int i = 0; i < LONGEST_LENGTH; i++, length >>= 7)
-    prefix[i] = (uint8_t)((length & (MORE - 1)) | (i + 1 < LONGEST_LENGTH ? MORE : 0));
+  for (int i = 0; i < LONGEST_LENGTH; i++) {
+    prefix[i] = (uint8_t)(length | MORE);
+    length >>= 7;
+  }
+  prefix[LONGEST_LENGTH - 1] &= MORE - 1;
 }

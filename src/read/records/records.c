@@ -74,7 +74,8 @@ static const oc_op_type *read_type(oc_program *program, oc_record *record, const
   const json_t *given_domain = member(record, object, "domain");
   if (given_domain && !json_is_string(given_domain))
     oc_record_fail(record, "a string", given_domain);
-  const char *name = json_string_value(op), *colon = strrchr(name, ':');
+  const char *name = json_string_value(op);
+  const char *colon = strrchr(name, ':');
   const char *domain = given_domain ? json_string_value(given_domain) : "";
   if (colon) {
     domain = oc_copy_text(record->arena, name, (size_t)(colon - name));
@@ -100,8 +101,8 @@ static const oc_attr *read_attrs(oc_record *record, const json_t *object) {
   oc_fields fields = {0};
   const json_t *attrs = member(record, object, "attrs");
   /* Lua's JSON writers cannot tell an empty table from an empty list. */
-  if (attrs && !(json_is_array(attrs) && !json_array_size(attrs)))
-    oc_record_fields(&fields, record, attrs);
+  bool is_empty_list = json_is_array(attrs) && json_array_size(attrs) == 0;
+  if (attrs && !is_empty_list) oc_record_fields(&fields, record, attrs);
   oc_add_field(record->pool, record->arena, &fields, "record.layout",
                oc_record_attr(record, member(record, object, "layout")));
   oc_add_field(record->pool, record->arena, &fields, "record.tf32",
@@ -119,7 +120,8 @@ static const oc_node_extra *read_extra(oc_program *program, oc_record *record,
   if (device) extra.device = oc_record_attr(record, device);
   if (device && extra.device->kind != OC_ATTR_TABLE)
     oc_record_fail(record, "a device table", device);
-  return extra.warm || overlap || device ? oc_copy(&program->arena, &extra, 1, sizeof extra) : NULL;
+  if (!extra.warm && !overlap && !device) return NULL;
+  return oc_copy(&program->arena, &extra, 1, sizeof extra);
 }
 
 static void add_record(oc_program *program, oc_record *record, const json_t *object) {
@@ -128,7 +130,8 @@ static void add_record(oc_program *program, oc_record *record, const json_t *obj
   node.name = oc_program_name(program, name, strlen(name));
   node.attrs = read_attrs(record, object);
   node.extra = read_extra(program, record, object);
-  size_t input_count = 0, output_count = 0;
+  size_t input_count = 0;
+  size_t output_count = 0;
   const oc_tensor **inputs =
       oc_record_tensors(&input_count, record, member(record, object, "inputs"));
   const oc_tensor **outputs =
@@ -143,7 +146,9 @@ void oc_read_records(oc_reading *reading) {
   program->records = true;
   program->main = oc_graph_new(program, "main");
   oc_check_node_objects(arena->guard, reading->file.bytes);
-  for (const json_t *object; (object = oc_json_next(&stream)); oc_arena_reset(arena))
-    add_record(program, &(oc_record){.pool = &program->pool, .arena = arena, .line = stream.line},
-               object);
+  for (const json_t *object; (object = oc_json_next(&stream));) {
+    oc_arena_reset(arena);
+    oc_record record = {.pool = &program->pool, .arena = arena, .line = stream.line};
+    add_record(program, &record, object);
+  }
 }

@@ -7,9 +7,12 @@
 
 _Noreturn void oc_record_fail(const oc_record *record, const char *expected, const json_t *got) {
   char text[64] = "";
-  const char *shown = got ? text : "nothing";
-  if (got && json_dumpb(got, text, sizeof text - 1, JSON_ENCODE_ANY | JSON_COMPACT) >= sizeof text)
-    shown = json_is_array(got) ? "a long list" : "a long value";
+  const char *shown = "nothing";
+  if (got) {
+    size_t length = json_dumpb(got, text, sizeof text - 1, JSON_ENCODE_ANY | JSON_COMPACT);
+    shown = text;
+    if (length >= sizeof text) shown = json_is_array(got) ? "a long list" : "a long value";
+  }
   oc_fail(record->arena->guard, OPCOST_ERROR_INPUT, "line %zu: '%s': %s expected, got %s",
           record->line, record->part, expected, shown);
 }
@@ -21,10 +24,14 @@ static void descend(oc_record *record) {
 }
 
 bool oc_json_whole(int64_t *out, const json_t *value) {
+  if (json_is_integer(value)) {
+    *out = json_integer_value(value);
+    return true;
+  }
+  if (!json_is_real(value)) return false;
   double real = json_real_value(value);
-  if (json_is_real(value) ? real != floor(real) || fabs(real) >= 0x1p63 : !json_is_integer(value))
-    return false;
-  *out = json_is_real(value) ? (int64_t)real : json_integer_value(value);
+  if (real != floor(real) || fabs(real) >= 0x1p63) return false;
+  *out = (int64_t)real;
   return true;
 }
 
@@ -42,23 +49,24 @@ static void read_shape(oc_tensor *draft, const oc_record *record, const json_t *
 }
 
 static oc_element read_element(const oc_record *record, oc_dtype dtype, const json_t *number) {
-  int64_t whole = 0;
   if (json_is_null(number)) return (oc_element){OC_DIM, .integer = OC_UNKNOWN_DIM};
-  if (json_is_boolean(number)) return (oc_element){OC_INTEGER, .integer = json_is_true(number)};
+  if (json_is_boolean(number)) return oc_integer_element(json_is_true(number));
   if (!json_is_number(number))
     oc_record_fail(record, "a value that is a flat list of numbers", number);
-  if ((json_is_integer(number) || oc_dtype_about(dtype)->integer) && oc_json_whole(&whole, number))
-    return (oc_element){OC_INTEGER, .integer = whole};
-  return (oc_element){OC_REAL, .real = json_number_value(number)};
+  bool wants_integer = json_is_integer(number) || oc_dtype_about(dtype)->integer;
+  int64_t whole = 0;
+  if (wants_integer && oc_json_whole(&whole, number)) return oc_integer_element(whole);
+  return oc_real_element(json_number_value(number));
 }
 
 static void read_value(oc_tensor *draft, const oc_record *record, const json_t *value) {
   size_t count = json_is_array(value) ? json_array_size(value) : 1;
   if (count > oc_value_limit(draft->dtype) || draft->dtype == OC_STRING) return;
   oc_element *elements = OC_NEW(record->arena, oc_element, count);
-  for (size_t i = 0; i < count; i++)
-    elements[i] =
-        read_element(record, draft->dtype, json_is_array(value) ? json_array_get(value, i) : value);
+  for (size_t i = 0; i < count; i++) {
+    const json_t *number = json_is_array(value) ? json_array_get(value, i) : value;
+    elements[i] = read_element(record, draft->dtype, number);
+  }
   draft->value = elements;
   draft->value_count = (uint32_t)count;
 }
@@ -75,7 +83,8 @@ static const oc_tensor *read_tensor(oc_record *record, const json_t *tensor) {
   oc_tensor draft = {.rank = OC_UNKNOWN_RANK};
   if (!read_dtype(&draft.dtype, tensor))
     oc_record_fail(record, "a dtype such as \"float32\"", json_object_get(tensor, "dtype"));
-  const json_t *shape = json_object_get(tensor, "shape"), *value = json_object_get(tensor, "value");
+  const json_t *shape = json_object_get(tensor, "shape");
+  const json_t *value = json_object_get(tensor, "value");
   if (oc_json_given(shape)) read_shape(&draft, record, shape);
   if (oc_json_given(value)) read_value(&draft, record, value);
   size_t held = 0;
@@ -105,18 +114,20 @@ static const oc_attr *text_attr(oc_pool *pool, const json_t *value) {
 }
 
 static const oc_attr *array_attr(oc_record *record, const json_t *array) {
-  size_t count = json_array_size(array), whole = 0, numbers = 0;
+  size_t count = json_array_size(array);
+  bool all_integers = true;
+  bool all_numbers = true;
   int64_t *integers = OC_NEW(record->arena, int64_t, count);
   double *reals = OC_NEW(record->arena, double, count);
   for (size_t i = 0; i < count; i++) {
     const json_t *item = json_array_get(array, i);
-    whole += json_is_integer(item);
-    numbers += json_is_number(item);
+    if (!json_is_integer(item)) all_integers = false;
+    if (!json_is_number(item)) all_numbers = false;
     integers[i] = json_integer_value(item);
     reals[i] = json_number_value(item);
   }
-  if (whole == count) return oc_integers_attr(record->pool, integers, count);
-  if (numbers == count)
+  if (all_integers) return oc_integers_attr(record->pool, integers, count);
+  if (all_numbers)
     return oc_attr_intern(record->pool, &(oc_attr){OC_ATTR_REALS, count, .reals = reals});
   oc_attr_list list = {0};
   for (size_t i = 0; i < count; i++) {

@@ -33,8 +33,8 @@ static bool is_ignored(const char *name) {
 
 oc_dtype oc_tf_named_dtype(const oc_attr *attr) {
   oc_dtype dtype = OC_UNKNOWN;
-  return attr && attr->kind == OC_ATTR_TEXT && oc_dtype_parse(&dtype, attr->text) ? dtype
-                                                                                  : OC_UNKNOWN;
+  if (attr && attr->kind == OC_ATTR_TEXT) oc_dtype_parse(&dtype, attr->text);
+  return dtype;
 }
 
 static const oc_attr *dtype_attr(oc_pool *pool, OcTf__DataType type) {
@@ -53,7 +53,7 @@ static const oc_attr *function_attr(oc_tf_body *body, const OcTf__NameAttrList *
                  oc_tf_attr(body, function->attr[i]->value));
   const char *name = oc_or_empty(function->name);
   const oc_graph *graph = oc_tf_function(body, name, oc_table_or_null(pool, &fields));
-  body->varies = true;
+  body->uncacheable = true;
   return graph ? oc_graph_attr(pool, graph) : oc_attr_string(pool, name);
 }
 
@@ -72,12 +72,13 @@ static const oc_attr *list_attr(oc_tf_body *body, const OcTf__AttrValue__ListVal
     *OC_PUSH(arena, list) = draft_attr(pool, oc_tf_constant(arena, from->tensor[i]));
   for (size_t i = 0; i < from->n_func; i++)
     *OC_PUSH(arena, list) = function_attr(body, from->func[i]);
-  return list.count ? oc_list_attr(pool, &list) : oc_integers_attr(pool, from->i, from->n_i);
+  if (list.count) return oc_list_attr(pool, &list);
+  return oc_integers_attr(pool, from->i, from->n_i);
 }
 
 static const oc_attr *placeholder_attr(oc_tf_body *body, const char *name) {
   const oc_attr *given = oc_attr_find(body->call_attrs, name);
-  body->varies = true;
+  body->uncacheable = true;
   return given ? given : oc_attr_find(body->defaults, name);
 }
 
@@ -93,21 +94,22 @@ const oc_attr *oc_tf_attr(oc_tf_body *body, const OcTf__AttrValue *value) {
   if (value->tensor) return draft_attr(pool, oc_tf_constant(body->attr, value->tensor));
   if (value->list) return list_attr(body, value->list);
   if (value->func) return function_attr(body, value->func);
-  return value->placeholder ? placeholder_attr(body, value->placeholder) : NULL;
+  if (value->placeholder) return placeholder_attr(body, value->placeholder);
+  return NULL;
 }
 
 /* The value is NULL for an attribute that is left out. */
 static oc_field read_entry(oc_tf_body *body, oc_bytes_view message) {
   oc_tf *reader = body->reader;
-  const oc_field *known = oc_cache_find(&reader->attrs, message);
-  if (known) return *known;
+  const oc_field *cached = oc_cache_find(&reader->attrs, message);
+  if (cached) return *cached;
   oc_arena_reset(body->attr);
   const OcTf__AttrEntry *entry =
       oc_unpack(&reader->decoder, body->attr, &oc_tf__attr_entry__descriptor, message, NULL);
   oc_field field = {oc_intern_string(&reader->program->pool, oc_or_empty(entry->key)), NULL};
-  body->varies = false;
+  body->uncacheable = false;
   if (!is_ignored(field.name)) field.value = oc_tf_attr(body, entry->value);
-  if (!body->varies) oc_cache_put(&reader->attrs, message, &field, sizeof field);
+  if (!body->uncacheable) oc_cache_put(&reader->attrs, message, &field, sizeof field);
   return field;
 }
 

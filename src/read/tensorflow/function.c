@@ -29,9 +29,9 @@ static void list_function(oc_tf *reader, oc_bytes_view message) {
   oc_arena_reset(reader->main.item);
   const OcTf__OpDef *signature =
       unpack_function(&nodes, reader, reader->main.item, message)->signature;
-  if (!signature || !signature->name || has_list(signature->input_arg, signature->n_input_arg) ||
-      has_list(signature->output_arg, signature->n_output_arg))
-    return;
+  if (!signature || !signature->name) return;
+  if (has_list(signature->input_arg, signature->n_input_arg)) return;
+  if (has_list(signature->output_arg, signature->n_output_arg)) return;
   oc_library_add(&reader->library, signature->name,
                  (oc_packed_function){.name = signature->name,
                                       .definition = message,
@@ -57,6 +57,14 @@ static const oc_attr *read_defaults(oc_tf_body *body, const OcTf__OpDef *signatu
   return oc_table_or_null(pool, &fields);
 }
 
+/* NULL unless the attribute is `_output_shapes`, and has one. */
+static const OcTf__TensorShapeProto *first_output_shape(const OcTf__AttrEntry *attr) {
+  if (strcmp(oc_or_empty(attr->key), "_output_shapes") != 0 || !attr->value) return NULL;
+  const OcTf__AttrValue__ListValue *list = attr->value->list;
+  if (!list || !list->n_shape) return NULL;
+  return list->shape[0];
+}
+
 /* The shape that each argument was traced with, or NULL. */
 static const OcTf__TensorShapeProto **traced_shapes(oc_arena *arena,
                                                     const OcTf__FunctionDef *proto) {
@@ -64,11 +72,10 @@ static const OcTf__TensorShapeProto **traced_shapes(oc_arena *arena,
   const OcTf__TensorShapeProto **shapes = OC_NEW(arena, const OcTf__TensorShapeProto *, count);
   for (size_t i = 0; i < proto->n_arg_attr; i++) {
     const OcTf__FunctionDef__ArgAttrsEntry *entry = proto->arg_attr[i];
-    for (size_t j = 0; entry->key < count && entry->value && j < entry->value->n_attr; j++) {
-      const OcTf__AttrEntry *attr = entry->value->attr[j];
-      if (strcmp(oc_or_empty(attr->key), "_output_shapes") == 0 && attr->value &&
-          attr->value->list && attr->value->list->n_shape)
-        shapes[entry->key] = attr->value->list->shape[0];
+    if (entry->key >= count || !entry->value) continue;
+    for (size_t j = 0; j < entry->value->n_attr; j++) {
+      const OcTf__TensorShapeProto *shape = first_output_shape(entry->value->attr[j]);
+      if (shape) shapes[entry->key] = shape;
     }
   }
   return shapes;
@@ -77,9 +84,10 @@ static const OcTf__TensorShapeProto **traced_shapes(oc_arena *arena,
 static oc_declared declare(oc_tf_body *body, const OcTf__OpDef__ArgDef *argument,
                            const OcTf__TensorShapeProto *shape) {
   oc_tensor draft = oc_tf_draft(body->arena, argument->type, shape);
-  if (*oc_or_empty(argument->type_attr))
-    draft.dtype =
-        oc_tf_named_dtype(oc_tf_attr(body, &(OcTf__AttrValue){.placeholder = argument->type_attr}));
+  if (*oc_or_empty(argument->type_attr)) {
+    OcTf__AttrValue reference = {.placeholder = argument->type_attr};
+    draft.dtype = oc_tf_named_dtype(oc_tf_attr(body, &reference));
+  }
   /* For a variable, some versions record the shape of what the handle holds. */
   if (!shape || draft.dtype == OC_RESOURCE) draft.rank = OC_UNKNOWN_RANK;
   return (oc_declared){oc_tensor_intern(&body->reader->program->pool, &draft), NULL};
@@ -91,9 +99,9 @@ static void add_arguments(oc_tf_body *body, const OcTf__FunctionDef *proto) {
   for (size_t i = 0; i < proto->signature->n_input_arg; i++) {
     const OcTf__OpDef__ArgDef *argument = proto->signature->input_arg[i];
     const char *name = oc_or_empty(argument->name);
-    uint32_t node = oc_graph_add_source(program, body->graph, OC_INPUT,
-                                        oc_program_name(program, name, strlen(name)),
-                                        declare(body, argument, shapes[i]));
+    const char *kept_name = oc_program_name(program, name, strlen(name));
+    oc_declared declared = declare(body, argument, shapes[i]);
+    uint32_t node = oc_graph_add_source(program, body->graph, OC_INPUT, kept_name, declared);
     oc_map_put(&body->arguments, name, strlen(name), NULL)->number = node;
     *OC_PUSH(&program->arena, body->graph->inputs) = node;
   }
@@ -109,13 +117,15 @@ static void add_results(oc_tf_body *body, const OcTf__FunctionDef *proto) {
     const OcTf__OpDef__ArgDef *result = proto->signature->output_arg[i];
     const char *name = oc_or_empty(result->name);
     const oc_entry *entry = oc_map_find(&returned, name, strlen(name));
-    oc_tf_add_output(body, name, entry ? oc_or_empty(entry->constant) : "", true)->declared =
-        declare(body, result, NULL);
+    const char *reference = entry ? oc_or_empty(entry->constant) : "";
+    oc_terminal *output = oc_tf_add_output(body, name, reference, true);
+    output->declared = declare(body, result, NULL);
   }
-  for (size_t i = 0; i < proto->n_control_ret; i++)
-    oc_tf_add_output(body, oc_or_empty(proto->control_ret[i]->key),
-                     oc_format(body->arena, "^%s", oc_or_empty(proto->control_ret[i]->value)),
-                     false);
+  for (size_t i = 0; i < proto->n_control_ret; i++) {
+    const char *reference =
+        oc_format(body->arena, "^%s", oc_or_empty(proto->control_ret[i]->value));
+    oc_tf_add_output(body, oc_or_empty(proto->control_ret[i]->key), reference, false);
+  }
 }
 
 typedef struct function_reading {
@@ -154,5 +164,6 @@ const oc_graph *oc_tf_function(oc_tf_body *caller, const char *name, const oc_at
   }
   function->being_read = false;
   oc_arena_free(reading.body.arena);
-  return *instance = reading.body.graph;
+  *instance = reading.body.graph;
+  return *instance;
 }

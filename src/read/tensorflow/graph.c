@@ -14,7 +14,8 @@ static void list_feeds(oc_program *program) {
 }
 
 void oc_tf_main_graph(oc_tf *reader, oc_bytes_view graph_def) {
-  oc_parts nodes = OC_PARTS(OcTf__GraphDef, node), libraries = OC_PARTS(OcTf__GraphDef, library);
+  oc_parts nodes = OC_PARTS(OcTf__GraphDef, node);
+  oc_parts libraries = OC_PARTS(OcTf__GraphDef, library);
   const OcTf__GraphDef *proto =
       oc_unpack(&reader->decoder, reader->main.item, &oc_tf__graph_def__descriptor, graph_def,
                 OC_ASIDE(&nodes, &libraries));

@@ -40,9 +40,11 @@ static bool link_input(oc_tf_body *body, unlinked input) {
 
 static void link_inputs(oc_tf_body *body, uint32_t index, const OcTf__NodeDef *proto,
                         unlinked_list *waiting) {
-  uint32_t data = 0, control = body->graph->nodes.items[index].input_count;
+  uint32_t next_data = 0;
+  uint32_t next_control = body->graph->nodes.items[index].input_count;
   for (size_t i = 0; i < proto->n_input; i++) {
-    unlinked input = {index, *proto->input[i] == '^' ? control++ : data++, proto->input[i]};
+    uint32_t *next_slot = oc_tf_is_control(proto->input[i]) ? &next_control : &next_data;
+    unlinked input = {index, (*next_slot)++, proto->input[i]};
     if (link_input(body, input)) continue;
     input.reference = oc_copy_text(body->arena, input.reference, strlen(input.reference));
     *OC_PUSH(body->arena, *waiting) = input;
@@ -75,8 +77,8 @@ bool oc_tf_is_placeholder(const oc_node *node) {
 
 static void declare_placeholder(oc_program *program, oc_node *node) {
   const oc_attr *shape = oc_attr_find(node->attrs, "shape");
-  oc_tensor draft = shape && shape->kind == OC_ATTR_TENSOR ? *shape->tensor
-                                                           : (oc_tensor){.rank = OC_UNKNOWN_RANK};
+  oc_tensor draft = {.rank = OC_UNKNOWN_RANK};
+  if (shape && shape->kind == OC_ATTR_TENSOR) draft = *shape->tensor;
   draft.dtype = oc_tf_named_dtype(oc_attr_find(node->attrs, "dtype"));
   oc_declared declared = {oc_tensor_intern(&program->pool, &draft), NULL};
   node->declared = oc_copy(&program->arena, &declared, 1, sizeof declared);

@@ -14,15 +14,15 @@ static bool is_usable(const oc_tensor *value) {
   return value->rank == 1 && value->dtype >= OC_INT8 && value->dtype <= OC_UINT64;
 }
 
-/* In a list that opcost wrote (`own`) every value counts, and an empty tensor is an absent one. */
+/* In a list that opcost wrote every value counts, and an empty tensor is an absent one. */
 static const oc_tensor *read_tensor(oc_tf_body *body, const OcTf__TensorProperties *proto,
-                                    bool own) {
-  if (own && !proto->shape) return oc_tensor_absent(&body->reader->program->pool);
+                                    bool from_opcost) {
+  if (from_opcost && !proto->shape) return oc_tensor_absent(&body->reader->program->pool);
   oc_tensor draft = oc_tf_draft(body->item, proto->dtype, proto->shape);
   /* A negative dim reaches the rule as given. */
   for (int i = 0; i < draft.rank; i++) ((int64_t *)draft.dims)[i] = proto->shape->dim[i]->size;
   oc_tensor value = proto->value ? oc_tf_constant(body->item, proto->value) : (oc_tensor){0};
-  if (own || is_usable(&value)) {
+  if (from_opcost || is_usable(&value)) {
     draft.value = value.value;
     draft.value_count = value.value_count;
   }
@@ -30,9 +30,9 @@ static const oc_tensor *read_tensor(oc_tf_body *body, const OcTf__TensorProperti
 }
 
 static const oc_tensor **read_tensors(oc_tf_body *body, OcTf__TensorProperties **protos,
-                                      size_t count, bool own) {
+                                      size_t count, bool from_opcost) {
   const oc_tensor **tensors = OC_NEW(body->item, const oc_tensor *, count);
-  for (size_t i = 0; i < count; i++) tensors[i] = read_tensor(body, protos[i], own);
+  for (size_t i = 0; i < count; i++) tensors[i] = read_tensor(body, protos[i], from_opcost);
   return tensors;
 }
 
@@ -49,20 +49,25 @@ static const oc_attr *environment_of(oc_pool *pool, oc_arena *arena,
 static const oc_attr *property(oc_pool *pool, const OcTf__DeviceProperties *device,
                                const ProtobufCFieldDescriptor *about) {
   const void *member = (const char *)device + about->offset;
-  const char *text = about->type == PROTOBUF_C_TYPE_STRING ? *(const char *const *)member : NULL;
-  int64_t number = about->type == PROTOBUF_C_TYPE_INT64 ? *(const int64_t *)member : 0;
-  if (text) return oc_attr_string(pool, text);
-  return number ? oc_integer_attr(pool, number) : NULL;
+  if (about->type == PROTOBUF_C_TYPE_STRING) {
+    const char *text = *(const char *const *)member;
+    if (text) return oc_attr_string(pool, text);
+  } else if (about->type == PROTOBUF_C_TYPE_INT64) {
+    int64_t number = *(const int64_t *)member;
+    if (number) return oc_integer_attr(pool, number);
+  }
+  return NULL;
 }
 
 static const oc_attr *read_device(oc_pool *pool, oc_arena *arena,
                                   const OcTf__DeviceProperties *device) {
   const ProtobufCMessageDescriptor *type = device->base.descriptor;
-  oc_fields properties = {0}, table = {0};
+  oc_fields properties = {0};
   for (size_t i = 0; i < type->n_fields; i++)
     oc_add_field(pool, arena, &properties, type->fields[i].name,
                  property(pool, device, &type->fields[i]));
   oc_add_field(pool, arena, &properties, "environment", environment_of(pool, arena, device));
+  oc_fields table = {0};
   oc_add_field(pool, arena, &table, "properties",
                oc_attr_table(pool, properties.items, properties.count));
   return oc_table_or_null(pool, &table);
@@ -89,18 +94,17 @@ static void add_op(oc_tf_body *body, oc_bytes_view message, const char *name, si
     oc_fail(body->arena->guard, OPCOST_ERROR_INPUT, "entry %zu names no op", position);
   if (!*name) name = oc_format(body->item, "%s_%zu", info->op, position);
   oc_tf_attrs attrs = oc_tf_read_attrs(body, entries);
-  oc_node_extra extra = {
-      .device = info->device ? read_device(&program->pool, body->item, info->device) : NULL,
-      .keyed = attrs.op_key != NULL,
-      .op_key = attrs.op_key ? attrs.op_key->integer : 0};
+  oc_node_extra extra = {.keyed = attrs.op_key != NULL};
+  if (attrs.op_key) extra.op_key = attrs.op_key->integer;
+  if (info->device) extra.device = read_device(&program->pool, body->item, info->device);
   oc_node node = {.name = oc_program_name(program, name, strlen(name)),
                   .attrs = oc_table_or_null(&program->pool, &attrs.fields),
                   .extra = oc_copy(&program->arena, &extra, 1, sizeof extra)};
   node.type = type_of(program, info->op, node.attrs);
-  bool own = oc_attr_find(node.attrs, "_dialect") != NULL;
-  oc_graph_add_record(program, node, read_tensors(body, info->inputs, info->n_inputs, own),
-                      info->n_inputs, read_tensors(body, info->outputs, info->n_outputs, own),
-                      info->n_outputs);
+  bool from_opcost = oc_attr_find(node.attrs, "_dialect") != NULL;
+  const oc_tensor **inputs = read_tensors(body, info->inputs, info->n_inputs, from_opcost);
+  const oc_tensor **outputs = read_tensors(body, info->outputs, info->n_outputs, from_opcost);
+  oc_graph_add_record(program, node, inputs, info->n_inputs, outputs, info->n_outputs);
 }
 
 void oc_read_op_info(oc_reading *reading) {

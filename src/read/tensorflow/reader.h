@@ -17,7 +17,7 @@ typedef struct oc_tf_body {
   const oc_attr *call_attrs; /* in a function: the attributes of its call, */
   const oc_attr *defaults;   /* and those that stand in for missing ones */
   int depth;
-  bool varies; /* the attribute being read depends on more than its bytes */
+  bool uncacheable; /* the attribute being read depends on more than its bytes */
 } oc_tf_body;
 
 typedef struct oc_tf {

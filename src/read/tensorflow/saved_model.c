@@ -42,9 +42,8 @@ static void each_tensor(oc_tf_body *body, const char *name, const OcTf__TensorIn
 static void add_alias(oc_tf_body *body, const char *name, const char *reference) {
   oc_program *program = body->reader->program;
   oc_terminal feed;
-  if (!oc_tf_find(&feed, body, reference) ||
-      !oc_tf_is_placeholder(&body->graph->nodes.items[feed.edge.node]))
-    return;
+  if (!oc_tf_find(&feed, body, reference)) return;
+  if (!oc_tf_is_placeholder(&body->graph->nodes.items[feed.edge.node])) return;
   feed.name = oc_program_name(program, name, strlen(name));
   *OC_PUSH(&program->arena, program->feeds) = feed;
 }
@@ -95,8 +94,8 @@ static void apply_train_ops(oc_tf_body *body, const OcTf__MetaGraphDef *meta) {
     const OcTf__CollectionDef *collection = meta->collection_def[i]->value;
     if (strcmp(oc_or_empty(meta->collection_def[i]->key), "train_op") != 0 || !collection) continue;
     for (size_t j = 0; collection->node_list && j < collection->node_list->n_value; j++) {
-      const char *name = collection->node_list->value[j],
-                 *node = oc_format(body->item, "^%s", name);
+      const char *name = collection->node_list->value[j];
+      const char *node = oc_format(body->item, "^%s", name);
       if (oc_tf_find(&(oc_terminal){0}, body, node)) oc_tf_add_output(body, name, node, false);
     }
   }
@@ -132,18 +131,21 @@ static void read_meta_graph(oc_tf *reader, meta_graph meta, const oc_read_option
 
 void oc_read_meta_graph(oc_reading *reading) {
   oc_tf *reader = oc_tf_new(reading);
-  read_meta_graph(
-      reader, unpack_meta_graph(reader, oc_message_arena(reading->scratch), reading->file.bytes),
-      reading->options);
+  oc_arena *arena = oc_message_arena(reading->scratch);
+  meta_graph meta = unpack_meta_graph(reader, arena, reading->file.bytes);
+  read_meta_graph(reader, meta, reading->options);
+}
+
+static bool has_tag(const meta_graph *meta, const char *tag) {
+  for (size_t i = 0; i < meta->tag_count; i++)
+    if (strcmp(meta->tags[i], tag) == 0) return true;
+  return false;
 }
 
 /* As in TensorFlow, the two must be the same set. */
 static bool has_tags(const meta_graph *meta, const char *const *tags, size_t count) {
-  for (size_t i = 0; i < count; i++) {
-    size_t j = 0;
-    while (j < meta->tag_count && strcmp(meta->tags[j], tags[i]) != 0) j++;
-    if (j == meta->tag_count) return false;
-  }
+  for (size_t i = 0; i < count; i++)
+    if (!has_tag(meta, tags[i])) return false;
   return count == meta->tag_count;
 }
 
@@ -157,12 +159,12 @@ static listing tag_set(const char *const *tags, size_t count) {
 static meta_graph choose_meta_graph(oc_tf *reader, oc_arena *arena, oc_parts metas,
                                     oc_read_options wanted) {
   static const char *const serve[] = {"serve"};
-  bool any = !wanted.tag_count && metas.count == 1;
+  bool is_only_choice = !wanted.tag_count && metas.count == 1;
   if (!wanted.tag_count) wanted = (oc_read_options){.tags = serve, .tag_count = 1};
   listing sets = {""};
   for (oc_bytes_view message; oc_next_part(&message, &metas); oc_arena_reset(arena)) {
     meta_graph meta = unpack_meta_graph(reader, arena, message);
-    if (any || has_tags(&meta, wanted.tags, wanted.tag_count)) return meta;
+    if (is_only_choice || has_tags(&meta, wanted.tags, wanted.tag_count)) return meta;
     append(&sets, ", ", tag_set(meta.tags, meta.tag_count).text);
   }
   oc_fail(arena->guard, OPCOST_ERROR_INPUT, "no graph has the tags %s; choose with --tag from %s",
@@ -177,6 +179,6 @@ void oc_read_saved_model(oc_reading *reading) {
             OC_ASIDE(&metas));
   if (!metas.count)
     oc_fail(arena->guard, OPCOST_ERROR_INPUT, "the SavedModel has no graph; is it truncated?");
-  read_meta_graph(reader, choose_meta_graph(reader, arena, metas, *reading->options),
-                  reading->options);
+  meta_graph meta = choose_meta_graph(reader, arena, metas, *reading->options);
+  read_meta_graph(reader, meta, reading->options);
 }

@@ -14,9 +14,12 @@ oc_tensor oc_tf_draft(oc_arena *arena, OcTf__DataType type, const OcTf__TensorSh
   return oc_draft_tensor(arena, oc_tf_dtype(type), dims, rank);
 }
 
-/* A short list goes on with its last element, and an empty one is all zeros. */
+/* A short list goes on with its last element. */
+static size_t index_within(size_t i, size_t count) { return i < count ? i : count - 1; }
+
+/* Element i of a typed list. An empty list is all zeros. */
 #define FILLED(proto, list, i)                                                                     \
-  ((proto)->n_##list ? (proto)->list[(i) < (proto)->n_##list ? (i) : (proto)->n_##list - 1] : 0)
+  ((proto)->n_##list ? (proto)->list[index_within(i, (proto)->n_##list)] : 0)
 
 static uint64_t listed_bits(const OcTf__TensorProto *proto, oc_dtype dtype, size_t i) {
   switch (dtype) {
@@ -28,14 +31,14 @@ static uint64_t listed_bits(const OcTf__TensorProto *proto, oc_dtype dtype, size
   case OC_BFLOAT16: return (uint64_t)FILLED(proto, half_val, i);
   default: break;
   }
-  size_t bytes = proto->float8_val.len;
-  return bytes ? proto->float8_val.data[i < bytes ? i : bytes - 1]
-               : (uint64_t)FILLED(proto, int_val, i);
+  const ProtobufCBinaryData *bytes = &proto->float8_val;
+  if (bytes->len) return bytes->data[index_within(i, bytes->len)];
+  return (uint64_t)FILLED(proto, int_val, i);
 }
 
 static oc_element listed_element(const OcTf__TensorProto *proto, oc_dtype dtype, size_t i) {
-  if (dtype == OC_FLOAT32) return (oc_element){OC_REAL, .real = FILLED(proto, float_val, i)};
-  if (dtype == OC_FLOAT64) return (oc_element){OC_REAL, .real = FILLED(proto, double_val, i)};
+  if (dtype == OC_FLOAT32) return oc_real_element(FILLED(proto, float_val, i));
+  if (dtype == OC_FLOAT64) return oc_real_element(FILLED(proto, double_val, i));
   return oc_element_from_bits(dtype, listed_bits(proto, dtype, i));
 }
 

@@ -1,0 +1,12 @@
+/* The last step of building a program: the order of its nodes, and the checks that need all of it.
+ */
+#ifndef OC_GRAPH_ORDER_H
+#define OC_GRAPH_ORDER_H
+
+#include "graph/graph.h"
+
+/* Orders each graph. Fails on a cycle, on recursion and past the limits of nesting and expansion.
+ * A main graph with no outputs keeps none: every node of it is wanted. */
+void oc_program_finish(oc_program *program);
+
+#endif
