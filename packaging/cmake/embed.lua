@@ -10,6 +10,6 @@ for i = 3, #arg do
   rows[#rows + 1] = ('  {"%s", chunk%d, sizeof chunk%d},\n'):format(name, i, i)
 end
 local output = assert(io.open(arg[1], "w"))
-assert(output:write('#include "script/script.h"\n', table.concat(arrays)))
+assert(output:write('#include "script/embedded.h"\n', table.concat(arrays)))
 assert(output:write("const oc_embedded ", arg[2], "[] = {\n", table.concat(rows), "  {NULL, NULL, 0}};\n"))
 assert(output:close())

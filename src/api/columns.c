@@ -5,6 +5,7 @@
 #include "api/nodes.h"
 #include "api/report.h"
 #include "base/checked.h"
+#include "estimate/kernels.h"
 
 /* Names have to be put together, so only the fields that are names pay for that. */
 static bool is_name(const opcost_field *field) {

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "api/locate.h"
+#include "script/setup.h"
 
 const char *opcost_version(void) { return OPCOST_VERSION; }
 

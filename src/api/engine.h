@@ -4,7 +4,8 @@
 
 #include <locale.h>
 
-#include "script/rules.h"
+#include "script/protected_call.h"
+#include "script/settings.h"
 
 /* The calls on an engine that lend their result. Each has an arena of its own. */
 typedef enum oc_engine_result {

@@ -1,6 +1,7 @@
 /* Why a node costs what it does: the rules that took part, the figures used, and its kernels. */
 #include "api/document.h"
 #include "api/report.h"
+#include "estimate/kernels.h"
 #include "opcost_lua.h"
 
 static const opcost_kernel *view_kernel(oc_arena *arena, const oc_timed_kernel *timed,

@@ -2,6 +2,7 @@
 #include "api/engine.h"
 #include "api/lua_json.h"
 #include "opcost_lua.h"
+#include "script/plain.h"
 
 opcost_status opcost_lua_engine_new(opcost_engine **out, lua_State *L) {
   return oc_engine_new(out, L);

@@ -3,6 +3,7 @@
 #define OC_API_MODEL_H
 
 #include "api/engine.h"
+#include "estimate/measured.h"
 #include "passes/analysis.h"
 
 struct opcost_model {

@@ -2,7 +2,9 @@
 
 #include "api/host_values.h"
 #include "api/report.h"
+#include "estimate/kernels.h"
 #include "opcost_lua.h"
+#include "script/attr_table.h"
 #include "script/description.h"
 
 enum { FLOPS_PER_MAC = 2 };

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "api/engine_info.h"
+#include "estimate/run.h"
 #include "read/read.h"
 
 /* Op records may bring devices of their own; equal ones are worked out once. */

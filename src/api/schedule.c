@@ -1,5 +1,6 @@
 /* What a report says of the order in which nodes run: the critical path and the memory peak. */
 #include "api/report.h"
+#include "estimate/critical_path.h"
 
 static void list_critical_path(oc_query *query) {
   const opcost_report *report = query->report;
@@ -26,7 +27,7 @@ opcost_status opcost_report_critical_path(const size_t **out, size_t *count,
 }
 
 static bool is_live_at(const oc_buffer *buffer, uint32_t tick) {
-  return buffer->bytes > 0 && buffer->born <= tick && tick <= buffer->died;
+  return buffer->bytes > 0 && buffer->first_tick <= tick && tick <= buffer->last_tick;
 }
 
 static void list_live_at_peak(oc_query *query) {

@@ -5,6 +5,8 @@
 #include "api/host_values.h"
 #include "api/nodes.h"
 #include "graph/named_nodes.h"
+#include "script/ask_cost.h"
+#include "script/context.h"
 
 enum { MOST_KEPT = 256 * 1024 /* bytes of interned tensors, before they are dropped */ };
 

@@ -45,7 +45,10 @@ static void link_block(oc_arena *arena, oc_block *block) {
 }
 
 static void unlink_block(oc_arena *arena, const oc_block *block) {
-  *(block->previous ? &block->previous->next : &arena->blocks) = block->next;
+  if (block->previous)
+    block->previous->next = block->next;
+  else
+    arena->blocks = block->next;
   if (block->next) block->next->previous = block->previous;
   arena->held -= block->size;
 }
@@ -145,7 +148,8 @@ oc_arena *oc_arena_child(oc_arena *parent) {
 
 void *oc_grow(oc_arena *arena, void *items, size_t wanted, size_t *capacity, size_t size) {
   if (wanted <= *capacity) return items;
-  size_t old_bytes = *capacity * size, larger = 2 * *capacity + 4;
+  size_t old_bytes = *capacity * size;
+  size_t larger = 2 * *capacity + 4;
   if (wanted > larger) larger = wanted;
   void *grown = oc_alloc(arena, larger, size);
   if (old_bytes) memcpy(grown, items, old_bytes);

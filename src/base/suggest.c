@@ -1,11 +1,12 @@
 #include "base/suggest.h"
 
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { LONGEST = 120, SHORTEST_PART = 3 };
+enum { LONGEST = 120, SHORTEST_PART = 3, MOST_EDITS = 4 };
 
-static char fold(char c) { return (char)(c >= 'A' && c <= 'Z' ? c | 0x20 : c); }
+static int lower_case(char c) { return c >= 'A' && c <= 'Z' ? c - 'A' + 'a' : c; }
 static size_t least(size_t a, size_t b) { return a < b ? a : b; }
 
 /* Edits, with a swap of neighbours as one and letter case as none. */
@@ -14,31 +15,44 @@ static size_t edit_distance(const char *a, size_t m, const char *b, size_t n) {
   for (size_t j = 0; j <= n; j++) rows[0][j] = j;
   for (size_t i = 1; i <= m; i++) {
     size_t *row = rows[i % 3];
-    const size_t *above = rows[(i + 2) % 3], *two_above = rows[(i + 1) % 3];
+    const size_t *above = rows[(i + 2) % 3];
+    const size_t *two_above = rows[(i + 1) % 3];
     row[0] = i;
     for (size_t j = 1; j <= n; j++) {
-      row[j] =
-          least(least(above[j], row[j - 1]) + 1, above[j - 1] + (fold(a[i - 1]) != fold(b[j - 1])));
-      if (i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1])
-        row[j] = least(row[j], two_above[j - 2] + 1);
+      size_t inserted = least(above[j], row[j - 1]) + 1;
+      size_t replaced = above[j - 1] + (lower_case(a[i - 1]) != lower_case(b[j - 1]));
+      row[j] = least(inserted, replaced);
+      bool swapped = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
+      if (swapped) row[j] = least(row[j], two_above[j - 2] + 1);
     }
   }
   return rows[m % 3][n];
 }
 
+/* An abbreviation is near too: "seq" for "sequence". */
+static bool one_is_part_of_other(const char *a, const char *b) {
+  if (least(strlen(a), strlen(b)) < SHORTEST_PART) return false;
+  return strstr(a, b) || strstr(b, a);
+}
+
+/* Of equally near names the first in byte order wins, so that the order of trying does not matter.
+ */
+static bool is_better(const oc_suggestion *suggestion, const char *candidate, size_t distance) {
+  if (!suggestion->best) return true;
+  if (distance != suggestion->distance) return distance < suggestion->distance;
+  return strcmp(candidate, suggestion->best) < 0;
+}
+
 void oc_suggest(oc_suggestion *suggestion, const char *candidate) {
   const char *given = suggestion->given;
-  size_t m = strlen(given), n = strlen(candidate), allowed = least(1 + m / 3, 4);
-  if (m > LONGEST || n > LONGEST || !n) return;
-  /* An abbreviation is near too: "seq" for "sequence". */
-  int part = least(m, n) >= SHORTEST_PART && (strstr(candidate, given) || strstr(given, candidate));
-  if (!part && (m > n ? m - n : n - m) > allowed) return;
-  size_t distance = edit_distance(given, m, candidate, n);
-  if (distance > allowed && !part) return;
-  if (suggestion->best &&
-      (distance != suggestion->distance ? distance > suggestion->distance
-                                        : strcmp(candidate, suggestion->best) > 0))
-    return;
+  size_t given_length = strlen(given);
+  size_t length = strlen(candidate);
+  if (given_length > LONGEST || length > LONGEST || !length) return;
+  size_t allowed = least(1 + given_length / 3, MOST_EDITS);
+  if (one_is_part_of_other(given, candidate)) allowed = LONGEST;
+  if (given_length > length + allowed || length > given_length + allowed) return;
+  size_t distance = edit_distance(given, given_length, candidate, length);
+  if (distance > allowed || !is_better(suggestion, candidate, distance)) return;
   suggestion->best = candidate;
   suggestion->distance = distance;
 }

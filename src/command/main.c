@@ -7,7 +7,7 @@
 #include "api/locate.h"
 #include "command/command.h"
 #include "module/module.h"
-#include "script/script.h"
+#include "script/embedded.h"
 #include "script/state.h"
 
 extern const oc_embedded oc_command_files[];

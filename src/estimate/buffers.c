@@ -1,6 +1,6 @@
-/* Which values share memory, and how much each owner holds. */
+#include "estimate/buffers.h"
+
 #include "estimate/border.h"
-#include "estimate/estimate.h"
 
 /* The earlier value that this one is a view of, or OC_NONE. */
 static uint32_t viewed(const oc_estimate *estimate, uint32_t index) {

@@ -1,7 +1,7 @@
-#include "estimate/estimate.h"
+#include "estimate/critical_path.h"
 
 typedef struct chain {
-  double price; /* of the dearest chain that ends at a step */
+  double price; /* of the most expensive chain that ends at a step */
   uint32_t previous, length;
 } chain;
 

@@ -3,9 +3,8 @@
 #define OC_ESTIMATE_H
 
 #include "estimate/group.h"
-#include "estimate/kernels.h"
-#include "estimate/measured.h"
 #include "estimate/plan.h"
+#include "estimate/policy.h"
 #include "estimate/timing.h"
 
 /* The figures of one step, for one run of it. */
@@ -20,22 +19,12 @@ typedef struct oc_line {
   bool dropped; /* it is in an alternative that does not count */
 } oc_line;
 
-/* The memory of one value. It is live from tick `born` up to `died`, both included. */
+/* The memory of one value. It is live from its first tick to its last, both included. */
 typedef struct oc_buffer {
   int64_t bytes;
   uint32_t root; /* the value that owns the memory: itself, unless it is a view */
-  uint32_t born, died;
+  uint32_t first_tick, last_tick;
 } oc_buffer;
-
-typedef enum oc_schedule { OC_SCHEDULE_ORDER, OC_SCHEDULE_READY } oc_schedule;
-
-/* What a rule set chooses. */
-typedef struct oc_policy {
-  oc_sizing sizing;
-  oc_schedule schedule;
-  int64_t control_bytes;
-  bool residency, repeated, enter, each_function, negative_work, unitless;
-} oc_policy;
 
 typedef struct oc_estimate {
   oc_arena *arena;
@@ -52,20 +41,6 @@ typedef struct oc_estimate {
   OC_LIST(const char *) unmatched; /* measurements */
 } oc_estimate;
 
-/* Given each line's work and fusion, works out all the rest. */
-void oc_estimate_run(oc_estimate *estimate, const oc_measurements *measurements);
-
-/* The stages of that, in order. */
-void oc_assign_buffers(oc_estimate *estimate);
-void oc_follow_residency(oc_estimate *estimate); /* lowers each line's traffic */
-void oc_apply_measurements(oc_estimate *estimate, const oc_measurements *measurements);
-void oc_schedule_in_order(oc_estimate *estimate);
-void oc_schedule_when_ready(oc_estimate *estimate);
-void oc_add_totals(oc_estimate *estimate);
-
-/* The dearest chain of dependent steps, first to last, in `arena`. */
-const uint32_t *oc_critical_path(size_t *length, oc_arena *arena, const oc_estimate *estimate);
-
 static inline const oc_device *oc_device_of(const oc_estimate *estimate, size_t step) {
   const oc_device *own = estimate->record_devices ? estimate->record_devices[step] : NULL;
   return own ? own : estimate->device;
@@ -73,7 +48,8 @@ static inline const oc_device *oc_device_of(const oc_estimate *estimate, size_t 
 
 static inline bool oc_overlaps(const oc_estimate *estimate, size_t step) {
   const oc_node_extra *extra = estimate->plan->steps.items[step].node->extra;
-  return extra && extra->overlap ? extra->overlap > 0 : oc_device_of(estimate, step)->overlap;
+  if (extra && extra->overlap) return extra->overlap > 0;
+  return oc_device_of(estimate, step)->overlap;
 }
 
 /* For schedules: the bytes that are live at a tick, and the part of them that is model inputs. */
@@ -92,7 +68,8 @@ static inline int64_t oc_price(const oc_estimate *estimate, const oc_line *line)
 
 /* Why a line is inaccurate, or NULL. */
 static inline const char *oc_reason(const oc_step *step, const oc_line *line) {
-  return line->work->reason && !line->measured ? line->work->reason : step->guess;
+  if (line->work->reason && !line->measured) return line->work->reason;
+  return step->guess;
 }
 
 #endif

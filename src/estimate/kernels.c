@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "estimate/estimate.h"
-
 const char *oc_bound_name(oc_bound bound) {
   static const char *const names[OC_BOUND_COUNT] = {"free",         "compute", "memory",
                                                     "intermediate", "latency", "measured"};

@@ -3,22 +3,35 @@
 #include <stdlib.h>
 #include <string.h>
 
-static const uint32_t *links_of(const oc_plan *plan, size_t index, bool control, size_t *count) {
+typedef struct links {
+  const uint32_t *items;
+  size_t count;
+} links;
+
+static links links_of(const oc_plan *plan, size_t index, bool control) {
   const oc_step *step = &plan->steps.items[index];
-  *count = control ? step->control_count : step->use_count;
-  return oc_step_links(plan, step) + (control ? step->use_count : 0);
+  const uint32_t *all = oc_step_links(plan, step);
+  if (control) return (links){all + step->use_count, step->control_count};
+  return (links){all, step->use_count};
 }
 
+/* A counting sort of the links by what they lead to. Counts go two places up and the filling one
+ * place up, which leaves each thing's start at its own place. */
 static oc_readers invert(const oc_plan *plan, size_t things, bool control) {
   uint32_t *starts = OC_NEW(plan->arena, uint32_t, things + 2);
-  size_t count = 0;
-  for (size_t s = 0; s < plan->steps.count; s++)
-    for (const uint32_t *link = links_of(plan, s, control, &count); count--;) starts[*link++ + 2]++;
+  for (size_t step = 0; step < plan->steps.count; step++) {
+    links own = links_of(plan, step, control);
+    for (size_t i = 0; i < own.count; i++) starts[own.items[i] + 2]++;
+  }
   for (size_t i = 0; i < things; i++) starts[i + 2] += starts[i + 1];
   uint32_t *items = OC_NEW(plan->arena, uint32_t, starts[things + 1]);
-  for (uint32_t s = 0; s < plan->steps.count; s++)
-    for (const uint32_t *link = links_of(plan, s, control, &count); count--;)
-      items[starts[*link++ + 1]++] = s;
+  for (uint32_t step = 0; step < plan->steps.count; step++) {
+    links own = links_of(plan, step, control);
+    for (size_t i = 0; i < own.count; i++) {
+      uint32_t *next_free = &starts[own.items[i] + 1];
+      items[(*next_free)++] = step;
+    }
+  }
   return (oc_readers){starts, items};
 }
 
@@ -38,7 +51,8 @@ typedef struct named_step {
 } named_step;
 
 static int by_name(const void *left, const void *right) {
-  const named_step *a = left, *b = right;
+  const named_step *a = left;
+  const named_step *b = right;
   int order = strcmp(a->name, b->name);
   return order ? order : (a->step > b->step) - (a->step < b->step);
 }
@@ -63,8 +77,8 @@ void oc_plan_settle_runs(oc_plan *plan) {
     oc_step *step = &plan->steps.items[i];
     if (step->frame->owner == OC_NONE) continue;
     const oc_step *owner = &plan->steps.items[step->frame->owner];
-    step->runs =
-        oc_multiply(guard, step->runs, oc_multiply(guard, step->frame->times, owner->runs));
+    int64_t frame_runs = oc_multiply(guard, step->frame->times, owner->runs);
+    step->runs = oc_multiply(guard, step->runs, frame_runs);
     if (!step->guess) step->guess = owner->guess;
   }
 }

@@ -19,7 +19,7 @@ typedef struct oc_frame {
   int64_t times;     /* for each run of its owner */
   uint32_t first, end;
   uint32_t owner;   /* the step that enters it, which comes after it; or OC_NONE */
-  bool alternative; /* of its owner's alternatives, only the dearest counts */
+  bool alternative; /* of its owner's alternatives, only the most expensive counts */
   bool repeat;      /* its graph is laid out earlier too, where its weights are counted */
 } oc_frame;
 

@@ -1,10 +1,9 @@
-/* Follows which tensors are in fast memory. Data stays there until enough other traffic has gone
- * by. */
+#include "estimate/residency.h"
+
 #include <math.h>
 #include <string.h>
 
 #include "estimate/border.h"
-#include "estimate/estimate.h"
 
 static void follow_records(oc_estimate *estimate) {
   for (size_t i = 0; i < estimate->plan->steps.count; i++) {

@@ -1,12 +1,12 @@
-/* Steps run in the plan's order, each at the tick of its index. Memory is held from the step that
- * makes it to the last one that reads it or a view of it. */
+#include "estimate/schedule_order.h"
+
+#include "base/checked.h"
 #include "estimate/border.h"
-#include "estimate/estimate.h"
 
 static void hold(const oc_estimate *estimate, uint32_t value, uint32_t tick) {
   oc_buffer *owner = &estimate->buffers[estimate->buffers[value].root];
-  if (tick < owner->born) owner->born = tick;
-  if (tick > owner->died) owner->died = tick;
+  if (tick < owner->first_tick) owner->first_tick = tick;
+  if (tick > owner->last_tick) owner->last_tick = tick;
 }
 
 /* A fused kernel needs all its inputs and results at once. */
@@ -20,7 +20,7 @@ static void hold_border(const oc_estimate *estimate, uint32_t tick) {
 
 static void find_lifetimes(const oc_estimate *estimate) {
   const oc_plan *plan = estimate->plan;
-  for (uint32_t i = 0; i < plan->values.count; i++) estimate->buffers[i].born = OC_NONE;
+  for (uint32_t i = 0; i < plan->values.count; i++) estimate->buffers[i].first_tick = OC_NONE;
   for (uint32_t tick = 0; tick < plan->steps.count; tick++) {
     const oc_step *step = &plan->steps.items[tick];
     if (!estimate->lines[tick].runs) continue;
@@ -35,7 +35,8 @@ static void find_lifetimes(const oc_estimate *estimate) {
   }
   for (uint32_t i = 0; !plan->records && i < plan->values.count; i++) {
     if (plan->values.items[i].fetched) hold(estimate, i, (uint32_t)plan->steps.count - 1);
-    if (plan->values.items[i].fed && estimate->buffers[i].born != OC_NONE) hold(estimate, i, 0);
+    if (plan->values.items[i].fed && estimate->buffers[i].first_tick != OC_NONE)
+      hold(estimate, i, 0);
   }
 }
 
@@ -50,13 +51,13 @@ static const held *find_changes(const oc_estimate *estimate, oc_arena *scratch) 
   int64_t ever = 0; /* if this does not overflow, no partial sum does */
   for (uint32_t i = 0; i < plan->values.count; i++) {
     const oc_buffer *buffer = &estimate->buffers[i];
-    if (buffer->bytes <= 0 || buffer->born == OC_NONE) continue;
+    if (buffer->bytes <= 0 || buffer->first_tick == OC_NONE) continue;
     ever = oc_add(scratch->guard, ever, buffer->bytes);
-    changes[buffer->born].all += buffer->bytes;
-    changes[buffer->died + 1].all -= buffer->bytes;
+    changes[buffer->first_tick].all += buffer->bytes;
+    changes[buffer->last_tick + 1].all -= buffer->bytes;
     if (!plan->values.items[i].fed) continue;
-    changes[buffer->born].inputs += buffer->bytes;
-    changes[buffer->died + 1].inputs -= buffer->bytes;
+    changes[buffer->first_tick].inputs += buffer->bytes;
+    changes[buffer->last_tick + 1].inputs -= buffer->bytes;
   }
   return changes;
 }

@@ -1,6 +1,6 @@
-/* Of the steps whose edges are satisfied, the one that has been ready longest runs next; ties go by
- * name. No memory is shared, and an output is held until each edge from it has been used. */
-#include "estimate/estimate.h"
+#include "estimate/schedule_ready.h"
+
+#include "base/checked.h"
 
 typedef struct waiting {
   int64_t since;
@@ -31,23 +31,29 @@ static bool before(waiting a, waiting b) {
   return a.since != b.since ? a.since < b.since : a.rank < b.rank;
 }
 
+static size_t parent_of(size_t place) { return (place - 1) / 2; }
+
 static void enqueue(scheduler *s, uint32_t step) {
   waiting entry = {s->steps[step].ready_at, s->ranks[step], step};
-  size_t i = s->waiting_count++;
-  for (; i && before(entry, s->heap[(i - 1) / 2]); i = (i - 1) / 2)
-    s->heap[i] = s->heap[(i - 1) / 2];
-  s->heap[i] = entry;
+  size_t place = s->waiting_count++;
+  while (place && before(entry, s->heap[parent_of(place)])) {
+    s->heap[place] = s->heap[parent_of(place)];
+    place = parent_of(place);
+  }
+  s->heap[place] = entry;
 }
 
 static waiting dequeue(scheduler *s) {
-  waiting first = s->heap[0], last = s->heap[--s->waiting_count];
-  size_t i = 0;
-  for (size_t child = 1; child < s->waiting_count; i = child, child = 2 * i + 1) {
-    child += child + 1 < s->waiting_count && before(s->heap[child + 1], s->heap[child]);
+  waiting first = s->heap[0];
+  waiting last = s->heap[--s->waiting_count];
+  size_t place = 0;
+  for (size_t child = 1; child < s->waiting_count; child = 2 * place + 1) {
+    if (child + 1 < s->waiting_count && before(s->heap[child + 1], s->heap[child])) child++;
     if (!before(s->heap[child], last)) break;
-    s->heap[i] = s->heap[child];
+    s->heap[place] = s->heap[child];
+    place = child;
   }
-  s->heap[i] = last;
+  s->heap[place] = last;
   return first;
 }
 
@@ -59,10 +65,13 @@ static void satisfy(scheduler *s, const oc_readers *readers, uint32_t index) {
   for (uint32_t i = readers->starts[index]; i < readers->starts[index + 1]; i++) {
     uint32_t reader = readers->items[i];
     const oc_step *step = &s->plan->steps.items[reader];
-    if (++s->steps[reader].satisfied < step->use_count + step->control_count && !step->node->joins)
-      continue;
-    s->steps[reader].ready_at = s->clock;
-    if (!s->steps[reader].turns++) enqueue(s, reader);
+    progress *state = &s->steps[reader];
+    state->satisfied++;
+    bool has_all = state->satisfied >= step->use_count + step->control_count;
+    if (!has_all && !step->node->joins) continue;
+    state->ready_at = s->clock;
+    state->turns++;
+    if (state->turns == 1) enqueue(s, reader);
   }
 }
 
@@ -83,36 +92,54 @@ static void allocate(scheduler *s, uint32_t index) {
   if (reader_count(s->followers, index)) change_live(s, index, s->estimate->policy.control_bytes);
 }
 
+/* Returns whether the value has now had its last use. */
+static bool release_value(scheduler *s, uint32_t value) {
+  uint32_t producer = s->plan->values.items[value].producer;
+  if (producer == OC_NONE) return true;
+  const oc_work *work = s->estimate->lines[producer].work;
+  if (work->persistent) return true;
+  uint32_t readers = reader_count(s->consumers, value);
+  s->uses[value]++;
+  if (s->uses[value] == readers) {
+    uint32_t port = value - s->plan->steps.items[producer].first_output;
+    change_live(s, producer, -work->outputs[port].bytes);
+    s->estimate->buffers[value].last_tick = s->tick;
+  }
+  return s->uses[value] >= readers;
+}
+
+static void release_control_edge(scheduler *s, uint32_t from) {
+  s->steps[from].control_uses++;
+  bool was_last = s->steps[from].control_uses == reader_count(s->followers, from);
+  if (was_last && !s->estimate->lines[from].work->persistent)
+    change_live(s, from, -s->estimate->policy.control_bytes);
+}
+
 /* Returns whether all that the step reads has now had its last use. */
 static bool release(scheduler *s, const oc_step *step) {
-  const oc_line *lines = s->estimate->lines;
-  const uint32_t *link = oc_step_links(s->plan, step);
+  const uint32_t *links = oc_step_links(s->plan, step);
   bool spent = !step->control_count;
-  for (size_t i = 0; i < step->use_count; i++, link++) {
-    uint32_t maker = s->plan->values.items[*link].producer;
-    if (maker == OC_NONE || lines[maker].work->persistent) continue;
-    spent &= ++s->uses[*link] >= reader_count(s->consumers, *link);
-    if (s->uses[*link] != reader_count(s->consumers, *link)) continue;
-    uint32_t port = *link - s->plan->steps.items[maker].first_output;
-    change_live(s, maker, -lines[maker].work->outputs[port].bytes);
-    s->estimate->buffers[*link].died = s->tick;
-  }
-  for (size_t i = 0; i < step->control_count; i++, link++)
-    if (++s->steps[*link].control_uses == reader_count(s->followers, *link) &&
-        !lines[*link].work->persistent)
-      change_live(s, *link, -s->estimate->policy.control_bytes);
+  for (size_t i = 0; i < step->use_count; i++) spent &= release_value(s, links[i]);
+  for (size_t i = 0; i < step->control_count; i++)
+    release_control_edge(s, links[step->use_count + i]);
   return spent;
+}
+
+static void satisfy_readers(scheduler *s, uint32_t index) {
+  const oc_step *step = &s->plan->steps.items[index];
+  for (uint32_t i = 0; i < step->output_count; i++)
+    satisfy(s, s->consumers, step->first_output + i);
+  satisfy(s, s->followers, index);
 }
 
 static void run(scheduler *s, uint32_t index) {
   const oc_step *step = &s->plan->steps.items[index];
   oc_line *line = &s->estimate->lines[index];
-  bool first = !s->steps[index].runs++;
+  s->steps[index].runs++;
+  bool first = s->steps[index].runs == 1;
   if (first) line->start_ns = s->clock;
   oc_accumulate(s->plan->arena->guard, &s->clock, line->timing.time_ns, line->runs);
-  for (uint32_t i = 0; first && i < step->output_count; i++)
-    satisfy(s, s->consumers, step->first_output + i);
-  if (first) satisfy(s, s->followers, index);
+  if (first) satisfy_readers(s, index);
   allocate(s, index);
   if (s->live > line->live_bytes) line->live_bytes = s->live;
   oc_note_live(s->estimate, s->tick, s->live, s->live_inputs);

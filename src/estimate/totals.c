@@ -1,5 +1,6 @@
-/* Adding costs. The inaccurate mark of any line that runs reaches the totals. */
-#include "estimate/estimate.h"
+#include "estimate/totals.h"
+
+#include "base/checked.h"
 
 static int64_t persistent_bytes(const oc_estimate *estimate, const oc_step *step,
                                 const oc_work *work) {

@@ -6,6 +6,8 @@
 
 #include "passes/flatten.h"
 #include "passes/infer/graph.h"
+#include "script/ask_cost.h"
+#include "script/settings.h"
 
 void oc_analysis_release(oc_analysis *analysis) {
   if (!analysis || --analysis->references) return;

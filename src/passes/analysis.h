@@ -4,6 +4,7 @@
 
 #include "passes/bindings.h"
 #include "passes/cost.h"
+#include "script/settings.h"
 
 typedef struct oc_analysis {
   oc_arena arena;

@@ -3,6 +3,8 @@
 #include "estimate/border.h"
 #include "script/fields.h"
 #include "script/objects.h"
+#include "script/op_object.h"
+#include "script/work_table.h"
 
 /* A field of the table at the top of the stack, or NULL. */
 static const char *text_field(const oc_context *context, const char *name) {

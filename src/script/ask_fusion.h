@@ -3,7 +3,9 @@
 #define OC_ASK_FUSION_H
 
 #include "estimate/group.h"
-#include "script/rules.h"
+#include "estimate/work.h"
+#include "script/context.h"
+#include "script/reads.h"
 
 /* Ops of a family; of those, only the ones that compute a function, unless that is NULL. */
 typedef struct oc_kind {

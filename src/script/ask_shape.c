@@ -1,5 +1,8 @@
-/* Calls of shape rules, and what those can ask of the engine in turn. */
+#include "script/ask_shape.h"
+
 #include "script/constraints.h"
+#include "script/op_object.h"
+#include "script/protected_call.h"
 
 static void read_names(oc_shaping *out, const oc_context *context, int at) {
   lua_State *L = context->script->L;
@@ -46,23 +49,29 @@ void oc_ask_shape(oc_shaping *out, oc_reads *reads, const oc_context *context,
   oc_end_call(&call);
 }
 
+/* The value at the top of the stack, which is no tensor object. */
+static const oc_tensor *described_argument(oc_call *call) {
+  if (lua_isnil(call->context->script->L, -1)) return oc_tensor_unknown(call->context->pool);
+  return oc_check_result(call, -1);
+}
+
 static void read_arguments(oc_body *body, oc_call *call) {
   const oc_script *script = call->context->script;
   oc_pool *pool = call->context->pool;
   lua_State *L = script->L;
   if (!lua_istable(L, 2)) luaL_error(L, "a list of the graph's inputs expected");
-  size_t count = body->argument_count = body->graph->inputs.count, given = lua_rawlen(L, 2);
+  size_t count = body->graph->inputs.count;
+  size_t given = lua_rawlen(L, 2);
+  body->argument_count = count;
   if (given > count)
     luaL_error(L, "'%s' takes %I inputs, not %I", body->graph->name, (lua_Integer)count,
                (lua_Integer)given);
   body->arguments = OC_NEW(pool->arena, const oc_tensor *, count);
   body->sources = OC_NEW(pool->arena, uint32_t, count);
   for (uint32_t i = 0; i < count; i++) {
-    bool missing = lua_rawgeti(L, 2, i + 1) == LUA_TNIL;
+    lua_rawgeti(L, 2, i + 1);
     const oc_object *object = oc_to_object(script, -1, OC_KEPT_TENSOR_TYPE);
-    body->arguments[i] = object    ? object->tensor
-                         : missing ? oc_tensor_unknown(pool)
-                                   : oc_check_result(call, -1);
+    body->arguments[i] = object ? object->tensor : described_argument(call);
     body->sources[i] = object ? object->index : OC_NONE;
     /* What a loop carries starts in the memory of the input at the same place. */
     if (body->sources[i] == OC_NONE && count == call->query->node->input_count)

@@ -1,4 +1,5 @@
-/* Attributes as Lua values. */
+#include "script/attr_table.h"
+
 #include "script/description.h"
 
 static void push_items(const oc_script *script, const oc_attr *attr) {

@@ -1,4 +1,3 @@
-/* What a shape rule can say of its inputs: which dims are equal, and what shape one has. */
 #include "script/constraints.h"
 
 #include <stdlib.h>
@@ -16,7 +15,8 @@ static void list_variables(oc_call *call, const oc_tensor *tensor) {
 }
 
 static int compare_dims(const void *a, const void *b) {
-  int64_t x = *(const int64_t *)a, y = *(const int64_t *)b;
+  int64_t x = *(const int64_t *)a;
+  int64_t y = *(const int64_t *)b;
   return (x > y) - (x < y);
 }
 
@@ -33,8 +33,8 @@ static bool comes_from_input(oc_call *call, int64_t variable) {
                  compare_dims);
 }
 
-/* A negative number that the rule was never given is no variable: arithmetic on one, most likely.
- */
+/* A negative number that the rule was never given is no variable. Most likely it is the result of
+ * arithmetic on one. */
 static int64_t checked_dim(void *context, int64_t dim) {
   oc_call *call = context;
   if (dim >= OC_UNKNOWN_DIM) return dim;
@@ -60,14 +60,17 @@ static int64_t equate(oc_call *call, int64_t a, int64_t b) {
   b = checked_dim(call, b);
   if (a != b && a != OC_UNKNOWN_DIM && b != OC_UNKNOWN_DIM)
     *OC_PUSH(call->context->pool->arena, call->shaping->equations) = (oc_equation){a, b};
-  return a == OC_UNKNOWN_DIM || (b != OC_UNKNOWN_DIM && b > a) ? b : a;
+  if (a == OC_UNKNOWN_DIM) return b;
+  if (b == OC_UNKNOWN_DIM) return a;
+  return a > b ? a : b; /* a size before a variable, and an earlier variable before a later */
 }
 
 static bool conflict(int64_t a, int64_t b) { return a >= 0 && b >= 0 && a != b; }
 
 int oc_native_equate(lua_State *L) {
   oc_call *call = oc_shaping_call(L);
-  int64_t a = luaL_checkinteger(L, 1), b = luaL_checkinteger(L, 2);
+  int64_t a = luaL_checkinteger(L, 1);
+  int64_t b = luaL_checkinteger(L, 2);
   if (conflict(a, b))
     return luaL_error(L, "dims %I and %I must be equal", (lua_Integer)a, (lua_Integer)b);
   lua_pushinteger(L, equate(call, a, b));

@@ -14,5 +14,7 @@ void oc_note_shape_of(const oc_call *call, uint32_t output, int at);
 
 /* t:refine(shape) */
 int oc_tensor_refine(lua_State *L);
+/* equate(a, b), for the `native` module. */
+int oc_native_equate(lua_State *L);
 
 #endif

@@ -219,10 +219,12 @@ static const oc_tensor *check_description(const oc_script *script, oc_pool *pool
   draft.absent = lua_toboolean(L, -1);
   const oc_object *source = oc_shape_source(script, at);
   lua_Integer rank = push_list(L, at, "shape");
-  if (source && rank < 0)
-    draft.rank = source->tensor->rank, draft.dims = source->tensor->dims;
-  else
+  if (source && rank < 0) {
+    draft.rank = source->tensor->rank;
+    draft.dims = source->tensor->dims;
+  } else {
     draft.rank = read_dims(dims, script, rank);
+  }
   read_held(&draft, script, pool, at, depth);
   const oc_tensor *tensor = intern_with_value(draft, L, pool, at);
   lua_settop(L, top);

@@ -1,9 +1,10 @@
-/* Dtypes, tensors and attributes as plain Lua data, in both directions. */
+/* Dtypes and tensors as plain Lua data, in both directions. */
 #ifndef OC_DESCRIPTION_H
 #define OC_DESCRIPTION_H
 
 #include "script/objects.h"
 
+void oc_define_dtypes(const oc_script *script);
 void oc_push_dtype(const oc_script *script, oc_dtype dtype);
 oc_dtype oc_check_dtype(const oc_script *script, int at);
 
@@ -20,8 +21,5 @@ const oc_tensor *oc_check_tensor(const oc_script *script, oc_pool *pool, int at)
 const oc_object *oc_shape_source(const oc_script *script, int at);
 /* A list of dims, or nil, as a tensor of no dtype. */
 const oc_tensor *oc_check_shape(const oc_script *script, oc_pool *pool, int at);
-
-/* Outside any call, its tensors are descriptions and its graphs are their names. */
-void oc_push_attr(const oc_script *script, const oc_attr *attr);
 
 #endif

@@ -3,7 +3,10 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/checked.h"
 #include "base/suggest.h"
+#include "script/call.h"
+#include "script/settings.h"
 
 enum { MOST_KERNELS = 1024 }; /* in one list; each may be launched any number of times */
 

@@ -2,7 +2,8 @@
 #ifndef OC_KERNEL_TABLE_H
 #define OC_KERNEL_TABLE_H
 
-#include "script/objects.h"
+#include "estimate/work.h"
+#include "script/context.h"
 
 /* Fills the work's `others` from the list at a stack index, or empties them if that is 0. */
 void oc_read_kernels(oc_work *work, const oc_context *context, int at);

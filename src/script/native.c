@@ -1,73 +1,17 @@
-/* The `native` module: all that the runtime's Lua needs from C. Rule files never see it. */
+#include "script/native.h"
+
 #include <ctype.h>
-#include <dirent.h>
-#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
-#include "script/description.h"
+#include "script/ask_shape.h"
+#include "script/attr_table.h"
+#include "script/constraints.h"
 #include "script/fields.h"
+#include "script/files.h"
 #include "script/kernel_table.h"
-
-enum { LARGEST_FILE = 16 << 20 };
-
-static oc_script *script_of(lua_State *L) { return lua_touserdata(L, lua_upvalueindex(1)); }
-
-static void close_file(void *file) { fclose(file); }
-static void close_folder(void *folder) { closedir(folder); }
-
-/* read_file(path) -> text, or nil if there is no such file */
-static int read_file(lua_State *L) {
-  oc_script *script = script_of(L);
-  const char *path = luaL_checkstring(L, 1);
-  void **file = oc_defer(&script->scratch, close_file);
-  luaL_Buffer text;
-  luaL_buffinit(L, &text);
-  *file = fopen(path, "rbe");
-  for (size_t got = BUFSIZ; *file && got == BUFSIZ; luaL_addsize(&text, got)) {
-    if (luaL_bufflen(&text) > LARGEST_FILE)
-      oc_fail(script->guard, OPCOST_ERROR_LIMIT, "%s: it is past the limit of %d MiB", path,
-              LARGEST_FILE >> 20);
-    got = fread(luaL_prepbuffsize(&text, BUFSIZ), 1, BUFSIZ, *file);
-  }
-  int error = !*file || ferror(*file) ? errno : 0;
-  if (*file) close_file(*file);
-  *file = NULL;
-  if (error && error != ENOENT && error != ENOTDIR && error != EISDIR)
-    oc_fail(script->guard, error == ENOMEM ? OPCOST_ERROR_MEMORY : OPCOST_ERROR_FILE, "%s: %s",
-            path, strerror(error));
-  if (error)
-    lua_pushnil(L);
-  else
-    luaL_pushresult(&text);
-  return 1;
-}
-
-/* same_file(a, b): whether two paths lead to one file */
-static int same_file(lua_State *L) {
-  struct stat a, b;
-  lua_pushboolean(L, stat(luaL_checkstring(L, 1), &a) == 0 &&
-                         stat(luaL_checkstring(L, 2), &b) == 0 && a.st_dev == b.st_dev &&
-                         a.st_ino == b.st_ino);
-  return 1;
-}
-
-/* list_folder(path) -> names */
-static int list_folder(lua_State *L) {
-  const char *path = luaL_checkstring(L, 1);
-  void **folder = oc_defer(&script_of(L)->scratch, close_folder);
-  lua_newtable(L);
-  *folder = opendir(path);
-  lua_Integer count = 0;
-  for (const struct dirent *entry = NULL; *folder && (entry = readdir(*folder));) {
-    if (entry->d_name[0] == '.') continue;
-    lua_pushstring(L, entry->d_name);
-    lua_rawseti(L, -2, ++count);
-  }
-  return 1;
-}
+#include "script/plain.h"
 
 static int get_variable(lua_State *L) {
   lua_pushstring(L, getenv(luaL_checkstring(L, 1)));
@@ -75,18 +19,23 @@ static int get_variable(lua_State *L) {
 }
 
 static int shipped_rules(lua_State *L) {
-  lua_pushstring(L, script_of(L)->shipped_rules);
+  lua_pushstring(L, oc_script_of(L)->shipped_rules);
   return 1;
+}
+
+static bool stands_alone(const char *text, const char *word, size_t length) {
+  bool joined_before = word > text && isalnum((unsigned char)word[-1]);
+  return !joined_before && !isalnum((unsigned char)word[length]);
 }
 
 /* has_word(text, word): whether the word stands in the text with no letter or digit beside it */
 static int has_word(lua_State *L) {
   size_t length = 0;
-  const char *text = luaL_checkstring(L, 1), *word = luaL_checklstring(L, 2, &length), *at = text;
-  while (length && (at = strstr(at, word)) &&
-         ((at > text && isalnum((unsigned char)at[-1])) || isalnum((unsigned char)at[length])))
-    at++;
-  lua_pushboolean(L, length && at);
+  const char *text = luaL_checkstring(L, 1);
+  const char *word = luaL_checklstring(L, 2, &length);
+  const char *found = length ? strstr(text, word) : NULL;
+  while (found && !stands_alone(text, found, length)) found = strstr(found + 1, word);
+  lua_pushboolean(L, found != NULL);
   return 1;
 }
 
@@ -114,14 +63,14 @@ static int list_dialects(lua_State *L) {
 /* fail("file" | "argument", message) */
 static int fail(lua_State *L) {
   static const char *const kinds[] = {"file", "argument", NULL};
-  opcost_status status =
-      luaL_checkoption(L, 1, NULL, kinds) ? OPCOST_ERROR_ARGUMENT : OPCOST_ERROR_FILE;
-  oc_fail(script_of(L)->guard, status, "%s", luaL_checkstring(L, 2));
+  static const opcost_status statuses[] = {OPCOST_ERROR_FILE, OPCOST_ERROR_ARGUMENT};
+  opcost_status status = statuses[luaL_checkoption(L, 1, NULL, kinds)];
+  oc_fail(oc_script_of(L)->guard, status, "%s", luaL_checkstring(L, 2));
 }
 
 /* within(place, fn, ...) -> fn(...). A failure that has no place of its own is put down to that. */
 static int within(lua_State *L) {
-  oc_script *script = script_of(L);
+  oc_script *script = oc_script_of(L);
   lua_pushstring(L, script->place);
   snprintf(script->place, sizeof script->place, "%s", luaL_checkstring(L, 1));
   lua_replace(L, 1);
@@ -132,7 +81,7 @@ static int within(lua_State *L) {
 
 /* Its further upvalues are a table from names to indices, and one from those to values. */
 static int read_param(lua_State *L) {
-  const oc_script *script = script_of(L);
+  const oc_script *script = oc_script_of(L);
   oc_reads *reads = script->call ? script->call->reads : script->device_reads;
   lua_pushvalue(L, 2);
   if (lua_rawget(L, lua_upvalueindex(2)) == LUA_TNIL)
@@ -167,7 +116,8 @@ static const oc_step *current_step(const oc_call *call) {
 static int read_device(lua_State *L) {
   const oc_script *script = oc_running_script(L);
   const oc_call *call = script->call;
-  const oc_node_extra *extra = (call->query ? call->query->node : current_step(call)->node)->extra;
+  const oc_node *node = call->query ? call->query->node : current_step(call)->node;
+  const oc_node_extra *extra = node->extra;
   call->reads->device = true;
   if (extra && extra->device)
     oc_push_attr(script, extra->device);
@@ -212,12 +162,9 @@ static int enters(lua_State *L) {
 }
 
 void oc_push_native(oc_script *script) {
-  static const luaL_Reg functions[] = {{"read_file", read_file},
-                                       {"list_folder", list_folder},
-                                       {"getenv", get_variable},
+  static const luaL_Reg functions[] = {{"getenv", get_variable},
                                        {"shipped_rules", shipped_rules},
                                        {"has_word", has_word},
-                                       {"same_file", same_file},
                                        {"is_dtype", is_dtype},
                                        {"dialects", list_dialects},
                                        {"fail", fail},
@@ -237,5 +184,7 @@ void oc_push_native(oc_script *script) {
   lua_createtable(script->L, 0, OC_COUNT(functions));
   lua_rawgeti(script->L, LUA_REGISTRYINDEX, script->anchor);
   luaL_setfuncs(script->L, functions, 1);
+  lua_rawgeti(script->L, LUA_REGISTRYINDEX, script->anchor);
+  luaL_setfuncs(script->L, oc_file_functions, 1);
   luaL_setfuncs(script->L, oc_plain_functions, 0);
 }

@@ -1,29 +1,6 @@
-/* What ops, tensors and graphs have in common as Lua objects. */
 #include "script/objects.h"
 
 #include "base/suggest.h"
-
-void oc_begin_call(oc_call *call, const oc_node *node) {
-  oc_script *script = call->context->script;
-  call->serial = ++script->calls;
-  script->call = call;
-  script->blamed = node;
-  script->instructions = 0;
-  script->located = false;
-}
-
-void oc_end_call(const oc_call *call) {
-  oc_script *script = call->context->script;
-  script->call = NULL;
-  script->blamed = NULL;
-}
-
-oc_script *oc_running_script(lua_State *L) {
-  oc_script *script = lua_touserdata(L, lua_upvalueindex(1));
-  if (!script->call || L != script->L)
-    luaL_error(L, "ops, tensors and ctx can be used only by the running rule that was given them");
-  return script;
-}
 
 oc_object *oc_push_object(const oc_script *script, oc_kept type, uint32_t index, int user_values) {
   oc_object *object = lua_newuserdatauv(script->L, sizeof *object, user_values);
@@ -31,6 +8,20 @@ oc_object *oc_push_object(const oc_script *script, oc_kept type, uint32_t index,
   oc_push_kept(script, type);
   lua_setmetatable(script->L, -2);
   return object;
+}
+
+oc_object *oc_push_tensor(const oc_script *script, const oc_tensor *tensor, uint32_t index) {
+  oc_object *object = oc_push_object(script, OC_KEPT_TENSOR_TYPE, index, 0);
+  object->tensor = tensor;
+  return object;
+}
+
+void oc_push_tensors(const oc_script *script, const oc_tensor *const *tensors, size_t count) {
+  lua_createtable(script->L, (int)count, 0);
+  for (size_t i = 0; i < count; i++) {
+    oc_push_tensor(script, tensors[i], OC_NONE);
+    lua_rawseti(script->L, -2, (lua_Integer)i + 1);
+  }
 }
 
 const oc_object *oc_to_object(const oc_script *script, int at, oc_kept type) {
@@ -42,13 +33,16 @@ const oc_object *oc_to_object(const oc_script *script, int at, oc_kept type) {
   return object;
 }
 
+static const char *name_of(oc_kept type) {
+  if (type == OC_KEPT_OP_TYPE) return "an op";
+  if (type == OC_KEPT_TENSOR_TYPE) return "a tensor";
+  return "a graph";
+}
+
 const oc_object *oc_check_object(const oc_script *script, int at, oc_kept type) {
   const oc_object *object = oc_to_object(script, at, type);
   if (!object)
-    luaL_error(script->L, "%s expected, got %s (a method is called with a colon)",
-               type == OC_KEPT_OP_TYPE       ? "an op"
-               : type == OC_KEPT_TENSOR_TYPE ? "a tensor"
-                                             : "a graph",
+    luaL_error(script->L, "%s expected, got %s (a method is called with a colon)", name_of(type),
                luaL_typename(script->L, at));
   return object;
 }

@@ -1,5 +1,8 @@
-/* The op that a rule sees. */
-#include "script/description.h"
+#include "script/op_object.h"
+
+#include "base/checked.h"
+#include "script/attr_table.h"
+#include "script/objects.h"
 
 /* The first three are also the user values in which those fields are kept once made. */
 enum {
@@ -44,9 +47,14 @@ static uint32_t value_of(const oc_script *script, const oc_object *op, int side,
 static const oc_tensor *push_operand(const oc_script *script, const oc_object *op, int side,
                                      uint32_t i) {
   const oc_call *call = script->call;
-  uint32_t index = call->query ? i : value_of(script, op, side, i);
-  const oc_tensor *tensor =
-      call->query ? call->query->inputs[i] : call->context->plan->values.items[index].tensor;
+  uint32_t index = i;
+  const oc_tensor *tensor = NULL;
+  if (call->query) {
+    tensor = call->query->inputs[i];
+  } else {
+    index = value_of(script, op, side, i);
+    tensor = call->context->plan->values.items[index].tensor;
+  }
   oc_push_tensor(script, tensor, index)->position = i + 1;
   return tensor;
 }
@@ -149,7 +157,8 @@ static int op_producer(lua_State *L) {
 static int op_consumers(lua_State *L) {
   const oc_script *script = oc_running_script(L);
   const oc_step *step = step_of(script, oc_check_object(script, 1, OC_KEPT_OP_TYPE));
-  lua_Integer first = luaL_optinteger(L, 2, 1), last = luaL_optinteger(L, 2, step->output_count);
+  lua_Integer first = luaL_optinteger(L, 2, 1);
+  lua_Integer last = luaL_optinteger(L, 2, step->output_count);
   oc_plan *plan = script->call->context->plan;
   const oc_readers *readers = oc_plan_consumers(plan);
   script->call->reads->node = true;

@@ -1,44 +1,61 @@
-/* Lua functions that need no engine. Both the runtime and the Lua module have them. */
-#include "base/suggest.h"
-#include "script/script.h"
+#include "script/plain.h"
 
+#include <stdbool.h>
+
+#include "base/suggest.h"
+
+/* A product or a sum, kept both as an integer and as a real. */
 typedef struct total {
-  bool multiply, whole, wrapped;
+  bool multiply;
+  bool whole;   /* every number so far was an integer */
+  bool wrapped; /* `integer` has overflowed */
   lua_Integer integer;
   lua_Number real;
 } total;
 
 static void take_number(lua_State *L, total *t, int at) {
-  if (lua_isinteger(L, at)) {
-    lua_Integer n = lua_tointeger(L, at);
-    t->wrapped |= t->multiply ? __builtin_mul_overflow(t->integer, n, &t->integer)
-                              : __builtin_add_overflow(t->integer, n, &t->integer);
-  } else if (lua_type(L, at) == LUA_TNUMBER) {
-    t->whole = false;
-  } else {
+  if (lua_type(L, at) != LUA_TNUMBER)
     luaL_error(L, "a number or a list of numbers expected, got %s", luaL_typename(L, at));
+  bool whole = lua_isinteger(L, at);
+  lua_Integer integer = whole ? lua_tointeger(L, at) : 0;
+  t->whole &= whole;
+  if (t->multiply) {
+    t->wrapped |= __builtin_mul_overflow(t->integer, integer, &t->integer);
+    t->real *= lua_tonumber(L, at);
+  } else {
+    t->wrapped |= __builtin_add_overflow(t->integer, integer, &t->integer);
+    t->real += lua_tonumber(L, at);
   }
-  t->real = t->multiply ? t->real * lua_tonumber(L, at) : t->real + lua_tonumber(L, at);
+}
+
+static void take_list(lua_State *L, total *t, int at) {
+  lua_Integer length = luaL_len(L, at);
+  for (lua_Integer i = 1; i <= length; i++) {
+    lua_geti(L, at, i);
+    take_number(L, t, -1);
+    lua_pop(L, 1);
+  }
 }
 
 /* Lua's own arithmetic, but an error where integers would wrap. */
 static int fold(lua_State *L, bool multiply) {
-  total t = {multiply, true, false, multiply, multiply};
-  for (int i = 1, count = lua_gettop(L); i <= count; i++) {
-    if (!lua_istable(L, i)) take_number(L, &t, i);
-    for (lua_Integer j = 1, length = lua_istable(L, i) ? luaL_len(L, i) : 0; j <= length; j++) {
-      lua_geti(L, i, j);
-      take_number(L, &t, -1);
-      lua_pop(L, 1);
-    }
+  int neutral = multiply ? 1 : 0;
+  total t = {.multiply = multiply, .whole = true, .integer = neutral, .real = neutral};
+  int count = lua_gettop(L);
+  for (int i = 1; i <= count; i++) {
+    if (lua_istable(L, i))
+      take_list(L, &t, i);
+    else
+      take_number(L, &t, i);
   }
-  /* A factor of 0 undoes an overflow before it. */
-  if (t.whole && t.wrapped && !(multiply && t.integer == 0 && !(t.real > 0 || t.real < 0)))
-    return luaL_error(L, "a count overflows 64 bits");
-  if (t.whole)
-    lua_pushinteger(L, t.integer);
-  else
+  if (!t.whole) {
     lua_pushnumber(L, t.real);
+    return 1;
+  }
+  /* A factor of 0 undoes an overflow before it. The real is then 0, or NaN if it was infinite. */
+  bool has_zero_factor = multiply && !(t.real > 0 || t.real < 0);
+  if (t.wrapped && !has_zero_factor) return luaL_error(L, "a count overflows 64 bits");
+  lua_pushinteger(L, t.integer);
   return 1;
 }
 

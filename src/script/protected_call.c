@@ -1,16 +1,15 @@
-/* Entering Lua: protection, limits, and the message of a failure. */
+#include "script/protected_call.h"
+
 #include <stdio.h>
 #include <string.h>
-
-#include "script/script.h"
 
 enum { HOOK_PERIOD = 100000 /* instructions */ };
 
 static void *allocate_within_limit(void *context, void *block, size_t old_size, size_t size) {
   oc_script *script = context;
   int64_t growth = (int64_t)size - (block ? (int64_t)old_size : 0);
-  if (growth > 0 && script->memory_limit &&
-      (double)script->memory + (double)growth > (double)script->memory_limit) {
+  double wanted = (double)script->memory + (double)growth;
+  if (growth > 0 && script->memory_limit && wanted > (double)script->memory_limit) {
     script->raised = OPCOST_ERROR_LIMIT;
     script->exhausted = true;
     return NULL;
@@ -22,7 +21,7 @@ static void *allocate_within_limit(void *context, void *block, size_t old_size, 
 
 static void count_instructions(lua_State *L, lua_Debug *event) {
   void *context = NULL;
-  /* A coroutine that a host's closure made inherits the hook, and may outlive the visit. */
+  /* A coroutine that a host's closure made inherits the hook, and may outlive the call. */
   if (lua_getallocf(L, &context) != allocate_within_limit) return;
   oc_script *script = context;
   script->instructions += HOOK_PERIOD;
@@ -64,30 +63,44 @@ static void locate_rule(oc_script *script, const char *message, char *text, size
   lua_pushcfunction(L, push_running_rule);
   lua_pushlightuserdata(L, script);
   if (lua_pcall(L, 1, 1, 0) == LUA_OK && lua_type(L, -1) == LUA_TSTRING) {
-    const char *where = lua_tostring(L, -1), *colon = strrchr(where, ':');
+    const char *where = lua_tostring(L, -1);
+    const char *colon = strrchr(where, ':');
     if (colon && strncmp(message, where, (size_t)(colon - where) + 1) != 0)
       snprintf(text, size, " (in the rule at %s)", where);
   }
   lua_pop(L, 1);
 }
 
-static void describe_failure(oc_script *script, int result) {
+/* Sets the guard's status, and writes the error at the top of the stack as text. */
+static void describe_cause(oc_script *script, int result, char *cause, size_t size) {
   oc_guard *guard = script->guard;
-  char cause[sizeof guard->message / 2] = "a rule raised an error that is not a string";
-  char rule[sizeof guard->message / 8] = "";
   guard->status = script->raised ? script->raised : OPCOST_ERROR_RULE;
-  if (lua_type(script->L, -1) == LUA_TSTRING)
-    snprintf(cause, sizeof cause, "%s", lua_tostring(script->L, -1));
   if (result == LUA_ERRMEM && script->raised == OPCOST_ERROR_LIMIT) {
     guard->status = OPCOST_ERROR_RULE;
-    snprintf(cause, sizeof cause, "the rules took more than %g MiB of memory",
+    snprintf(cause, size, "the rules took more than %g MiB of memory",
              (double)script->memory_limit / (1 << 20));
   } else if (result == LUA_ERRMEM) {
     guard->status = OPCOST_ERROR_MEMORY;
-    snprintf(cause, sizeof cause, "out of memory");
+    snprintf(cause, size, "out of memory");
+  } else if (lua_type(script->L, -1) == LUA_TSTRING) {
+    snprintf(cause, size, "%s", lua_tostring(script->L, -1));
+  } else {
+    snprintf(cause, size, "a rule raised an error that is not a string");
   }
+}
+
+static bool names_its_place(const oc_script *script, const char *cause) {
   /* A limit may strike within the runtime, whose line is no help. */
-  if (*script->place && (script->exhausted ? !strstr(cause, script->place) : !strchr(cause, ':'))) {
+  if (script->exhausted) return strstr(cause, script->place);
+  return strchr(cause, ':');
+}
+
+static void describe_failure(oc_script *script, int result) {
+  oc_guard *guard = script->guard;
+  char cause[sizeof guard->message / 2];
+  char rule[sizeof guard->message / 8] = "";
+  describe_cause(script, result, cause, sizeof cause);
+  if (*script->place && !names_its_place(script, cause)) {
     size_t length = strlen(cause);
     snprintf(cause + length, sizeof cause - length, " (in %s)", script->place);
   }

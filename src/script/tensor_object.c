@@ -1,5 +1,5 @@
-/* The tensor that a rule sees. Measuring an unknown dim is noted here, so that no rule can forget.
- */
+#include "script/tensor_object.h"
+
 #include "script/constraints.h"
 
 enum {
@@ -22,20 +22,6 @@ static const char *const fields[] = {"dtype",  "bits",   "elements", "bytes",   
                                      "shape",  "known",  "value",    "partial",  "holds",
                                      "absent", "weight", "layout",   "position", NULL};
 
-oc_object *oc_push_tensor(const oc_script *script, const oc_tensor *tensor, uint32_t index) {
-  oc_object *object = oc_push_object(script, OC_KEPT_TENSOR_TYPE, index, 0);
-  object->tensor = tensor;
-  return object;
-}
-
-void oc_push_tensors(const oc_script *script, const oc_tensor *const *tensors, size_t count) {
-  lua_createtable(script->L, (int)count, 0);
-  for (size_t i = 0; i < count; i++) {
-    oc_push_tensor(script, tensors[i], OC_NONE);
-    lua_rawseti(script->L, -2, (lua_Integer)i + 1);
-  }
-}
-
 /* A cost rule sees only what the steps before its own have said, whenever it is run. */
 static oc_value_state state_of(const oc_call *call, const oc_object *object) {
   if (call->phase < OC_COSTING || object->index == OC_NONE) return (oc_value_state){0};
@@ -47,7 +33,8 @@ static oc_value_state state_of(const oc_call *call, const oc_object *object) {
 static int64_t measure(const oc_script *script, const oc_tensor *tensor, int field) {
   const oc_sizing *sizing = &script->call->context->policy.sizing;
   script->call->reads->unknown |= !tensor->known;
-  return (field == BYTES ? oc_bytes : oc_elements)(script->guard, sizing, tensor);
+  if (field == BYTES) return oc_bytes(script->guard, sizing, tensor);
+  return oc_elements(script->guard, sizing, tensor);
 }
 
 static int tensor_field(lua_State *L) {
@@ -91,8 +78,10 @@ static int tensor_dim(lua_State *L) {
   const oc_script *script = oc_running_script(L);
   const oc_tensor *tensor = oc_check_object(script, 1, OC_KEPT_TENSOR_TYPE)->tensor;
   const oc_tensor *measured = oc_measured(&script->call->context->policy.sizing, tensor);
-  lua_Integer asked = luaL_checkinteger(L, 2), i = asked < 0 ? asked + measured->rank : asked - 1;
-  bool within = i >= 0 && i < measured->rank, ranked = tensor->rank != OC_UNKNOWN_RANK;
+  lua_Integer asked = luaL_checkinteger(L, 2);
+  lua_Integer i = asked < 0 ? asked + measured->rank : asked - 1;
+  bool within = i >= 0 && i < measured->rank;
+  bool ranked = tensor->rank != OC_UNKNOWN_RANK;
   if (ranked && !within)
     return luaL_error(L, "%s has no dim %I", oc_tensor_to_text(tensor).text, asked);
   script->call->reads->unknown |= !ranked || tensor->dims[i] < 0;

@@ -1,6 +1,7 @@
 #include "passes/cost/results.h"
 
 #include "passes/cost/fused_work.h"
+#include "script/ask_cost.h"
 
 /* The words that tell ops apart. It has room for one more than it needs. */
 typedef struct key {

@@ -2,7 +2,7 @@
 #ifndef OC_INSTANCE_H
 #define OC_INSTANCE_H
 
-#include "script/rules.h"
+#include "script/ask_shape.h"
 
 typedef struct oc_inferred {
   const oc_tensor **outputs; /* NULL for a node that is not needed */

@@ -1,6 +1,7 @@
 #include "passes/infer/op.h"
 
 #include "passes/infer/declared.h"
+#include "script/protected_call.h"
 
 enum { KEY_HEADER = 4 /* words of a memo key before the inputs */ };
 

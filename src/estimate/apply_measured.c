@@ -1,5 +1,4 @@
-/* Measured costs take the place of estimated ones. */
-#include "estimate/estimate.h"
+#include "estimate/apply_measured.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -38,8 +37,11 @@ void oc_apply_measurements(oc_estimate *estimate, const oc_measurements *measure
     if (!keyed && !named) continue;
     oc_line *line = &estimate->lines[i];
     line->measured = true;
-    *(estimate->policy.unitless ? &line->cost : &line->timing.time_ns) =
-        (named ? named : keyed)->number;
+    int64_t measured = named ? named->number : keyed->number;
+    if (estimate->policy.unitless)
+      line->cost = measured;
+    else
+      line->timing.time_ns = measured;
   }
   list_unmatched(estimate, &measurements->by_name, &used, false);
   list_unmatched(estimate, &measurements->by_key, &used, true);

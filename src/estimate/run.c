@@ -1,4 +1,11 @@
-#include "estimate/estimate.h"
+#include "estimate/run.h"
+
+#include "estimate/apply_measured.h"
+#include "estimate/buffers.h"
+#include "estimate/residency.h"
+#include "estimate/schedule_order.h"
+#include "estimate/schedule_ready.h"
+#include "estimate/totals.h"
 
 typedef struct timing_pass {
   oc_estimate *estimate;
@@ -20,7 +27,8 @@ static double fused_compute_time(const oc_estimate *estimate, size_t step) {
 static void time_steps(void *argument) {
   timing_pass *pass = argument;
   const oc_estimate *estimate = pass->estimate;
-  for (size_t i = 0; i < estimate->plan->steps.count; i = ++pass->step) {
+  for (size_t i = 0; i < estimate->plan->steps.count; i++) {
+    pass->step = i;
     oc_line *line = &estimate->lines[i];
     if (line->fused_into != OC_NONE) continue;
     line->cost = line->work->cost;
@@ -54,25 +62,27 @@ static void drop(oc_estimate *estimate, const oc_frame *frame) {
   }
 }
 
-static void keep_dearest_alternatives(oc_estimate *estimate) {
+typedef struct alternative {
+  const oc_frame *frame;
+  double price;
+} alternative;
+
+/* Of the branches of an If whose condition is unknown, only the most expensive counts. */
+static void drop_cheaper_alternatives(oc_estimate *estimate) {
   const oc_plan *plan = estimate->plan;
-  struct {
-    const oc_frame *frame;
-    double price;
-  } *dearest = NULL; /* by owner */
+  alternative *by_owner = NULL;
   for (size_t i = 0; i < plan->frames.count; i++) {
     const oc_frame *frame = plan->frames.items[i];
     if (!frame->alternative) continue;
-    if (!dearest) dearest = oc_alloc(estimate->arena, plan->steps.count, sizeof *dearest);
-    const oc_frame *rival = dearest[frame->owner].frame;
+    if (!by_owner) by_owner = OC_NEW(estimate->arena, alternative, plan->steps.count);
+    alternative *kept = &by_owner[frame->owner];
     double price = frame_price(estimate, frame);
-    if (rival && price <= dearest[frame->owner].price) {
+    if (kept->frame && price <= kept->price) {
       drop(estimate, frame);
       continue;
     }
-    if (rival) drop(estimate, rival);
-    dearest[frame->owner].frame = frame;
-    dearest[frame->owner].price = price;
+    if (kept->frame) drop(estimate, kept->frame);
+    *kept = (alternative){frame, price};
   }
 }
 
@@ -89,7 +99,7 @@ void oc_estimate_run(oc_estimate *estimate, const oc_measurements *measurements)
   if (estimate->policy.residency) oc_follow_residency(estimate);
   time_all(estimate);
   oc_apply_measurements(estimate, measurements);
-  keep_dearest_alternatives(estimate);
+  drop_cheaper_alternatives(estimate);
   if (in_order)
     oc_schedule_in_order(estimate);
   else

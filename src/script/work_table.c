@@ -1,7 +1,9 @@
-/* A rule's table of work, checked and with its defaults filled in. */
+#include "script/work_table.h"
+
 #include <math.h>
 #include <string.h>
 
+#include "base/checked.h"
 #include "script/description.h"
 #include "script/kernel_table.h"
 
@@ -48,15 +50,18 @@ static void spread_fields(reader *r) {
   }
 }
 
+/* A value as a message shows it. */
+static const char *shown(lua_State *L, int at) {
+  switch (lua_type(L, at)) {
+  case LUA_TSTRING: return lua_pushfstring(L, "\"%s\"", lua_tostring(L, at));
+  case LUA_TNUMBER: return isnan(lua_tonumber(L, at)) ? "NaN" : luaL_tolstring(L, at, NULL);
+  case LUA_TBOOLEAN: return luaL_tolstring(L, at, NULL);
+  default: return lua_pushfstring(L, "a %s", luaL_typename(L, at));
+  }
+}
+
 static void refuse(const reader *r, field f, int at, const char *wanted) {
-  lua_State *L = r->L;
-  bool not_a_number = lua_type(L, at) == LUA_TNUMBER && isnan(lua_tonumber(L, at));
-  bool plain = lua_isstring(L, at) || lua_isboolean(L, at);
-  luaL_error(L, "work field '%s' must be %s, not %s", field_names[f], wanted,
-             not_a_number                     ? "NaN"
-             : lua_type(L, at) == LUA_TSTRING ? lua_pushfstring(L, "\"%s\"", lua_tostring(L, at))
-             : plain                          ? luaL_tolstring(L, at, NULL)
-                                              : lua_pushfstring(L, "a %s", luaL_typename(L, at)));
+  luaL_error(r->L, "work field '%s' must be %s, not %s", field_names[f], wanted, shown(r->L, at));
 }
 
 static double real_at(const reader *r, field f, int at) {
@@ -126,22 +131,35 @@ static void share_out(oc_operand *operands, uint32_t count, int64_t total) {
   }
 }
 
+static bool gives_total(const reader *r, field side) {
+  return r->at[side] && !lua_istable(r->L, r->at[side]);
+}
+
+static int64_t moved_by_default(const reader *r, field side, const oc_operand *operand,
+                                uint32_t i) {
+  if (side == FIELD_written && operand->alias != OC_NONE) return 0;
+  r->call->reads->unknown |= !operand_tensor(r, side, i)->known;
+  return operand->bytes;
+}
+
 static int64_t traffic(const reader *r, field side, oc_operand *operands, uint32_t operand_count,
                        bool all_views) {
   oc_guard *guard = r->context->script->guard;
   for (uint32_t i = 0; i < operand_count; i++)
     operands[i].bytes = oc_bytes(guard, &r->context->policy.sizing, operand_tensor(r, side, i));
   int64_t total = 0;
-  if (r->at[side] && !lua_istable(r->L, r->at[side])) {
+  if (gives_total(r, side)) {
     total = count(r, side, 0);
     share_out(operands, operand_count, total);
     return total;
   }
   for (uint32_t i = 0; i < operand_count; i++) {
     int given = entry(r, side, i);
-    bool moves = side == FIELD_read ? !all_views : !all_views && operands[i].alias == OC_NONE;
-    operands[i].moved = given ? count_at(r, side, given) : moves ? operands[i].bytes : 0;
-    if (!given && moves) r->call->reads->unknown |= !operand_tensor(r, side, i)->known;
+    operands[i].moved = 0;
+    if (given)
+      operands[i].moved = count_at(r, side, given);
+    else if (!all_views)
+      operands[i].moved = moved_by_default(r, side, &operands[i], i);
     total = oc_add(guard, total, operands[i].moved);
   }
   return total;
@@ -167,8 +185,8 @@ static void read_memory(const reader *r, oc_work *work) {
     if (work->outputs[i].alias == OC_NONE)
       own_bytes = oc_add(r->context->script->guard, own_bytes, work->outputs[i].bytes);
   work->params = count(r, FIELD_params, 0);
-  work->persistent =
-      flag(r, FIELD_persistent, work->params > 0 || count(r, FIELD_persistent_bytes, 0) > 0);
+  bool holds_weights = work->params > 0 || count(r, FIELD_persistent_bytes, 0) > 0;
+  work->persistent = flag(r, FIELD_persistent, holds_weights);
   work->persistent_bytes = count(r, FIELD_persistent_bytes, work->persistent ? own_bytes : 0);
   work->output_bytes = count(r, FIELD_output_bytes, work->persistent ? 0 : own_bytes);
   work->workspace_bytes = count(r, FIELD_workspace_bytes, 0);
@@ -205,7 +223,8 @@ static void read_timing(const reader *r, oc_work *work) {
   work->dtype = working_dtype(r);
   work->compute_efficiency = efficiency(r, FIELD_compute_efficiency);
   work->memory_efficiency = efficiency(r, FIELD_memory_efficiency);
-  work->launches = count(r, FIELD_launches, work->macs || work->ops || work->read || work->written);
+  bool has_work = work->macs || work->ops || work->read || work->written;
+  work->launches = count(r, FIELD_launches, has_work ? 1 : 0);
   work->overhead_ns = real(r, FIELD_overhead_ns);
   work->stall_ns = real(r, FIELD_stall_ns);
   work->floor_ns = real(r, FIELD_floor_ns);
@@ -241,10 +260,6 @@ static void read_kind(const reader *r, oc_work *work) {
   if (lua_getfield(r->L, geometry, "computes") == LUA_TSTRING)
     work->computes = text_at(r, FIELD_geometry, lua_gettop(r->L));
   lua_pop(r->L, 1);
-}
-
-static bool gives_total(const reader *r, field side) {
-  return r->at[side] && !lua_istable(r->L, r->at[side]);
 }
 
 static oc_given given_fields(const reader *r) {

@@ -1,0 +1,23 @@
+#include "script/call.h"
+
+void oc_begin_call(oc_call *call, const oc_node *node) {
+  oc_script *script = call->context->script;
+  call->serial = ++script->calls;
+  script->call = call;
+  script->blamed = node;
+  script->instructions = 0;
+  script->located = false;
+}
+
+void oc_end_call(const oc_call *call) {
+  oc_script *script = call->context->script;
+  script->call = NULL;
+  script->blamed = NULL;
+}
+
+oc_script *oc_running_script(lua_State *L) {
+  oc_script *script = oc_script_of(L);
+  if (!script->call || L != script->L)
+    luaL_error(L, "ops, tensors and ctx can be used only by the running rule that was given them");
+  return script;
+}

@@ -1,0 +1,31 @@
+/* The call of a rule that is in progress. */
+#ifndef OC_CALL_H
+#define OC_CALL_H
+
+#include "estimate/timing.h"
+#include "script/context.h"
+#include "script/reads.h"
+#include "script/shape_query.h"
+
+typedef enum oc_phase { OC_SHAPING, OC_ANNOTATING, OC_COSTING, OC_FUSING } oc_phase;
+
+typedef struct oc_call {
+  const oc_context *context;
+  oc_phase phase;
+  uint64_t serial;
+  oc_reads *reads;
+  uint32_t step;               /* unless shaping */
+  const oc_shape_query *query; /* while shaping */
+  oc_shaping *shaping;
+  OC_LIST(int64_t) variables;     /* of the inputs, sorted; listed when first needed */
+  const oc_device *record_device; /* of an op record that has its own; made when first needed */
+} oc_call;
+
+/* Calls do not nest, but for an oc_nested_protected_call() between them. */
+void oc_begin_call(oc_call *call, const oc_node *node);
+void oc_end_call(const oc_call *call);
+
+/* As oc_script_of(), but it raises unless a rule is running. */
+oc_script *oc_running_script(lua_State *L);
+
+#endif
