@@ -11,6 +11,5 @@ rules:per_element(function(op, weight, _, computes) return elementwise(op, weigh
 
 rules:include("ops.dialects", { only = "cost" })
 rules:include("roofline.onnx")
-rules:include("roofline.tensorflow")
 
 return rules

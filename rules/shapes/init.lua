@@ -3,6 +3,5 @@ local rules = require("opcost.rules").new { description = "shapes and small valu
 
 rules:include("ops.dialects", { only = "shape" })
 rules:include("shapes.onnx")
-rules:include("shapes.tensorflow")
 
 return rules

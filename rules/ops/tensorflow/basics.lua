@@ -1,5 +1,5 @@
 -- Constants, inputs, ops that pass a tensor on, and ops that read a shape or change only that.
--- Constants of these dtypes are shapes, indices, masks and names. Scalars of any dtype are settings.
+local constants = require("ops.constants")
 local costs = require("ops.tensorflow.common.costs")
 local dims = require("shapes.dims")
 local fail = require("shapes.fail")
@@ -11,30 +11,16 @@ local reshapes = require("shapes.reshapes")
 local shapes = require("shapes.shapes")
 local values = require("shapes.values")
 
-local input, like, output = operands.input, operands.like, operands.output
+local input, like = operands.input, operands.like
 
 local rules = require("opcost.rules").new { dialect = "tensorflow" }
-
-local NOT_WEIGHTS = { int32 = true, int64 = true, bool = true, string = true, resource = true, variant = true }
-
----@param op opcost.Op
----@return opcost.Work
-local function constant_cost(op)
-  local value = output(op)
-  if NOT_WEIGHTS[value.dtype] or value.rank == 0 then return free.constant(0) end
-  return free.constant(value.elements)
-end
-
----@param op opcost.Op
----@return opcost.TensorSpec
-local function constant_shape(op) return operands.attr(op, "value"):copy() end
 
 ---@param op opcost.Op
 ---@return opcost.TensorSpec
 local function declared_shape(op) return { dtype = op.attrs.dtype, shape = operands.shape_attr(op, "shape") } end
 
-rules:op({ "Const", "HostConst" }, { shape = constant_shape, cost = constant_cost })
-rules:op("ImmutableConst", { shape = declared_shape, cost = constant_cost })
+rules:op({ "Const", "HostConst" }, { shape = constants.shape, cost = constants.cost })
+rules:op("ImmutableConst", { shape = declared_shape, cost = constants.cost })
 rules:op({ "Placeholder", "PlaceholderV2", "FakeParam" }, { shape = declared_shape, cost = free.control })
 rules:op({ "NoOp", "Assert", "ControlTrigger", "PrintV2", "_Retval" }, {
   shape = operands.nothing,

@@ -1,12 +1,23 @@
--- The shape and cost of a product of the first two inputs, which the plain, fused and quantised ops share.
+-- Batches of matrices, and the product of the first two inputs, which the plain, fused and quantised ops share.
 local counted = require("families.operands")
 local operands = require("ops.tensorflow.common.operands")
 local product = require("families.product")
 local products = require("shapes.products")
+local shapes = require("shapes.shapes")
 
 local input = operands.input
 
 local matrices = {}
+
+---The parts of a batch of matrices.
+---@param op opcost.Op
+---@param i integer
+---@return shapes.Shape batch, integer rows, integer columns
+function matrices.parts(op, i)
+  local shape = operands.at_least(op, i, 2)
+  if not shape then return nil, -1, -1 end
+  return shapes.sub(shape, 1, #shape - 2), shape[#shape - 1], shape[#shape]
+end
 
 ---Whether each operand is transposed. The batched ops call that the adjoint.
 ---@param op opcost.Op
