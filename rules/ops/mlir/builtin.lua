@@ -2,7 +2,8 @@
 local constants = require("ops.constants")
 local free = require("families.free")
 
-local rules = require("opcost.rules").new { dialect = "mlir" }
+-- These names include their prefix, and hold under either dialect that ops/dialects.lua gives them.
+local rules = require("opcost.rules").new {}
 
 rules:op("arith:constant", { shape = constants.shape, cost = constants.cost })
 rules:op("func:return", { shape = function() end, cost = free.control })
