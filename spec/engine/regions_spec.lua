@@ -61,6 +61,11 @@ describe("a fused region", function()
     assert.equal(TENSOR, report:node(1).written_bytes)
   end)
 
+  it("takes ops on tensors that are small enough to have a value", function()
+    local model = kit.model(kit.engine(fusing(POINTWISE)), "f32[2]", { "a = Mul(x, x)", "b = Add(a, x)", "y = Neg(b)" })
+    assert.same({ [2] = "a", [3] = "a" }, model:estimate():column("fused_into"))
+  end)
+
   it("leaves out an op that waits for something outside that waits for the region", function()
     local report = estimate({ "a = Relu(x)", "b = Abs(a)", "s = Softmax(b)", "y = Add(a, s)" }, fusing(POINTWISE))
     assert.same({ [2] = "a" }, report:column("fused_into"))

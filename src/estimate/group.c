@@ -17,10 +17,19 @@ bool oc_made_inside(const oc_plan *plan, oc_group group, uint32_t value) {
   return oc_position_in(group, plan->values.items[value].producer) != OC_NONE;
 }
 
+/* Each element is a number, or stands for a dim of some tensor. */
+static bool needs_no_data(const oc_tensor *tensor) {
+  for (uint32_t i = 0; i < tensor->value_count; i++) {
+    const oc_element *element = &tensor->value[i];
+    if (element->kind == OC_DIM && element->integer == OC_UNKNOWN_DIM) return false;
+  }
+  return tensor->value != NULL;
+}
+
 bool oc_is_folded(const oc_plan *plan, uint32_t step) {
   const oc_step *it = &plan->steps.items[step];
   for (uint32_t i = 0; i < it->output_count; i++)
-    if (!plan->values.items[it->first_output + i].tensor->value) return false;
+    if (!needs_no_data(plan->values.items[it->first_output + i].tensor)) return false;
   return it->output_count > 0;
 }
 

@@ -134,6 +134,14 @@ function device.of_record(given, current)
   return given
 end
 
+---A set that is given by its path goes by the name of its file or folder, so a device finds it from anywhere.
+---@param name string
+---@return string
+local function set_key(name)
+  local path = name:gsub("/init%.lua$", "")
+  return path:match("([^/]+)/*$") or name
+end
+
 ---What the device holds for the topmost set in use that has it, else what it holds for all sets.
 ---@param fields opcost.Device
 ---@param stack opcost.runtime.Stack
@@ -141,7 +149,7 @@ end
 ---@return any
 local function for_sets_in_use(fields, stack, read)
   for i = fields.sets and #stack.layers or 0, stack.floor, -1 do
-    local set = fields.sets[stack.layers[i].name]
+    local set = fields.sets[set_key(stack.layers[i].name)]
     if set and read(set) ~= nil then return read(set) end
   end
   return read(fields)

@@ -3,6 +3,7 @@ local costs = require("opcost.runtime.costs")
 local fusions = require("opcost.runtime.fusions")
 local new_context = require("opcost.runtime.context")
 local resolve = require("opcost.runtime.resolve")
+local tables = require("opcost.runtime.tables")
 
 ---@class opcost.runtime.Evaluator
 ---@field stack opcost.runtime.Stack
@@ -33,7 +34,10 @@ end
 function Evaluator:add_type(op)
   local index = #self.types + 1
   self.types[index] = op
-  self.defaults[index] = as_metatable(op.shape and op.shape.scope.defaults)
+  local defaults = op.shape and op.shape.scope.defaults
+  -- A layer may have replaced the shape rule, and not the cost rule that relies on the defaults.
+  if defaults ~= op.record_defaults then defaults = tables.merge({}, op.record_defaults, defaults) end
+  self.defaults[index] = as_metatable(defaults)
   self.record_defaults[index] = as_metatable(op.record_defaults)
   return index
 end
