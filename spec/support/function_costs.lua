@@ -10,8 +10,10 @@ local cost = {
   erf = 12,
   random = 12,
   hash = 8,
+  special = 32, -- a function that sums a series, such as gamma or a Bessel function
 }
 
+cost.modulo = cost.divide + 3 -- x - y * floor(x / y)
 cost.pow = cost.log + 1 + cost.exp -- exp(y * log(x))
 cost.sigmoid = cost.exp + 1 + cost.divide -- 1 / (1 + exp(-x))
 cost.tanh = cost.exp + 2 + cost.divide -- (e - 1) / (e + 1), with e = exp(2x)

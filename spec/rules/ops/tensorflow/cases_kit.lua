@@ -4,26 +4,6 @@ local graphs = require("spec.rules.tensorflow_kit")
 
 local kit = { node = graphs.node, graph = graphs.body, tensor = describe.tensor }
 
--- Operations for one element; an add, a multiply, a comparison, a select, a rounding and a conversion are 1 each.
--- They repeat rules/families/primitives.lua on purpose, so that a change of convention shows up in the cases.
-kit.weights = {
-  divide = 4,
-  sqrt = 4,
-  exp = 8,
-  log = 8,
-  hash = 8,
-  trig = 12,
-  erf = 12,
-  random = 12,
-  special = 32,
-  modulo = 4 + 1 + 1 + 1, -- x - y * floor(x / y)
-  pow = 8 + 1 + 8, -- exp(y * log(x))
-  sigmoid = 8 + 1 + 4, -- 1 / (1 + exp(-x))
-  tanh = 8 + 2 + 4, -- (e - 1) / (e + 1)
-  softmax = 1 + 1 + 8 + 1 + 1, -- the maximum, a subtraction, exp, the sum, a scaling
-  quantize = 1 + 2 + 1, -- a scaling, two bounds, a rounding
-}
-
 ---A Const node.
 function kit.const(name, text)
   local value = describe.tensor(text)

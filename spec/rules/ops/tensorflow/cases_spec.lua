@@ -2,3 +2,4 @@
 local op_cases = require("spec.support.op_cases")
 
 op_cases.run("tensorflow")
+op_cases.require_all("tensorflow")

@@ -1,7 +1,6 @@
 -- Ops that work element by element.
+local cost = require("spec.support.function_costs")
 local kit = require("spec.rules.ops.tensorflow.cases_kit")
-
-local w = kit.weights
 
 local X, MASK = "f32[2,3]", "bool[2,3]"
 local GUARD = 2 -- a comparison and a select
@@ -27,55 +26,55 @@ end
 return kit.rows {
   unary({ "Neg", "Abs", "Square", "Ceil", "Floor", "Round", "Rint", "Relu" }, 1),
   unary({ "Sign", "Relu6", "LeakyRelu" }, 2),
-  unary({ "Reciprocal", "Inv" }, w.divide),
-  unary({ "Sqrt", "Rsqrt" }, w.sqrt),
-  unary("Exp", w.exp),
-  unary("Expm1", w.exp + 1),
-  unary("Log", w.log),
-  unary("Log1p", 1 + w.log),
-  unary({ "Sin", "Cos", "Asin", "Acos", "Atan" }, w.trig),
-  unary("Tan", w.trig + w.divide),
-  unary({ "Sinh", "Cosh" }, w.exp + w.divide + 2), -- (e + 1 / e) * 0.5
-  unary({ "Asinh", "Acosh" }, w.log + w.sqrt + 3), -- log(x + sqrt(x * x + 1))
-  unary("Atanh", w.log + w.divide + 3), -- 0.5 * log((1 + x) / (1 - x))
-  unary("Tanh", w.tanh),
-  unary("Sigmoid", w.sigmoid),
-  unary({ "Erf", "Erfc" }, w.erf),
-  unary("Elu", w.exp + 3),
-  unary("Selu", w.exp + 4),
-  unary("Softplus", w.exp + 1 + w.log),
-  unary("Softsign", 2 + w.divide), -- x / (1 + |x|)
+  unary({ "Reciprocal", "Inv" }, cost.divide),
+  unary({ "Sqrt", "Rsqrt" }, cost.sqrt),
+  unary("Exp", cost.exp),
+  unary("Expm1", cost.exp + 1),
+  unary("Log", cost.log),
+  unary("Log1p", 1 + cost.log),
+  unary({ "Sin", "Cos", "Asin", "Acos", "Atan" }, cost.trig),
+  unary("Tan", cost.trig + cost.divide),
+  unary({ "Sinh", "Cosh" }, cost.exp + cost.divide + 2), -- (e + 1 / e) * 0.5
+  unary({ "Asinh", "Acosh" }, cost.log + cost.sqrt + 3), -- log(x + sqrt(x * x + 1))
+  unary("Atanh", cost.log + cost.divide + 3), -- 0.5 * log((1 + x) / (1 - x))
+  unary("Tanh", cost.tanh),
+  unary("Sigmoid", cost.sigmoid),
+  unary({ "Erf", "Erfc" }, cost.erf),
+  unary("Elu", cost.exp + 3),
+  unary("Selu", cost.exp + 4),
+  unary("Softplus", cost.softplus),
+  unary("Softsign", 2 + cost.divide), -- x / (1 + |x|)
   unary({
     "Lgamma", "Digamma", "Erfinv", "Ndtri", "BesselI0", "BesselI0e", "BesselI1", "BesselI1e", "BesselJ0", "BesselJ1",
     "BesselK0", "BesselK0e", "BesselK1", "BesselK1e", "BesselY0", "BesselY1", "Dawsn", "Expint", "FresnelCos",
     "FresnelSin", "Spence",
-  }, w.special),
+  }, cost.special),
   unary({ "IsNan", "IsInf", "IsFinite" }, 1, "f32", "bool"),
   unary("LogicalNot", 1, "bool"),
   unary("Invert", 1, "i32"),
   unary("PopulationCount", 1, "i32", "u8"),
   unary("Conj", 1, "c64"),
-  unary("Angle", w.divide + w.trig, "c64", "f32"),
-  unary("ComplexAbs", 3 + w.sqrt, "c64", "f32"),
+  unary("Angle", cost.divide + cost.trig, "c64", "f32"),
+  unary("ComplexAbs", 3 + cost.sqrt, "c64", "f32"),
   { { "Real", "Imag" }, { "c64[2,3]" }, gives = { X }, ops = 0, read = 6 * 8, written = 6 * 4 },
   { { "CheckNumerics", "CheckNumericsV2" }, { X }, { message = "bad" }, gives = { X }, ops = 6 },
-  { "_UnaryOpsComposition", { X }, { op_names = { "Exp", "Relu" } }, gives = { X }, ops = 6 * (w.exp + 1) },
+  { "_UnaryOpsComposition", { X }, { op_names = { "Exp", "Relu" } }, gives = { X }, ops = 6 * (cost.exp + 1) },
 
   { { "Cast", "_HostCast" }, { X }, { DstT = "float16" }, gives = { "f16[2,3]" }, ops = 6, read = 24, written = 12 },
   kit.free { "Cast", { X }, { DstT = "float32" }, gives = { X }, when = "to the same dtype" },
 
   binary({ "Add", "AddV2", "Sub", "Mul", "Maximum", "Minimum" }, 1),
   binary("SquaredDifference", 2),
-  binary({ "Div", "RealDiv" }, w.divide),
-  binary({ "FloorDiv", "TruncateDiv" }, w.divide + 1, "i32"),
-  binary({ "Mod", "FloorMod", "TruncateMod" }, w.modulo, "i32"),
-  binary({ "DivNoNan", "Xdivy" }, w.divide + GUARD),
+  binary({ "Div", "RealDiv" }, cost.divide),
+  binary({ "FloorDiv", "TruncateDiv" }, cost.divide + 1, "i32"),
+  binary({ "Mod", "FloorMod", "TruncateMod" }, cost.modulo, "i32"),
+  binary({ "DivNoNan", "Xdivy" }, cost.divide + GUARD),
   binary({ "MulNoNan", "NextAfter" }, 1 + GUARD),
-  binary("Xlogy", w.log + 1 + GUARD),
-  binary("Xlog1py", w.log + 2 + GUARD),
-  binary("Pow", w.pow),
-  binary("Atan2", w.divide + w.trig),
-  binary({ "Polygamma", "Zeta", "Igamma", "Igammac", "IgammaGradA", "RandomGammaGrad" }, w.special),
+  binary("Xlogy", cost.log + 1 + GUARD),
+  binary("Xlog1py", cost.log + 2 + GUARD),
+  binary("Pow", cost.pow),
+  binary("Atan2", cost.divide + cost.trig),
+  binary({ "Polygamma", "Zeta", "Igamma", "Igammac", "IgammaGradA", "RandomGammaGrad" }, cost.special),
   binary({ "Equal", "NotEqual", "Greater", "GreaterEqual", "Less", "LessEqual" }, 1, "f32", "bool"),
   binary({ "LogicalAnd", "LogicalOr" }, 1, "bool"),
   binary({ "BitwiseAnd", "BitwiseOr", "BitwiseXor", "LeftShift", "RightShift" }, 1, "i32"),
@@ -91,7 +90,7 @@ return kit.rows {
   { { "BiasAdd", "BiasAddV1" }, { X, "f32[3]" }, gives = { X }, ops = 6, read = (6 + 3) * 4, written = 6 * 4 },
   { "BiasAdd", { "f32[2,3,4,5]", "f32[3]" }, { data_format = "NCHW" },
     gives = { "f32[2,3,4,5]" }, ops = 120, when = "with channels first" },
-  { "Betainc", { X, X, X }, gives = { X }, ops = 6 * w.special },
+  { "Betainc", { X, X, X }, gives = { X }, ops = 6 * cost.special },
   { "ClipByValue", { X, "f32[]", "f32[]" }, gives = { X }, ops = 6 * 2 },
   { "Select", { "bool[2]", X, X }, gives = { X }, ops = 6, read = 2 + 2 * 6 * 4 },
   { "SelectV2", { "bool[3]", "f32[2,1]", "f32[]" }, gives = { X }, ops = 6, read = 3 + 2 * 4 + 4 },
@@ -103,9 +102,9 @@ return kit.rows {
   gradient("EluGrad", 2 + GUARD), -- dy * (y + 1)
   gradient("SeluGrad", 3 + GUARD),
   gradient({ "SigmoidGrad", "TanhGrad" }, 3), -- dy * y * (1 - y); dy * (1 - y * y)
-  gradient("SoftplusGrad", w.sigmoid), -- dy / (1 + exp(-x))
-  gradient("SoftsignGrad", 3 + w.divide), -- dy / (1 + |x|) ^ 2
-  gradient("SqrtGrad", 1 + w.divide), -- 0.5 * dy / y
+  gradient("SoftplusGrad", cost.sigmoid), -- dy / (1 + exp(-x))
+  gradient("SoftsignGrad", 3 + cost.divide), -- dy / (1 + |x|) ^ 2
+  gradient("SqrtGrad", 1 + cost.divide), -- 0.5 * dy / y
   gradient("RsqrtGrad", 4), -- -0.5 * dy * y * y * y
   gradient({ "ReciprocalGrad", "InvGrad" }, 3), -- -dy * y * y
 }

@@ -1,19 +1,18 @@
 -- Ops on images and sound.
+local cost = require("spec.support.function_costs")
 local kit = require("spec.rules.ops.tensorflow.cases_kit")
-
-local w = kit.weights
 
 local SMALL, LARGE, LARGE_SIZE = "f32[1,4,5,3]", "f32[1,8,10,3]", "i32[2]={8,10}"
 local SMALL_ELEMENTS, LARGE_ELEMENTS = 60, 240
 local BILINEAR, BICUBIC = 2 * 2 * 2, 4 * 4 * 2 -- a multiply and an add for each pixel around a point
 
 local CROPS, CROP_BOXES, CROP_IMAGES = "f32[2,4,5,3]", "f32[2,4]", "i32[2]"
-local HSV = 2 + w.divide + 2 -- the extremes, a ratio, a scale and a shift
+local HSV = 2 + cost.divide + 2 -- the extremes, a ratio, a scale and a shift
 
 -- Each of 8 scores takes 3 comparisons to sort, and its box is held against the 5 that may be kept. An overlap takes
 -- 4 extremes, 4 adds, a multiply, a divide and a comparison.
 local BOXES, SCORES, LIMIT, THRESHOLD = "f32[8,4]", "f32[8]", "i32[]={5}", "f32[]"
-local SUPPRESSION = 8 * (3 + 5 * (4 + 4 + 1 + w.divide + 1))
+local SUPPRESSION = 8 * (3 + 5 * (4 + 4 + 1 + cost.divide + 1))
 
 local FILE = "string[]"
 
@@ -83,5 +82,5 @@ return kit.rows {
     gives = { "f32[2,9,17]" }, ops = 2 * 9 * (5 * 32 * 5 // 2) },
   -- The root of each bin goes to two of 40 filters, and each coefficient is a weighted sum of the 40.
   { "Mfcc", { "f32[2,9,17]", "i32[]" },
-    gives = { "f32[2,9,13]" }, ops = 2 * 9 * (17 * (w.sqrt + 2 * 2) + 13 * 40 * 2) },
+    gives = { "f32[2,9,13]" }, ops = 2 * 9 * (17 * (cost.sqrt + 2 * 2) + 13 * 40 * 2) },
 }

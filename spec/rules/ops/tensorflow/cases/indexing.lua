@@ -1,4 +1,5 @@
 -- Gathers, scatters and segment reductions. Each touches 3 rows of 4 elements, however large the table.
+local cost = require("spec.support.function_costs")
 local kit = require("spec.rules.ops.tensorflow.cases_kit")
 
 local TABLE, VARIABLE = "f32[10,4]", "resource[]<f32[10,4]>"
@@ -47,11 +48,11 @@ return kit.rows {
 
   combine({ "ScatterAdd", "ScatterSub", "ScatterMul", "ScatterMin", "ScatterMax", "InplaceAdd", "InplaceSub" },
     { TABLE, INDICES, ROWS }, 1),
-  combine("ScatterDiv", { TABLE, INDICES, ROWS }, kit.weights.divide),
+  combine("ScatterDiv", { TABLE, INDICES, ROWS }, cost.divide),
   combine({
     "ResourceScatterAdd", "ResourceScatterSub", "ResourceScatterMul", "ResourceScatterMin", "ResourceScatterMax",
   }, { VARIABLE, INDICES, ROWS }, 1),
-  combine("ResourceScatterDiv", { VARIABLE, INDICES, ROWS }, kit.weights.divide),
+  combine("ResourceScatterDiv", { VARIABLE, INDICES, ROWS }, cost.divide),
   combine({ "ScatterNdAdd", "ScatterNdSub", "ScatterNdMin", "ScatterNdMax" }, { TABLE, COORDINATES, ROWS }, 1),
   combine({ "ResourceScatterNdAdd", "ResourceScatterNdSub", "ResourceScatterNdMin", "ResourceScatterNdMax" },
     { VARIABLE, COORDINATES, ROWS }, 1),

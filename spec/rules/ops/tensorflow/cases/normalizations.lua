@@ -1,7 +1,8 @@
 -- Normalisations, softmaxes, losses and their gradients.
+local cost = require("spec.support.function_costs")
 local kit = require("spec.rules.ops.tensorflow.cases_kit")
 
-local join, times, w = kit.join, kit.times, kit.weights
+local join, times = kit.join, kit.times
 
 local IMAGE, CHANNELS, UNUSED, SCRATCH = "f32[2,3,4,5]", "f32[5]", "f32[0]", "f32[*]"
 local ELEMENTS = 2 * 3 * 4 * 5
@@ -11,7 +12,7 @@ local GRADIENTS = { IMAGE, CHANNELS, CHANNELS, UNUSED, UNUSED }
 
 local AFFINE = 2 -- a scale and a shift
 local TRAINING = 1 + 1 + 2 + 1 + AFFINE -- the mean, its subtraction, the sum of squares, a scaling
-local LOCAL_RESPONSE = 1 + 5 + AFFINE + w.pow + 1 -- a square, a window of 5, its scale and bias, a power, a scaling
+local LOCAL_RESPONSE = 1 + 5 + AFFINE + cost.pow + 1 -- a square, a window of 5, its scale and bias, a power, a scaling
 
 local LOGITS = "f32[2,7]"
 
@@ -39,9 +40,9 @@ return kit.rows {
   { "LRN", { IMAGE }, { depth_radius = 2 }, gives = { IMAGE }, ops = ELEMENTS * LOCAL_RESPONSE },
   { "LRNGrad", times(3, IMAGE), { depth_radius = 2 }, gives = { IMAGE }, ops = ELEMENTS * 2 * LOCAL_RESPONSE },
 
-  { { "Softmax", "LogSoftmax" }, { LOGITS }, gives = { LOGITS }, ops = 14 * w.softmax, read = 56, written = 56 },
+  { { "Softmax", "LogSoftmax" }, { LOGITS }, gives = { LOGITS }, ops = 14 * cost.softmax, read = 56, written = 56 },
   -- The gradient is the softmax less the labels. Dense labels also weigh each term of the loss.
-  { "SoftmaxCrossEntropyWithLogits", { LOGITS, LOGITS }, gives = { "f32[2]", LOGITS }, ops = 14 * (w.softmax + 3) },
+  { "SoftmaxCrossEntropyWithLogits", { LOGITS, LOGITS }, gives = { "f32[2]", LOGITS }, ops = 14 * (cost.softmax + 3) },
   { "SparseSoftmaxCrossEntropyWithLogits", { LOGITS, "i64[2]" },
-    gives = { "f32[2]", LOGITS }, ops = 14 * (w.softmax + 1) },
+    gives = { "f32[2]", LOGITS }, ops = 14 * (cost.softmax + 1) },
 }

@@ -1,16 +1,15 @@
 -- Optimiser updates. Each reads the gradient, and reads and writes the variable and each tensor of its state.
+local cost = require("spec.support.function_costs")
 local kit = require("spec.rules.ops.tensorflow.cases_kit")
-
-local w = kit.weights
 
 local VARIABLE, HANDLE = "f32[10,4]", "resource[]<f32[10,4]>"
 local SPARSE_GRADIENT, INDICES = "f32[3,4]", "i32[3]"
 
 local AVERAGE = 3 -- a * m + b * g
 local SQUARES = 1 + AVERAGE -- the same of g * g
-local STEP = w.sqrt + 1 + w.divide + 2 -- x - rate * g / (sqrt(v) + epsilon)
-local SHRINK = 4 + w.divide -- sign(x) * max(|x| - l1, 0) / l2
-local FTRL = 3 * 2 + 1 + 2 * w.sqrt + SHRINK
+local STEP = cost.sqrt + 1 + cost.divide + 2 -- x - rate * g / (sqrt(v) + epsilon)
+local SHRINK = 4 + cost.divide -- sign(x) * max(|x| - l1, 0) / l2
+local FTRL = 3 * 2 + 1 + 2 * cost.sqrt + SHRINK
 
 local DENSE = { "Apply", "ResourceApply" }
 local EVERY_FORM = { "Apply", "ResourceApply", "SparseApply", "ResourceSparseApply" }
@@ -25,9 +24,9 @@ local METHODS = {
   { "Adagrad", EVERY_FORM, updated = 2, inputs = "rate gradient", weight = 2 + STEP },
   { "AdagradV2", EVERY_FORM, updated = 2, inputs = "rate epsilon gradient", weight = 2 + STEP },
   { "ProximalAdagrad", EVERY_FORM, updated = 2, inputs = "rate l1 l2 gradient", weight = 2 + STEP + SHRINK },
-  { "AdagradDA", EVERY_FORM, updated = 3, inputs = "gradient rate l1 l2 step", weight = 1 + 2 + w.sqrt + SHRINK },
+  { "AdagradDA", EVERY_FORM, updated = 3, inputs = "gradient rate l1 l2 step", weight = 1 + 2 + cost.sqrt + SHRINK },
   { "Adadelta", EVERY_FORM,
-    updated = 3, inputs = "rate rho epsilon gradient", weight = 2 * SQUARES + w.sqrt + 2 + STEP },
+    updated = 3, inputs = "rate rho epsilon gradient", weight = 2 * SQUARES + cost.sqrt + 2 + STEP },
   { "RMSProp", EVERY_FORM, updated = 3, inputs = "rate rho momentum epsilon gradient", weight = SQUARES + STEP + 2 },
   { "CenteredRMSProp", EVERY_FORM,
     updated = 4, inputs = "rate rho momentum epsilon gradient", weight = AVERAGE + SQUARES + 2 + STEP + 2 },
@@ -39,10 +38,10 @@ local METHODS = {
     updated = 4, inputs = "power1 power2 rate beta1 beta2 epsilon gradient", weight = AVERAGE + SQUARES + 1 + STEP },
   -- v = max(beta2 * v, |g|); x -= rate * m / (v + epsilon)
   { "AdaMax", DENSE,
-    updated = 3, inputs = "power1 rate beta1 beta2 epsilon gradient", weight = AVERAGE + 3 + 3 + w.divide },
+    updated = 3, inputs = "power1 rate beta1 beta2 epsilon gradient", weight = AVERAGE + 3 + 3 + cost.divide },
   -- Two signs, and then x -= rate * g * (alpha + decay * s), or x -= rate * g * exp(base * decay * s).
   { "AddSign", DENSE, updated = 2, inputs = "rate alpha decay beta gradient", weight = AVERAGE + 2 + 5 },
-  { "PowerSign", DENSE, updated = 2, inputs = "rate base decay beta gradient", weight = AVERAGE + 2 + 4 + w.exp },
+  { "PowerSign", DENSE, updated = 2, inputs = "rate base decay beta gradient", weight = AVERAGE + 2 + 4 + cost.exp },
 }
 
 local function row_of(form, method)

@@ -1,11 +1,12 @@
 -- Quantised ops. Most take and give the least and the greatest real number that each tensor stands for.
+local cost = require("spec.support.function_costs")
 local kit = require("spec.rules.ops.tensorflow.cases_kit")
 
-local join, merge, times, w = kit.join, kit.merge, kit.times, kit.weights
+local join, merge, times = kit.join, kit.merge, kit.times
 
 local X, BYTES, WORDS, BOUND = "f32[2,3]", "quint8[2,3]", "qint32[2,3]", "f32[]"
 local RANGE, CHANNEL_RANGES = { BOUND, BOUND }, { "f32[3]", "f32[3]" }
-local ROUND_TRIP = w.quantize + 1
+local ROUND_TRIP = cost.quantize + 1
 local CLIP_GRADIENT = 3 -- two bounds and a select
 local TO_BYTES = { out_type = "quint8" }
 
@@ -40,7 +41,7 @@ local function fused(op, layer, dtype, summand)
   local inputs, weight = layer.operands, 0
   if op:find("Bias") then inputs, weight = join(inputs, { layer.bias }), weight + 1 end
   inputs = join(inputs, RANGE, RANGE)
-  if op:find("Requantize") then inputs, weight = join(inputs, RANGE), weight + w.quantize end
+  if op:find("Requantize") then inputs, weight = join(inputs, RANGE), weight + cost.quantize end
   if op:find("Relu") then weight = weight + 1 end
   if summand then inputs, weight = join(inputs, summand), weight + 2 end
   local macs, ops = layer.results * layer.steps, layer.results * weight
@@ -48,13 +49,13 @@ local function fused(op, layer, dtype, summand)
 end
 
 return kit.rows {
-  { "QuantizeV2", ranged(X), { T = "quint8" }, gives = ranged(BYTES), ops = 6 * w.quantize, written = 6 + 2 * 4 },
+  { "QuantizeV2", ranged(X), { T = "quint8" }, gives = ranged(BYTES), ops = 6 * cost.quantize, written = 6 + 2 * 4 },
   { "QuantizeV2", join({ X }, CHANNEL_RANGES), { T = "quint8", axis = 1 },
-    gives = join({ BYTES }, CHANNEL_RANGES), ops = 6 * w.quantize, when = "along an axis" },
+    gives = join({ BYTES }, CHANNEL_RANGES), ops = 6 * cost.quantize, when = "along an axis" },
   { "Dequantize", ranged(BYTES), gives = { X }, ops = 6, read = 6 + 2 * 4, written = 6 * 4 },
-  { "Requantize", join(ranged(WORDS), RANGE), TO_BYTES, gives = ranged(BYTES), ops = 6 * w.quantize },
-  { "RequantizePerChannel", join({ WORDS }, CHANNEL_RANGES, RANGE), gives = ranged(BYTES), ops = 6 * w.quantize },
-  { "QuantizeDownAndShrinkRange", ranged(WORDS), TO_BYTES, gives = ranged(BYTES), ops = 6 * (2 + w.quantize) },
+  { "Requantize", join(ranged(WORDS), RANGE), TO_BYTES, gives = ranged(BYTES), ops = 6 * cost.quantize },
+  { "RequantizePerChannel", join({ WORDS }, CHANNEL_RANGES, RANGE), gives = ranged(BYTES), ops = 6 * cost.quantize },
+  { "QuantizeDownAndShrinkRange", ranged(WORDS), TO_BYTES, gives = ranged(BYTES), ops = 6 * (2 + cost.quantize) },
   { "RequantizationRange", ranged(WORDS), gives = RANGE, ops = 6 },
   { "RequantizationRangePerChannel", join({ WORDS }, CHANNEL_RANGES), { clip_value_max = 6.0 },
     gives = RANGE, ops = 6 },
@@ -79,7 +80,7 @@ return kit.rows {
   { "QuantizedRelu", ranged(BYTES), gives = ranged(BYTES), ops = 6 },
   { "QuantizedRelu6", ranged(BYTES), gives = ranged(BYTES), ops = 6 * 2 },
   { "QuantizedReluX", join({ BYTES, BOUND }, RANGE), gives = ranged(BYTES), ops = 6 * 2 },
-  { "QuantizedSigmoid", ranged(BYTES), gives = ranged(BYTES), ops = 6 * (w.sigmoid + ROUND_TRIP) },
+  { "QuantizedSigmoid", ranged(BYTES), gives = ranged(BYTES), ops = 6 * (cost.sigmoid + ROUND_TRIP) },
 
   kit.free { "QuantizedReshape", join({ BYTES, "i32[1]={-1}" }, RANGE), gives = ranged("quint8[6]") },
   { "QuantizedConcat", join({ "i32[]={1}", BYTES, "quint8[2,5]" }, times(4, BOUND)),
@@ -122,11 +123,11 @@ return kit.rows {
     { Toutput = "float32" }, gives = { "f32[2,5]" }, macs = 10 * 3, ops = 10 * 2 },
 
   { "UniformQuantize", join({ X }, SCALE), merge(bounds(""), { Tout = "qint8" }),
-    gives = { "qint8[2,3]" }, ops = 6 * w.quantize },
+    gives = { "qint8[2,3]" }, ops = 6 * cost.quantize },
   { "UniformDequantize", join({ "qint8[2,3]" }, SCALE), merge(bounds(""), { Tout = "float32" }),
     gives = { X }, ops = 6 },
   { "UniformRequantize", join({ WORDS }, SCALE, SCALE), merge(bounds("input_", "output_"), { Tout = "qint8" }),
-    gives = { "qint8[2,3]" }, ops = 6 * w.quantize },
+    gives = { "qint8[2,3]" }, ops = 6 * cost.quantize },
   { "UniformQuantizedAdd", join({ WORDS, "qint32[3]" }, SCALE, SCALE, SCALE), bounds("lhs_", "rhs_", "output_"),
     gives = { WORDS }, ops = 6 * 2 },
   { "UniformQuantizedClipByValue", join({ WORDS, "qint32[]", "qint32[]" }, SCALE), bounds(""),

@@ -1,7 +1,8 @@
 -- Recurrent cells and layers, and connectionist temporal classification.
+local cost = require("spec.support.function_costs")
 local kit = require("spec.rules.ops.tensorflow.cases_kit")
 
-local join, times, w = kit.join, kit.times, kit.weights
+local join, times = kit.join, kit.times
 
 -- 7 steps of a batch of 2, with 3 inputs and 5 hidden units.
 local X, STATE = "f32[2,3]", "f32[2,5]"
@@ -9,8 +10,8 @@ local SEQUENCE, STATES, STEPS = "f32[7,2,3]", "f32[7,2,5]", "i64[]={7}"
 local UNITS = 2 * 5
 
 -- For each unit: the activations, the arithmetic on the state, and two adds for each gate.
-local LSTM_MACS, LSTM_OPS = UNITS * 4 * (3 + 5), UNITS * (3 * w.sigmoid + 2 * w.tanh + 4 + 4 * 2)
-local GRU_MACS, GRU_OPS = UNITS * 3 * (3 + 5), UNITS * (2 * w.sigmoid + w.tanh + 5 + 3 * 2)
+local LSTM_MACS, LSTM_OPS = UNITS * 4 * (3 + 5), UNITS * (3 * cost.sigmoid + 2 * cost.tanh + 4 + 4 * 2)
+local GRU_MACS, GRU_OPS = UNITS * 3 * (3 + 5), UNITS * (2 * cost.sigmoid + cost.tanh + 5 + 3 * 2)
 
 local PEEPHOLES = times(3, "f32[5]")
 local LSTM_WEIGHTS = join({ "f32[8,20]" }, PEEPHOLES, { "f32[20]" })
@@ -40,7 +41,7 @@ return kit.rows {
   { "LSTMBlockCell", CELL, gives = times(7, STATE), macs = LSTM_MACS, ops = LSTM_OPS },
   -- It leaves every product to other ops.
   { "LSTMBlockCellGrad", join(CELL, times(8, STATE)), NO_PEEPHOLE,
-    gives = join({ STATE, "f32[2,20]" }, PEEPHOLES), macs = 0, ops = UNITS * (w.tanh + 8 * 2) },
+    gives = join({ STATE, "f32[2,20]" }, PEEPHOLES), macs = 0, ops = UNITS * (cost.tanh + 8 * 2) },
   { "GRUBlockCell", GRU, gives = times(4, STATE), macs = GRU_MACS, ops = GRU_OPS },
   { "GRUBlockCellGrad", join(GRU, times(4, STATE)), gives = { X, STATE, STATE, "f32[2,10]" }, macs = GRU_MACS },
 
@@ -61,8 +62,8 @@ return kit.rows {
 
   -- The search through the alignments depends on data, so only the softmax or the argmax counts.
   { { "CTCLoss", "CTCLossV2" }, { STATES, "i64[4,2]", "i32[4]", LENGTHS },
-    gives = { "f32[2]", STATES }, ops = 70 * w.softmax, marked = true },
+    gives = { "f32[2]", STATES }, ops = 70 * cost.softmax, marked = true },
   { "CTCBeamSearchDecoder", { STATES, LENGTHS }, { beam_width = 3, top_paths = 1 },
-    gives = DECODED, ops = 70 * w.softmax, marked = true },
+    gives = DECODED, ops = 70 * cost.softmax, marked = true },
   { "CTCGreedyDecoder", { STATES, LENGTHS }, gives = DECODED, ops = 70 * 2, marked = true },
 }

@@ -1,7 +1,6 @@
 -- Reductions, running totals, sorts, searches and histograms.
+local cost = require("spec.support.function_costs")
 local kit = require("spec.rules.ops.tensorflow.cases_kit")
-
-local w = kit.weights
 
 local CUBE, AXIS = "f32[2,3,4]", "i32[]={1}"
 local ROWS = "f32[2,7]"
@@ -12,7 +11,7 @@ return kit.rows {
   { "Sum", { CUBE, "i32[2]={0,-1}" }, { keep_dims = true }, gives = { "f32[1,3,1]" }, ops = 24, when = "keeping dims" },
   kit.free { "Prod", { "i32[3]={2,3,4}", "i32[1]={0}" }, gives = { "i32[]={24}" }, when = "of a shape" },
   { "Mean", { CUBE, AXIS }, gives = { "f32[2,4]" }, ops = 24 + 8 },
-  { "EuclideanNorm", { CUBE, AXIS }, gives = { "f32[2,4]" }, ops = 24 * 2 + 8 * w.sqrt },
+  { "EuclideanNorm", { CUBE, AXIS }, gives = { "f32[2,4]" }, ops = 24 * 2 + 8 * cost.sqrt },
   { { "All", "Any" }, { "bool[2,3,4]", AXIS }, gives = { "bool[2,4]" }, ops = 24 },
   { { "ArgMax", "ArgMin" }, { CUBE, AXIS }, gives = { "i64[2,4]" }, ops = 24 * 2 },
   { "L2Loss", { CUBE }, gives = { "f32[]" }, ops = 24 * 2 },
@@ -20,7 +19,7 @@ return kit.rows {
   { "BiasAddGrad", { CUBE }, { data_format = "NCHW" }, gives = { "f32[3]" }, ops = 24, when = "with channels first" },
 
   { { "Cumsum", "Cumprod" }, { CUBE, AXIS }, gives = { CUBE }, ops = 24 },
-  { "CumulativeLogsumexp", { CUBE, AXIS }, gives = { CUBE }, ops = 24 * (w.exp + 3) },
+  { "CumulativeLogsumexp", { CUBE, AXIS }, gives = { CUBE }, ops = 24 * (cost.exp + 3) },
 
   -- A heap of 4 takes 2 comparisons an element.
   { { "TopK", "ApproxTopK" }, { ROWS }, { k = 4 }, gives = { "f32[2,4]", "i32[2,4]" }, ops = 14 * 2 },
@@ -34,17 +33,18 @@ return kit.rows {
   { { "LowerBound", "UpperBound" }, { ROWS, "f32[2,5]" }, gives = { "i32[2,5]" }, ops = 10 * SEARCH },
   { "Bincount", { "i32[20]", "i32[]={5}", "f32[0]" }, gives = { "f32[5]" }, ops = 20 },
   { "DenseBincount", { "i32[2,10]", "i32[]={5}", "f32[0]" }, gives = { "f32[2,5]" }, ops = 20 },
-  { "HistogramFixedWidth", { CUBE, "f32[2]={0,1}", "i32[]={5}" }, gives = { "i32[5]" }, ops = 24 * (w.quantize + 1) },
-  { "UnravelIndex", { "i32[5]", "i32[3]={2,3,4}" }, gives = { "i32[3,5]" }, ops = 15 * (w.divide + w.modulo) },
+  { "HistogramFixedWidth", { CUBE, "f32[2]={0,1}", "i32[]={5}" },
+    gives = { "i32[5]" }, ops = 24 * (cost.quantize + 1) },
+  { "UnravelIndex", { "i32[5]", "i32[3]={2,3,4}" }, gives = { "i32[3,5]" }, ops = 15 * (cost.divide + cost.modulo) },
 
   -- The number of results depends on data.
   { "Where", { "bool[2,3,4]" }, gives = { "i64[?,3]" }, ops = 24 * 2, marked = true },
-  { "Unique", { "f32[9]" }, gives = { "f32[?]", "i32[9]" }, ops = 9 * w.hash, marked = true },
-  { "UniqueV2", { ROWS, "i32[1]={1}" }, gives = { "f32[2,?]", "i32[7]" }, ops = 14 * w.hash, marked = true },
-  { "UniqueWithCounts", { "f32[9]" }, gives = { "f32[?]", "i32[9]", "i32[?]" }, ops = 9 * w.hash, marked = true },
+  { "Unique", { "f32[9]" }, gives = { "f32[?]", "i32[9]" }, ops = 9 * cost.hash, marked = true },
+  { "UniqueV2", { ROWS, "i32[1]={1}" }, gives = { "f32[2,?]", "i32[7]" }, ops = 14 * cost.hash, marked = true },
+  { "UniqueWithCounts", { "f32[9]" }, gives = { "f32[?]", "i32[9]", "i32[?]" }, ops = 9 * cost.hash, marked = true },
   { "UniqueWithCountsV2", { ROWS, "i32[1]={1}" },
-    gives = { "f32[2,?]", "i32[7]", "i32[?]" }, ops = 14 * w.hash, marked = true },
-  { "ListDiff", { "f32[9]", "f32[2]" }, gives = { "f32[?]", "i32[?]" }, ops = 9 * w.hash, marked = true },
+    gives = { "f32[2,?]", "i32[7]", "i32[?]" }, ops = 14 * cost.hash, marked = true },
+  { "ListDiff", { "f32[9]", "f32[2]" }, gives = { "f32[?]", "i32[?]" }, ops = 9 * cost.hash, marked = true },
   kit.free { "ListDiff", { "i32[3]={5,6,7}", "i32[1]={6}" },
     gives = { "i32[2]={5,7}", "i32[2]={0,2}" }, when = "of known values" },
 }

@@ -1,7 +1,8 @@
 -- Sparse and ragged tensors. Where the number of results depends on data, it counts as 1 and the op is marked.
+local cost = require("spec.support.function_costs")
 local kit = require("spec.rules.ops.tensorflow.cases_kit")
 
-local join, w = kit.join, kit.weights
+local join = kit.join
 
 -- A 4 by 6 matrix with 3 entries.
 local INDICES, VALUES, SHAPE = "i64[3,2]={0,1,1,2,3,0}", "f32[3]", "i64[2]={4,6}"
@@ -21,14 +22,14 @@ return kit.rows {
   { "SparseTensorDenseAdd", join(SPARSE, { DENSE }), gives = { DENSE }, ops = 3 * 2, written = 24 * 4 },
   { { "SparseReduceSum", "SparseReduceMax" }, join(SPARSE, { "i32[1]={1}" }), gives = { "f32[4]" }, ops = 3 * 2 },
   { { "SparseDenseCwiseAdd", "SparseDenseCwiseMul" }, join(SPARSE, { DENSE }), gives = { VALUES }, ops = 3 },
-  { "SparseDenseCwiseDiv", join(SPARSE, { DENSE }), gives = { VALUES }, ops = 3 * w.divide },
-  { "SparseSoftmax", SPARSE, gives = { VALUES }, ops = 3 * w.softmax },
+  { "SparseDenseCwiseDiv", join(SPARSE, { DENSE }), gives = { VALUES }, ops = 3 * cost.divide },
+  { "SparseSoftmax", SPARSE, gives = { VALUES }, ops = 3 * cost.softmax },
   { "SparseAdd", join(SPARSE, SPARSE, { "f32[]" }), gives = { "i64[?,2]", "f32[?]", SHAPE }, ops = 3, marked = true },
   { "SparseBincount", { INDICES, "i32[3]", SHAPE, "i32[]={5}", "f32[0]" }, gives = { "f32[4,5]" }, ops = 3 },
 
   { "SparseReorder", SPARSE, gives = { "i64[3,2]", VALUES }, ops = 3 * 2 }, -- 2 comparisons an entry sort 3
   { "SparseReshape", { INDICES, SHAPE, "i64[3]={2,-1,4}" },
-    gives = { "i64[3,3]", "i64[3]={2,3,4}" }, ops = 9 * (2 + w.modulo) },
+    gives = { "i64[3,3]", "i64[3]={2,3,4}" }, ops = 9 * (2 + cost.modulo) },
   { "SparseSlice", join(SPARSE, { "i64[2]", "i64[2]" }), gives = SOME_ENTRIES, ops = 3 * 2, marked = true },
   { "SparseConcat", { INDICES, INDICES, VALUES, VALUES, SHAPE, SHAPE }, { concat_dim = 0 },
     gives = { "i64[6,2]", "f32[6]", "i64[2]" }, ops = 0, written = 12 * 8 + 6 * 4 + 2 * 8 },
@@ -40,11 +41,11 @@ return kit.rows {
 
   { "SparseCross", FEATURES, kit.merge(FEATURE_TYPES, {
     hashed_output = true, num_buckets = 9, hash_key = 1, out_type = "int64", internal_type = "int64",
-  }), gives = { "i64[?,2]", "i64[?]", "i64[2]" }, ops = w.hash, marked = true },
+  }), gives = { "i64[?,2]", "i64[?]", "i64[2]" }, ops = cost.hash, marked = true },
   { "SparseCrossHashed", join(FEATURES, { "i64[]", "bool[]", "i64[2]" }), FEATURE_TYPES,
-    gives = { "i64[?,2]", "i64[?]", "i64[2]" }, ops = w.hash, marked = true },
+    gives = { "i64[?,2]", "i64[?]", "i64[2]" }, ops = cost.hash, marked = true },
   { "SparseCrossV2", join(FEATURES, { "string[]" }), FEATURE_TYPES,
-    gives = { "i64[?,2]", "string[?]", "i64[2]" }, ops = w.hash, marked = true },
+    gives = { "i64[?,2]", "string[?]", "i64[2]" }, ops = cost.hash, marked = true },
 
   { "RaggedBincount", { SPLITS, "i32[5]", "i32[]={7}", "f32[0]" }, gives = { "f32[2,7]" }, ops = 5 },
   { "RaggedRange", { "i32[]", "i32[2]", "i32[]={1}" }, gives = { "i64[3]", "i32[?]" }, ops = 0, marked = true },

@@ -1,4 +1,5 @@
 -- Ops on strings, and parsers of records.
+local cost = require("spec.support.function_costs")
 local kit = require("spec.rules.ops.tensorflow.cases_kit")
 
 local join, merge, tensor = kit.join, kit.merge, kit.tensor
@@ -6,7 +7,7 @@ local join, merge, tensor = kit.join, kit.merge, kit.tensor
 local TEXTS, TEXT, KEYS, NONE = "string[2,3]", "string[]", "string[1]", "string[0]"
 
 -- A string's length is data, so each of the first input's counts as a short one.
-local HASH = kit.weights.hash
+local HASH = cost.hash
 
 local function on_six(ops, inputs, attrs, result)
   return { ops, inputs, attrs, gives = { result }, ops = 6 * HASH }
