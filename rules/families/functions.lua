@@ -7,6 +7,7 @@ local functions = {}
 -- Operations per element.
 functions.weights = {
   add = p.add,
+  mean = p.add, -- for each input: an add for all but the first, and one multiplication
   subtract = p.add,
   multiply = p.multiply,
   square = p.multiply,
@@ -87,6 +88,12 @@ functions.weights = {
   softsign = p.softsign,
   gelu = p.gelu,
   gelu_tanh = p.gelu_tanh,
+  thresholded_relu = p.compare + p.select,
+  shrink = 2 * (p.compare + p.add + p.select),
+  quick_gelu = p.multiply + p.swish,
+  geglu = p.gelu + p.multiply,
+  geglu_tanh = p.gelu_tanh + p.multiply,
+  swiglu = p.swish + p.multiply,
 
   cast = p.convert,
   dropout = p.dropout,

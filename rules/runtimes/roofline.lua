@@ -10,6 +10,5 @@ local rules = require("opcost.rules").new {
 rules:per_element(function(op, weight, _, computes) return elementwise(op, weight, nil, computes) end)
 
 rules:include("ops.dialects", { only = "cost" })
-rules:include("roofline.onnx")
 
 return rules

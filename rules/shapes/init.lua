@@ -2,6 +2,5 @@
 local rules = require("opcost.rules").new { description = "shapes and small values of every dialect's ops" }
 
 rules:include("ops.dialects", { only = "shape" })
-rules:include("shapes.onnx")
 
 return rules

@@ -26,7 +26,7 @@ describe("opcost explain", function()
       return work
     end)]])
     local out = folder:output(EXPLAIN .. "head/dense --rules mine.lua")
-    assert.matches("\nroofline/[%w/]+.lua:%d+\n.*\nmine.lua:2\n    compute_efficiency=0.5, ", out)
+    assert.matches("\nops/onnx/[%w/]+.lua:%d+\n.*\nmine.lua:2\n    compute_efficiency=0.5, ", out)
     assert.matches("4,000 ns = 2 × 10,000 macs / 10 op/ns / 0.5 efficiency", out, 1, true)
   end)
 

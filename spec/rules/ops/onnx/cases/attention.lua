@@ -31,4 +31,6 @@ return {
   { "LSTM", { "f32[5,2,3]", "f32[2,16,3]", "f32[2,16,4]" }, { hidden_size = 4, direction = "bidirectional" },
     gives = { "f32[5,2,2,4]", "f32[2,2,4]", "f32[2,2,4]" },
     macs = 2 * 5 * 2 * 4 * 4 * (3 + 4), ops = 2 * 5 * 2 * 4 * LSTM_CELL },
+  { "RotaryEmbedding", { "f32[1,2,3,8]", "f32[50,2]", "f32[50,2]", "i64[1,3]" }, { rotary_embedding_dim = 4 },
+    when = "of half of each head", gives = { "f32[1,2,3,8]" }, ops = 2 * 3 * 4 * cost.rotary },
 }

@@ -108,4 +108,7 @@ return {
   { NCHWC .. "GlobalMaxPool", { IMAGE }, gives = { "f32[1,16,1,1]" }, ops = 16 * 49 },
   { NCHWC .. "GlobalAveragePool", { IMAGE }, gives = { "f32[1,16,1,1]" }, ops = 16 * (49 + 1) },
   { NCHWC .. "Upsample", { IMAGE }, { scales = { 1, 1, 2, 2 } }, gives = { "f32[1,16,14,14]" }, ops = 16 * 14 * 14 },
+  { MS .. "GatedAdd", { X, X, "f32[2,3,8]", "f32[8,1]" }, when = "with a projected gate", gives = { X }, macs = 6 * 8 },
+  { MS .. "CausalConvWithState", { "f32[2,6,5,7]", "f32[6,1,3,3]" }, { ndim = 2 }, when = "on an image",
+    gives = { "f32[2,6,5,7]" }, macs = 2 * 6 * 5 * 7 * 3 * 3 },
 }

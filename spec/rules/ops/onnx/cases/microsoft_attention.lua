@@ -76,4 +76,11 @@ return {
   { MS .. "QMoE", { "f32[3,32]", "f32[3,8]", "u8[8,128,16]", "f32[8,128]", "", "u8[8,32,32]", "f32[8,32]" },
     { k = 2, expert_weight_bits = 4, activation_type = "swiglu", swiglu_fusion = 1 },
     gives = { "f32[3,32]" }, macs = 3 * 2 * (128 * 32 + 32 * 64) },
+  -- For each of 3 tokens, 2 states of 8 x 6 are updated, and 4 query heads read one.
+  { MS .. "LinearAttention", { TOKENS, "f32[2,3,16]", "f32[2,3,12]" },
+    { q_num_heads = 4, kv_num_heads = 2, update_rule = "linear" },
+    gives = { "f32[2,3,24]", "f32[2,2,8,6]" }, macs = 2 * 3 * (2 + 4) * 8 * 6 },
+  { MS .. "QMoE", { "f32[3,32]", "f32[3,8]", "u8[8,128,16]", "f32[8,128]", "", "u8[8,32,64]", "f32[8,32]" },
+    { k = 2, expert_weight_bits = 4, fc2_expert_weight_bits = 8, activation_type = "swiglu", swiglu_fusion = 1 },
+    when = "with wider weights in one layer", gives = { "f32[3,32]" }, macs = 3 * 2 * (128 * 32 + 32 * 64) },
 }

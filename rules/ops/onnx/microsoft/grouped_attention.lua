@@ -1,0 +1,138 @@
+-- onnxruntime's grouped-query attention.
+local api = require("opcost.rules")
+local attention = require("families.attention")
+local attribute = require("ops.onnx.common.attribute")
+local dims = require("shapes.dims")
+local measure = require("families.operands")
+local operands = require("ops.onnx.common.operands")
+local p = require("families.primitives")
+local shapes = require("shapes.shapes")
+local groups = require("ops.onnx.microsoft.groups")
+
+local rules = api.new { dialect = "onnx", domain = "com.microsoft" }
+local input, output, like, shape_of = operands.input, operands.output, operands.like, operands.shape_of
+
+local PAST_KEYS, PAST_VALUES = 4, 5 -- the inputs
+local PRESENT_KEYS, PRESENT_VALUES = 2, 3 -- the outputs
+
+---The other inputs, which differ between the two ops.
+---@class onnx.GroupedInputs
+---@field total_length integer
+---@field cosines integer which the sines follow
+---@field bias integer? added to the scores; an op that cannot have one always has a mask
+
+local DENSE = { total_length = 7, cosines = 8, bias = 11 }
+local SPARSE = { total_length = 8, cosines = 10 }
+
+---A token reads one row of each table of angles.
+---@param op opcost.Op
+---@param work opcost.Work
+---@param cosines integer
+local function read_only_used_angles(op, work, cosines)
+  local angles = op:input(cosines)
+  if not angles then return end
+  local geometry = assert(work.geometry)
+  local used = api.product(geometry.batch, geometry.q_length, angles:dim(-1))
+  local bytes = math.min(measure.bytes(angles, used), angles.bytes)
+  work.read[cosines] = bytes
+  work.read[cosines + 1] = bytes
+end
+
+---A cache with room for every token is updated in place: only its filled part is read, and only new tokens are written.
+---@param op opcost.Op
+---@param work opcost.Work
+local function update_cache_in_place(op, work)
+  local geometry = assert(work.geometry)
+  local past = op:input(PAST_KEYS)
+  if not (past and op:output(PRESENT_VALUES)) or past:dim(3) < geometry.kv_length then return end
+  local token_bytes = measure.share(past.bytes, past:dim(3))
+  local old_bytes = token_bytes * math.max(geometry.kv_length - geometry.q_length, 0)
+  local new_bytes = api.product(token_bytes, geometry.q_length)
+  work.read[PAST_KEYS] = old_bytes
+  work.read[PAST_VALUES] = old_bytes
+  work.written = { [PRESENT_KEYS] = new_bytes, [PRESENT_VALUES] = new_bytes }
+  work.output_bytes = output(op).bytes
+end
+
+---@param op opcost.Op
+---@param at onnx.GroupedInputs
+---@param new_length integer
+---@return number tokens that are attended to
+---@return string? guess
+local function total_tokens(op, at, new_length)
+  local stated = operands.known_scalar(op, at.total_length)
+  if stated then return math.max(stated, 0) end
+  local past = op:input(PAST_KEYS)
+  if not past then return new_length end
+  return api.sum(past:dim(3), new_length), "total_sequence_length depends on data, and counts as past plus new"
+end
+
+---@param op opcost.Op
+---@param at onnx.GroupedInputs
+---@return opcost.Work
+local function grouped_cost(op, at)
+  local query = input(op, 1)
+  local batch, length, width = table.unpack(measure.dims(query, 3))
+  local heads, kv_heads, in_first_input = groups.heads(op)
+  local head_size = measure.share(width, in_first_input)
+  local kv_length, guess = total_tokens(op, at, length)
+  local work = attention(op, {
+    query = query,
+    key = op:input(2) or query,
+    value = op:input(3) or query,
+    mask = not at.bias or op:input(at.bias) ~= nil,
+    batch = batch,
+    heads = heads,
+    kv_heads = kv_heads,
+    q_length = length,
+    kv_length = kv_length,
+    head_size = head_size,
+    causal = attribute.flag(op, "causal", true),
+    softcap = attribute.number(op, "softcap", 0) ~= 0,
+  })
+  if attribute.flag(op, "do_rotary") then
+    work.ops = api.sum(work.ops, api.product(batch, length, heads + kv_heads, head_size, p.rotary))
+  end
+  work.inaccurate = guess
+  work.read = {}
+  read_only_used_angles(op, work, at.cosines)
+  update_cache_in_place(op, work)
+  return work
+end
+
+---A cache that is longer than the whole sequence is a buffer, and keeps its length.
+---@param op opcost.Op
+---@param past integer the input
+---@param needed integer[] the shape that holds the whole sequence
+---@return opcost.TensorSpec
+local function present_cache(op, past, needed)
+  if not op:input(past) then return like(op, needed) end
+  local old = shape_of(op, past, 4)
+  if attribute.flag(op, "sliding_window_cache") then return like(op, old, past) end
+  return like(op, shapes.with(old, 3, dims.max(old[3], needed[3])), past)
+end
+
+rules:op("GroupQueryAttention", {
+  shape = function(op)
+    local y, head_size = groups.result_shape(op, 3)
+    local batch, length = y[1], y[2]
+    local heads, kv_heads = groups.heads(op)
+    local total_length = operands.dim(op, DENSE.total_length)
+    local needed = { batch, kv_heads, total_length, head_size }
+    local keys = present_cache(op, PAST_KEYS, needed)
+    local values = present_cache(op, PAST_VALUES, needed)
+    return like(op, y), keys, values, like(op, { batch, heads, length, total_length })
+  end,
+  cost = function(op) return grouped_cost(op, DENSE) end,
+})
+
+-- Its mask of blocks, like any other mask, gives no discount.
+rules:op("SparseAttention", {
+  shape = function(op)
+    local y = groups.result_shape(op, 3)
+    return like(op, y), input(op, PAST_KEYS), input(op, PAST_VALUES)
+  end,
+  cost = function(op) return grouped_cost(op, SPARSE) end,
+})
+
+return rules

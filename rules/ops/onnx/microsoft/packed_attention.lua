@@ -1,0 +1,82 @@
+-- onnxruntime's attention over batches without padding. How the tokens fall into sequences depends on data.
+local api = require("opcost.rules")
+local attention = require("families.attention")
+local attribute = require("ops.onnx.common.attribute")
+local dims = require("shapes.dims")
+local measure = require("families.operands")
+local operands = require("ops.onnx.common.operands")
+local groups = require("ops.onnx.microsoft.groups")
+local projection = require("ops.onnx.microsoft.projection")
+
+local rules = api.new { dialect = "onnx", domain = "com.microsoft" }
+local input, output, like, shape_of = operands.input, operands.output, operands.like, operands.shape_of
+
+---@param op opcost.Op
+---@param starts opcost.Tensor where each sequence starts, and where the last one ends
+---@param geometry table whatever differs from plain self-attention
+---@return opcost.Work
+local function evenly_packed(op, starts, geometry)
+  local tokens, width = table.unpack(measure.dims(output(op), 2))
+  geometry.key = geometry.key or op:input(2) or input(op, 1)
+  geometry.value = geometry.value or op:input(3) or input(op, 1)
+  geometry.batch = math.max(starts.elements - 1, 1)
+  geometry.heads = attribute.count(op, "num_heads")
+  geometry.head_size = measure.share(width, geometry.heads)
+  geometry.q_length = dims.ceil_divide(tokens, geometry.batch)
+  geometry.kv_length = geometry.kv_length or geometry.q_length
+  local work = attention(op, geometry)
+  work.inaccurate = "the lengths of the sequences depend on data, and count as equal"
+  return work
+end
+
+rules:op("PackedAttention", {
+  shape = function(op, ctx) return like(op, projection.values_shape(op, ctx, 2)) end,
+  cost = function(op)
+    local source, weights = input(op, 1), input(op, 2)
+    return evenly_packed(op, input(op, 5), {
+      key = source,
+      value = source,
+      mask = op:input(6) ~= nil,
+      projection_macs = api.product(source:dim(1), weights.elements),
+    })
+  end,
+})
+
+rules:op("PackedMultiHeadAttention", {
+  shape = function(op)
+    if op:input(3) then return like(op, { shape_of(op, 1, 2)[1], shape_of(op, 3, 2)[2] }) end
+    local tokens, heads, _, head_size = table.unpack(shape_of(op, 1, 4))
+    return like(op, { tokens, dims.multiply(heads, head_size) })
+  end,
+  cost = function(op) return evenly_packed(op, input(op, 6), { mask = op:input(7) ~= nil }) end,
+})
+
+-- The caches are pools of blocks, [blocks, tokens, heads, size]. A sequence reads the blocks in its row of the table.
+local KEY_POOL, VALUE_POOL, STARTS, BLOCK_TABLE = 4, 5, 6, 8 -- the inputs
+
+rules:op("PagedAttention", {
+  shape = function(op)
+    local y = groups.result_shape(op, 2)
+    local value_size = attribute.integer(op, "v_head_size", 0)
+    if value_size > 0 then y[2] = dims.multiply(attribute.count(op, "num_heads"), value_size) end
+    return like(op, y), input(op, KEY_POOL), op:input(VALUE_POOL)
+  end,
+  cost = function(op)
+    local pool, block_table = input(op, KEY_POOL), input(op, BLOCK_TABLE)
+    local _, kv_heads = groups.heads(op)
+    local work = evenly_packed(op, input(op, STARTS), {
+      kv_heads = kv_heads,
+      kv_length = api.product(block_table:dim(-1), pool:dim(2)),
+      causal = true,
+    })
+    local blocks = pool:dim(1)
+    local used_bytes = measure.share(pool.bytes, blocks) * math.min(block_table.elements, blocks)
+    work.read = { [KEY_POOL] = used_bytes, [VALUE_POOL] = op:input(VALUE_POOL) and used_bytes or 0 }
+    work.written = output(op).bytes
+    work.output_bytes = output(op).bytes
+    work.inaccurate = "the lengths of the sequences depend on data, and count as filling their blocks"
+    return work
+  end,
+})
+
+return rules
