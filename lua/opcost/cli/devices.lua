@@ -5,6 +5,7 @@ local json = require("opcost.json")
 local opcost = require("opcost")
 local options = require("opcost.cli.options")
 local output = require("opcost.cli.output")
+local references = require("opcost.cli.references")
 local selection = require("opcost.report.selection")
 local units = require("opcost.report.units")
 
@@ -18,8 +19,10 @@ local UNITS = {
 ---A file that does not load is listed with its error, so that it hides no other.
 ---@return table[]
 local function all_devices()
-  local engine, folders, devices = opcost.new { rules = { "roofline" } }, {}, {}
+  local engine = opcost.new { rules = { "roofline" } }
+  local folders = {}
   for i, folder in ipairs(engine:search_path()) do folders[i] = folder .. "/devices" end
+  local devices = {}
   for i, module in ipairs(files.modules(folders)) do
     local ok, problem = pcall(engine.set_device, engine, module.name)
     devices[i] = ok and engine:device() or { name = module.name, error = problem }
@@ -27,23 +30,62 @@ local function all_devices()
   return devices
 end
 
+---@param device table
+---@return string[] the keys of its `sets`, in order
+local function set_names(device)
+  local names = {}
+  for name in pairs(device.sets or {}) do names[#names + 1] = name end
+  table.sort(names)
+  return names
+end
+
+---@param device table
+---@return string
+local function matrix_peak(device)
+  local matrix = device.peaks and device.peaks.matrix or {}
+  local peak = matrix.float16 or matrix.bfloat16
+  if not peak then return "-" end
+  return units.ops_rate(peak)
+end
+
+---@param device table
+---@return string
+local function own_set(device)
+  if device.error then return "" end
+  local name = references.set_key(device.rules or "roofline")
+  local entry = device.sets and device.sets[name] or {}
+  if device.calibrated or entry.calibrated then return name .. ", fitted" end
+  return name
+end
+
+---@param device table
+---@return string[] the sets that it was fitted for, other than the one that it is meant for
+local function other_sets(device)
+  local own = references.set_key(device.rules or "roofline")
+  local names = {}
+  for _, name in ipairs(set_names(device)) do
+    if name ~= own and device.sets[name].calibrated then names[#names + 1] = name end
+  end
+  return names
+end
+
 ---@param page opcost.Page
 ---@param devices table[]
 local function list(page, devices)
   page:table({
-    Page.column("Device", "name"), Page.column("Description", "description"),
+    Page.column("Device", "name"),
+    Page.column("Description", "description"),
     Page.column("Vector", "gigaops", units.ops_rate),
-    { title = "Matrix 16", cell = function(device)
-      local matrix = device.peaks and device.peaks.matrix or {}
-      local peak = matrix.float16 or matrix.bfloat16
-      return peak and units.ops_rate(peak) or "-"
-    end },
-    Page.column("Bandwidth", "gb_per_sec", units.bytes_rate), Page.column("Memory", "memory_bytes", units.bytes),
-    { title = "Rules", text = true, cell = function(device)
-      return device.error and "" or (device.rules or "roofline") .. (device.calibrated and ", fitted" or "")
-    end },
+    { title = "Matrix 16", cell = matrix_peak },
+    Page.column("Bandwidth", "gb_per_sec", units.bytes_rate),
+    Page.column("Memory", "memory_bytes", units.bytes),
+    { title = "Rules", text = true, cell = own_set },
   }, devices)
   page:gap()
+  for _, device in ipairs(devices) do
+    local others = other_sets(device)
+    if #others > 0 then page:say(("%s has a fit for --rules %s."):format(device.name, table.concat(others, ", "))) end
+  end
   page:say("'opcost devices NAME' shows every figure of one, with its sources.", "dim")
   for _, device in ipairs(devices) do
     if device.error then page:say(device.error, "red") end
@@ -68,10 +110,16 @@ end
 ---@param page opcost.Page
 ---@param device table
 local function show(page, device)
-  local sources, calibrated, rows = device.sources or {}, device.calibrated, {}
+  local sources = device.sources or {}
   page:heading(device.description and ("%s: %s"):format(device.name, device.description) or device.name)
-  device.name, device.description, device.sources, device.calibrated = nil, nil, nil, nil
-  if calibrated then page:say(calibrated, nil, "Calibrated: ") end
+  if device.calibrated then page:say(device.calibrated, nil, "Calibrated: ") end
+  for _, name in ipairs(set_names(device)) do
+    local set = device.sets[name]
+    if set.calibrated then page:say(set.calibrated, nil, ("Calibrated for %s: "):format(name)) end
+    set.calibrated = nil
+  end
+  for _, field in ipairs { "name", "description", "sources", "calibrated" } do device[field] = nil end
+  local rows = {}
   flatten(device, "", nil, rows)
   page:table({ Page.column("", "name"), Page.column("", "value") },
     selection.sort_by(rows, function(row) return row.name end))

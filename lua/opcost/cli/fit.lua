@@ -1,5 +1,6 @@
 -- opcost fit: a rule set's parameters from measurements.
 local fit = require("opcost.fit")
+local fit_target = require("opcost.cli.fit_target")
 local fitted_device = require("opcost.cli.fitted_device")
 local measurements = require("opcost.cli.measurements")
 local options = require("opcost.cli.options")
@@ -12,19 +13,31 @@ local usage = require("opcost.cli.usage")
 local MAX_FOLDS = 100
 local GC_PAUSE = 400 -- percent: rules leave much garbage beside a large heap that lives on
 
+---@param glob string in which `*` is any text
+---@return string a Lua pattern
+local function pattern_of(glob)
+  local escaped = glob:gsub("%p", "%%%0")
+  return "^" .. escaped:gsub("%%%*", ".*") .. "$"
+end
+
 ---@param params table[]
 ---@param option string
 ---@param words string[] each holds names between commas, in which `*` is any text
 ---@return table<string, boolean>
 local function matching(params, option, words)
-  local found, names = {}, {}
+  local names = {}
   for i, param in ipairs(params) do names[i] = param.name end
+  local found = {}
   for glob in table.concat(words, ","):gmatch("[^,%s]+") do
-    local pattern, any = "^" .. glob:gsub("%p", "%%%0"):gsub("%%%*", ".*") .. "$", false
+    local pattern = pattern_of(glob)
+    local matches = 0
     for _, name in ipairs(names) do
-      if name:find(pattern) then found[name], any = true, true end
+      if name:find(pattern) then
+        found[name] = true
+        matches = matches + 1
+      end
     end
-    if not any then usage.fail(("%s: no parameter matches '%s'%s"):format(option, glob, suggest(glob, names))) end
+    if matches == 0 then usage.fail(("%s: no parameter matches '%s'%s"):format(option, glob, suggest(glob, names))) end
   end
   return found
 end
@@ -33,15 +46,18 @@ end
 ---@param args table
 ---@return table[]
 local function chosen_params(engine, args)
-  local params, chosen = engine:params(), {}
-  if not params[1] then error("these rules declare no parameter to fit; choose others with --rules", 0) end
-  local only, fixed = matching(params, "--only", args.only), matching(params, "--fix", args.fix)
+  local params = engine:params()
+  if #params == 0 then error("these rules declare no parameter to fit; choose others with --rules", 0) end
+  local only = matching(params, "--only", args.only)
+  local fixed = matching(params, "--fix", args.fix)
+  local chosen = {}
   for _, param in ipairs(params) do
     local can_move = (param.min or -math.huge) < (param.max or math.huge)
-    local wanted = (only[param.name] or not args.only[1]) and not fixed[param.name]
-    if can_move and wanted then chosen[#chosen + 1] = param end
+    local wanted = #args.only == 0 or only[param.name]
+    if can_move and wanted and not fixed[param.name] then chosen[#chosen + 1] = param end
   end
-  return chosen[1] and chosen or usage.fail("every parameter is fixed, so there is nothing to fit")
+  if #chosen == 0 then usage.fail("every parameter is fixed, so there is nothing to fit") end
+  return chosen
 end
 
 ---@param samples opcost.fit.Sample[]
@@ -97,7 +113,7 @@ return {
   define = function(parser)
     measurements.add_options(parser)
     add_fit_options(parser)
-    parser:option("-o --output", "Write the fitted device to this file."):argname("FILE")
+    parser:option("-o --output", "Write the fitted device to this file, or add to it."):argname("FILE")
     parser:option("--predictions", "Write each measurement's predictions, held out too, as CSV."):argname("FILE")
     parser:option("--format", "Of the report: table (the default) or json.", "table"):argname("FORMAT")
       :show_default(false):convert(usage.one_of("format", { "table", "json" }))
@@ -105,17 +121,25 @@ return {
   end,
 
   run = function(args)
+    -- The device file may be an input too, so `fit_target` checks it, and `new_engine` must not.
+    local device_path = args.output
+    args.output = nil
     local engine = options.new_engine(args)
     local params = chosen_params(engine, args)
-    fitted_device.check_target(args.output, engine, args)
-    fitted_device.check_target(args.predictions, engine, args)
+    local target = device_path and fit_target.open(device_path, engine, args)
+    fit_target.check_output(args.predictions, engine, args)
     local data = measurements.load(engine, args)
     collectgarbage("incremental", GC_PAUSE)
-    local result = fit.run(engine, data, { params = params, folds = args.folds, rounds = args.rounds,
-      model_weight = args.model_weight, progress = not args.quiet and progress(data.samples) or nil })
+    local result = fit.run(engine, data, {
+      params = params,
+      folds = args.folds,
+      rounds = args.rounds,
+      model_weight = args.model_weight,
+      progress = not args.quiet and progress(data.samples) or nil,
+    })
 
     local fitted = { engine = engine, data = data, result = result }
-    if args.output then fitted.advice = fitted_device.save(fitted, args) end
+    if target then fitted.advice = fitted_device.save(target, fitted, args) end
     if args.predictions then output.to(args.predictions, function(out) report.predictions(out, fitted) end) end
     output.to(nil, function(out) report[args.format](out, fitted) end)
   end,

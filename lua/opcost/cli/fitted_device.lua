@@ -1,36 +1,11 @@
--- Saves a fit as a device file that gives the same estimates from any folder.
+-- Saves a fit in a device file, beside the parameters that the device has for other rule sets.
 local device_file = require("opcost.fit.device_file")
-local files = require("opcost.cli.files")
-local lfs = require("lfs")
 local opcost = require("opcost")
 local output = require("opcost.cli.output")
+local references = require("opcost.cli.references")
 local units = require("opcost.report.units")
 
 local fitted_device = {}
-
----@param path string
----@return string[] its parts, from the root
-local function parts_of(path)
-  local parts = {}
-  for part in (path:find("^/") and path or lfs.currentdir() .. "/" .. path):gmatch("[^/]+") do
-    if part == ".." then parts[#parts] = nil elseif part ~= "." then parts[#parts + 1] = part end
-  end
-  return parts
-end
-
----How the file at `from` names a device or a rule set.
----@param name string a name, or a path from the working folder
----@param from string
----@return string
-local function reference(name, from)
-  if name:find("^/") or not (name:find("/", 1, true) or name:lower():find("%.lua$")) then return name end
-  if lfs.attributes(name, "mode") == "directory" then name = name .. "/init.lua" end
-  local target, origin, shared = parts_of(name), parts_of(from), 0
-  while shared < #origin - 1 and target[shared + 1] == origin[shared + 1] do shared = shared + 1 end
-  local relative = ("../"):rep(#origin - 1 - shared) .. table.concat(target, "/", shared + 1)
-  -- Beyond a symbolic link, ".." is some other folder.
-  return files.same((from:match("^.*/") or "") .. relative, name) and relative or lfs.currentdir() .. "/" .. name
-end
 
 ---A device names one rule set. That is enough if the last of `--rules` brings the others with it.
 ---@param engine opcost.Engine
@@ -48,59 +23,189 @@ end
 ---@param data opcost.fit.Data
 ---@return string
 local function what_was_measured(data)
-  local ops, words = 0, {}
-  for _, sample in ipairs(data.samples) do ops = ops + (sample.kind == "op" and 1 or 0) end
-  words[1] = ops > 0 and units.plural(ops, "op time") or nil
-  words[#words + 1] = ops < #data.samples and units.plural(#data.samples - ops, "model run") or nil
+  local counts = { op = 0, model = 0 }
+  for _, sample in ipairs(data.samples) do counts[sample.kind] = counts[sample.kind] + 1 end
+  local words = {}
+  if counts.op > 0 then table.insert(words, units.plural(counts.op, "op time")) end
+  if counts.model > 0 then table.insert(words, units.plural(counts.model, "model run")) end
   return table.concat(words, " and ")
 end
 
----Those that were fitted, and those that `--set` gave a value.
----@param fitted opcost.Fitted
----@param settings opcost.Setting[]
----@return table[]
-local function params_to_save(fitted, settings)
-  local wanted, params = {}, {}
-  for _, setting in ipairs(settings) do wanted[setting.name] = true end
-  for _, param in ipairs(fitted.result.params) do
-    if param.status ~= "unused" then wanted[param.name] = param end
-  end
-  for _, param in ipairs(fitted.engine:params()) do
-    params[#params + 1] = wanted[param.name] == true and param or wanted[param.name]
-  end
+---@param by_name table<string, opcost.fit.SavedParam>
+---@return opcost.fit.SavedParam[]
+local function in_order(by_name)
+  local params = {}
+  for _, param in pairs(by_name) do params[#params + 1] = param end
+  table.sort(params, function(a, b) return a.name < b.name end)
   return params
 end
 
----Refuses, before the long part, a file that cannot or must not be written.
----@param path? string
----@param engine opcost.Engine
----@param args table
-function fitted_device.check_target(path, engine, args)
-  if not path then return end
-  for _, inputs in ipairs { engine:files(), args.data, { args.model } } do output.spare(path, inputs) end
-  local folder = path:match("^.*/") or "."
-  if lfs.attributes(folder, "mode") ~= "directory" then error(("cannot write %s: no such folder"):format(path), 0) end
+---The names of the parameters that have a value anywhere in the file, other than in one set.
+---@param file opcost.fit.DeviceFile
+---@param skipped opcost.fit.SavedSet
+---@return table<string, boolean>
+local function names_in_other_sets(file, skipped)
+  local names = {}
+  local function add(set)
+    if set == skipped then return end
+    for _, param in ipairs(set.params or {}) do names[param.name] = true end
+  end
+  add(file)
+  for _, set in pairs(file.sets) do add(set) end
+  return names
 end
 
+---What the set must hold for the file to give the fitted times.
+---@param target opcost.FitTarget
+---@param set opcost.fit.SavedSet
+---@param fitted opcost.Fitted
+---@param settings opcost.Setting[]
+---@return opcost.fit.SavedParam[]
+local function params_to_save(target, set, fitted, settings)
+  local by_name = {}
+  local is_pinned = {}
+  if target.is_start then
+    for _, param in ipairs(set.params or {}) do by_name[param.name] = param end
+  else
+    -- The fit did not see the file's other values, so the set must not take them over.
+    is_pinned = names_in_other_sets(target.file, set)
+  end
+  for _, setting in ipairs(settings) do is_pinned[setting.name] = true end
+  for _, param in ipairs(fitted.engine:params()) do
+    if is_pinned[param.name] then by_name[param.name] = param --[[@as opcost.fit.SavedParam]] end
+  end
+  for _, param in ipairs(fitted.result.params) do
+    if param.status ~= "unused" then by_name[param.name] = param --[[@as opcost.fit.SavedParam]] end
+  end
+  return in_order(by_name)
+end
+
+---@param device opcost.Device
+---@return string the key of the set that it is meant for
+local function own_key(device)
+  return references.set_key(device.rules or "roofline")
+end
+
+---The key in `sets` that the fit belongs under, or nil if it belongs in the device's own `params`. Every set sees
+---those, so they go only to the set that the device is meant for, or to the first that it is given.
+---@param device opcost.Device
+---@param layers opcost.Layer[] those that were fitted
+---@return string?
+local function key_in_sets(device, layers)
+  local key = references.set_key(layers[#layers].name)
+  local sets = device.sets or {}
+  for _, layer in ipairs(layers) do
+    -- An entry of `sets` would hide the device's own `params`.
+    if sets[references.set_key(layer.name)] and not layer.hidden then return key end
+  end
+  if key == own_key(device) then return nil end
+  local is_blank = not (device.rules or device.calibrated or device.sets or next(device.params or {}))
+  if is_blank then return nil end
+  return key
+end
+
+---@param target opcost.FitTarget
+---@param key string
+---@return boolean
+local function own_set_lies_on(target, key)
+  local loads, layers = pcall(function() return opcost.new { device = target.source }:layers() end)
+  for i = 1, loads and #layers - 1 or 0 do
+    if references.set_key(layers[i].name) == key then return true end
+  end
+  return false
+end
+
+---An entry for a set below the device's own would hide its `params`, so those get an entry too.
+---@param target opcost.FitTarget
+---@param key string
+local function protect_own_set(target, key)
+  local device = target.device
+  local own = own_key(device)
+  local has_entry = device.sets and device.sets[own]
+  if has_entry or not device.params or not own_set_lies_on(target, key) then return end
+  local by_name = {}
+  for name, value in pairs(device.params) do by_name[name] = { name = name, value = value } end
+  for _, param in ipairs(target.file.params or {}) do by_name[param.name] = param end
+  target.file.sets[own] = { calibrated = device.calibrated or false, params = in_order(by_name) }
+  target.file.params = nil
+  target.file.calibrated = nil
+end
+
+---@param target opcost.FitTarget
+---@param key? string
+---@return opcost.fit.SavedSet
+local function set_in_file(target, key)
+  if not key then return target.file end
+  target.file.sets[key] = target.file.sets[key] or {}
+  return target.file.sets[key]
+end
+
+---Makes a new file name the fitted set, where one name can stand for it. An earlier fit keeps its own.
+---@param target opcost.FitTarget
+---@param engine opcost.Engine
+---@param sets string[] from `--rules`
+---@return string[] the flags that the user must still give
+local function name_rules(target, engine, sets)
+  local last = sets[#sets]
+  if not last then return {} end
+  if stands_for_all(engine, last) then
+    local reference = references.written_in(last, target.path)
+    if target.is_new then target.file.rules = reference end
+    if target.file.rules == reference then return {} end
+  end
+  local flags = {}
+  for i, set in ipairs(sets) do flags[i] = "--rules " .. set end
+  return flags
+end
+
+---@param paths string[]
+---@return string
+local function file_names(paths)
+  local names = {}
+  for i, path in ipairs(paths) do names[i] = path:match("[^/]*$") end
+  return table.concat(names, ", ")
+end
+
+---@param file opcost.fit.DeviceFile
+---@param data_paths string[]
+---@param flags string[]
+---@return string[]
+local function remarks_for(file, data_paths, flags)
+  local fits = file.params and 1 or 0
+  for _ in pairs(file.sets) do fits = fits + 1 end
+  if fits > 1 then return { device_file.SIGNATURE .. ", for several rule sets." } end
+  local remarks = { ("%s, from %s."):format(device_file.SIGNATURE, file_names(data_paths)) }
+  if #flags > 0 then remarks[2] = ("Use it with %s."):format(table.concat(flags, " ")) end
+  return remarks
+end
+
+---@param target opcost.FitTarget
 ---@param fitted opcost.Fitted
 ---@param args table
 ---@return string advice on its use
-function fitted_device.save(fitted, args)
-  local last, flags, sources = args.rules[#args.rules], { "--device " .. args.output }, {}
-  local named = last ~= nil and stands_for_all(fitted.engine, last)
-  for _, rules in ipairs(named and {} or args.rules) do flags[#flags + 1] = "--rules " .. rules end
-  for i, path in ipairs(args.data) do sources[i] = path:match("[^/]*$") end
-  local file = device_file.format {
-    remarks = { ("Written by `opcost fit`, from %s."):format(table.concat(sources, ", ")),
-      flags[2] and ("Use it with %s."):format(table.concat(flags, " ", 2)) },
-    extends = reference(args.device or assert(fitted.engine:device().name), args.output),
-    rules = named and reference(last, args.output) or nil,
-    overlap = args.overlap or (args.no_overlap and false),
-    calibrated = what_was_measured(fitted.data),
-    params = params_to_save(fitted, args.set),
-  }
-  output.to(args.output, function(out) out.write(file) end)
-  return ("Saved. Use it with %s"):format(table.concat(flags, " "))
+function fitted_device.save(target, fitted, args)
+  local file = target.file
+  local layers = fitted.engine:layers()
+  local key = key_in_sets(target.device, layers)
+  if key then protect_own_set(target, key) end
+  local set = set_in_file(target, key)
+  set.params = params_to_save(target, set, fitted, args.set)
+  set.calibrated = what_was_measured(fitted.data)
+
+  local sets = args.rules
+  if not sets[1] and key and key ~= own_key(target.device) then sets = { layers[#layers].name } end
+  local flags = name_rules(target, fitted.engine, sets)
+  if key and args.overlap ~= nil then
+    -- The device's `overlap` would change the times of its other sets too.
+    table.insert(flags, args.overlap and "--overlap" or "--no-overlap")
+  elseif not key and (args.overlap ~= nil or not target.is_start) then
+    file.overlap = args.overlap
+  end
+
+  file.remarks = remarks_for(file, args.data, flags)
+  output.to(target.path, function(out) out.write(device_file.format(file)) end)
+  table.insert(flags, 1, "--device " .. target.path)
+  return "Saved. Use it with " .. table.concat(flags, " ")
 end
 
 return fitted_device
