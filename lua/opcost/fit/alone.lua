@@ -4,14 +4,17 @@
 ---@param record table an op record without outputs
 ---@return opcost.Report whose one node is the op
 return function(engine, record)
-  local inputs, names = {}, {}
+  local inputs = {}
+  local names = {}
   for i, tensor in ipairs(record.inputs or {}) do
-    names[i] = type(tensor) == "table" and "x" .. i or ""
-    if names[i] ~= "" then
+    local is_present = type(tensor) == "table"
+    names[i] = is_present and "x" .. i or ""
+    if is_present then
       inputs[#inputs + 1] = { name = names[i], dtype = tensor.dtype, shape = tensor.shape, value = tensor.value }
     end
   end
-  local op = record.domain and record.domain .. ":" .. record.op or record.op
+  local op = record.op
+  if record.domain then op = record.domain .. ":" .. op end
   local node = { op = op, attrs = record.attrs, inputs = names, outputs = { "y" } }
   local graph = { dialect = record.dialect, opset = record.opset, inputs = inputs, nodes = { node }, outputs = { "y" } }
   return engine:graph(graph):estimate()

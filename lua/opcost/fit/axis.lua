@@ -15,9 +15,11 @@ local LINEAR_SHARE = 0.02
 ---@return number
 local function asinh(x)
   local size = math.log(math.abs(x) + math.sqrt(x * x + 1))
-  return x < 0 and -size or size
+  if x < 0 then return -size end
+  return size
 end
 
+---How far from 0 the axis stays linear.
 ---@param start number
 ---@param range number
 ---@return number
@@ -25,40 +27,45 @@ local function linear_width(start, range)
   if range > 0 and range < math.huge then
     return math.max(math.abs(start) / 2, LINEAR_SHARE * range)
   end
-  return start ~= 0 and math.abs(start) / 2 or 1
+  if start == 0 then return 1 end
+  return math.abs(start) / 2
 end
 
 ---@param start number
 ---@param min number
 ---@param max number
----@return fun(value: number): number
----@return fun(position: number): number
+---@return fun(value: number): number to_axis
+---@return fun(position: number): number from_axis
 local function scale(start, min, max)
   if min > 0 then
     return math.log, math.exp
   end
   local width = linear_width(start, max - min)
-  return function(value) return asinh(value / width) end,
-    function(position) return width * (math.exp(position) - math.exp(-position)) / 2 end
+  local function to_axis(value) return asinh(value / width) end
+  local function from_axis(position) return width * (math.exp(position) - math.exp(-position)) / 2 end
+  return to_axis, from_axis
 end
 
 ---@param param table as in `engine:params()`
 ---@return opcost.fit.Axis
 function axis.new(param)
-  local min, max = param.min or -math.huge, param.max or math.huge
-  local forward, back = scale(param.value, min, max)
-  local origin = forward(param.value)
-  local lower, upper = forward(min) - origin, forward(max) - origin
-  return {
-    param = param,
-    lower = lower,
-    upper = upper,
-    value = function(position)
-      -- The ends and the start are exact, whatever exp(log(x)) rounds to.
-      return position == 0 and param.value or position <= lower and min or position >= upper and max
-        or math.min(math.max(back(origin + position), min), max)
-    end,
-  }
+  local min = param.min or -math.huge
+  local max = param.max or math.huge
+  local to_axis, from_axis = scale(param.value, min, max)
+  local origin = to_axis(param.value)
+  local lower = to_axis(min) - origin
+  local upper = to_axis(max) - origin
+
+  local function value_at(position)
+    -- The start and the ends are exact, whatever exp(log(x)) rounds to.
+    if position == 0 then return param.value end
+    if position <= lower then return min end
+    if position >= upper then return max end
+    local value = from_axis(origin + position)
+    return math.min(math.max(value, min), max)
+  end
+
+  return { param = param, lower = lower, upper = upper, value = value_at }
 end
 
 return axis

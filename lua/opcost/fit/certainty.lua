@@ -11,8 +11,10 @@ local certainty = {}
 ---| "unused" # no measured time depends on it
 
 -- The standard error, along its axis, above which a parameter counts as undetermined: about 35% of its value.
-local LOOSE = 0.3
-local AT_BOUND = 1e-9
+local MAX_STANDARD_ERROR = 0.3
+local AT_BOUND = 1e-9 -- a distance along the axis that is only rounding
+local UNMOVED = 0.01 -- a position this near the start is a change of about 1%
+local SIGMAS_PER_MEDIAN = 1.48 -- a normal distribution's standard deviation over its median absolute value
 
 ---@param log_ratios number[]
 ---@return number the scatter of the measurements about the fit
@@ -20,8 +22,49 @@ local function noise_of(log_ratios)
   local sizes = {}
   for i, ratio in ipairs(log_ratios) do sizes[i] = math.abs(ratio) end
   table.sort(sizes)
-  local sigmas_per_median = 1.48 -- of a normal distribution
-  return math.max(sigmas_per_median * sizes[(#sizes + 1) // 2], loss.SMOOTH_BELOW)
+  local median = sizes[(#sizes + 1) // 2]
+  return math.max(SIGMAS_PER_MEDIAN * median, loss.SMOOTH_BELOW)
+end
+
+---@param slopes number[][]
+---@param axis_count integer
+---@return integer[] for each axis, how many samples have a slope along it
+local function dependent_samples(slopes, axis_count)
+  local counts = {}
+  for j = 1, axis_count do counts[j] = 0 end
+  for _, row in ipairs(slopes) do
+    for at = 1, #row, 2 do
+      local j = row[at]
+      counts[j] = counts[j] + 1
+    end
+  end
+  return counts
+end
+
+---@param slopes number[][]
+---@param axis_count integer
+---@param noise number
+---@return number[] along each axis
+local function standard_errors(slopes, axis_count, noise)
+  local rows = table.move(slopes, 1, #slopes, 1, {})
+  -- With these rows, a parameter with no data has a standard error of 1.
+  for j = 1, axis_count do rows[#rows + 1] = { j, noise } end
+  local errors = {}
+  for j, variance in ipairs(least_squares.variances(rows, axis_count)) do errors[j] = noise * math.sqrt(variance) end
+  return errors
+end
+
+---@param axis opcost.fit.Axis
+---@param position number
+---@param samples integer
+---@param standard_error number
+---@return opcost.fit.Status
+local function status_of(axis, position, samples, standard_error)
+  if samples == 0 and math.abs(position) < UNMOVED then return "unused" end
+  local room = math.min(position - axis.lower, axis.upper - position)
+  if room < AT_BOUND and position ~= 0 then return "at_bound" end
+  if standard_error > MAX_STANDARD_ERROR then return "undetermined" end
+  return "fitted"
 end
 
 ---@param axes opcost.fit.Axis[]
@@ -29,21 +72,11 @@ end
 ---@param slopes number[][]
 ---@return { status: opcost.fit.Status, samples: integer }[] with how many samples depend on each
 function certainty.judge(axes, state, slopes)
-  local noise, rows, verdicts = noise_of(state.log_ratios), table.move(slopes, 1, #slopes, 1, {}), {}
-  for j in ipairs(axes) do
-    rows[#rows + 1] = { j, noise } -- with no data, the standard error is 1
-    verdicts[j] = { samples = 0 }
-  end
-  for _, row in ipairs(slopes) do
-    for at = 1, #row, 2 do verdicts[row[at]].samples = verdicts[row[at]].samples + 1 end
-  end
-  for j, variance in ipairs(least_squares.variances(rows, #axes)) do
-    local position = state.positions[j]
-    local room = math.min(position - axes[j].lower, axes[j].upper - position)
-    verdicts[j].status = verdicts[j].samples == 0 and math.abs(position) < 0.01 and "unused"
-      or room < AT_BOUND and position ~= 0 and "at_bound"
-      or noise * math.sqrt(variance) > LOOSE and "undetermined"
-      or "fitted"
+  local samples = dependent_samples(slopes, #axes)
+  local errors = standard_errors(slopes, #axes, noise_of(state.log_ratios))
+  local verdicts = {}
+  for j, axis in ipairs(axes) do
+    verdicts[j] = { samples = samples[j], status = status_of(axis, state.positions[j], samples[j], errors[j]) }
   end
   return verdicts
 end

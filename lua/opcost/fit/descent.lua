@@ -1,5 +1,5 @@
--- One search for the best positions, on one share of the measurements. The rules are costly to run, so cminpack
--- works on a stand-in, in which log times are linear in the positions, and the rules only judge its proposals.
+-- A trust-region search for the best positions, on one share of the measurements. The rules are slow to run, so
+-- cminpack works on a linear model of the log times, and the rules only accept or reject the steps that it proposes.
 local least_squares = require("opcost.least_squares")
 local loss = require("opcost.fit.loss")
 
@@ -8,14 +8,20 @@ local descent = {}
 ---@class opcost.fit.Descent
 ---@field weights number[] of each sample; 0 for one that is held out
 ---@field positions number[]
----@field reach number[] how far the stand-in is trusted along each axis
----@field heading number[] the last step taken
+---@field radius number[] how far the linear model is trusted along each axis
+---@field last_step number[]
 ---@field log_ratios number[]
 ---@field loss number
 
 -- The loss of moving a parameter by a factor of e: as much as a 10% error in one measurement.
 local PULL = 0.1
-local FIRST_REACH, MAX_REACH, MIN_REACH = 0.7, 1.5, 0.004
+-- Radii are distances along an axis, on which 1 is a factor of e.
+local FIRST_RADIUS = 0.7
+local MAX_RADIUS = 1.5
+local MIN_RADIUS = 0.004
+local SHRINK = 0.6 -- the radius, after a step that turned back
+local GROW = 1.6 -- the radius, after a step to its edge
+local EDGE = 0.99 -- the share of the radius from which a step counts as reaching the edge
 local PROPOSALS = 3 -- for each set of slopes
 
 ---@param weights number[]
@@ -38,42 +44,53 @@ end
 ---@param log_ratios number[] at the starting values
 ---@return opcost.fit.Descent
 function descent.new(problem, weights, log_ratios)
-  local state = { weights = weights, log_ratios = log_ratios, positions = {}, reach = {}, heading = {} }
+  local state = { weights = weights, log_ratios = log_ratios, positions = {}, radius = {}, last_step = {} }
   for j in ipairs(problem.axes) do
-    state.positions[j], state.reach[j], state.heading[j] = 0, FIRST_REACH, 0
+    state.positions[j] = 0
+    state.radius[j] = FIRST_RADIUS
+    state.last_step[j] = 0
   end
   state.loss = total_loss(weights, state.positions, log_ratios)
   return state
 end
 
----The stand-in: a row for each sample in use, then one for each parameter's pull.
+---The linear model has a row for each sample in use, then one for each parameter's pull.
 ---@param state opcost.fit.Descent
 ---@param slopes number[][]
 ---@return number[][] rows
----@return function residuals
-local function stand_in(state, slopes)
+---@return function residuals of the rows, and their derivatives, given how far each row has moved
+local function linear_model(state, slopes)
   local rows, offsets, scales = {}, {}, {}
   for i, weight in ipairs(state.weights) do
     if weight > 0 and #slopes[i] > 0 then
       local row = #rows + 1
-      rows[row], offsets[row], scales[row] = slopes[i], state.log_ratios[i], math.sqrt(weight)
+      rows[row] = slopes[i]
+      offsets[row] = state.log_ratios[i]
+      scales[row] = math.sqrt(weight)
     end
   end
-  local samples, pull, residual_of = #rows, math.sqrt(PULL), loss.residual
+  local samples = #rows
   for j in ipairs(state.positions) do
     rows[samples + j] = { j, 1 }
   end
+
+  local pull = math.sqrt(PULL)
+  local residual_of = loss.residual
   local residuals, derivatives = {}, {}
-  return rows, function(moves)
+  local function evaluate(moves)
     for row = 1, samples do
       local residual, derivative = residual_of(offsets[row] + moves[row])
-      residuals[row], derivatives[row] = scales[row] * residual, scales[row] * derivative
+      residuals[row] = scales[row] * residual
+      derivatives[row] = scales[row] * derivative
     end
     for j, position in ipairs(state.positions) do
-      residuals[samples + j], derivatives[samples + j] = pull * (position + moves[samples + j]), pull
+      local row = samples + j
+      residuals[row] = pull * (position + moves[row])
+      derivatives[row] = pull
     end
     return residuals, derivatives
   end
+  return rows, evaluate
 end
 
 ---@param state opcost.fit.Descent
@@ -83,28 +100,38 @@ end
 local function propose(state, axes, slopes)
   local lower, upper = {}, {}
   for j, axis in ipairs(axes) do
-    lower[j] = math.max(axis.lower - state.positions[j], -state.reach[j])
-    upper[j] = math.min(axis.upper - state.positions[j], state.reach[j])
+    lower[j] = math.max(axis.lower - state.positions[j], -state.radius[j])
+    upper[j] = math.min(axis.upper - state.positions[j], state.radius[j])
   end
-  local rows, residuals = stand_in(state, slopes)
+  local rows, residuals = linear_model(state, slopes)
   return least_squares.solve(rows, lower, upper, residuals)
 end
 
 ---A parameter that turns back has overshot, and one that goes as far as it may could go further.
+---@param radius number
+---@param move number
+---@param last_move number
+---@param accepted boolean
+---@return number
+local function next_radius(radius, move, last_move, accepted)
+  local distance = math.abs(move)
+  if not accepted then
+    -- Half of the step that failed, and at least an eighth of the radius.
+    local tried = math.max(distance, radius / 4)
+    return math.min(radius, tried) / 2
+  end
+  if move * last_move < 0 then return radius * SHRINK end
+  if distance > EDGE * radius then return radius * GROW end
+  return radius
+end
+
 ---@param state opcost.fit.Descent
 ---@param step number[]
----@param taken boolean
-local function adjust_reach(state, step, taken)
+---@param accepted boolean
+local function adjust_radii(state, step, accepted)
   for j, move in ipairs(step) do
-    local reach = state.reach[j]
-    if not taken then
-      reach = math.min(reach, math.max(math.abs(move), reach / 4)) / 2
-    elseif move * state.heading[j] < 0 then
-      reach = reach * 0.6
-    elseif math.abs(move) > 0.99 * reach then
-      reach = reach * 1.6
-    end
-    state.reach[j] = math.min(math.max(reach, MIN_REACH), MAX_REACH)
+    local radius = next_radius(state.radius[j], move, state.last_step[j], accepted)
+    state.radius[j] = math.min(math.max(radius, MIN_RADIUS), MAX_RADIUS)
   end
 end
 
@@ -114,23 +141,27 @@ end
 ---@param slopes number[][] of each sample's log time: axis, slope, axis, slope...
 function descent.advance(state, problem, slopes)
   for _ = 1, PROPOSALS do
-    local step, positions = propose(state, problem.axes, slopes), {}
+    local step = propose(state, problem.axes, slopes)
+    local positions = {}
     for j, move in ipairs(step) do
       positions[j] = state.positions[j] + move
     end
     local log_ratios = problem:log_ratios(positions)
     local new_loss = total_loss(state.weights, positions, log_ratios)
-    local taken = new_loss < state.loss
-    adjust_reach(state, step, taken)
-    if taken then
-      state.positions, state.log_ratios, state.loss, state.heading = positions, log_ratios, new_loss, step
+    local accepted = new_loss < state.loss
+    adjust_radii(state, step, accepted)
+    if accepted then
+      state.positions = positions
+      state.log_ratios = log_ratios
+      state.loss = new_loss
+      state.last_step = step
     end
   end
 end
 
-local LISTS = { "positions", "reach", "heading", "log_ratios" }
+local LISTS = { "positions", "radius", "last_step", "log_ratios" }
 
----What `advance` changes, as bytes for the way back from a worker.
+---What `advance` changes, as bytes that a worker process can return.
 ---@param state opcost.fit.Descent
 ---@return string
 function descent.pack(state)

@@ -2,12 +2,15 @@
 -- architecture, or every timing of an op.
 local folds = {}
 
+local FNV_OFFSET = 0xcbf29ce484222325
+local FNV_PRIME = 0x100000001b3
+
 ---FNV-1a. It shuffles subjects the same way on every run, so that neighbours in a sweep part by chance.
 ---@param text string
 ---@return integer
 local function hash(text)
-  local sum = 0xcbf29ce484222325
-  for i = 1, #text do sum = (sum ~ text:byte(i)) * 0x100000001b3 end
+  local sum = FNV_OFFSET
+  for i = 1, #text do sum = (sum ~ text:byte(i)) * FNV_PRIME end
   return sum ~ (sum << 40) -- the last byte reaches only the low bits, and the high ones decide the order
 end
 
@@ -18,11 +21,13 @@ local function subjects_of(samples, kind)
   local list, by_name = {}, {}
   for _, sample in ipairs(samples) do
     if sample.kind == kind then
-      if not by_name[sample.subject] then
-        by_name[sample.subject] = { name = sample.subject, size = 0, hash = hash(sample.subject) }
-        list[#list + 1] = by_name[sample.subject]
+      local subject = by_name[sample.subject]
+      if not subject then
+        subject = { name = sample.subject, size = 0, hash = hash(sample.subject) }
+        by_name[sample.subject] = subject
+        list[#list + 1] = subject
       end
-      by_name[sample.subject].size = by_name[sample.subject].size + 1
+      subject.size = subject.size + 1
     end
   end
   table.sort(list, function(a, b)
@@ -42,24 +47,33 @@ local function smallest(sizes)
   return best
 end
 
+---Puts each subject in turn into the fold that has the fewest samples.
+---@param subjects { name: string, size: integer }[]
+---@param count integer
+---@return table<string, integer> each subject's fold
+local function assign(subjects, count)
+  local sizes = {}
+  for fold = 1, count do sizes[fold] = 0 end
+  local fold_of = {}
+  for _, subject in ipairs(subjects) do
+    local fold = smallest(sizes)
+    fold_of[subject.name] = fold
+    sizes[fold] = sizes[fold] + subject.size
+  end
+  return fold_of
+end
+
 ---@param samples opcost.fit.Sample[]
 ---@param most integer
 ---@return integer[] fold of each sample
 ---@return integer count fewer than `most` if there are too few subjects; 0 if there is nothing to hold out
 function folds.deal(samples, most)
-  local subjects = { op = subjects_of(samples, "op"), model = subjects_of(samples, "model") }
-  local count = math.min(most, math.max(#subjects.op, #subjects.model))
+  local ops = subjects_of(samples, "op")
+  local models = subjects_of(samples, "model")
+  local count = math.min(most, math.max(#ops, #models))
   if count < 2 then return {}, 0 end
 
-  local fold_of = { op = {}, model = {} }
-  for kind, list in pairs(subjects) do
-    local sizes = {}
-    for fold = 1, count do sizes[fold] = 0 end
-    for _, subject in ipairs(list) do
-      local fold = smallest(sizes)
-      fold_of[kind][subject.name], sizes[fold] = fold, sizes[fold] + subject.size
-    end
-  end
+  local fold_of = { op = assign(ops, count), model = assign(models, count) }
   local dealt = {}
   for i, sample in ipairs(samples) do dealt[i] = fold_of[sample.kind][sample.subject] end
   return dealt, count

@@ -34,17 +34,26 @@ local fit = { FOLDS = 5 }
 -- Ops and models count equally in all, but a handful of runs must not outweigh thousands of ops.
 local MAX_MODEL_WEIGHT = 50
 local WORTHWHILE = 0.015 -- the share of the loss that a round must gain for there to be another
-local MIN_ROUNDS, MAX_ROUNDS = 2, 30
-local DIGITS = "%.4g"
+local MIN_ROUNDS = 2
+local MAX_ROUNDS = 30
+local SAVED_DIGITS = "%.4g"
 
 ---@param samples opcost.fit.Sample[]
----@param model_weight? number
----@return number[]
-local function balanced_weights(samples, model_weight)
-  local counts, weights = { op = 0, model = 0 }, {}
+---@return number how many op times a model run counts as
+local function default_model_weight(samples)
+  local counts = { op = 0, model = 0 }
   for _, sample in ipairs(samples) do counts[sample.kind] = counts[sample.kind] + 1 end
-  model_weight = model_weight or math.min(math.max(counts.op / math.max(counts.model, 1), 1), MAX_MODEL_WEIGHT)
-  for i, sample in ipairs(samples) do weights[i] = sample.kind == "model" and model_weight or 1 end
+  local ops_per_run = counts.op / math.max(counts.model, 1)
+  return math.min(math.max(ops_per_run, 1), MAX_MODEL_WEIGHT)
+end
+
+---@param samples opcost.fit.Sample[]
+---@param model_weight number
+---@return number[]
+local function sample_weights(samples, model_weight)
+  local by_kind = { op = 1, model = model_weight }
+  local weights = {}
+  for i, sample in ipairs(samples) do weights[i] = by_kind[sample.kind] end
   return weights
 end
 
@@ -54,7 +63,8 @@ end
 ---@param result opcost.fit.Result
 ---@return opcost.fit.Descent[]
 local function start_descents(problem, weights, result)
-  local log_ratios, states = problem:log_ratios({}), {}
+  local log_ratios = problem:log_ratios({})
+  local states = {}
   for left_out = 0, result.folds do
     local kept = {}
     for i, weight in ipairs(weights) do kept[i] = result.fold[i] == left_out and 0 or weight end
@@ -95,6 +105,16 @@ local function require_a_slope(slopes)
   error("no measured time depends on any parameter that is free to move; check --rules, --only and --fix", 0)
 end
 
+---The value at a position, rounded as it will be written and within the parameter's bounds.
+---@param axis opcost.fit.Axis
+---@param position number
+---@return number
+local function rounded_value(axis, position)
+  local value = tonumber(SAVED_DIGITS:format(axis.value(position))) --[[@as number]]
+  value = math.max(value, axis.param.min or value)
+  return math.min(value, axis.param.max or value)
+end
+
 ---Gives the engine the values as they will be written.
 ---@param problem opcost.fit.Problem
 ---@param state opcost.fit.Descent
@@ -104,12 +124,17 @@ local function conclude(problem, state, slopes)
   local params = {}
   for j, verdict in ipairs(certainty.judge(problem.axes, state, slopes)) do
     local param = problem.axes[j].param
-    local value = tonumber(DIGITS:format(problem.axes[j].value(state.positions[j]))) --[[@as number]]
-    value = math.min(math.max(value, param.min or value), param.max or value)
-    if verdict.status == "unused" then value = param.value end
+    local value = param.value
+    if verdict.status ~= "unused" then value = rounded_value(problem.axes[j], state.positions[j]) end
     problem:set(j, value)
-    params[j] = { name = param.name, description = param.description, start = param.value, value = value,
-      status = verdict.status, samples = verdict.samples }
+    params[j] = {
+      name = param.name,
+      description = param.description,
+      start = param.value,
+      value = value,
+      status = verdict.status,
+      samples = verdict.samples,
+    }
   end
   return params
 end
@@ -123,25 +148,38 @@ local function held_out_ratios(states, fold)
   return ratios
 end
 
+---@param round integer the one just finished
+---@param loss_before number
+---@param loss_after number
+---@param wanted_rounds? integer
+---@return boolean
+local function is_last_round(round, loss_before, loss_after, wanted_rounds)
+  if wanted_rounds then return round == wanted_rounds end
+  local gained_little = loss_after >= loss_before * (1 - WORTHWHILE)
+  return round == MAX_ROUNDS or (round >= MIN_ROUNDS and gained_little)
+end
+
 ---Leaves the engine with the fitted values.
 ---@param engine opcost.Engine
 ---@param data opcost.fit.Data
 ---@param options opcost.fit.Options
 ---@return opcost.fit.Result
 function fit.run(engine, data, options)
-  local problem, result = Problem.new(engine, data, options.params), { before = data:predict(), rounds = 0 }
+  local problem = Problem.new(engine, data, options.params)
+  local result = { before = data:predict(), rounds = 0 }
   result.fold, result.folds = folds.deal(data.samples, options.folds or fit.FOLDS)
-  local states = start_descents(problem, balanced_weights(data.samples, options.model_weight), result)
+  local model_weight = options.model_weight or default_model_weight(data.samples)
+  local states = start_descents(problem, sample_weights(data.samples, model_weight), result)
+  local main = states[1]
   local slopes
   repeat
-    local loss = states[1].loss
+    local loss_before = main.loss
     result.rounds = result.rounds + 1
     slopes = advance_all(problem, states, result.rounds)
     if result.rounds == 1 then require_a_slope(slopes) end
-    if options.progress then options.progress(result.rounds, times_of(states[1].log_ratios, data.samples)) end
-    local settled = result.rounds >= MIN_ROUNDS and states[1].loss >= loss * (1 - WORTHWHILE)
-  until result.rounds == (options.rounds or MAX_ROUNDS) or (settled and not options.rounds)
-  result.params = conclude(problem, states[1], slopes)
+    if options.progress then options.progress(result.rounds, times_of(main.log_ratios, data.samples)) end
+  until is_last_round(result.rounds, loss_before, main.loss, options.rounds)
+  result.params = conclude(problem, main, slopes)
   result.after = data:predict()
   if result.folds > 0 then result.held_out = times_of(held_out_ratios(states, result.fold), data.samples) end
   return result

@@ -1,4 +1,4 @@
--- What a fit minimises for one measurement: its absolute relative error, made smooth at zero and kind to outliers.
+-- What a fit minimises for one measurement: its absolute relative error, made smooth at zero and robust to outliers.
 local loss = {}
 
 local sqrt = math.sqrt
@@ -15,7 +15,8 @@ local TAIL = 0.5
 function loss.residual(log_ratio)
   -- To second order this is exp(log_ratio) - 1, the relative error.
   local bend = sqrt(log_ratio * log_ratio + TAIL * TAIL)
-  local err, err_slope = log_ratio + TAIL * (bend - TAIL), 1 + TAIL * log_ratio / bend
+  local err = log_ratio + TAIL * (bend - TAIL)
+  local err_slope = 1 + TAIL * log_ratio / bend
 
   local size = sqrt(err * err + SMOOTH_BELOW * SMOOTH_BELOW)
   local root = sqrt(size + SMOOTH_BELOW)

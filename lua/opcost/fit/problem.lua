@@ -10,9 +10,9 @@ local system = require("opcost.system")
 local Problem = {}
 Problem.__index = Problem
 
--- Times are whole nanoseconds and rules have corners, so a slope is taken over 2%, not over a hair's breadth.
+-- Times are whole nanoseconds and rules have corners, so a slope is taken over a step as large as 2%.
 local STEP = 0.02
-local SLOPE_FORMAT = "I4I4d" -- a sample, an axis and the slope, on the way back from a worker
+local SLOPE_FORMAT = "I4I4d" -- a sample, an axis and the slope, as a worker process returns them
 -- A worker takes this many models through every parameter: few enough to stay in the processor's cache.
 local BATCH = 8
 
@@ -23,7 +23,8 @@ local BATCH = 8
 function Problem.new(engine, data, params)
   local problem = { engine = engine, data = data, axes = {}, applied = {} }
   for j, param in ipairs(params) do
-    problem.axes[j], problem.applied[j] = axis.new(param), param.value
+    problem.axes[j] = axis.new(param)
+    problem.applied[j] = param.value
   end
   return setmetatable(problem, Problem)
 end
@@ -46,9 +47,10 @@ end
 ---@return number[] log(predicted / measured) of each sample
 function Problem:log_ratios(positions)
   self:go_to(positions)
-  local ratios, samples, log = self.data:predict(), self.data.samples, math.log
-  for i, time_ns in ipairs(ratios) do
-    ratios[i] = log((time_ns > 1 and time_ns or 1) / samples[i].measured_ns)
+  local samples = self.data.samples
+  local ratios = {}
+  for i, time_ns in ipairs(self.data:predict()) do
+    ratios[i] = math.log(math.max(time_ns, 1) / samples[i].measured_ns)
   end
   return ratios
 end
@@ -61,29 +63,44 @@ function Problem:step(positions, j, direction)
   local up = math.min(self.axes[j].upper - positions[j], STEP)
   local down = math.max(self.axes[j].lower - positions[j], -STEP)
   if up == -down then return direction * up end
-  return up > -down and up or down
+  if up > -down then return up end
+  return down
+end
+
+---Adds the slope of each of a source's times that a step has changed.
+---@param packed string[]
+---@param first integer the index of the source's first sample
+---@param before number[]
+---@param after number[]
+---@param j integer the axis
+---@param step number
+local function pack_slopes(packed, first, before, after, j, step)
+  for i = 1, #after do
+    if after[i] ~= before[i] and after[i] > 0 and before[i] > 0 then
+      local slope = math.log(after[i] / before[i]) / step
+      packed[#packed + 1] = SLOPE_FORMAT:pack(first + i - 1, j, slope)
+    end
+  end
 end
 
 ---Each parameter stays where its step took it, since going back would run its rules twice. The steps go up and down by
 ---turns, so the times hardly drift.
 ---@param sources opcost.fit.Source[]
 ---@param positions number[]
----@param turn integer
+---@param round integer
 ---@return string packed the slopes that are not 0
-function Problem:slopes_of(sources, positions, turn)
-  local times, packed, log = {}, {}, math.log
+function Problem:slopes_of(sources, positions, round)
   self:go_to(positions)
+  local times = {}
   for s, source in ipairs(sources) do times[s] = self.data.times_of(source) end
+  local packed = {}
   for j, position in ipairs(positions) do
-    local step = self:step(positions, j, (j + turn) % 2 == 0 and 1 or -1)
+    local direction = (j + round) % 2 == 0 and 1 or -1
+    local step = self:step(positions, j, direction)
     self:set(j, self.axes[j].value(position + step))
     for s, source in ipairs(sources) do
-      local before, after = times[s], self.data.times_of(source)
-      for i = 1, #after do
-        if after[i] ~= before[i] and after[i] > 0 and before[i] > 0 then
-          packed[#packed + 1] = SLOPE_FORMAT:pack(source.first + i - 1, j, log(after[i] / before[i]) / step)
-        end
-      end
+      local after = self.data.times_of(source)
+      pack_slopes(packed, source.first, times[s], after, j, step)
       times[s] = after
     end
   end
@@ -92,22 +109,23 @@ end
 
 ---Slopes depend on the ops and the rules alone, never on a measured time.
 ---@param positions number[]
----@param turn integer the next one looks to the other side of each parameter, and so past any corner
+---@param round integer each round steps to the other side of a parameter, so that a corner cannot hide a slope
 ---@return number[][] for each sample: axis, slope, axis, slope...
-function Problem:slopes(positions, turn)
-  local sources, rows = self.data.sources, {}
+function Problem:slopes(positions, round)
+  local sources = self.data.sources
   local batches = (#sources + BATCH - 1) // BATCH
   local results = system.parallel(batches, function(batch)
     local own = {}
     for s = batch, #sources, batches do own[#own + 1] = sources[s] end
-    return self:slopes_of(own, positions, turn)
+    return self:slopes_of(own, positions, round)
   end)
+  local rows = {}
   for i in ipairs(self.data.samples) do rows[i] = {} end
   for _, packed in ipairs(results) do
     for at = 1, #packed, SLOPE_FORMAT:packsize() do
       local i, j, slope = SLOPE_FORMAT:unpack(packed, at)
-      local row = rows[i]
-      row[#row + 1], row[#row + 2] = j, slope
+      table.insert(rows[i], j)
+      table.insert(rows[i], slope)
     end
   end
   return rows

@@ -23,19 +23,40 @@ end
 ---@return number between the two nearest ranks
 local function quantile(sorted, share)
   local rank = 1 + share * (#sorted - 1)
-  local below, above = sorted[math.floor(rank)], sorted[math.ceil(rank)]
+  local below = sorted[math.floor(rank)]
+  local above = sorted[math.ceil(rank)]
   return below + (above - below) * (rank % 1)
 end
 
 ---@param signed number[]
 ---@return opcost.fit.Errors
 local function summarise(signed)
-  local sizes, sum = {}, 0
-  for i, err in ipairs(signed) do sizes[i], sum = math.abs(err), sum + math.abs(err) end
+  local sizes = {}
+  local sum = 0
+  for i, err in ipairs(signed) do
+    sizes[i] = math.abs(err)
+    sum = sum + sizes[i]
+  end
   table.sort(sizes)
   table.sort(signed)
-  return { count = #sizes, mean = sum / #sizes, median = quantile(sizes, 0.5), p90 = quantile(sizes, 0.9),
-    worst = sizes[#sizes], bias = quantile(signed, 0.5) }
+  return {
+    count = #sizes,
+    mean = sum / #sizes,
+    median = quantile(sizes, 0.5),
+    p90 = quantile(sizes, 0.9),
+    worst = sizes[#sizes],
+    bias = quantile(signed, 0.5),
+  }
+end
+
+---@param a opcost.fit.Errors|{ name: string }
+---@param b opcost.fit.Errors|{ name: string }
+---@return boolean
+local function adds_more_error(a, b)
+  local total_a = a.mean * a.count
+  local total_b = b.mean * b.count
+  if total_a ~= total_b then return total_a > total_b end
+  return a.name < b.name
 end
 
 ---@param samples opcost.fit.Sample[]
@@ -44,22 +65,23 @@ end
 ---@return opcost.fit.Errors? all nil if there is no sample of the kind
 ---@return (opcost.fit.Errors|{ name: string })[] groups by op type or model, those that add most error first
 function score.of(samples, times, kind)
-  local all, by_group, groups = {}, {}, {}
+  local all = {}
+  local by_group = {}
   for i, sample in ipairs(samples) do
     if sample.kind == kind then
-      all[#all + 1] = score.error(sample, times[i])
+      local err = score.error(sample, times[i])
       by_group[sample.group] = by_group[sample.group] or {}
-      table.insert(by_group[sample.group], all[#all])
+      table.insert(by_group[sample.group], err)
+      table.insert(all, err)
     end
   end
+  local groups = {}
   for name, errors in pairs(by_group) do
-    groups[#groups + 1] = summarise(errors)
-    groups[#groups].name = name
+    local group = summarise(errors) --[[@as table]]
+    group.name = name
+    groups[#groups + 1] = group
   end
-  table.sort(groups, function(a, b)
-    if a.mean * a.count ~= b.mean * b.count then return a.mean * a.count > b.mean * b.count end
-    return a.name < b.name
-  end)
+  table.sort(groups, adds_more_error)
   return all[1] and summarise(all), groups
 end
 
@@ -73,7 +95,8 @@ function score.worst(samples, times, kind, count)
   local indices, factors = {}, {}
   for i, sample in ipairs(samples) do
     if sample.kind == kind then
-      indices[#indices + 1], factors[i] = i, math.abs(math.log(times[i] / sample.measured_ns))
+      indices[#indices + 1] = i
+      factors[i] = math.abs(math.log(times[i] / sample.measured_ns))
     end
   end
   table.sort(indices, function(a, b)

@@ -25,6 +25,14 @@ local function heading(node)
   return ("%s: %s of %s"):format(node.rule or "no cost rule", node.op, terse.format_list(node.inputs))
 end
 
+---@param want any
+---@param got any
+---@return boolean
+local function matches(want, got)
+  if want == false then return not got end -- a report leaves some false fields out
+  return got == want
+end
+
 ---@param expected table<string, any>
 ---@param node opcost.Node
 ---@return string[] faults, opcost.Node
@@ -33,7 +41,7 @@ local function costs(expected, node)
   local faults = {}
   for _, field in ipairs(sorted_keys(expected)) do
     local want, got = expected[field], node[field]
-    if got ~= want and not (want == false and got == nil) then
+    if not matches(want, got) then
       local hint = got == nil and suggest(field, sorted_keys(node)) or ""
       faults[#faults + 1] = ("%s: expected %s, got %s%s"):format(field, want, got, hint)
     end
@@ -58,10 +66,12 @@ end
 ---@param node opcost.Node
 ---@return string[] faults, opcost.Node
 local function gives(expected, node)
-  local faults, tensors = {}, describe.tensors(expected)
+  local tensors = describe.tensors(expected)
+  local faults = {}
   for i = 1, math.max(#tensors, #node.outputs) do
     local with_value = tensors[i] and tensors[i].value
-    local want, got = show(tensors[i], with_value), show(node.outputs[i], with_value)
+    local want = show(tensors[i], with_value)
+    local got = show(node.outputs[i], with_value)
     if got ~= want then faults[#faults + 1] = ("output %d: expected %s, got %s"):format(i, want, got) end
   end
   return faults, node
@@ -102,12 +112,15 @@ end
 ---@param name string
 ---@param check fun(...): string[], table
 local function register(name, check)
-  local positive, negative = "assertion.opcost_" .. name .. ".positive", "assertion.opcost_" .. name .. ".negative"
+  local positive = "assertion.opcost_" .. name .. ".positive"
+  local negative = "assertion.opcost_" .. name .. ".negative"
   say:set(positive, "%s")
   say:set(negative, "%s\n  expected assert." .. name .. " to fail, and it held")
   luassert:register("assertion", name, function(_, arguments)
     local faults, node = check(arguments[1], arguments[2])
-    arguments[1], arguments.nofmt = table.concat({ heading(node), table.unpack(faults) }, "\n  "), { true }
+    -- luassert puts the first argument into the message, and `nofmt` stops it from quoting that.
+    arguments[1] = table.concat({ heading(node), table.unpack(faults) }, "\n  ")
+    arguments.nofmt = { true }
     return #faults == 0
   end, positive, negative)
 end

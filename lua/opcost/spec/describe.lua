@@ -28,15 +28,17 @@ end
 ---@param given table a list of tensors, or tensors by name, which come in the order of their names
 ---@return opcost.TensorSpec[]
 function describe.tensors(given)
-  local tensors, names = {}, {}
+  local tensors = {}
   for i, tensor in ipairs(given) do tensors[i] = describe.tensor(tensor) end
+  local names = {}
   for name in pairs(given) do
     if type(name) == "string" then names[#names + 1] = name end
   end
   table.sort(names)
   for _, name in ipairs(names) do
-    tensors[#tensors + 1] = describe.tensor(given[name])
-    tensors[#tensors].name = name
+    local tensor = describe.tensor(given[name])
+    tensor.name = name
+    tensors[#tensors + 1] = tensor
   end
   return tensors
 end
@@ -67,7 +69,8 @@ end
 ---@return table
 function describe.graph(given)
   local graph = describe.copy(given)
-  graph.inputs, graph.weights = describe.tensors(given.inputs or {}), describe.tensors(given.weights or {})
+  graph.inputs = describe.tensors(given.inputs or {})
+  graph.weights = describe.tensors(given.weights or {})
   graph.nodes = {}
   for i, node in ipairs(given.nodes or {}) do
     graph.nodes[i] = describe.copy(node)
@@ -90,7 +93,8 @@ function describe.single(op, inputs, attrs, more)
   for i, tensor in ipairs(describe.tensors(inputs)) do
     tensor.name = tensor.name or ("x" .. i)
     node.inputs[i] = tensor.name
-    if tensor.name ~= "" then table.insert(is_weight[i] and graph.weights or graph.inputs, tensor) end
+    local list = is_weight[i] and graph.weights or graph.inputs
+    if tensor.name ~= "" then table.insert(list, tensor) end
   end
   for i = 1, more.outputs or 1 do node.outputs[i] = "y" .. i end
   return graph
@@ -104,8 +108,12 @@ end
 ---@return table
 function describe.record(op, inputs, attrs, more)
   local record = describe.copy(more) --[[@as table]]
-  record.op, record.dialect, record.opset, record.attrs = op, more.dialect, more.opset, attributes(attrs)
-  record.inputs, record.outputs = describe.tensors(inputs), describe.tensors(more.outputs --[[@as table]])
+  record.op = op
+  record.dialect = more.dialect
+  record.opset = more.opset
+  record.attrs = attributes(attrs)
+  record.inputs = describe.tensors(inputs)
+  record.outputs = describe.tensors(more.outputs --[[@as table]])
   return record
 end
 

@@ -10,7 +10,7 @@ local DEFAULTS = { dialect = "onnx", opset = 23, device = { gigaops = 10, gb_per
 
 -- Odd sizes and sizes on both sides of a power of two show up mistakes in rounding.
 local SIZES = { 1, 2, 3, 7, 16, 17, 64, 255, 256, 1000 }
-local RESTING_SIZE = 16
+local RESTING_SIZE = 16 -- of the dims that are not growing
 
 ---@class opcost.SpecOptions
 ---@field dialect? string
@@ -34,15 +34,22 @@ local RESTING_SIZE = 16
 local Rules = {}
 Rules.__index = Rules
 
+---@param sets string|opcost.RuleSet|(string|opcost.RuleSet)[]
+---@return table
+local function as_list(sets)
+  if type(sets) ~= "table" then return { sets } end
+  local is_list = rawget(sets, 1) ~= nil or next(sets) == nil
+  if is_list then return sets end
+  return { sets }
+end
+
 ---Loads rule sets for a spec.
 ---@param sets string|opcost.RuleSet|(string|opcost.RuleSet)[]
 ---@param options? opcost.SpecOptions
 ---@return opcost.SpecRules
 function spec.rules(sets, options)
   options = setmetatable(describe.copy(options or {}), { __index = DEFAULTS })
-  local is_list = type(sets) == "table" and (rawget(sets, 1) ~= nil or next(sets) == nil)
-  local list = is_list and sets or { sets } ---@cast list table
-  local engine = opcost.new { device = options.device, rules = list, params = options.params }
+  local engine = opcost.new { device = options.device, rules = as_list(sets), params = options.params }
   if options.overlap ~= "auto" then engine:set_overlap(options.overlap --[[@as boolean]]) end
   return setmetatable({ engine = engine, dialect = options.dialect, opset = options.opset }, Rules)
 end
@@ -52,8 +59,12 @@ end
 ---@return opcost.Node
 local function last_node(model)
   local report = model:estimate()
-  local node, record = report:node(report:count()), report:record(report:count())
-  for i, output in ipairs(node.outputs --[[@as table[] ]]) do output.value = (record.outputs[i] or {}).value end
+  local last = report:count()
+  local node = report:node(last)
+  for i, recorded in ipairs(report:record(last).outputs) do
+    local output = node.outputs[i] --[[@as table?]]
+    if output then output.value = recorded.value end
+  end
   return node
 end
 
@@ -85,7 +96,8 @@ end
 ---@return table
 function Rules:graph(description)
   local graph = describe.graph(description)
-  graph.dialect, graph.opset = graph.dialect or self.dialect, graph.opset or self.opset
+  graph.dialect = graph.dialect or self.dialect
+  graph.opset = graph.opset or self.opset
   local report = self.engine:graph(graph):estimate()
   local whole = report:summary() --[[@as table]]
   whole.nodes = {}
@@ -105,12 +117,14 @@ end
 ---@param more? opcost.SpecMore
 ---@return opcost.SpecSample[]
 function Rules:vary(op, inputs, attrs, more)
-  local model, samples = self:model_of(op, inputs, attrs, more), {}
+  local model = self:model_of(op, inputs, attrs, more)
   local dims = model:info().dims
   if #dims == 0 then error("vary: no input has a named dim, such as the n of 'f32[n,8]'", 2) end
+  local sizes = more and more.sizes or SIZES
+  local samples = {}
   for _, growing in ipairs(dims) do
     for _, dim in ipairs(dims) do model:bind_dim(dim, RESTING_SIZE) end
-    for _, size in ipairs(more and more.sizes or SIZES) do
+    for _, size in ipairs(sizes) do
       model:bind_dim(growing, size)
       samples[#samples + 1] = { dim = growing, size = size, node = last_node(model) }
     end
