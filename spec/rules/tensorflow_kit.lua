@@ -14,6 +14,9 @@ function kit.refuses(words, op, inputs, attrs)
   assert.error_matches(function() kit.rules:op(op, inputs, attrs) end, words, nil, true)
 end
 
+---The report of one op. `outputs` is their number, or else their tensors, which makes the op a record.
+function kit.cost(op, inputs, attrs, outputs) return kit.rules:op(op, inputs, attrs, { outputs = outputs }) end
+
 ---A node from a line such as "a, b = Split(axis, x)". It is called by its first output, or else by its op.
 function kit.node(line, attrs)
   local left, op, right = line:match("^(.-)%s*=?%s*([%w_:]+)%((.*)%)$")

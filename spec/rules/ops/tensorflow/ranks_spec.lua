@@ -70,3 +70,20 @@ describe("t:refine", function()
     kit.refuses("the shapes [2,4] and [2,3] must be equal", "AddN", { "f32[2,3]", "f32[2,4]" })
   end)
 end)
+
+describe("TensorFlow's unknown dims", function()
+  it("are settled by a later op that needs them equal to a known one", function()
+    local report = kit.graph({ "table: f32[100,8]", "ids: i32[20]", "dense: f32[4,8]" }, {
+      "bags = SparseSegmentSum(table, ids, ids)",
+      "y = Pack(bags, dense)",
+    }, { "y" })
+    assert.gives({ "f32[4,8]" }, report.nodes.bags)
+  end)
+
+  it("are settled by a reshape to a known size", function()
+    local report = kit.graph({ "mask: bool[9]" }, {
+      kit.const("target", "i32[2]={2,3}"), "places = Where(mask)", "y = Reshape(places, target)",
+    }, { "y" })
+    assert.gives({ "i64[6,1]" }, report.nodes.places)
+  end)
+end)

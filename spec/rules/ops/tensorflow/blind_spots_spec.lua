@@ -1,8 +1,6 @@
 -- Each is a case that TensorFlow's own estimator gets wrong or does not see.
 local kit = require("spec.rules.tensorflow_kit")
-local body, const, node, window = kit.body, kit.const, kit.node, kit.window
-
-local function cost(op, inputs, attrs, outputs) return kit.rules:op(op, inputs, attrs, { outputs = outputs }) end
+local body, const, cost, node, window = kit.body, kit.const, kit.cost, kit.node, kit.window
 
 local IMAGE = "f32[8,56,56,64]"
 

@@ -16,7 +16,7 @@ describe("a functional branch", function()
     assert.costs({ macs = 18, inaccurate = false }, report.totals)
   end)
 
-  it("counts the dearer side of an unknown condition, as a guess", function()
+  it("counts the more expensive side of an unknown condition, as a guess", function()
     local report = choose("If", "bool[]", { then_branch = once, else_branch = twice })
     assert.costs({ macs = 36, inaccurate = true }, report.totals)
   end)
