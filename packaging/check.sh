@@ -18,18 +18,30 @@ same() { [[ $2 == "$3" ]] || fail "$1: expected"$'\n'"$2"$'\n'"but got"$'\n'"$3"
 exports() { nm --dynamic --defined-only --format=just-symbols "$1" | sort; }
 needs() { objdump -p "$1" | awk '$1 == "NEEDED" { print $2 }'; }
 lua_in() {
-  LUA_PATH="$1/share/lua/5.4/?.lua;$1/share/lua/5.4/?/init.lua" LUA_CPATH="$1/lib/lua/5.4/?.so" lua5.4 "${@:2}"
+  LUA_PATH="$1/share/lua/5.4/?.lua;$1/share/lua/5.4/?/init.lua;;" LUA_CPATH="$1/lib/lua/5.4/?.so;;" lua5.4 "${@:2}"
 }
 
 # The jobs. They take the top of a tree, the library's folder, and the command.
 lua_job() { lua_in "$1" "$examples/largest_batch.lua" "$examples/resnet50.onnx" 10; }
 python_job() { LD_LIBRARY_PATH=$1 python3 "$examples/devices.py" "$examples/resnet50.onnx" 8 h100 t4; }
-command_job() { "$1" estimate "$examples/resnet50.onnx" --dim batch=8 --format html | cksum; }
+command_job() { "$@" estimate "$examples/resnet50.onnx" --dim batch=8 --format html | cksum; }
 
 c_answer=$("$build/example_choose")
 lua_answer=$(lua_job "$build")
 python_answer=$(python_job "$build/lib")
 command_answer=$(command_job "$build/opcost")
+
+# Every installed Lua file loads, each in a state of its own.
+check_lua_files() {
+  local file name count=0
+  while read -r file; do
+    name=${file%.lua}
+    name=${name%/init}
+    quietly lua_in "$1" -e "require('${name//\//.}')"
+    count=$((count + 1))
+  done < <(cd "$1/share/lua/5.4" && find opcost -name '*.lua')
+  ((count > 0)) || fail "no Lua file is installed"
+}
 
 check_module() {
   local module=$1/lib/lua/5.4/opcost/core.so rules
@@ -39,6 +51,7 @@ check_module() {
     print(require("opcost").new():search_path()[1])')
   [[ $rules == "$1"/* ]] || fail "the module's rules are outside its tree, in $rules"
   same "the Lua host" "$lua_answer" "$(lua_job "$1")"
+  check_lua_files "$1"
 }
 
 check_library() {
@@ -77,6 +90,8 @@ check_tree() {
   done
   ! grep -rlIF -e "$root" -e "$build" "$1" || fail "those files name the checkout"
   same "the command" "$command_answer" "$(command_job "$1/bin/opcost")"
+  echo 'os.exit(require("opcost.cli").main(arg))' >command.lua
+  same "the command in stock Lua" "$command_answer" "$(command_job lua_in "$1" command.lua)"
   check_module "$1"
   check_library "$libraries" "$1/include"
   check_pkg_config "$libraries"
@@ -106,7 +121,7 @@ way_deb() {
   local package depends
   quietly cpack --config "$build/CPackConfig.cmake" -B deb
   depends=$(dpkg-deb --field deb/opcost_*.deb Depends)
-  for package in libc6 libcminpack1 libcsv3 libjansson4 liblua5.4-0 libprotobuf-c1 lua-filesystem zlib1g; do
+  for package in libc6 libcminpack1 libcsv3 libjansson4 liblua5.4-0 libprotobuf-c1 lua-argparse lua-filesystem zlib1g; do
     [[ $depends == *"$package"* ]] || fail "the package does not depend on $package: $depends"
   done
   dpkg-deb --extract deb/opcost_*.deb unpacked

@@ -17,7 +17,9 @@ add_executable(opcost src/command/main.c "${PROJECT_BINARY_DIR}/generated/oc_com
 target_link_libraries(opcost PRIVATE ${library_parts} opcost_module opcost_command "${OPCOST_COMMAND_LUA}" m)
 set_target_properties(opcost PROPERTIES ENABLE_EXPORTS ON)
 
-# For specs, which load the command's modules into stock Lua. It is not installed.
+# The same C modules for stock Lua, so that opcost.cli and opcost.fit load there too. Lua looks for opcost.system and
+# the others in opcost.so.
 add_library(opcost_command_lua MODULE)
 target_link_libraries(opcost_command_lua PRIVATE opcost_command opcost_core opcost_read)
 set_target_properties(opcost_command_lua PROPERTIES PREFIX "" OUTPUT_NAME opcost LIBRARY_OUTPUT_DIRECTORY lib/lua/5.4)
+opcost_export_only(opcost_command_lua "luaopen_opcost_*")

@@ -10,7 +10,7 @@ costs on a device. Holds the command, the C library and the Lua module.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
-set(CPACK_DEBIAN_PACKAGE_DEPENDS lua-filesystem) # loaded by `require`, so no binary names it
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "lua-filesystem, lua-argparse") # loaded by `require`, so no binary names them
 # To load the module, to run a rule file's specs, and to link the static library.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
   "lua5.4, lua-busted, liblua5.4-dev, libprotobuf-c-dev, libjansson-dev, libcsv-dev")

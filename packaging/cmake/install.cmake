@@ -9,10 +9,11 @@ install(DIRECTORY docs examples DESTINATION "${CMAKE_INSTALL_DOCDIR}" PATTERN __
 install(FILES README.md packaging/copyright DESTINATION "${CMAKE_INSTALL_DOCDIR}")
 if(TARGET opcost_lua)
   install(TARGETS opcost_lua DESTINATION lib/lua/5.4/opcost)
-  install(DIRECTORY lua/opcost DESTINATION share/lua/5.4 PATTERN runtime EXCLUDE) # that is compiled in
+  install(DIRECTORY lua/opcost DESTINATION share/lua/5.4 REGEX "${uninstalled_lua}" EXCLUDE)
 endif()
 if(OPCOST_COMMAND)
   install(TARGETS opcost)
+  install(TARGETS opcost_command_lua DESTINATION lib/lua/5.4)
   install(FILES docs/opcost.1 DESTINATION "${CMAKE_INSTALL_MANDIR}/man1")
 endif()
 

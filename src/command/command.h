@@ -1,4 +1,5 @@
-/* The C modules that only the command needs. src/main.c preloads them. */
+/* The C modules that only the command needs. main.c preloads them, and stock Lua finds them in
+ * opcost.so. */
 #ifndef OC_COMMAND_H
 #define OC_COMMAND_H
 
@@ -10,9 +11,5 @@ OPCOST_API int luaopen_opcost_csv(lua_State *L);
 OPCOST_API int luaopen_opcost_gzip(lua_State *L);
 OPCOST_API int luaopen_opcost_least_squares(lua_State *L);
 OPCOST_API int luaopen_opcost_system(lua_State *L);
-
-/* parallel(count, job) of opcost.system, and the number of workers that it would start. */
-int oc_parallel(lua_State *L);
-int oc_core_count(void);
 
 #endif

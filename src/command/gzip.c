@@ -21,7 +21,8 @@ static gzFile open_file(lua_State *L, const char *path) {
   *file = NULL;
   luaL_setmetatable(L, FILE_TYPE);
   lua_toclose(L, -1);
-  return *file = gzopen(path, "rb");
+  *file = gzopen(path, "rb");
+  return *file;
 }
 
 /* read(path, limit) returns the first `limit` bytes of a file, unpacked if it is gzip. */
@@ -36,10 +37,12 @@ static int read_file(lua_State *L) {
 
   luaL_Buffer bytes;
   luaL_buffinit(L, &bytes);
-  for (int got = 1; left > 0 && got > 0; left -= (size_t)got) {
+  while (left > 0) {
     unsigned wanted = left < CHUNK_BYTES ? (unsigned)left : CHUNK_BYTES;
-    got = gzread(file, luaL_prepbuffsize(&bytes, wanted), wanted);
-    if (got > 0) luaL_addsize(&bytes, (size_t)got);
+    int got = gzread(file, luaL_prepbuffsize(&bytes, wanted), wanted);
+    if (got <= 0) break;
+    luaL_addsize(&bytes, (size_t)got);
+    left -= (size_t)got;
   }
   luaL_pushresult(&bytes);
   int status = Z_OK;

@@ -38,8 +38,8 @@ static void add_built_in(lua_State *L) {
 /* Our Lua files are in share/lua/5.4, beside share/opcost/rules. */
 static void set_search_path(lua_State *L) {
   char *rules = oc_find_shipped_rules();
-  const char *share =
-      lua_pushlstring(L, rules, rules ? strlen(rules) - strlen("/opcost/rules") : 0);
+  size_t length = rules ? strlen(rules) - strlen("/opcost/rules") : 0;
+  const char *share = lua_pushlstring(L, rules, length);
   free(rules);
   if (!*share) luaL_error(L, "cannot find share/opcost/rules in a folder above this program");
   lua_getglobal(L, LUA_LOADLIBNAME);

@@ -1,11 +1,11 @@
-/* parallel(count, job): job(i) for each i, shared among forked workers. Each worker starts with all
- * that the caller has loaded, and so has an engine of its own at no cost. */
+#include "command/parallel.h"
+
 #include <errno.h>
+#include <sched.h>
+#include <stdbool.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-#include "command/command.h"
 
 enum { MOST_WORKERS = 64, JOB = 2 /* the argument */ };
 
@@ -14,6 +14,12 @@ typedef struct header {
   bool failed;
 } header;
 
+int oc_core_count(void) {
+  cpu_set_t allowed;
+  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
+}
+
+/* Pushes the job's result, or its error. */
 static bool run_job(lua_State *L, lua_Integer index) {
   lua_pushvalue(L, JOB);
   lua_pushinteger(L, index);
@@ -27,11 +33,12 @@ static bool run_job(lua_State *L, lua_Integer index) {
 static _Noreturn void work(lua_State *L, FILE *out, lua_Integer first, lua_Integer step,
                            lua_Integer count) {
   header head = {0, false};
-  for (lua_Integer i = first; i <= count && !head.failed; lua_settop(L, JOB), i += step) {
+  for (lua_Integer i = first; i <= count && !head.failed; i += step) {
     head.failed = !run_job(L, i);
     const char *text = luaL_tolstring(L, -1, &head.size);
     fwrite(&head, sizeof head, 1, out);
     fwrite(text, 1, head.size, out);
+    lua_settop(L, JOB);
   }
   _exit(fflush(out) != 0);
 }
@@ -40,24 +47,33 @@ static _Noreturn void work(lua_State *L, FILE *out, lua_Integer first, lua_Integ
 static bool read_result(lua_State *L, FILE *in) {
   header head;
   luaL_Buffer text;
-  if (fread(&head, sizeof head, 1, in) == 1 &&
-      fread(luaL_buffinitsize(L, &text, head.size), 1, head.size, in) == head.size) {
-    luaL_pushresultsize(&text, head.size);
-    return !head.failed;
+  bool whole = fread(&head, sizeof head, 1, in) == 1;
+  if (whole) {
+    char *bytes = luaL_buffinitsize(L, &text, head.size);
+    whole = fread(bytes, 1, head.size, in) == head.size;
   }
-  lua_pushliteral(L, "a worker process stopped early");
-  return false;
+  if (!whole) {
+    lua_pushliteral(L, "a worker process stopped early");
+    return false;
+  }
+  luaL_pushresultsize(&text, head.size);
+  return !head.failed;
 }
 
+/* Pushes the list of results, or the first error. With no workers, it runs the jobs itself. */
 static bool collect(lua_State *L, FILE *const *results, lua_Integer workers, lua_Integer count) {
   lua_createtable(L, (int)count, 0);
-  for (lua_Integer i = 0; i < count; lua_rawseti(L, -2, ++i))
-    if (!(workers ? read_result(L, results[i % workers]) : run_job(L, i + 1))) return false;
+  for (lua_Integer i = 0; i < count; i++) {
+    bool good = workers ? read_result(L, results[i % workers]) : run_job(L, i + 1);
+    if (!good) return false;
+    lua_rawseti(L, -2, i + 1);
+  }
   return true;
 }
 
 int oc_parallel(lua_State *L) {
-  lua_Integer count = luaL_checkinteger(L, 1), workers = oc_core_count(), started = 0;
+  lua_Integer count = luaL_checkinteger(L, 1);
+  lua_Integer workers = oc_core_count();
   luaL_checktype(L, JOB, LUA_TFUNCTION);
   lua_settop(L, JOB);
   if (workers > count) workers = count;
@@ -67,6 +83,7 @@ int oc_parallel(lua_State *L) {
   /* Results go through unnamed files, so that no worker ever waits for the reader. */
   FILE *results[MOST_WORKERS] = {NULL};
   pid_t children[MOST_WORKERS];
+  lua_Integer started = 0;
   fflush(NULL);
   for (; started < workers; started++) {
     results[started] = tmpfile();

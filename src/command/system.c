@@ -1,7 +1,6 @@
 /* opcost.system: what the command needs of the operating system beyond Lua's own library. */
 #include <errno.h>
 #include <limits.h>
-#include <sched.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -9,6 +8,7 @@
 #include <unistd.h>
 
 #include "command/command.h"
+#include "command/parallel.h"
 
 static int is_terminal(lua_State *L) {
   const luaL_Stream *stream = luaL_checkudata(L, 1, LUA_FILEHANDLE);
@@ -29,11 +29,6 @@ static int now(lua_State *L) {
   clock_gettime(CLOCK_MONOTONIC, &time);
   lua_pushnumber(L, (double)time.tv_sec + (double)time.tv_nsec * 1e-9);
   return 1;
-}
-
-int oc_core_count(void) {
-  cpu_set_t allowed;
-  return sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : 1;
 }
 
 static int cores(lua_State *L) {
@@ -60,14 +55,16 @@ static FILE *open_beside(char *pattern, const struct stat *target) {
   return fdopen(descriptor, "w");
 }
 
+/* Closes the stream, and returns the first error number or 0. */
 static int finish_stream(luaL_Stream *stream, bool sync) {
   if (!stream->closef) return 0;
   stream->closef = NULL;
   errno = EIO; /* should an earlier write have failed unnoticed */
-  bool good =
-      fflush(stream->f) == 0 && !ferror(stream->f) && (!sync || fsync(fileno(stream->f)) == 0);
-  int error = good ? 0 : errno;
-  return fclose(stream->f) == 0 || error ? error : errno;
+  bool written = fflush(stream->f) == 0 && !ferror(stream->f);
+  if (written && sync) written = fsync(fileno(stream->f)) == 0;
+  int error = written ? 0 : errno;
+  if (fclose(stream->f) != 0 && !error) error = errno;
+  return error;
 }
 
 static int cannot_write(lua_State *L, const char *path, int error) {
@@ -80,7 +77,8 @@ static int replace_file(lua_State *L) {
   const char *path = luaL_checkstring(L, 1);
   char resolved[PATH_MAX], temporary[PATH_MAX + sizeof ".XXXXXX"];
   struct stat old;
-  bool exists = stat(path, &old) == 0, direct = exists && !S_ISREG(old.st_mode);
+  bool exists = stat(path, &old) == 0;
+  bool direct = exists && !S_ISREG(old.st_mode);
   const char *target = realpath(path, resolved) ? resolved : path;
   snprintf(temporary, sizeof temporary, "%s.XXXXXX", target);
   lua_settop(L, 2);

@@ -1,5 +1,5 @@
 ---@meta opcost.system
--- What the command needs of the operating system. It is built into the command, and is no part of the Lua module.
+-- What the command needs of the operating system. It is installed only with the command.
 
 local system = {}
 
