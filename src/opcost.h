@@ -480,6 +480,7 @@ typedef struct opcost_explanation {
   double mac_gigaops; /* the peak for multiply-accumulates */
   double gigaops;     /* the peak for the other operations */
   double compute_efficiency;
+  double fused_compute_ns; /* for the operations of the ops that are fused into it */
   double gb_per_sec, memory_efficiency;
   double main_bytes; /* the traffic that reaches main memory */
   double missed;     /* the share of the reads that do */

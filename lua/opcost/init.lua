@@ -9,12 +9,21 @@ local Report = core.Report
 
 local DEFAULT_DIALECT = core.dialects[1]
 
+---@param wanted any
+---@param list any[]
+---@return integer?
+local function place_of(wanted, list)
+  for place, item in ipairs(list) do
+    if item == wanted then return place end
+  end
+  return nil
+end
+
 ---@param name string
 ---@return integer # its place in `opcost.dialects`
 local function dialect_number(name)
-  for number, known in ipairs(core.dialects) do
-    if known == name then return number end
-  end
+  local number = place_of(name, core.dialects)
+  if number then return number end
   local all_but_last = table.concat(core.dialects, "', '", 1, #core.dialects - 1)
   error(("a dialect is '%s' or '%s', not '%s'"):format(all_but_last, core.dialects[#core.dialects], name), 0)
 end
@@ -30,15 +39,16 @@ function Engine:rule_for(op)
 end
 
 ---@param tensors? table[]
----@return table[]
+---@return table[] # as an op record has them, with null for an absent tensor or an unknown rank
 local function record_tensors(tensors)
   local list = {}
   for i, tensor in ipairs(tensors or {}) do
-    local absent = tensor == json.null or tensor.absent
-    list[i] = absent and json.null or {
-      dtype = tensor.dtype, shape = tensor.shape or json.null, value = tensor.value,
-      holds = tensor.holds and record_tensors(tensor.holds),
-    }
+    if tensor == json.null or tensor.absent then
+      list[i] = json.null
+    else
+      list[i] = { dtype = tensor.dtype, shape = tensor.shape or json.null, value = tensor.value }
+      if tensor.holds then list[i].holds = record_tensors(tensor.holds) end
+    end
   end
   return list
 end
@@ -54,7 +64,8 @@ function Engine:ops(records)
     for key, value in pairs(given) do
       record[key] = value
     end
-    record.inputs, record.outputs = record_tensors(given.inputs), record_tensors(given.outputs)
+    record.inputs = record_tensors(given.inputs)
+    record.outputs = record_tensors(given.outputs)
     if record.attrs and next(record.attrs) == nil then record.attrs = nil end
     lines[i] = json.encode(record)
   end
@@ -93,7 +104,7 @@ function opcost.new(options)
   if type(options) ~= "table" then error("a table of options expected, got a " .. type(options), 2) end
   if type(options.path or {}) ~= "table" then error("'path' must be a list of folders", 2) end
   for key in pairs(options) do
-    if not (" " .. table.concat(OPTIONS, " ") .. " "):find((" %s "):format(key), 1, true) then
+    if not place_of(key, OPTIONS) then
       error(("unknown option '%s'%s"):format(key, core.suggest(tostring(key), OPTIONS)), 2)
     end
   end

@@ -66,7 +66,10 @@ function terse.format(tensor)
   local dtype = SHORT[tensor.dtype] or tensor.dtype
   if type(tensor.shape) ~= "table" then return dtype .. "[*]" end
   local dims = {}
-  for i, dim in ipairs(tensor.shape) do dims[i] = (type(dim) == "number" and dim < 0) and "?" or dim end
+  for i, dim in ipairs(tensor.shape) do
+    local is_unknown = type(dim) == "number" and dim < 0
+    dims[i] = is_unknown and "?" or dim
+  end
   return ("%s[%s]"):format(dtype, table.concat(dims, ","))
 end
 

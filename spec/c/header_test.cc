@@ -1,5 +1,5 @@
 // The header is C++ too, and its functions link from there.
-#include "opcost.h"
+#include "opcost_lua.h"
 
 int main() {
   opcost_engine *engine = nullptr;

@@ -39,7 +39,7 @@ describe("the HTML page in Chromium #browser", function()
       const inked = (canvas) =>
         canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean);
       const seen = { time: texts(".headline b")[0], drawn: [...document.querySelectorAll("canvas")].map(inked),
-                     scopes: texts("#scopes .bar > :first-child"), dearest: names() };
+                     scopes: texts("#scopes .bar > :first-child"), slowest: names() };
       click("#head button", "Node");
       seen.sorted = names();
       fire("search", { value: "RELU" }, "input");

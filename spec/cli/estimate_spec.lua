@@ -72,7 +72,7 @@ describe("opcost estimate", function()
       assert.same({ nodes = 2, time_ns = 2200, inaccurate = false }, report.selection)
     end)
 
-    it("sorts dearest first, with ties in schedule order", function()
+    it("sorts the most expensive first, with ties in schedule order", function()
       assert.same({ "head/dense", "block/scale", "block/relu" }, names("--sort time --top 3"))
     end)
 

@@ -16,14 +16,14 @@ describe("the listings", function()
       local out = folder:shell([[
         mkdir devices; cp ten.lua devices/; echo 'return { gigaop = 1 }' >devices/typo.lua
         OPCOST_PATH=$PWD opcost devices]]).out
-      assert.matches("\nten +10 Gop/s", out)
+      assert.matches("\nten +10 GFLOP/s", out)
       assert.matches("typo.lua: unknown device field 'gigaop'", out)
     end)
 
     it("shows one with its sources", function()
       folder:write("card.lua",
         'return { extends = "./ten.lua", peaks = { matrix = { int8 = 5000 } }, sources = { "p. 4" } }')
-      assert.matches("\npeaks.matrix.int8 +5.00 Top/s\n\nSources\n%- p. 4\n", folder:output("devices card.lua"))
+      assert.matches("\npeaks.matrix.int8 +5.00 TFLOP/s\n\nSources\n%- p. 4\n", folder:output("devices card.lua"))
     end)
   end)
 

@@ -15,7 +15,7 @@ describe("the table", function()
     assert.matches("Time +5.94 µs +mostly memory%-bound: memory 52%%, compute 48%%", folder:output(NET))
   end)
 
-  it("adds up op types, dearest first", function()
+  it("adds up op types, the most expensive first", function()
     assert.matches("\nMatMul +1 +2.84 µs +47.8%%[^\n]*compute\nRelu +2 +1.80 µs +30.3%%", folder:output(NET))
   end)
 

@@ -11,20 +11,38 @@ typedef struct callback {
   const char *op;
 } callback;
 
-/* Returns the bytes of the operands, which count as measured. */
-static int64_t lend_operands(opcost_tensor *out, oc_arena *arena, const oc_call *call,
-                             const oc_step *step, bool inputs) {
-  const oc_plan *plan = call->context->plan;
-  int64_t bytes = 0;
-  for (uint32_t i = 0; i < (inputs ? step->node->input_count : step->output_count); i++) {
-    const oc_tensor *tensor =
-        plan->values.items[inputs ? oc_step_links(plan, step)[i] : step->first_output + i].tensor;
-    out[i] = oc_tensor_for_host(arena, tensor);
-    bytes =
-        oc_add(arena->guard, bytes, oc_bytes(arena->guard, &call->context->policy.sizing, tensor));
-    call->reads->unknown |= !tensor->known;
-  }
-  return bytes;
+/* Adds the value's size to *bytes. The callback counts as having measured it. */
+static opcost_tensor view_operand(int64_t *bytes, oc_arena *arena, const oc_call *call,
+                                  uint32_t value) {
+  const oc_tensor *tensor = call->context->plan->values.items[value].tensor;
+  int64_t size = oc_bytes(arena->guard, &call->context->policy.sizing, tensor);
+  *bytes = oc_add(arena->guard, *bytes, size);
+  call->reads->unknown |= !tensor->known;
+  return oc_tensor_for_host(arena, tensor);
+}
+
+/* Also adds the operands' sizes to the work's traffic. */
+static opcost_op view_op(opcost_work *work, oc_arena *arena, const oc_call *call,
+                         const oc_step *step) {
+  const oc_node *node = step->node;
+  const uint32_t *links = oc_step_links(call->context->plan, step);
+  opcost_tensor *inputs = OC_NEW(arena, opcost_tensor, node->input_count);
+  for (uint32_t i = 0; i < node->input_count; i++)
+    inputs[i] = view_operand(&work->read_bytes, arena, call, links[i]);
+  opcost_tensor *outputs = OC_NEW(arena, opcost_tensor, step->output_count);
+  for (uint32_t i = 0; i < step->output_count; i++)
+    outputs[i] = view_operand(&work->written_bytes, arena, call, step->first_output + i);
+
+  opcost_op op = {.type = node->type->name,
+                  .domain = *node->type->domain ? node->type->domain : NULL,
+                  .dialect = node->type->dialect,
+                  .opset = node->type->opset,
+                  .inputs = inputs,
+                  .input_count = node->input_count,
+                  .outputs = outputs,
+                  .output_count = step->output_count};
+  oc_attrs_for_host(&op, arena, node->attrs);
+  return op;
 }
 
 static void push_work(lua_State *L, const opcost_work *work) {
@@ -43,20 +61,11 @@ static void push_work(lua_State *L, const opcost_work *work) {
 static int run_callback(lua_State *L) {
   oc_script *script = oc_running_script(L);
   const callback *c = lua_touserdata(L, lua_upvalueindex(2));
-  const oc_step *step =
-      &script->call->context->plan->steps.items[oc_check_object(script, 1, OC_KEPT_OP_TYPE)->index];
-  const oc_op_type *type = step->node->type;
+  uint32_t index = oc_check_object(script, 1, OC_KEPT_OP_TYPE)->index;
+  const oc_step *step = &script->call->context->plan->steps.items[index];
   oc_arena *arena = oc_arena_child(&script->scratch);
-  opcost_tensor *inputs = OC_NEW(arena, opcost_tensor, step->node->input_count);
-  opcost_tensor *outputs = OC_NEW(arena, opcost_tensor, step->output_count);
-  opcost_op op = {type->name,         *type->domain ? type->domain : NULL,
-                  type->dialect,      type->opset,
-                  .inputs = inputs,   .input_count = step->node->input_count,
-                  .outputs = outputs, .output_count = step->output_count};
   opcost_work work = {.compute_efficiency = 1, .memory_efficiency = 1, .time_ns = -1};
-  work.read_bytes = lend_operands(inputs, arena, script->call, step, true);
-  work.written_bytes = lend_operands(outputs, arena, script->call, step, false);
-  oc_attrs_for_host(&op, arena, step->node->attrs);
+  opcost_op op = view_op(&work, arena, script->call, step);
   opcost_verdict verdict = c->rule(&work, &op, c->data);
   if (verdict == OPCOST_RULE_DONE)
     push_work(L, &work);

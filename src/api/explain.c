@@ -51,6 +51,7 @@ static const opcost_explanation *explain(const oc_query *query) {
   opcost_explanation explanation = {
       .dtype = oc_dtype_about(work->dtype)->name,
       .compute_efficiency = work->compute_efficiency,
+      .fused_compute_ns = line->traffic.fused_compute_ns,
       .gb_per_sec = device->gb_per_sec,
       .memory_efficiency = work->memory_efficiency,
       .main_bytes = line->traffic.main_bytes,

@@ -88,6 +88,7 @@ static const opcost_field explanation_fields[] = {
     REAL(opcost_explanation, mac_gigaops),
     REAL(opcost_explanation, gigaops),
     REAL(opcost_explanation, compute_efficiency),
+    REAL(opcost_explanation, fused_compute_ns),
     REAL(opcost_explanation, gb_per_sec),
     REAL(opcost_explanation, memory_efficiency),
     REAL(opcost_explanation, main_bytes),

@@ -78,43 +78,54 @@ const oc_attr *oc_attrs_from_host(oc_pool *pool, oc_arena *scratch, const opcost
   return oc_attr_table(pool, fields, op->attr_count);
 }
 
-opcost_tensor oc_tensor_for_host(oc_arena *arena, const oc_tensor *tensor) {
-  size_t rank = tensor->rank > 0 ? (size_t)tensor->rank : 0;
-  size_t count = tensor->value_known ? tensor->value_count : 0;
-  int64_t *dims = OC_NEW(arena, int64_t, rank), *integers = OC_NEW(arena, int64_t, count);
+/* As integers if every element is whole, and else as reals. */
+static void value_for_host(opcost_tensor *out, oc_arena *arena, const oc_tensor *tensor) {
+  size_t count = tensor->value_count;
+  int64_t *integers = OC_NEW(arena, int64_t, count);
   double *reals = OC_NEW(arena, double, count);
   bool whole = true;
-  for (size_t i = 0; i < rank; i++)
-    dims[i] = tensor->dims[i] < 0 ? OPCOST_UNKNOWN_DIM : tensor->dims[i];
   for (size_t i = 0; i < count; i++) {
     bool real = tensor->value[i].kind == OC_REAL;
     integers[i] = tensor->value[i].integer;
     reals[i] = real ? tensor->value[i].real : (double)integers[i];
     whole &= !real;
   }
-  return (opcost_tensor){.dtype = tensor->absent ? NULL : oc_dtype_about(tensor->dtype)->name,
-                         .rank = tensor->rank,
-                         .dims = dims,
-                         .value_count = count,
-                         .integers = tensor->value_known && whole ? integers : NULL,
-                         .reals = tensor->value_known && !whole ? reals : NULL};
+  out->value_count = count;
+  if (whole)
+    out->integers = integers;
+  else
+    out->reals = reals;
+}
+
+opcost_tensor oc_tensor_for_host(oc_arena *arena, const oc_tensor *tensor) {
+  size_t rank = tensor->rank > 0 ? (size_t)tensor->rank : 0;
+  int64_t *dims = OC_NEW(arena, int64_t, rank);
+  for (size_t i = 0; i < rank; i++)
+    dims[i] = tensor->dims[i] < 0 ? OPCOST_UNKNOWN_DIM : tensor->dims[i];
+  opcost_tensor view = {.rank = tensor->rank, .dims = dims};
+  if (!tensor->absent) view.dtype = oc_dtype_about(tensor->dtype)->name;
+  if (tensor->value_known) value_for_host(&view, arena, tensor);
+  return view;
+}
+
+static bool all_of_kind(const oc_attr *list, oc_attr_kind kind) {
+  for (size_t i = 0; i < list->count; i++)
+    if (list->items[i]->kind != kind) return false;
+  return true;
 }
 
 /* A list of items has a kind in the API only if they are all whole numbers, or all texts. */
 static bool list_for_host(opcost_attr *out, oc_arena *arena, const oc_attr *list) {
-  int64_t *integers = OC_NEW(arena, int64_t, list->count);
-  const char **texts = OC_NEW(arena, const char *, list->count);
-  bool textual = list->count && list->items[0]->kind == OC_ATTR_TEXT;
-  for (size_t i = 0; i < list->count; i++) {
-    if (list->items[i]->kind != (textual ? OC_ATTR_TEXT : OC_ATTR_INTEGER)) return false;
-    if (textual)
-      texts[i] = list->items[i]->text;
-    else
-      integers[i] = list->items[i]->integer;
+  if (all_of_kind(list, OC_ATTR_INTEGER)) {
+    int64_t *integers = OC_NEW(arena, int64_t, list->count);
+    for (size_t i = 0; i < list->count; i++) integers[i] = list->items[i]->integer;
+    *out = (opcost_attr){.kind = OPCOST_INTEGERS, .count = list->count, .integers = integers};
+    return true;
   }
-  *out = textual
-             ? (opcost_attr){.kind = OPCOST_TEXTS, .count = list->count, .texts = texts}
-             : (opcost_attr){.kind = OPCOST_INTEGERS, .count = list->count, .integers = integers};
+  if (!all_of_kind(list, OC_ATTR_TEXT)) return false;
+  const char **texts = OC_NEW(arena, const char *, list->count);
+  for (size_t i = 0; i < list->count; i++) texts[i] = list->items[i]->text;
+  *out = (opcost_attr){.kind = OPCOST_TEXTS, .count = list->count, .texts = texts};
   return true;
 }
 

@@ -26,14 +26,23 @@ static const char *own_file(void) {
   return shared ? object->l_name : "/proc/self/exe";
 }
 
-char *oc_find_shipped_rules(void) {
-  char folder[PATH_MAX], rules[PATH_MAX + sizeof "/share/opcost/rules"];
-  char *slash = realpath(own_file(), folder) ? strrchr(folder, '/') : NULL;
-  for (int up = 0; slash && up <= HIGHEST; up++, slash = strrchr(folder, '/')) {
+static char *find_above_own_file(void) {
+  char folder[PATH_MAX];
+  char rules[PATH_MAX + sizeof "/share/opcost/rules"];
+  if (!realpath(own_file(), folder)) return NULL;
+  for (int up = 0; up <= HIGHEST; up++) {
+    char *slash = strrchr(folder, '/');
+    if (!slash) break;
     *slash = '\0';
     snprintf(rules, sizeof rules, "%s/share/opcost/rules", folder);
     if (access(rules, R_OK) == 0) return strdup(rules);
   }
+  return NULL;
+}
+
+char *oc_find_shipped_rules(void) {
+  char *above = find_above_own_file();
+  if (above) return above;
   for (size_t i = 0; i < OC_COUNT(fixed_folders); i++)
     if (access(fixed_folders[i], R_OK) == 0) return strdup(fixed_folders[i]);
   return NULL;

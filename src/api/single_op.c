@@ -50,17 +50,20 @@ static oc_single *workspace(opcost_engine *engine, const oc_settings *settings) 
 
 /* The step's values are its inputs and then its outputs. */
 static void add_values(oc_plan *plan, oc_pool *pool, const opcost_op *op, const oc_node *node) {
-  size_t count = plan->values.count = op->input_count + op->output_count;
-  plan->values.items = OC_NEW(plan->arena, oc_value, count);
-  plan->links.items = OC_NEW(plan->arena, uint32_t, op->input_count);
+  plan->values.count = op->input_count + op->output_count;
+  plan->values.items = OC_NEW(plan->arena, oc_value, plan->values.count);
   plan->links.count = op->input_count;
-  for (uint32_t i = 0; i < count; i++) {
-    bool input = i < op->input_count;
-    const oc_tensor *tensor =
-        oc_tensor_from_host(pool, input ? &op->inputs[i] : &op->outputs[i - op->input_count]);
-    plan->values.items[i] =
-        (oc_value){tensor, input ? NULL : node, input ? OC_NONE : 0, OC_NONE, false, false};
-    if (input) plan->links.items[i] = i;
+  plan->links.items = OC_NEW(plan->arena, uint32_t, plan->links.count);
+  oc_value *inputs = plan->values.items;
+  oc_value *outputs = inputs + op->input_count;
+  for (uint32_t i = 0; i < op->input_count; i++) {
+    const oc_tensor *tensor = oc_tensor_from_host(pool, &op->inputs[i]);
+    inputs[i] = (oc_value){tensor, .producer = OC_NONE, .same_as = OC_NONE};
+    plan->links.items[i] = i;
+  }
+  for (uint32_t i = 0; i < op->output_count; i++) {
+    const oc_tensor *tensor = oc_tensor_from_host(pool, &op->outputs[i]);
+    outputs[i] = (oc_value){tensor, node, .producer = 0, .same_as = OC_NONE};
   }
 }
 

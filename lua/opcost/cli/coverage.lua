@@ -1,4 +1,6 @@
 -- Which of a model's op types lack a shape rule or a cost rule.
+local op_types = require("opcost.report.op_types")
+
 local coverage = {}
 
 ---@class opcost.Coverage
@@ -11,34 +13,51 @@ local coverage = {}
 
 ---@param report opcost.Report
 ---@return { op: string, nodes: integer, example: string, index: integer }[] in order of first appearance
-local function op_types(report)
-  local types, by_name, ops, domains = {}, {}, report:column("op"), report:column("domain")
+local function types_in(report)
+  local ops, domains = report:column("op"), report:column("domain")
+  local types, by_name = {}, {}
   for i = 1, report:count() do
-    local name = (domains[i] or "") ~= "" and domains[i] .. ":" .. ops[i] or ops[i]
+    local name = op_types.name(domains[i], ops[i])
     if not by_name[name] then
       by_name[name] = { op = name, nodes = 0, example = report:node(i).name, index = i }
-      types[#types + 1] = by_name[name]
+      table.insert(types, by_name[name])
     end
     by_name[name].nodes = by_name[name].nodes + 1
   end
   return types
 end
 
+---@param report opcost.Report
+---@return table<string, boolean> # the op types that have no cost rule
+local function unruled_in(report)
+  local unruled = {}
+  for _, entry in ipairs(report:summary().unruled_ops) do unruled[entry.op] = true end
+  return unruled
+end
+
+---@param report opcost.Report
+---@return table<string, boolean> # the model's own functions, whose bodies give their calls' shapes
+local function functions_in(report)
+  local names = {}
+  for _, name in pairs(report:column("function")) do names[name] = true end
+  return names
+end
+
 ---@param engine opcost.Engine
 ---@param model opcost.Model
 ---@return opcost.Coverage[]
 function coverage.of(engine, model)
-  local report, unruled, is_function, covered = model:estimate(), {}, {}, {}
-  for _, entry in ipairs(report:summary().unruled_ops) do unruled[entry.op] = true end
-  local functions, needs_shapes = report:column("function"), not model:info().records
-  for i = 1, report:count() do is_function[functions[i] or false] = true end
-
-  for k, entry in ipairs(op_types(report)) do
+  local report = model:estimate()
+  local unruled, functions = unruled_in(report), functions_in(report)
+  local infers_shapes = not model:info().records
+  local covered = {}
+  for k, entry in ipairs(types_in(report)) do
     local node, record = report:node(entry.index), report:record(entry.index)
     local rules = engine:rule_for { op = node.op, domain = node.domain, dialect = record.dialect, opset = record.opset }
+    local is_call = functions[entry.op] or functions[node.op]
     local lacks = {}
-    if needs_shapes and not (rules.shape or is_function[entry.op] or is_function[node.op]) then lacks[1] = "shape" end
-    if unruled[entry.op] then lacks[#lacks + 1] = "cost" end
+    if infers_shapes and not rules.shape and not is_call then table.insert(lacks, "shape") end
+    if unruled[entry.op] then table.insert(lacks, "cost") end
     covered[k] = {
       op = entry.op, nodes = entry.nodes, example = entry.example, shape = rules.shape, cost = node.rule, lacks = lacks,
     }

@@ -25,7 +25,8 @@ local REPLACED = { "rules", "fetch", "tag", "measured" }
 local function close_old_side(args)
   local old = {}
   for key, value in pairs(args) do
-    old[key] = type(value) == "table" and table.move(value, 1, #value, 1, {}) or value
+    old[key] = value
+    if type(value) == "table" then old[key] = table.move(value, 1, #value, 1, {}) end
   end
   for _, key in ipairs(REPLACED) do args[key] = {} end
   args.old_side = old
@@ -42,19 +43,28 @@ local function sides_of(args)
   return old, args
 end
 
+---@param option string
+---@param setting opcost.Setting
+---@return string # as it was typed
+local function spell(option, setting)
+  local value = setting.value
+  if type(value) == "table" then value = table.concat(value, option == "input" and "x" or ",") end
+  return ("%s=%s"):format(setting.name, value)
+end
+
 ---@param args table
----@return string the settings, which a report does not record
+---@return string # the settings, which a report does not record. Of two with one name, the later holds
 local function settings_of(args)
-  local words, at = {}, {}
-  for _, key in ipairs { "dim", "input", "value", "set" } do
-    for _, setting in ipairs(args[key]) do
-      local value, id = setting.value, key .. setting.name
-      at[id] = at[id] or #words + 1
-      words[at[id]] = ("%s=%s"):format(setting.name,
-        type(value) == "table" and table.concat(value, key == "input" and "x" or ",") or value)
+  local words, places = {}, {}
+  for _, option in ipairs { "dim", "input", "value", "set" } do
+    for _, setting in ipairs(args[option]) do
+      local id = option .. setting.name
+      places[id] = places[id] or #words + 1
+      words[places[id]] = spell(option, setting)
     end
   end
-  return #words > 0 and ", " .. table.concat(words, " ") or ""
+  if #words == 0 then return "" end
+  return ", " .. table.concat(words, " ")
 end
 
 ---A saved report, or a model and its engine.
@@ -93,8 +103,13 @@ end
 local function merge_notes(old, new)
   local merged, in_old, in_new = {}, {}, {}
   for _, note in ipairs(new) do in_new[note] = true end
-  for i, note in ipairs(old) do merged[i], in_old[note] = in_new[note] and note or "Old: " .. note, true end
-  for _, note in ipairs(new) do merged[#merged + 1] = not in_old[note] and "New: " .. note or nil end
+  for _, note in ipairs(old) do
+    in_old[note] = true
+    table.insert(merged, in_new[note] and note or "Old: " .. note)
+  end
+  for _, note in ipairs(new) do
+    if not in_old[note] then table.insert(merged, "New: " .. note) end
+  end
   return merged
 end
 
@@ -131,8 +146,9 @@ local function hold_to(gates, totals)
     if not change then error(("--fail-above: these reports have no %s"):format(gate.field), 0) end
     if comparison.percent(change) > gate.percent then
       local about = units.FIELDS[change.name]
-      broken[#broken + 1] = ("%s went from %s to %s (%+.2f%%), above the limit of %g%%"):format(
-        about.label:lower(), about.unit(change.old), about.unit(change.new), comparison.percent(change), gate.percent)
+      local label = about.label:gsub("^%u%l", string.lower) -- which leaves "FLOPs" as it is
+      table.insert(broken, ("%s went from %s to %s (%+.2f%%), above the limit of %g%%"):format(
+        label, about.unit(change.old), about.unit(change.new), comparison.percent(change), gate.percent))
     end
   end
   if #broken > 0 then error(table.concat(broken, "; "), 0) end
@@ -146,7 +162,9 @@ function FORMATS.table(out, compared, args, words)
   page:gap()
   page:say(words.old, "bold", "Old: ")
   page:say(words.new, "bold", "New: ")
-  changes.full(page, compared, args.top or (not args.verbose and SHOWN or nil))
+  local top = args.top
+  if not top and not args.verbose then top = SHOWN end
+  changes.full(page, compared, top)
   if words.notes[1] then page:gap() end
   for _, note in ipairs(words.notes) do page:say(note, "yellow") end
 end
@@ -160,11 +178,12 @@ end
 
 function FORMATS.csv(out, compared, args)
   local write = spreadsheet.begin(out, { "kind", "name", "old", "new", "change", "old_inaccurate", "new_inaccurate" })
-  for _, kind in ipairs { "total", "op", "node" } do
-    for _, change in ipairs(selection.sort_by(compared[kind .. "s"], nil, kind ~= "total" and args.top or nil)) do
-      write(setmetatable({ kind = kind }, { __index = change }))
-    end
+  local function write_all(kind, list)
+    for _, change in ipairs(list) do write(setmetatable({ kind = kind }, { __index = change })) end
   end
+  write_all("total", compared.totals)
+  write_all("op", selection.sort_by(compared.ops, nil, args.top))
+  write_all("node", selection.sort_by(compared.nodes, nil, args.top))
 end
 
 ---@type opcost.Command

@@ -9,7 +9,7 @@ local present = require("opcost.report.explanation")
 ---@param report opcost.Report
 ---@param wanted string
 ---@return integer? the node with an output of that name
-local function maker_of(report, wanted)
+local function producer_of(report, wanted)
   for i, node in report:nodes() do
     for _, tensor in ipairs(node.outputs) do
       if tensor.name == wanted then return i end
@@ -23,14 +23,17 @@ end
 ---@param path string the model's
 ---@return integer
 local function find_node(report, wanted, path)
-  local names, place = report:column("name"), math.tointeger(tonumber(wanted:match("^#(%d+)$") or ""))
+  local names = report:column("name")
   for i, name in ipairs(names) do
     if name == wanted then return i end
   end
-  local found = names[place] and place or maker_of(report, wanted)
-  if found then return found end
+  local place = options.size(wanted:match("^#(%d+)$") or "")
+  if place and names[place] then return place end
+  local producer = producer_of(report, wanted)
+  if producer then return producer end
   local hint = require("opcost.suggest")(wanted, names)
-  error(("%s: no node '%s'%s"):format(path, wanted, hint ~= "" and hint or "; 'opcost estimate -v' lists them"), 0)
+  if hint == "" then hint = "; 'opcost estimate -v' lists them" end
+  error(("%s: no node '%s'%s"):format(path, wanted, hint), 0)
 end
 
 ---@type opcost.Command
@@ -52,7 +55,8 @@ return {
     local report = models.open(engine, args.model, args):estimate()
     local index = find_node(report, args.node, args.model)
     local explanation = report:explain(index) --[[@as table]]
-    explanation.node, explanation.record = report:node(index), report:record(index)
+    explanation.node = report:node(index)
+    explanation.record = report:record(index)
     output.to(args.output, function(out)
       if args.format == "json" then return out.write(json.encode(explanation), "\n") end
       present(Page.new(out), explanation, report:summary())

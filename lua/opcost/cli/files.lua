@@ -35,7 +35,32 @@ end
 ---@return boolean
 function files.same(a, b)
   local first, second = lfs.attributes(a), lfs.attributes(b)
-  return first and second and first.dev == second.dev and first.ino == second.ino or false
+  if not (first and second) then return false end
+  return first.dev == second.dev and first.ino == second.ino
+end
+
+---@param folder string
+---@return string[] # none if it cannot be read
+local function entries_of(folder)
+  local entries = {}
+  local ok, next_entry, listing = pcall(lfs.dir, folder)
+  if not ok then return entries end
+  for entry in next_entry, listing do table.insert(entries, entry) end
+  return entries
+end
+
+---@param folder string
+---@param entry string
+---@return { name: string, path: string }? # nil if the entry is no module, or is hidden or a spec
+local function module_at(folder, entry)
+  local path = folder .. "/" .. entry
+  local name = entry:match("^(.+)%.lua$")
+  if not name then
+    name = entry
+    path = path .. "/init.lua"
+  end
+  if name:find("^%.") or name:find("_spec$") or files.kind(path) ~= "file" then return nil end
+  return { name = name, path = path }
 end
 
 ---Every Lua module directly in some folders: NAME.lua or NAME/init.lua. An earlier folder hides a later one's.
@@ -44,13 +69,11 @@ end
 function files.modules(folders)
   local found, seen = {}, {}
   for _, folder in ipairs(folders) do
-    local ok, next_entry, listing = pcall(lfs.dir, folder)
-    for entry in ok and next_entry or function() end, listing do
-      local name = entry:match("^(.+)%.lua$")
-      local path = ("%s/%s%s"):format(folder, entry, name and "" or "/init.lua")
-      name = name or entry
-      if not (seen[name] or name:find("^%.") or name:find("_spec$")) and files.kind(path) == "file" then
-        found[#found + 1], seen[name] = { name = name, path = path }, true
+    for _, entry in ipairs(entries_of(folder)) do
+      local module = module_at(folder, entry)
+      if module and not seen[module.name] then
+        table.insert(found, module)
+        seen[module.name] = true
       end
     end
   end

@@ -12,7 +12,7 @@ local cli = {}
 ---@field run fun(args: table): integer? the exit status, if not 0. It raises a string on bad input
 
 local COMMANDS = {
-  { "estimate", "what a model costs: operations, bytes, time and memory" },
+  { "estimate", "what a model costs: FLOPs, bytes, time and memory" },
   { "ops", "what each op in a file of op records costs" },
   { "explain", "why one node costs what it does" },
   { "diff", "what changed between two models, rule sets, devices or saved reports" },
@@ -25,11 +25,19 @@ local COMMANDS = {
   { "new", "write a starter rule file and its spec" },
 }
 
+local INTRODUCTION = [[
+Usage: opcost COMMAND [options]
+
+Estimates a model's FLOPs, memory and time on a device. A multiply-accumulate (MAC) counts as
+two FLOPs, and any other operation that a rule counts as one, whatever its dtype.
+
+Commands:]]
+
 local EXIT_BAD_INPUT, EXIT_BAD_USAGE = 1, 2
 
 ---@return string
 local function overview()
-  local lines = { "Usage: opcost COMMAND [options]", "", "Estimates what a model costs on a device.", "", "Commands:" }
+  local lines = { INTRODUCTION }
   for _, command in ipairs(COMMANDS) do lines[#lines + 1] = ("  %-10s%s"):format(command[1], command[2]) end
   lines[#lines + 1] = [[
 

@@ -14,8 +14,15 @@ local UNUSED_DEVICE = { name = "each record's device", gigaops = 1, gb_per_sec =
 ---@return opcost.Model with nothing bound yet
 function models.read(engine, path, args, bytes)
   output.spare(args.output, { path, path .. "/saved_model.pb", table.unpack(args.measured or {}) })
-  local how = { name = bytes and path, signature = args.signature, tags = args.tag and args.tag[1] and args.tag }
-  local model = bytes and engine:read(bytes, how) or engine:open(path == "-" and "/dev/stdin" or path, how)
+  local how = { signature = args.signature }
+  if args.tag and #args.tag > 0 then how.tags = args.tag end
+  local model
+  if bytes then
+    how.name = path
+    model = engine:read(bytes, how)
+  else
+    model = engine:open(path == "-" and "/dev/stdin" or path, how)
+  end
   if not args.device and model:info().own_devices then engine:set_device(UNUSED_DEVICE) end
   return model
 end
@@ -39,17 +46,21 @@ local function shape_of(input, sizes, used)
   for i, dim in ipairs(input.value) do
     used[dim] = true
     shape[i] = math.type(dim) and dim or sizes[dim]
-      or usage.fail(("--input %s: put a size in place of %s, or add --dim %s=SIZE"):format(input.name, dim, dim))
+    if not shape[i] then
+      usage.fail(("--input %s: put a size in place of %s, or add --dim %s=SIZE"):format(input.name, dim, dim))
+    end
   end
   return shape
 end
 
----Applies --dim and --input. A dim is the model's own, or one that an --input names, as a TensorFlow model needs.
+---Applies --dim and --input. A dim is the model's own, or one that an --input names: some formats name no dims.
 ---@param model opcost.Model
 ---@param args table
 ---@param peers? opcost.Model[] the command's other models: a dim of theirs need not be in this one
 function models.set_shapes(model, args, peers)
-  local sizes, own, elsewhere = {}, dims_of(model), dims_of(table.unpack(peers or {}))
+  local own = dims_of(model)
+  local elsewhere = dims_of(table.unpack(peers or {}))
+  local sizes = {}
   for _, dim in ipairs(args.dim or {}) do sizes[dim.name] = dim.value end
   for _, input in ipairs(args.input or {}) do model:set_input(input.name, shape_of(input, sizes, elsewhere)) end
   for _, dim in ipairs(args.dim or {}) do

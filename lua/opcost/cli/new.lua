@@ -1,6 +1,7 @@
 -- opcost new: a starter rule file, its spec, and the settings that point busted and an editor at this opcost.
 local files = require("opcost.cli.files")
 local lfs = require("lfs")
+local op_types = require("opcost.report.op_types")
 local output = require("opcost.cli.output")
 local usage = require("opcost.cli.usage")
 
@@ -81,23 +82,20 @@ local function fillings(file, op)
 end
 
 ---@param op string
----@return boolean whether the shipped rules know its shape, in either dialect
+---@return boolean whether the shipped rules know its shape, in any dialect
 local function has_shape_rule(op)
   local engine = require("opcost").new { rules = { "roofline" } }
-  local domain, name = op:match("^(.*):(.*)$")
-  for _, dialect in ipairs { "onnx", "tensorflow" } do
-    if engine:rule_for { op = name or op, domain = domain, dialect = dialect }.shape then return true end
-  end
-  return false
+  return op_types.dialect_with_rule(engine, op, "shape") ~= nil
 end
 
 ---@param path string
 local function make_folders(path)
   for stop in path:gmatch("[^/]()/") do
     local folder = path:sub(1, stop - 1)
-    local ok, problem = files.kind(folder) == "directory", nil
-    if not ok then ok, problem = lfs.mkdir(folder) end
-    if not ok then error(("cannot make the folder %s: %s"):format(folder, problem), 0) end
+    if files.kind(folder) ~= "directory" then
+      local ok, problem = lfs.mkdir(folder)
+      if not ok then error(("cannot make the folder %s: %s"):format(folder, problem), 0) end
+    end
   end
 end
 
@@ -130,11 +128,12 @@ return {
     for _, file in ipairs(wanted) do
       if files.kind(file.path) and not file.shared then error(file.path .. " exists already", 0) end
     end
-    local filling, custom = fillings(name .. ".lua", args.op), not has_shape_rule(args.op)
+    local filling = fillings(name .. ".lua", args.op)
+    local shape_part = has_shape_rule(args.op) and "" or "%1"
     make_folders(wanted[2].path)
     for _, file in ipairs(wanted) do
       local kept = files.kind(file.path)
-      local text = file.template:gsub("<<(.-)>>", custom and "%1" or ""):gsub("%${(%l+)}", filling)
+      local text = file.template:gsub("<<(.-)>>", shape_part):gsub("%${(%l+)}", filling)
       if not kept then output.to(file.path, function(out) out.write(text) end) end
       output.print(("%s %s\n"):format(kept and "kept " or "wrote", file.path))
     end

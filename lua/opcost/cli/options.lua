@@ -5,6 +5,8 @@ local usage = require("opcost.cli.usage")
 
 local options = {}
 
+local BOOLEANS = { ["true"] = 1, ["false"] = 0 }
+
 ---@class opcost.Setting
 ---@field name string
 ---@field value any
@@ -32,8 +34,9 @@ end
 ---@param text string
 ---@return number?
 function options.number(text)
-  local number = tonumber(text) or ({ ["true"] = 1, ["false"] = 0 })[text:lower()]
-  return number and math.abs(number) < math.huge and number or nil
+  local number = tonumber(text) or BOOLEANS[text:lower()]
+  if number and math.abs(number) < math.huge then return number end
+  return nil
 end
 
 ---@param text string

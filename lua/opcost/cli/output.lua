@@ -11,14 +11,23 @@ local EPIPE = 32 -- errno.h
 ---@field color boolean whether it is a terminal that wants colour
 
 ---@param file file*
+---@return boolean
+local function wants_color(file)
+  local no_color = os.getenv("NO_COLOR") or ""
+  if no_color ~= "" or os.getenv("TERM") == "dumb" then return false end
+  return system.is_terminal(file)
+end
+
+---@param file file*
 ---@param name string
 ---@param produce fun(out: opcost.Out)
 local function write_to(file, name, produce)
   local function check(ok, reason, code)
-    if not ok then error(code == EPIPE and "" or ("cannot write to %s: %s"):format(name, reason), 0) end
+    if ok then return end
+    if code == EPIPE then error("", 0) end
+    error(("cannot write to %s: %s"):format(name, reason), 0)
   end
-  local color = (os.getenv("NO_COLOR") or "") == "" and os.getenv("TERM") ~= "dumb" and system.is_terminal(file)
-  produce { color = color, write = function(...) check(file:write(...)) end }
+  produce { color = wants_color(file), write = function(...) check(file:write(...)) end }
   check(file:flush())
 end
 
@@ -35,7 +44,8 @@ end
 function output.spare(path, inputs)
   if not path then return end
   local files = require("opcost.cli.files")
-  for _, input in ipairs(files.kind(path) == "file" and inputs or {}) do
+  if files.kind(path) ~= "file" then return end
+  for _, input in ipairs(inputs) do
     if files.same(input, path) then
       require("opcost.cli.usage").fail(path .. " is an input of this command; write to another file")
     end

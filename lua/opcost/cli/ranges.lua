@@ -7,44 +7,74 @@ local ranges = { MOST_POINTS = 100000 }
 ---@param number number
 ---@return number
 local function tidy(number)
-  return math.type(number) == "integer" and number or tonumber(("%.12g"):format(number)) --[[@as number]]
+  if math.type(number) == "integer" then return number end
+  return tonumber(("%.12g"):format(number)) --[[@as number]]
+end
+
+---It stops one value past the most that a sweep takes, or where the values no longer rise.
+---@param first number
+---@param last number
+---@param following fun(value: number, count: integer): number? gets the last value, and how many there are
+---@return number[]? # nil if the range is empty
+local function expand(first, last, following)
+  if first > last then return nil end
+  local values = { first }
+  while #values <= ranges.MOST_POINTS do
+    local value = following(values[#values], #values)
+    if not value or value <= values[#values] or value > last then break end
+    table.insert(values, value)
+  end
+  return values
 end
 
 ---@param first number
 ---@param last number
 ---@param step number
----@param geometric boolean
----@return number[]? nil if it does not rise. It stops one past the most that a sweep takes
-local function expand(first, last, step, geometric)
-  if first > last or step <= (geometric and 1 or 0) or (geometric and first <= 0) then return nil end
-  local values, value = {}, first
-  while value <= last and #values <= ranges.MOST_POINTS do
-    values[#values + 1] = value
-    local following = tidy(geometric and value * step or first + #values * step)
-    if following <= value or (geometric and (value + 0.0) * step >= math.maxinteger) then break end
-    value = following
-  end
-  return values
+---@return number[]?
+local function by_step(first, last, step)
+  if step <= 0 then return nil end
+  return expand(first, last, function(_, count) return tidy(first + count * step) end)
+end
+
+---@param first number
+---@param last number
+---@param factor number
+---@return number[]?
+local function by_factor(first, last, factor)
+  if first <= 0 or factor <= 1 then return nil end
+  return expand(first, last, function(value)
+    local overflows = (value + 0.0) * factor >= math.maxinteger
+    if overflows then return nil end
+    return tidy(value * factor)
+  end)
 end
 
 ---@param text string
 ---@param parse fun(text: string): number?
 ---@return number[]?
 local function one_range(text, parse)
-  local first, last, step = text:match("^(.-)%.%.([^:]*):?(.*)$")
-  if not first then return parse(text) and { parse(text) } end
-  local factor = step:match("^[xX*](.*)$")
-  local from, to, by = parse(first), parse(last), step == "" and 1 or parse(factor or step)
-  return from and to and by and expand(from, to, by, factor ~= nil)
+  local first_text, last_text, step_text = text:match("^(.-)%.%.([^:]*):?(.*)$")
+  if not first_text then
+    local value = parse(text)
+    return value and { value }
+  end
+  local factor_text = step_text:match("^[xX*](.*)$")
+  local first, last = parse(first_text), parse(last_text)
+  local step = step_text == "" and 1 or parse(factor_text or step_text)
+  if not (first and last and step) then return nil end
+  if factor_text then return by_factor(first, last, step) end
+  return by_step(first, last, step)
 end
 
 ---@param parse fun(text: string): number? reads one number
 ---@return fun(text: string): number[]?
 function ranges.of(parse)
   return function(text)
-    local parts, values = options.list(text, ",", function(part) return one_range(part, parse) end), {}
-    for _, part in ipairs(parts or {}) do table.move(part, 1, #part, #values + 1, values) end
-    return parts and values
+    local parts = options.list(text, ",", function(part) return one_range(part, parse) end)
+    if not parts then return nil end
+    local values = {}
+    for _, part in ipairs(parts) do table.move(part, 1, #part, #values + 1, values) end
+    return values
   end
 end
 

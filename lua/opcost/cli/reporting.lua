@@ -38,7 +38,7 @@ function reporting.add_options(parser)
     parser:flag("-v --verbose", "Every node and group, with the terms of its time."),
     parser:option("--group", "Add up by " .. table.concat(selection.GROUPS, ", ") .. " (default: op).")
       :argname("KEY"):convert(usage.one_of("group", selection.GROUPS)),
-    parser:option("--depth", "Add up by this many parts of each name's scope (default: 1).")
+    parser:option("--depth", "Add up by this many parts of each node's scope (default: 1).")
       :argname("N"):convert(usage.count("--depth")),
     parser:option("--sort", "Order by " .. table.concat(selection.SORTS, ", ") .. ".")
       :argname("KEY"):convert(usage.one_of("order", selection.SORTS)),
@@ -46,17 +46,20 @@ function reporting.add_options(parser)
     parser:option("--filter", "Only nodes with this in their name or op type; * is any text.")
       :argname("TEXT"):count("*"),
     parser:flag("--marked", "Only nodes whose figures are guesses."),
-    parser:flag("--critical-path", "Only the dearest chain of dependent nodes."),
+    parser:flag("--critical-path", "Only the most expensive chain of dependent nodes."),
     parser:flag("--live-at-peak", "The tensors that are live when memory peaks."))
 end
 
 ---@param args table
 local function check(args)
-  if args.depth and (args.group or "scope") ~= "scope" then usage.fail("--depth goes with --group scope") end
-  args.group = args.depth and "scope" or args.group
+  if args.depth then
+    args.group = args.group or "scope"
+    if args.group ~= "scope" then usage.fail("--depth goes with --group scope") end
+  end
   for _, entry in ipairs(APPLIES) do
     local option, formats = entry[1], entry[2]
-    local given = args[option] and (option ~= "filter" or #args.filter > 0)
+    local given = args[option]
+    if option == "filter" then given = #args.filter > 0 end
     if given and not formats[args.format] then
       usage.fail(("--%s does not apply to --format %s"):format(option:gsub("_", "-"), args.format))
     end

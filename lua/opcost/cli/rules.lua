@@ -16,6 +16,24 @@ local units = require("opcost.report.units")
 ---@type table<string, opcost.RulesView>
 local VIEWS = { sets = {}, stack = {}, check = {} }
 
+---@param engine opcost.Engine
+---@param name string of one of its layers
+---@return string?
+local function description_of(engine, name)
+  local description
+  for _, layer in ipairs(engine:layers()) do
+    if layer.name == name then description = layer.description end
+  end
+  return description
+end
+
+---@param number? number
+---@return string # empty for a bound that is absent or infinite
+local function figure(number)
+  if not number or math.abs(number) == math.huge then return "" end
+  return ("%.6g"):format(number)
+end
+
 ---A file that does not load as a rule set is listed with its error.
 function VIEWS.sets.find()
   local engine = opcost.new { rules = { "roofline" } }
@@ -27,9 +45,10 @@ function VIEWS.sets.find()
   local sets = files.modules(folders) --[[@as table[] ]]
   for _, set in ipairs(sets) do
     local ok, problem = pcall(engine.set_rules, engine, { set.name })
-    set.error = not ok and problem or nil
-    for _, layer in ipairs(ok and engine:layers() or {}) do
-      if layer.name == set.name then set.description = layer.description end
+    if ok then
+      set.description = description_of(engine, set.name)
+    else
+      set.error = problem
     end
   end
   return sets
@@ -55,7 +74,6 @@ function VIEWS.stack.present(page, stack)
   page:table({ Page.column("Layer, lowest first", "name"), Page.column("File", "path") }, stack.layers)
   page:heading(#stack.params > 0 and "Parameters, for --set" or "No parameters.")
   for _, param in ipairs(stack.params) do
-    local function figure(number) return number and math.abs(number) < math.huge and ("%.6g"):format(number) or "" end
     page:say(("%s = %s  (default %s, range %s..%s, %s)"):format(
       param.name, figure(param.value), figure(param.default), figure(param.min), figure(param.max), param.rule))
     if param.description then page:say(param.description, "dim", "    ") end
@@ -69,10 +87,15 @@ end
 
 function VIEWS.check.present(page, covered, args)
   local lacking = {}
-  for _, entry in ipairs(covered) do lacking[#lacking + 1] = entry.lacks[1] and entry or nil end
+  for _, entry in ipairs(covered) do
+    if #entry.lacks > 0 then table.insert(lacking, entry) end
+  end
   local types = units.plural(#covered, "op type")
-  page:heading(#lacking == 0 and ("%s: no rule is missing for its %s."):format(args.check, types)
-    or ("%s: rules are missing for %d of its %s."):format(args.check, #lacking, types))
+  if #lacking == 0 then
+    page:heading(("%s: no rule is missing for its %s."):format(args.check, types))
+  else
+    page:heading(("%s: rules are missing for %d of its %s."):format(args.check, #lacking, types))
+  end
   if #lacking == 0 and not args.verbose then return end
   local function rule_column(title, kind)
     return { title = title, text = true, cell = function(entry)
@@ -86,6 +109,14 @@ function VIEWS.check.present(page, covered, args)
     Page.column("Op type", "op"), Page.column("Nodes", "nodes", units.exact),
     rule_column("Shape rule", "shape"), rule_column("Cost rule", "cost"), Page.column("First node", "example"),
   }, args.verbose and covered or lacking)
+end
+
+---@param args table
+---@return opcost.RulesView
+local function view_for(args)
+  if args.check then return VIEWS.check end
+  if #args.rules > 0 or args.device then return VIEWS.stack end
+  return VIEWS.sets
 end
 
 ---@type opcost.Command
@@ -104,7 +135,7 @@ return {
 
   run = function(args)
     table.move(args.sets, 1, #args.sets, #args.rules + 1, args.rules)
-    local view = args.check and VIEWS.check or (args.rules[1] or args.device) and VIEWS.stack or VIEWS.sets
+    local view = view_for(args)
     local found = view.find(args)
     output.to(args.output, function(out)
       if args.format == "json" then return out.write(json.encode(found), "\n") end

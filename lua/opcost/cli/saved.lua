@@ -8,27 +8,42 @@ local BOM = "\xEF\xBB\xBF"
 local PEEK_BYTES = 256
 local VERSION = 1
 
+---@param text? string
+---@return string
+local function without_bom(text)
+  return ((text or ""):gsub("^" .. BOM, ""))
+end
+
 ---@param path string
 ---@param piped? string its contents, if it is a pipe
 ---@return string? the text, if it looks like a report. Op records are JSON too, but have no totals
 local function report_text(path, piped)
   if not piped and files.kind(path) ~= "file" then return nil end
-  local head = (piped and piped:sub(1, PEEK_BYTES) or files.read(path, PEEK_BYTES) or ""):gsub("^" .. BOM, "")
-  if not head:find('^%s*{%s*"') then return nil end
-  local text = (piped or files.read(path) or ""):gsub("^" .. BOM, "")
-  return text:find('"totals"%s*:') and text or nil
+  local head = piped and piped:sub(1, PEEK_BYTES) or files.read(path, PEEK_BYTES)
+  if not without_bom(head):find('^%s*{%s*"') then return nil end
+  local text = without_bom(piped or files.read(path))
+  if not text:find('"totals"%s*:') then return nil end
+  return text
+end
+
+---@param value any
+---@param kind string a type, with "?" if the value may be absent
+---@return boolean
+local function is_of_kind(value, kind)
+  local wanted, optional = kind:match("^(%a+)(%??)$")
+  if value == nil then return optional ~= "" end
+  return (math.type(value) or type(value)) == wanted
 end
 
 ---@param object any
 ---@param kinds table<string, string> the type that each field must have, with "?" if it may be absent
 ---@return string? the first field that does not
 local function faulty_field(object, kinds)
+  if type(object) ~= "table" then object = {} end
   local faulty
   for field, kind in pairs(kinds) do
-    local value = type(object) == "table" and object[field] or nil
-    local actual = math.type(value) or type(value)
-    local holds = actual == kind or actual .. "?" == kind or (value == nil and kind:find("?", 1, true))
-    if not holds and (not faulty or field < faulty) then faulty = field end
+    local is_first = not faulty or field < faulty
+    if is_first and not is_of_kind(object[field], kind) then faulty = field end
   end
   return faulty
 end

@@ -26,7 +26,7 @@ local usage = require("opcost.cli.usage")
 ---@field not_calibrated? boolean
 
 ---@param args table
----@return opcost.Axis[] the slowest first, since a change of device is the dearest
+---@return opcost.Axis[] the slowest first, since a change of device is the most expensive
 local function axes_of(args)
   local axes, devices = {}, {}
   for _, list in ipairs(args.device) do
@@ -37,7 +37,8 @@ local function axes_of(args)
     local seen = {}
     for _, setting in ipairs(group[2]) do
       if seen[setting.name] then usage.fail(("'%s' is given twice; put commas between values"):format(setting.name)) end
-      axes[#axes + 1], seen[setting.name] = { kind = group[1], name = setting.name, values = setting.value }, true
+      seen[setting.name] = true
+      table.insert(axes, { kind = group[1], name = setting.name, values = setting.value })
     end
   end
   return axes
@@ -62,7 +63,8 @@ local function values_at(axes, index)
   local values, rest = {}, index - 1
   for a = #axes, 1, -1 do
     local choices = axes[a].values
-    values[a], rest = choices[rest % #choices + 1], rest // #choices
+    values[a] = choices[rest % #choices + 1]
+    rest = rest // #choices
   end
   return values
 end
@@ -80,16 +82,19 @@ end
 ---@param shapes { dim: opcost.Setting[], input: opcost.Setting[] } as the model has them
 ---@return fun(index: integer): string estimates a point, changing only what differs from the last, and gives it as JSON
 local function estimator(engine, model, axes, shapes)
-  local current, device, uncalibrated = {}, engine:device(), notes.uncalibrated(engine)
+  local current = {} -- each axis's value
+  local device = engine:device()
   local SETTERS = {
     params = function(name, value) engine:set_param(name, value) end,
     dims = function(name, value)
-      for _, dim in ipairs(shapes.dim) do dim.value = dim.name == name and value or dim.value end
+      for _, dim in ipairs(shapes.dim) do
+        if dim.name == name then dim.value = value end
+      end
       models.set_shapes(model, shapes)
     end,
     device = function(_, value)
       engine:set_device(value)
-      device, uncalibrated = engine:device(), notes.uncalibrated(engine)
+      device = engine:device()
     end,
   }
   return function(index)
@@ -102,8 +107,11 @@ local function estimator(engine, model, axes, shapes)
     end
     local ok, summary = pcall(summary_of, model)
     if not ok then error(("at %s: %s"):format(sweep_report.where(axes, current), summary), 0) end
-    point.device, point.totals, point.unitless = summary.device, summary.totals, summary.unitless or nil
-    point.memory_bytes, point.not_calibrated = device.memory_bytes, uncalibrated or nil
+    point.device = summary.device
+    point.totals = summary.totals
+    point.unitless = summary.unitless or nil
+    point.not_calibrated = summary.not_calibrated
+    point.memory_bytes = device.memory_bytes
     if point.memory_bytes and not point.unitless then point.fits = point.totals.peak_bytes <= point.memory_bytes end
     return json.encode(point)
   end

@@ -11,7 +11,16 @@ local changes = {}
 local function relative(change)
   if not (change.old and change.new) then return change.old and "gone" or "new" end
   local percent = comparison.percent(change)
-  return (percent == 0 or math.abs(percent) == math.huge) and "" or ("%+.1f%%"):format(percent)
+  if percent == 0 or math.abs(percent) == math.huge then return "" end
+  return ("%+.1f%%"):format(percent)
+end
+
+---@param change opcost.Change
+---@return string?
+local function style(change)
+  if change.change > 0 then return "red" end
+  if change.change < 0 then return "green" end
+  return nil
 end
 
 ---@param name opcost.Column
@@ -20,10 +29,11 @@ end
 local function columns(name, unit_of)
   local function side(title, key)
     return { title = title, cell = function(change)
-      return change[key] and units.marked(unit_of(change)(change[key]), change[key .. "_inaccurate"]) or "-"
+      if not change[key] then return "-" end
+      local unit = unit_of(change)
+      return units.marked(unit(change[key]), change[key .. "_inaccurate"])
     end }
   end
-  local function style(change) return change.change > 0 and "red" or change.change < 0 and "green" or nil end
   return {
     name, side("Old", "old"), side("New", "new"),
     { title = "Change", cell = function(change)
@@ -47,11 +57,13 @@ end
 ---@param top? integer
 local function list_parts(page, compared, top)
   local unit = units.FIELDS[compared.totals[1].name].unit
-  for _, part in ipairs { { "Op type", compared.ops, "more op type" }, { "Node", compared.nodes, "more node" } } do
-    local shown = selection.sort_by(part[2], nil, top)
-    if #shown > 0 then page:table(columns(Page.column(part[1], "name"), function() return unit end), shown) end
-    if #shown < #part[2] then page:say("and " .. units.plural(#part[2] - #shown, part[3]), "dim") end
+  local function list(title, all, noun)
+    local shown = selection.sort_by(all, nil, top)
+    if #shown > 0 then page:table(columns(Page.column(title, "name"), function() return unit end), shown) end
+    if #shown < #all then page:say("and " .. units.plural(#all - #shown, noun), "dim") end
   end
+  list("Op type", compared.ops, "more op type")
+  list("Node", compared.nodes, "more node")
 end
 
 ---@param page opcost.Page

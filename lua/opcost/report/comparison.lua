@@ -35,11 +35,17 @@ comparison.TOTALS = { "time_ns", "cost", "ops", "macs", "read_bytes", "written_b
 ---@param field string
 ---@return opcost.Share[] in order of first appearance
 local function spent_by(figures, field)
-  local shares, by_name, spent, marks = {}, {}, figures.column.spent, figures.column.inaccurate
+  local spent, marks = figures.column.spent, figures.column.inaccurate
+  local shares, by_name = {}, {}
   for i, name in ipairs(figures.column[field]) do
-    local share = by_name[name] or { name = name, spent = 0, inaccurate = false }
-    if not by_name[name] then shares[#shares + 1], by_name[name] = share, share end
-    share.spent, share.inaccurate = share.spent + spent[i], share.inaccurate or marks[i]
+    local share = by_name[name]
+    if not share then
+      share = { name = name, spent = 0, inaccurate = false }
+      by_name[name] = share
+      table.insert(shares, share)
+    end
+    share.spent = share.spent + spent[i]
+    share.inaccurate = share.inaccurate or marks[i]
   end
   return shares
 end
@@ -51,15 +57,21 @@ function comparison.side(figures)
   return { summary = figures.summary, nodes = spent_by(figures, "name"), ops = spent_by(figures, "op") }
 end
 
+local ABSENT = { inaccurate = false }
+
 ---@param name string
 ---@param old? opcost.Share
 ---@param new? opcost.Share
 ---@return opcost.Change
 local function change_of(name, old, new)
+  local before, after = old or ABSENT, new or ABSENT
   return {
-    name = name, old = old and old.spent, new = new and new.spent,
-    change = (new and new.spent or 0) - (old and old.spent or 0),
-    old_inaccurate = old and old.inaccurate or false, new_inaccurate = new and new.inaccurate or false,
+    name = name,
+    old = before.spent,
+    new = after.spent,
+    change = (after.spent or 0) - (before.spent or 0),
+    old_inaccurate = before.inaccurate,
+    new_inaccurate = after.inaccurate,
   }
 end
 
@@ -87,7 +99,8 @@ end
 ---@param field string
 ---@return opcost.Share
 local function total_of(summary, field)
-  return { spent = summary.totals[field] or 0, inaccurate = field ~= "params" and summary.totals.inaccurate or false }
+  local is_guess = field ~= "params" and summary.totals.inaccurate == true
+  return { spent = summary.totals[field] or 0, inaccurate = is_guess }
 end
 
 ---@param old opcost.Side
@@ -112,7 +125,8 @@ end
 ---@param change opcost.Change
 ---@return number
 function comparison.percent(change)
-  return change.change == 0 and 0 or 100.0 * change.change / math.abs(change.old or 0)
+  if change.change == 0 then return 0 end
+  return 100.0 * change.change / math.abs(change.old or 0)
 end
 
 return comparison

@@ -5,6 +5,10 @@ local selection = require("opcost.report.selection")
 local spreadsheet = require("opcost.report.spreadsheet")
 local terse = require("opcost.terse")
 
+-- A node's columns. New ones go at the end, so that a column's number stays the same.
+local BEFORE_SUMS = { "name", "op", "domain", "function", "inputs", "outputs", "runs" }
+local AFTER_SUMS = { "persistent_bytes", "inaccurate", "reason", "measured", "fused_into", "rule", "scope", "device" }
+
 ---@param ... string[]
 ---@return string[]
 local function joined(...)
@@ -22,8 +26,7 @@ return function(out, report, view)
     for _, group in ipairs(rows.groups(figures, indices, choice)) do write(group) end
     return
   end
-  local write = spreadsheet.begin(out, joined({ "name", "op", "domain", "function", "inputs", "outputs", "runs" }, sums,
-    { "persistent_bytes", "inaccurate", "reason", "measured", "fused_into", "rule" }))
+  local write = spreadsheet.begin(out, joined(BEFORE_SUMS, sums, AFTER_SUMS))
   for _, i in ipairs(rows.nodes(figures, indices, choice)) do
     local node = report:node(i)
     local tensors = { inputs = terse.format_list(node.inputs), outputs = terse.format_list(node.outputs) }

@@ -6,7 +6,7 @@ local units = require("opcost.report.units")
 ---@field summary table the JSON report without its nodes
 ---@field totals table
 ---@field count integer
----@field measure "time_ns"|"cost" the field that says how dear a node is
+---@field measure "time_ns"|"cost" the field that says how expensive a node is
 ---@field unit fun(figure: number): string prints that field
 ---@field column table<string, any[]> by field of a node, or by a key of DERIVED
 ---@field private repeating? boolean
@@ -35,13 +35,19 @@ end
 function Figures.of(report)
   local summary = report:summary()
   local figures = setmetatable({
-    report = report, summary = summary, totals = summary.totals, count = report:count(),
-    measure = summary.unitless and "cost" or "time_ns", unit = summary.unitless and units.exact or units.time,
+    report = report,
+    summary = summary,
+    totals = summary.totals,
+    count = report:count(),
+    measure = summary.unitless and "cost" or "time_ns",
+    unit = summary.unitless and units.exact or units.time,
   }, Figures)
-  figures.column = setmetatable({}, { __index = function(columns, field)
-    columns[field] = DERIVED[field] and DERIVED[field](figures) or report:column(field)
+  local function load_column(columns, field)
+    local derive = DERIVED[field]
+    columns[field] = derive and derive(figures) or report:column(field)
     return columns[field]
-  end })
+  end
+  figures.column = setmetatable({}, { __index = load_column })
   return figures
 end
 
@@ -76,8 +82,12 @@ end
 ---@param indices integer[]
 ---@return integer spent, boolean inaccurate
 function Figures:spent_by(indices)
-  local spent, marks, sum, inaccurate = self.column.spent, self.column.inaccurate, 0, false
-  for _, i in ipairs(indices) do sum, inaccurate = sum + spent[i], inaccurate or marks[i] end
+  local spent, marks = self.column.spent, self.column.inaccurate
+  local sum, inaccurate = 0, false
+  for _, i in ipairs(indices) do
+    sum = sum + spent[i]
+    inaccurate = inaccurate or marks[i]
+  end
   return sum, inaccurate
 end
 
@@ -93,7 +103,8 @@ function Figures:groups(by, indices)
   local groups = self.report:groups(by, indices) --[[@as opcost.ListedGroup[] ]]
   for _, group in ipairs(groups) do
     if group.name == "" then group.name = "(none)" end
-    group.spent, group.traffic_bytes = group[self.measure], group.read_bytes + group.written_bytes
+    group.spent = group[self.measure]
+    group.traffic_bytes = group.read_bytes + group.written_bytes
   end
   return groups
 end
@@ -110,7 +121,10 @@ function Figures.bounds_of(groups)
     for _, group in ipairs(groups) do spent = spent + (group.bounds[bound] or 0) end
     if spent > 0 then parts[#parts + 1] = { bound = bound, spent = spent, rank = rank } end
   end
-  table.sort(parts, function(a, b) return a.spent > b.spent or (a.spent == b.spent and a.rank < b.rank) end)
+  table.sort(parts, function(a, b)
+    if a.spent == b.spent then return a.rank < b.rank end
+    return a.spent > b.spent
+  end)
   return parts
 end
 

@@ -7,23 +7,26 @@ local units = require("opcost.report.units")
 ---@field figure string
 ---@field detail string
 
----@param totals table
+---@param totals opcost.Totals
 ---@param groups opcost.Group[] of every node, with their bounds
 ---@return string
 local function bound_words(totals, groups)
-  local parts, words = Figures.bounds_of(groups), {}
+  local parts = Figures.bounds_of(groups)
   if #parts == 0 or totals.time_ns <= 0 then return "" end
+  local shares = {}
   for _, part in ipairs(parts) do
     local percent = math.floor(100 * (part.spent / totals.time_ns) + 0.5)
-    if percent > 0 then words[#words + 1] = ("%s %d%%"):format(part.bound, percent) end
+    if percent > 0 then table.insert(shares, ("%s %d%%"):format(part.bound, percent)) end
   end
-  local verdict = parts[1].bound == "measured" and "measured" or parts[1].bound .. "-bound"
-  if #words == 1 then return verdict end
-  local most = parts[1].spent > totals.time_ns // 2
-  return ("%s: %s"):format(most and "mostly " .. verdict or "no one bound", table.concat(words, ", "))
+  local largest = parts[1]
+  local verdict = largest.bound == "measured" and "measured" or largest.bound .. "-bound"
+  if #shares == 1 then return verdict end
+  local is_most = largest.spent > totals.time_ns // 2
+  verdict = is_most and "mostly " .. verdict or "no one bound"
+  return ("%s: %s"):format(verdict, table.concat(shares, ", "))
 end
 
----@param totals table
+---@param totals opcost.Totals
 ---@param device opcost.Device
 ---@return string
 local function memory_words(totals, device)
@@ -34,11 +37,29 @@ local function memory_words(totals, device)
 end
 
 ---@param figure number
----@param time integer
+---@param time_ns integer
 ---@param unit fun(rate: number): string
 ---@return string
-local function rate_words(figure, time, unit)
-  return time > 0 and figure > 0 and "; " .. unit(figure / time) or ""
+local function rate_words(figure, time_ns, unit)
+  if time_ns <= 0 or figure <= 0 then return "" end
+  return "; " .. unit(figure / time_ns)
+end
+
+---@param totals opcost.Totals
+---@return string
+local function flops_words(totals)
+  local other_flops = totals.ops - 2 * totals.macs
+  local words = ("2 × %s MACs + %s other"):format(units.count(totals.macs), units.count(other_flops))
+  return words .. rate_words(totals.ops, totals.time_ns, units.ops_rate)
+end
+
+---@param totals opcost.Totals
+---@return string figure
+---@return string detail
+local function traffic_words(totals)
+  local bytes = totals.read_bytes + 0.0 + totals.written_bytes -- as a float, which cannot overflow
+  local words = ("%s read, %s written"):format(units.bytes(totals.read_bytes), units.bytes(totals.written_bytes))
+  return units.bytes(math.tointeger(bytes) or bytes), words .. rate_words(bytes, totals.time_ns, units.bytes_rate)
 end
 
 ---@param figures opcost.Figures
@@ -46,26 +67,22 @@ end
 ---@param view opcost.View
 ---@return opcost.Headline[]
 return function(figures, groups, view)
-  local totals, lines = figures.totals, {}
+  local totals = figures.totals
+  local lines = {}
   local function add(label, figure, detail)
-    lines[#lines + 1] = { label = label, figure = units.marked(figure, totals.inaccurate), detail = detail }
+    table.insert(lines, { label = label, figure = units.marked(figure, totals.inaccurate), detail = detail })
   end
   if figures.summary.unitless then
     add("Cost", units.exact(totals.cost), "unitless")
     return lines
   end
-  local traffic = totals.read_bytes + 0.0 + totals.written_bytes
   add("Time", units.time(totals.time_ns), bound_words(totals, groups))
-  add("Operations", units.count(totals.ops),
-    units.count(totals.macs) .. " multiply-accumulates" .. rate_words(totals.ops, totals.time_ns, units.ops_rate))
-  add("Traffic", units.bytes(math.tointeger(traffic) or traffic),
-    ("%s read, %s written"):format(units.bytes(totals.read_bytes), units.bytes(totals.written_bytes))
-    .. rate_words(traffic, totals.time_ns, units.bytes_rate))
+  add("FLOPs", units.count(totals.ops), flops_words(totals))
+  add("Traffic", traffic_words(totals))
   if view.model:info().records then return lines end
   add("Peak memory", units.bytes(totals.peak_bytes), memory_words(totals, view.engine:device()))
   if totals.params == 0 then return lines end
-  lines[#lines + 1] = {
-    label = "Parameters", figure = units.count(totals.params), detail = units.bytes(totals.param_bytes),
-  }
+  local count, bytes = units.count(totals.params), units.bytes(totals.param_bytes)
+  table.insert(lines, { label = "Parameters", figure = count, detail = bytes })
   return lines
 end

@@ -1,4 +1,6 @@
 -- What a reader must know to trust a report: which figures are guesses, which are measured, and what to do about it.
+local op_types = require("opcost.report.op_types")
+local opcost = require("opcost")
 local selection = require("opcost.report.selection")
 local units = require("opcost.report.units")
 local unused = require("opcost.report.unused")
@@ -15,13 +17,35 @@ local MOST_NAMED, MOST_REASONS = 8, 3
 ---@return string
 local function some_of(words)
   local listed = table.concat(words, ", ", 1, math.min(#words, MOST_NAMED))
-  return #words > MOST_NAMED and ("%s and %s more"):format(listed, units.exact(#words - MOST_NAMED)) or listed
+  if #words <= MOST_NAMED then return listed end
+  return ("%s and %s more"):format(listed, units.exact(#words - MOST_NAMED))
 end
 
 ---@param word string
----@return string as a shell needs it
+---@return string # as a shell needs it
 local function quoted(word)
-  return word:find("^[%w_.:/=+-]+$") and word or "'" .. word:gsub("'", [['\'']]) .. "'"
+  if word:find("^[%w_.:/=+-]+$") then return word end
+  return "'" .. word:gsub("'", [['\'']]) .. "'"
+end
+
+---@param model opcost.Model
+---@return table<string, string> # by input, as --input takes them, with N for an unknown dim
+local function input_shapes(model)
+  local shapes = {}
+  for _, input in ipairs(model:info().inputs) do
+    local shape = input.shape
+    if type(shape) == "table" then shapes[input.name] = table.concat(shape, "x"):gsub("%-%d+", "N") end
+  end
+  return shapes
+end
+
+---@param dim { input: string, name: string? }
+---@param shapes table<string, string>
+---@return string
+local function flag_that_binds(dim, shapes)
+  if dim.name then return "--dim " .. quoted(dim.name .. "=N") end
+  local shape = shapes[dim.input] or "SHAPE"
+  return "--input " .. quoted(dim.input .. "=" .. shape)
 end
 
 ---@param unbound table[] the report's `unbound_dims`
@@ -29,16 +53,27 @@ end
 ---@return string?
 local function unbound_note(unbound, model)
   if #unbound == 0 then return nil end
-  local shapes, flags, seen = {}, {}, {}
-  for _, input in ipairs(model:info().inputs) do
-    shapes[input.name] = type(input.shape) == "table" and table.concat(input.shape, "x"):gsub("%-%d+", "N") or "SHAPE"
-  end
+  local shapes = input_shapes(model)
+  local flags, seen = {}, {}
   for _, dim in ipairs(unbound) do
-    local flag = dim.name and "--dim " .. quoted(dim.name .. "=N")
-      or "--input " .. quoted(("%s=%s"):format(dim.input, shapes[dim.input] or "SHAPE"))
-    if not seen[flag] then flags[#flags + 1], seen[flag] = flag, true end
+    local flag = flag_that_binds(dim, shapes)
+    if not seen[flag] then table.insert(flags, flag) end
+    seen[flag] = true
   end
   return ("Unknown input dims count as 1. Settle them with %s."):format(some_of(flags))
+end
+
+---@param op string one that has no cost rule
+---@param view opcost.Subject
+---@return string
+local function advice_for(op, view)
+  if view.model:info().format == "records" then
+    local dialect = op_types.dialect_with_rule(view.engine, op, "cost")
+    if dialect and dialect ~= opcost.dialects[1] then
+      return ([[For the %s op %s, a record needs "dialect": "%s".]]):format(dialect, op, dialect)
+    end
+  end
+  return "To write one: opcost new NAME --op " .. quoted(op)
 end
 
 ---@param unruled table[] the report's `unruled_ops`
@@ -48,11 +83,7 @@ local function unruled_note(unruled, view)
   if #unruled == 0 then return nil end
   local words = {}
   for i, entry in ipairs(unruled) do words[i] = ("%s (%s)"):format(entry.op, units.plural(entry.nodes, "node")) end
-  local op = unruled[1].op
-  local advice = "To write one: opcost new NAME --op " .. quoted(op)
-  if view.model:info().format == "records" and view.engine:rule_for { op = op, dialect = "tensorflow" }.cost then
-    advice = ([[For TensorFlow's %s, a record needs "dialect": "tensorflow".]]):format(op)
-  end
+  local advice = advice_for(unruled[1].op, view)
   return ("No cost rule for %s: only inputs and outputs count. %s"):format(some_of(words), advice)
 end
 
@@ -70,8 +101,9 @@ local function marked_note(figures)
   end
   if #reasons > MOST_REASONS then words[#words + 1] = "and others" end
   local share = units.share(figures:spent_by(marked), figures.totals[figures.measure])
-  return ("~ marks a guess: %s of the total, in %s. Why: %s."):format(
-    share == "-" and "none" or share, units.plural(#marked, "node"), table.concat(words, "; "))
+  if share == "-" then share = "none" end
+  local nodes = units.plural(#marked, "node")
+  return ("~ marks a guess: %s of the total, in %s. Why: %s."):format(share, nodes, table.concat(words, "; "))
 end
 
 ---@param summary table
@@ -87,19 +119,6 @@ end
 local function unmatched_note(unmatched)
   if #unmatched == 0 then return nil end
   return ("No node matches %s: %s."):format(units.plural(#unmatched, "measurement"), some_of(unmatched))
-end
-
----Whether the engine uses a rule set that its device should have been fitted to, and was not. `roofline` gives true
----work, so it has nothing to fit.
----@param engine opcost.Engine
----@return boolean
-function notes.uncalibrated(engine)
-  local device = engine:device()
-  if device.calibrated or (device.rules or "roofline") == "roofline" then return false end
-  for _, layer in ipairs(engine:layers()) do
-    if layer.name == device.rules and not layer.hidden then return #engine:params() > 0 end
-  end
-  return false
 end
 
 ---What the user may have left out or misspelt.
@@ -119,7 +138,7 @@ end
 ---@return string[] sentences
 function notes.of(figures, view)
   local summary, all = figures.summary, {}
-  if notes.uncalibrated(view.engine) then
+  if summary.not_calibrated then
     all[1] = ("%s is not calibrated: its times come from a datasheet. 'opcost fit' calibrates it to measurements.")
       :format(summary.device)
   end

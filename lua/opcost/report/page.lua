@@ -82,7 +82,8 @@ function Page:line(columns, widths, cell_of)
   for c, column in ipairs(columns) do
     local cell, style = cell_of(c)
     cell = text.clip(cell, widths[c])
-    local padding, painted = (" "):rep(widths[c] - text.width(cell)), self:paint(cell, style)
+    local padding = (" "):rep(widths[c] - text.width(cell))
+    local painted = self:paint(cell, style)
     parts[c] = column.text and painted .. padding or padding .. painted
   end
   self.out.write(table.concat(parts, (" "):rep(GAP)):match("^(.*%S)") or "", "\n")
@@ -93,15 +94,19 @@ end
 ---@param rows any[]
 function Page:table(wanted, rows)
   local columns, cells, styles, widths = {}, {}, {}, {}
-  for _, column in ipairs(wanted) do columns[#columns + 1] = column or nil end
+  for _, column in ipairs(wanted) do
+    if column then table.insert(columns, column) end
+  end
   for c, column in ipairs(columns) do
-    cells[c], styles[c], widths[c] = {}, {}, text.width(text.printable(column.title))
+    cells[c], styles[c] = {}, {}
+    widths[c] = text.width(text.printable(column.title))
   end
   for r, row in ipairs(rows) do
     for c, column in ipairs(columns) do
       local cell, style = column.cell(row)
       cell = text.printable(cell)
-      cells[c][r], styles[c][r] = cell, style or (not column.text and cell:find("^~") and "yellow") or nil
+      if not style and not column.text and cell:find("^~") then style = "yellow" end
+      cells[c][r], styles[c][r] = cell, style
       widths[c] = math.max(widths[c], text.width(cell))
     end
   end

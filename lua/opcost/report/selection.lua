@@ -1,4 +1,6 @@
 -- Which nodes and groups a report shows, and in what order.
+local scopes = require("opcost.report.scopes")
+
 local selection = {}
 
 ---@class opcost.Choice
@@ -10,10 +12,13 @@ local selection = {}
 ---@field sort? string one of SORTS
 ---@field top? integer
 
-selection.GROUPS = { "op", "scope", "function", "family", "rule" }
-selection.SORTS = { "time", "ops", "macs", "traffic", "output", "name", "schedule" }
+selection.GROUPS = { "op", "scope", "function", "family", "rule", "device" }
+selection.SORTS = { "time", "flops", "ops", "macs", "traffic", "output", "name", "schedule" }
 
-local SORT_FIELDS = { time = "spent", ops = "ops", macs = "macs", traffic = "traffic_bytes", output = "output_bytes" }
+local SORT_FIELDS = {
+  time = "spent", flops = "ops", ops = "ops", macs = "macs", traffic = "traffic_bytes", output = "output_bytes",
+  name = "name",
+}
 
 ---@param filter string
 ---@param subject string
@@ -53,11 +58,11 @@ end
 ---@return integer[] indices in schedule order
 function selection.nodes(report, figures, choice)
   if not selection.narrows(choice) then return figures:all() end
+  local candidates = choice.critical_path and report:critical_path() or figures:all()
   local kept = {}
-  for _, i in ipairs(choice.critical_path and report:critical_path() or figures:all()) do
-    if (not choice.marked or figures.column.inaccurate[i]) and passes(figures, choice.filter, i) then
-      kept[#kept + 1] = i
-    end
+  for _, i in ipairs(candidates) do
+    local wanted = not choice.marked or figures.column.inaccurate[i]
+    if wanted and passes(figures, choice.filter, i) then kept[#kept + 1] = i end
   end
   return kept
 end
@@ -109,9 +114,12 @@ end
 ---@return integer[]
 function selection.sort_nodes(figures, indices, sort, top)
   local field = SORT_FIELDS[sort]
-  local keys = sort == "name" and figures.column.name
-    or field == "spent" and figures.column.spent
-    or field and figures:over_runs(field)
+  local keys
+  if field == "name" or field == "spent" then
+    keys = figures.column[field]
+  elseif field then
+    keys = figures:over_runs(field)
+  end
   return selection.ranked(indices, keys, top)
 end
 
@@ -130,17 +138,15 @@ function selection.sort_by(items, key_of, top)
   return sorted
 end
 
----The first `depth` parts of a name, short of its last: "encoder/layer" for "/encoder/layer/0/MatMul" and 2.
----@param name string
+---@param figures opcost.Figures
+---@param indices integer[]
 ---@param depth integer
----@return string
-local function scope_of(name, depth)
-  local parts = {}
-  for part in name:gmatch("([^/]*)/") do
-    if #parts == depth then break end
-    if part ~= "" then parts[#parts + 1] = part end
-  end
-  return #parts == 0 and "(top level)" or table.concat(parts, "/")
+---@return string[] # by node
+local function scope_keys(figures, indices, depth)
+  local names, own_scopes = figures.column.name, figures.column.scope
+  local keys = {}
+  for _, i in ipairs(indices) do keys[i] = scopes.cut(names[i], own_scopes[i], depth) end
+  return keys
 end
 
 ---@param figures opcost.Figures
@@ -148,11 +154,12 @@ end
 ---@param choice opcost.Choice
 ---@return opcost.ListedGroup[] # all of them, sorted
 function selection.groups(figures, indices, choice)
-  local scopes, sort = choice.group == "scope" and {}, choice.sort or "time"
-  for _, i in ipairs(scopes and indices or {}) do scopes[i] = scope_of(figures.column.name[i], choice.depth or 1) end
-  local field = sort == "name" and "name" or SORT_FIELDS[sort]
-  local groups = figures:groups(scopes or choice.group or "op", indices)
-  return selection.sort_by(groups, field and function(group) return group[field] end)
+  local by = choice.group or "op" ---@type string|string[]
+  if by == "scope" then by = scope_keys(figures, indices, choice.depth or 1) end
+  local groups = figures:groups(by, indices)
+  local field = SORT_FIELDS[choice.sort or "time"]
+  if not field then return groups end
+  return selection.sort_by(groups, function(group) return group[field] end)
 end
 
 return selection

@@ -6,11 +6,13 @@ local spreadsheet = {}
 ---@param value any
 ---@return string
 local function cell(value)
-  if type(value) ~= "string" then return value == nil and "" or tostring(value) end
+  if value == nil then return "" end
+  if type(value) ~= "string" then return tostring(value) end
   -- A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first. Where the list
   -- separator is a semicolon, a cell starts after each of those too.
   local safe = text.printable(value):gsub("^ *[=+@-]", "'%0"):gsub(';([ "]*[=+@-])', ";'%1")
-  return safe:find('[",;]') and '"' .. safe:gsub('"', '""') .. '"' or safe
+  if not safe:find('[",;]') then return safe end
+  return '"' .. safe:gsub('"', '""') .. '"'
 end
 
 ---Writes the header, and returns the function that writes a row.

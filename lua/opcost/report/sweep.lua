@@ -29,16 +29,19 @@ end
 ---@param axis opcost.Axis
 ---@return string|number
 local function value_of(point, axis)
-  return axis.kind == "device" and point.device or point[axis.kind][axis.name]
+  if axis.kind == "device" then return point.device end
+  return point[axis.kind][axis.name]
 end
 
 ---The points in lines along the dim that has most values; within a line nothing else changes.
 ---@param sweep opcost.Sweep
 ---@return { name: string, points: opcost.Point[] }[] lines, opcost.Axis? along
 local function lines_of(sweep)
-  local along
+  local along, most_values = nil, 1
   for _, axis in ipairs(sweep.axes) do
-    if axis.kind == "dims" and #axis.values > (along and #along.values or 1) then along = axis end
+    if axis.kind == "dims" and #axis.values > most_values then
+      along, most_values = axis, #axis.values
+    end
   end
   local lines, by_name = {}, {}
   for _, point in ipairs(sweep.points) do
@@ -62,16 +65,19 @@ end
 ---@return string? nil if every point fits
 local function limit_of(line, along)
   local function size(point) return along and value_of(point, along) or 0 end
-  local over, under
+  local over -- the smallest point that does not fit
   for _, point in ipairs(line.points) do
-    if point.fits == false and (not over or size(point) < size(over)) then over = point end
+    local is_smaller = not over or size(point) < size(over)
+    if point.fits == false and is_smaller then over = point end
   end
   if not over then return nil end
+  local under -- the largest point before it that does
   for _, point in ipairs(line.points) do
-    if point.fits and size(point) < size(over) and (not under or size(point) > size(under)) then under = point end
+    local is_larger = not under or size(point) > size(under)
+    if point.fits and size(point) < size(over) and is_larger then under = point end
   end
-  local need = ("needs %s of %s"):format(
-    units.marked(units.bytes(over.totals.peak_bytes), over.totals.inaccurate), units.bytes(over.memory_bytes))
+  local peak = units.marked(units.bytes(over.totals.peak_bytes), over.totals.inaccurate)
+  local need = ("needs %s of %s"):format(peak, units.bytes(over.memory_bytes))
   if not along then return ("%s: does not fit; it %s."):format(line.name, need) end
   local verdict = under and ("fits up to %s=%d"):format(along.name, size(under)) or "does not fit"
   return ("%s: %s; %s=%d %s."):format(line.name, verdict, along.name, size(over), need)
@@ -80,7 +86,8 @@ end
 ---@param sweep opcost.Sweep
 ---@return string[] sentences
 local function limits_of(sweep)
-  local limits, lines, along = {}, lines_of(sweep)
+  local lines, along = lines_of(sweep)
+  local limits = {}
   for _, line in ipairs(lines) do limits[#limits + 1] = limit_of(line, along) end
   if #limits > MOST_LIMITS then
     local more = ("%s more stop fitting; see the Fits column."):format(units.exact(#limits - MOST_LIMITS))
@@ -97,7 +104,9 @@ local function close_with_notes(page, sweep)
     if not said[sentence] then page:say(sentence, "yellow") end
     said[sentence] = true
   end
-  for _, point in ipairs(sweep.points) do all_fit = all_fit and point.fits or false end
+  for _, point in ipairs(sweep.points) do
+    if not point.fits then all_fit = false end
+  end
   page:gap()
   if all_fit then page:say("Every point fits in its device's memory.") end
   for _, limit in ipairs(limits) do page:say(limit) end
@@ -106,6 +115,15 @@ local function close_with_notes(page, sweep)
     if point.not_calibrated then once(point.device .. " is not calibrated: its times come from a datasheet.") end
     if point.totals.inaccurate then once("~ marks a guess; 'opcost estimate' says why.") end
   end
+end
+
+---@param point opcost.Point
+---@return string
+---@return string? style
+local function fits_cell(point)
+  if point.fits == nil then return "?" end
+  if point.fits then return "yes" end
+  return "no", "red"
 end
 
 ---@param out opcost.Out
@@ -120,15 +138,13 @@ function report.table(out, sweep)
   end
   local columns = { Page.column("Device", "device") } ---@type (opcost.Column|false)[]
   for _, axis in ipairs(sweep.axes) do
-    columns[#columns + 1] = axis.kind ~= "device"
-      and { title = axis.name, cell = function(point) return tostring(value_of(point, axis)) end }
+    local function cell(point) return tostring(value_of(point, axis)) end
+    if axis.kind ~= "device" then table.insert(columns, { title = axis.name, cell = cell }) end
   end
   for _, field in ipairs(timed and { "time_ns", "ops", "peak_bytes" } or { "cost" }) do
     columns[#columns + 1] = total(field)
   end
-  columns[#columns + 1] = timed and { title = "Fits", text = true, cell = function(point)
-    return point.fits == nil and "?" or point.fits and "yes" or "no", point.fits == false and "red" or nil
-  end }
+  if timed then table.insert(columns, { title = "Fits", text = true, cell = fits_cell }) end
   page:heading(("%s: %s"):format(sweep.model, units.plural(#sweep.points, "point")))
   page:table(columns, sweep.points)
   close_with_notes(page, sweep)

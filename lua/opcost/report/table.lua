@@ -10,15 +10,27 @@ local units = require("opcost.report.units")
 local SHOWN = 10 -- rows of each list, unless --top or --verbose says
 local BAR_CELLS = 12
 local EIGHTHS = { [0] = "", "▏", "▎", "▍", "▌", "▋", "▊", "▉" }
-local GROUP_TITLES = { op = "Op type", scope = "Scope", ["function"] = "Function", family = "Family", rule = "Rule" }
+local SORTS_BY_FLOPS = { flops = true, ops = true, macs = true }
+local SORTS_BY_BYTES = { traffic = true, output = true }
+local GROUP_TITLES = {
+  op = "Op type", scope = "Scope", ["function"] = "Function", family = "Family", rule = "Rule", device = "Device",
+}
 
 ---@param part number
 ---@param whole number
----@return string, string style
+---@return string bar
+---@return string style
 local function bar(part, whole)
-  local eighths = whole > 0 and math.floor(8 * BAR_CELLS * math.min(math.max(part / whole, 0), 1) + 0.5) or 0
+  if whole <= 0 then return "", "blue" end
+  local share = math.min(math.max(part / whole, 0), 1)
+  local eighths = math.floor(8 * BAR_CELLS * share + 0.5)
   return ("█"):rep(eighths // 8) .. EIGHTHS[eighths % 8], "blue"
 end
+
+---@param title string
+---@param cell fun(row: any): string, string?
+---@return opcost.Column
+local function text_column(title, cell) return { title = title, text = true, cell = cell } end
 
 ---One report on its way to the page.
 ---@class opcost.Sheet
@@ -32,26 +44,39 @@ end
 local Sheet = {}
 Sheet.__index = Sheet
 
----The columns that groups and nodes share.
+---The columns that groups and nodes share. One that this report does without is nil.
 ---@param get fun(row: any, field: string): any
----@return table<string, opcost.Column|false>
+---@return table<string, opcost.Column>
 function Sheet:figure_columns(get)
   local function figure(title, field, unit)
     local function cell(row) return units.marked(unit(get(row, field)), get(row, "inaccurate")) end
     return { title = title, cell = cell }
   end
-  local timed, detailed, sort = self.timed, self.detailed, self.view.choice.sort
-  return {
-    time = figure(timed and "Time" or "Cost", "dear", self.figures.unit),
-    share = { title = "Share", cell = function(row) return units.share(get(row, "spent"), self.total) end },
-    compute = detailed and figure("Compute", "compute_ns", units.time),
-    memory = detailed and figure("Memory", "memory_ns", units.time),
-    fast = detailed and self.figures.totals.intermediate_ns ~= 0 and figure("Intermed.", "intermediate_ns", units.time),
-    ops = timed and (sort == "macs" and figure("MACs", "macs", units.count) or figure("Ops", "ops", units.count)),
-    bytes = timed and (sort == "output" and figure("Output", "output_bytes", units.bytes)
-      or figure("Traffic", "traffic_bytes", units.bytes)),
-    bound = timed and { title = "Bound", text = true, cell = function(row) return get(row, "bound") end },
-  }
+  local function share(row) return units.share(get(row, "spent"), self.total) end
+  local columns = { share = { title = "Share", cell = share } }
+  columns.time = figure(self.timed and "Time" or "Cost", "shown", self.figures.unit)
+  if not self.timed then return columns end
+
+  local sort = self.view.choice.sort
+  columns.bound = text_column("Bound", function(row) return get(row, "bound") end)
+  columns.flops = figure("FLOPs", "ops", units.count)
+  if sort == "macs" then columns.flops = figure("MACs", "macs", units.count) end
+  columns.bytes = figure("Traffic", "traffic_bytes", units.bytes)
+  if sort == "output" then columns.bytes = figure("Output", "output_bytes", units.bytes) end
+  if not self.detailed then return columns end
+
+  columns.compute = figure("Compute", "compute_ns", units.time)
+  columns.memory = figure("Memory", "memory_ns", units.time)
+  if self.figures.totals.intermediate_ns ~= 0 then
+    columns.intermediate = figure("Intermed.", "intermediate_ns", units.time)
+  end
+  return columns
+end
+
+---@param columns opcost.Column[]
+---@param ... opcost.Column? those that are nil are left out
+local function add_columns(columns, ...)
+  for i = 1, select("#", ...) do columns[#columns + 1] = select(i, ...) end
 end
 
 ---@param shown integer
@@ -66,53 +91,84 @@ end
 ---@param field string
 ---@return any
 local function of_group(group, field)
-  if field == "bound" then return (Figures.bounds_of { group }[1] or { bound = "free" }).bound end
-  return group[field == "dear" and "spent" or field]
+  if field == "shown" then return group.spent end
+  if field ~= "bound" then return group[field] end
+  local largest = Figures.bounds_of({ group })[1]
+  return largest and largest.bound or "free"
 end
 
 ---@param groups opcost.ListedGroup[]
 ---@param top? integer
 function Sheet:groups(groups, top)
-  local shown, figure = selection.sort_by(groups, nil, top), self:figure_columns(of_group)
-  self.page:table({
-    Page.column(GROUP_TITLES[self.view.choice.group or "op"], "name"), Page.column("Nodes", "nodes", units.exact),
-    figure.time, figure.share,
-    not self.detailed and { title = "", text = true, cell = function(group) return bar(group.spent, self.total) end },
-    figure.compute, figure.memory, figure.fast, figure.ops, figure.bytes, not self.detailed and figure.bound,
-  }, shown)
+  local figure = self:figure_columns(of_group)
+  local title = GROUP_TITLES[self.view.choice.group or "op"]
+  local columns = { Page.column(title, "name"), Page.column("Nodes", "nodes", units.exact), figure.time, figure.share }
+  if self.detailed then
+    add_columns(columns, figure.compute, figure.memory, figure.intermediate, figure.flops, figure.bytes)
+  else
+    local bars = text_column("", function(group) return bar(group.spent, self.total) end)
+    add_columns(columns, bars, figure.flops, figure.bytes, figure.bound)
+  end
+  local shown = selection.sort_by(groups, nil, top)
+  self.page:table(columns, shown)
   self:more(#shown, #groups, "more group")
+end
+
+---Rows are drawn in turn, so the reader fetches each node once.
+---@return fun(index: integer, field: string): any
+function Sheet:node_reader()
+  local node, node_index
+  return function(index, field)
+    if index ~= node_index then
+      node = self.report:node(index) --[[@as table]]
+      node_index = index
+      node.shown = node[self.figures.measure]
+      node.spent = node.shown * node.runs
+      node.traffic_bytes = node.read_bytes + node.written_bytes
+    end
+    return node[field]
+  end
+end
+
+---The columns that say which node a row is.
+---@param get fun(index: integer, field: string): any
+---@return opcost.Column[]
+function Sheet:node_columns(get)
+  local function field_column(title, field) return text_column(title, function(i) return get(i, field) or "" end) end
+  local function tensor_column(title, side)
+    return text_column(title, function(i) return terse.format_list(get(i, side)) end)
+  end
+  local columns = { field_column("Node", "name"), field_column("Op", "op") }
+  if not self.timed then add_columns(columns, field_column("Function", "function")) end
+  if not self.detailed then
+    local records = self.view.model:info().records
+    add_columns(columns, records and tensor_column("Inputs", "inputs") or tensor_column("Outputs", "outputs"))
+  end
+  if self.figures:repeats() then
+    add_columns(columns, { title = "Runs", cell = function(i) return units.exact(get(i, "runs")) end })
+  end
+  return columns
 end
 
 ---@param indices integer[]
 ---@param sort string
 ---@param top? integer
 function Sheet:nodes(indices, sort, top)
-  local figures, records, sorted_by = self.figures, self.view.model:info().records, self.view.choice.sort
-  local shown = selection.sort_nodes(figures, indices, sort, top)
-  local node, node_index -- rows are drawn in turn, so each is fetched once
-  local function get(i, field)
-    if i ~= node_index then
-      node, node_index = self.report:node(i) --[[@as table]], i
-      node.dear, node.traffic_bytes = node[figures.measure], node.read_bytes + node.written_bytes
-      node.spent = node.dear * node.runs
-    end
-    return node[field]
-  end
-  local function words(title, cell) return { title = title, text = true, cell = cell } end
-  local function tensors(side) return function(i) return terse.format_list(get(i, side)) end end
+  local get = self:node_reader()
   local figure = self:figure_columns(get)
-  local unitless_measured = not self.timed and figures.totals.measured_nodes > 0
-  self.page:table({
-    words("Node", function(i) return get(i, "name") end),
-    words("Op", function(i) return get(i, "op") end),
-    not self.timed and words("Function", function(i) return get(i, "function") or "" end),
-    not self.detailed and (records and words("Inputs", tensors "inputs") or words("Outputs", tensors "outputs")),
-    figures:repeats() and { title = "Runs", cell = function(i) return units.exact(get(i, "runs")) end },
-    figure.time, not self.detailed and figure.share, figure.compute, figure.memory, figure.fast,
-    (self.detailed or sorted_by == "ops" or sorted_by == "macs") and figure.ops,
-    (sorted_by == "traffic" or sorted_by == "output") and figure.bytes, figure.bound,
-    unitless_measured and words("Source", function(i) return get(i, "measured") and "measured" or "" end),
-  }, shown)
+  local asked_sort = self.view.choice.sort
+  local columns = self:node_columns(get)
+  add_columns(columns, figure.time)
+  if not self.detailed then add_columns(columns, figure.share) end
+  add_columns(columns, figure.compute, figure.memory, figure.intermediate)
+  if self.detailed or SORTS_BY_FLOPS[asked_sort] then add_columns(columns, figure.flops) end
+  if SORTS_BY_BYTES[asked_sort] then add_columns(columns, figure.bytes) end
+  add_columns(columns, figure.bound)
+  if not self.timed and self.figures.totals.measured_nodes > 0 then
+    add_columns(columns, text_column("Source", function(i) return get(i, "measured") and "measured" or "" end))
+  end
+  local shown = selection.sort_nodes(self.figures, indices, sort, top)
+  self.page:table(columns, shown)
   self:more(#shown, #indices, "more node")
 end
 
@@ -144,9 +200,10 @@ end
 ---@param indices integer[]
 function Sheet:selected(indices)
   local spent, inaccurate = self.figures:spent_by(indices)
-  self.page:heading(("%s: %s, %s, %s of the total"):format(
-    self.view.choice.critical_path and "Critical path" or "Selected", units.plural(#indices, "node"),
-    units.marked(self.figures.unit(spent), inaccurate), units.share(spent, self.total)))
+  local title = self.view.choice.critical_path and "Critical path" or "Selected"
+  local nodes = units.plural(#indices, "node")
+  local figure = units.marked(self.figures.unit(spent), inaccurate)
+  self.page:heading(("%s: %s, %s, %s of the total"):format(title, nodes, figure, units.share(spent, self.total)))
 end
 
 ---@type opcost.Format
@@ -162,7 +219,8 @@ return function(out, report, view)
   sheet:totals(narrowed and figures:groups("op") or groups)
   if narrowed then sheet:selected(indices) end
 
-  local top = choice.top or (not view.verbose and SHOWN or nil)
+  local top = choice.top
+  if not top and not view.verbose then top = SHOWN end
   local whole_list = view.verbose or choice.critical_path or view.model:info().records
   if #indices > 0 then
     sheet:groups(groups, top)

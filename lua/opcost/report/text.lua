@@ -84,7 +84,8 @@ function text.wrap(printable, width)
   while text.width(printable) > width do
     local head = text.split(printable, width)
     local line = text.split(printable, width + 1):match("^(.*%S) ") or head
-    lines[#lines + 1], printable = line, printable:sub(#line + 1):match("^ *(.*)$")
+    lines[#lines + 1] = line
+    printable = printable:sub(#line + 1):match("^ *(.*)$")
   end
   lines[#lines + 1] = printable
   return lines

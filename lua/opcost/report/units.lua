@@ -1,15 +1,26 @@
 -- Figures in human units, to three digits. Prefixes are decimal, as in a device's `gb_per_sec`.
 local units = {}
 
+---@param figure number below 1,000
+---@return string
+local function three_digits(figure)
+  if math.type(figure) == "integer" then return tostring(figure) end
+  local size = math.abs(figure)
+  if size >= 99.95 then return ("%.0f"):format(figure) end
+  if size >= 9.995 then return ("%.1f"):format(figure) end
+  return ("%.2f"):format(figure)
+end
+
 ---@param suffixes string[] for 1, 1000, 1000^2 and so on
 ---@return fun(figure: number): string
 local function scaled(suffixes)
   return function(figure)
     local step = 1
-    while math.abs(figure) >= 999.5 and step < #suffixes do figure, step = figure / 1000, step + 1 end
-    if math.type(figure) == "integer" then return figure .. suffixes[step] end
-    local size = math.abs(figure)
-    return (size >= 99.95 and "%.0f%s" or size >= 9.995 and "%.1f%s" or "%.2f%s"):format(figure, suffixes[step])
+    while math.abs(figure) >= 999.5 and step < #suffixes do
+      figure = figure / 1000
+      step = step + 1
+    end
+    return three_digits(figure) .. suffixes[step]
   end
 end
 
@@ -17,7 +28,7 @@ units.time = scaled { " ns", " µs", " ms", " s" }
 units.bytes = scaled { " B", " kB", " MB", " GB", " TB", " PB", " EB" }
 units.count = scaled { "", " k", " M", " G", " T", " P", " E" }
 ---Both take a figure for one nanosecond.
-units.ops_rate = scaled { " Gop/s", " Top/s", " Pop/s" }
+units.ops_rate = scaled { " GFLOP/s", " TFLOP/s", " PFLOP/s" }
 units.bytes_rate = scaled { " GB/s", " TB/s", " PB/s" }
 
 ---Every digit, in groups of three.
@@ -56,8 +67,8 @@ end
 units.FIELDS = {
   time_ns = { label = "Time", unit = units.time },
   cost = { label = "Cost", unit = units.exact },
-  ops = { label = "Operations", unit = units.count },
-  macs = { label = "Multiply-accumulates", unit = units.count },
+  ops = { label = "FLOPs", unit = units.count },
+  macs = { label = "MACs", unit = units.count },
   read_bytes = { label = "Read", unit = units.bytes },
   written_bytes = { label = "Written", unit = units.bytes },
   peak_bytes = { label = "Peak memory", unit = units.bytes },

@@ -1,15 +1,22 @@
 -- Notes on rule sets, rules and parameters that are valid, and yet take no part in an estimate.
+local op_types = require("opcost.report.op_types")
 local suggest = require("opcost.suggest")
 
 ---@param layers opcost.Layer[]
 ---@param asked string[] the report's `rules`
 ---@return string?
 local function hidden_note(layers, asked)
-  local applies, lowest, hidden = {}, nil, {}
+  local applies, lowest = {}, nil
   for i, layer in ipairs(layers) do
-    if not layer.hidden then applies[layer.name], lowest = true, lowest or i > 1 and layer.name end
+    if not layer.hidden then
+      applies[layer.name] = true
+      if i > 1 and not lowest then lowest = layer.name end -- the first layer has only the shape rules
+    end
   end
-  for _, name in ipairs(asked) do hidden[#hidden + 1] = not applies[name] and name or nil end
+  local hidden = {}
+  for _, name in ipairs(asked) do
+    if not applies[name] then table.insert(hidden, name) end
+  end
   if #hidden == 0 then return nil end
   return ("No cost comes from %s: %s lies above and stands alone. To adjust a set, give no 'extends'."):format(
     table.concat(hidden, ", "), lowest)
@@ -25,11 +32,18 @@ local function meant_by(op, present)
   return suggest(op, present)
 end
 
----@param engine opcost.Engine
----@param op string
----@return boolean
-local function is_known(engine, op)
-  return (engine:rule_for { op = op }.shape or engine:rule_for { op = op, dialect = "tensorflow" }.shape) ~= nil
+---@param figures opcost.Figures
+---@return string[] # in order of first appearance
+---@return table<string, boolean> # the same as a set
+local function op_types_in(figures)
+  local ops, domains = figures.column.op, figures.column.domain
+  local list, set = {}, {}
+  for i = 1, figures.count do
+    local op = op_types.name(domains[i], ops[i])
+    if not set[op] then table.insert(list, op) end
+    set[op] = true
+  end
+  return list, set
 end
 
 ---A rule for "ReLU" is valid, since any name may be a custom op's, and never runs.
@@ -39,15 +53,13 @@ end
 ---@return string?
 local function misspelt_note(layer, figures, engine)
   if not (layer.ops and layer.ops[1]) then return nil end
-  local present, is_present, ops, domains = {}, {}, figures.column.op, figures.column.domain
-  for i = 1, figures.count do
-    local op = (domains[i] or "") ~= "" and domains[i] .. ":" .. ops[i] or ops[i]
-    if not is_present[op] then present[#present + 1], is_present[op] = op, true end
-  end
+  local present, is_present = op_types_in(figures)
   for _, named in ipairs(layer.ops) do
     local op = named.op
     local hint = is_present[op] and "" or meant_by(op, present)
-    if hint ~= "" and not is_known(engine, op) then return ("%s: no node is a '%s'%s"):format(named.rule, op, hint) end
+    if hint ~= "" and not op_types.dialect_with_rule(engine, op, "shape") then
+      return ("%s: no node is a '%s'%s"):format(named.rule, op, hint)
+    end
   end
   return nil
 end
@@ -57,10 +69,17 @@ end
 ---@param asked string[] the report's `rules`
 ---@return string?
 local function param_note(engine, asked)
-  local device, names, declared, strays = engine:device(), {}, {}, {}
+  local device = engine:device()
   if asked[1] ~= (device.rules or "roofline") then return nil end
-  for i, param in ipairs(engine:params()) do names[i], declared[param.name] = param.name, true end
-  for name in pairs(device.params or {}) do strays[#strays + 1] = not declared[name] and name or nil end
+  local names, declared = {}, {}
+  for i, param in ipairs(engine:params()) do
+    names[i] = param.name
+    declared[param.name] = true
+  end
+  local strays = {}
+  for name in pairs(device.params or {}) do
+    if not declared[name] then table.insert(strays, name) end
+  end
   table.sort(strays)
   for _, name in ipairs(strays) do
     local hint = suggest(name, names)

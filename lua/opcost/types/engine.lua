@@ -24,6 +24,50 @@
 ---@class opcost.Engine
 local Engine = {}
 
+---@param folder string in which rule sets and devices are looked up, before `OPCOST_PATH` and the shipped ones
+function Engine:add_path(folder) end
+
+---@param device opcost.DeviceSource
+function Engine:set_device(device) end
+
+---@param sets opcost.RulesSource|opcost.RulesSource[] bottom first; the empty list is the device's set
+function Engine:set_rules(sets) end
+
+---@param name string
+---@param value? number nil goes back to the device's or the rule's value
+function Engine:set_param(name, value) end
+
+---@param overlap? boolean nil leaves it to the rule set and the device
+function Engine:set_overlap(overlap) end
+
+---Reads every rule and device file again. On an error the old ones stay.
+function Engine:reload() end
+
+---@return opcost.Device
+function Engine:device() end
+
+---@return string[] # the names of the devices on the search path, sorted
+function Engine:devices() end
+
+---@return opcost.Param[]
+function Engine:params() end
+
+---@class opcost.Layer
+---@field name string
+---@field description? string
+---@field path? string
+---@field hidden? boolean a set above it stands alone, so only its shape rules apply
+---@field ops? { op: string, rule: string }[] what its cost rules name, unless it is a shipped set
+
+---@return opcost.Layer[] # bottom first
+function Engine:layers() end
+
+---@return string[] # the rule and device files read so far
+function Engine:files() end
+
+---@return string[]
+function Engine:search_path() end
+
 ---@param limits { instructions: integer?, memory_bytes: integer? } 0 is no limit
 function Engine:set_limits(limits) end
 
@@ -91,7 +135,7 @@ function Model:estimate() end
 ---@field intermediate_ns integer
 ---@field cost? integer
 ---@field macs integer
----@field ops integer
+---@field ops integer the FLOPs, in which a MAC counts as two
 ---@field read_bytes integer
 ---@field written_bytes integer
 ---@field persistent_bytes integer
@@ -102,6 +146,8 @@ function Model:estimate() end
 ---@field op string
 ---@field domain? string
 ---@field function? string
+---@field scope? string its module path
+---@field device? string where the model places it
 ---@field inputs opcost.ReportTensor[]
 ---@field outputs opcost.ReportTensor[]
 ---@field runs integer
@@ -145,6 +191,7 @@ function Model:estimate() end
 ---@field unbound_dims { input: string, axis: integer?, name: string? }[]
 ---@field unruled_ops { op: string, nodes: integer }[]
 ---@field unmatched_measurements string[]
+---@field not_calibrated? boolean
 
 ---The figures with which the core timed a node.
 ---@class opcost.Timing
@@ -153,6 +200,7 @@ function Model:estimate() end
 ---@field mac_gigaops number the peak for multiply-accumulates
 ---@field gigaops number the peak for the other operations
 ---@field compute_efficiency number
+---@field fused_compute_ns number for the ops that are fused into it
 ---@field gb_per_sec number
 ---@field memory_efficiency number
 ---@field main_bytes number the traffic that reaches main memory
@@ -169,6 +217,24 @@ function Model:estimate() end
 ---@field gives_compute_ns boolean the rule gave that figure outright
 ---@field gives_time_ns boolean
 
+---A kernel that a node starts. Its figures cover all `count` launches.
+---@class opcost.TimedKernel
+---@field name string
+---@field count integer
+---@field read_bytes integer
+---@field written_bytes integer
+---@field time_ns integer
+---@field compute_ns integer
+---@field memory_ns integer
+---@field intermediate_ns integer
+---@field bound string
+---@field main boolean it does the node's operations
+
+---@class opcost.Explanation
+---@field layers { rule: string, work: opcost.Work }[] the rules that took part, bottom first
+---@field timing opcost.Timing of the main kernel
+---@field kernels opcost.TimedKernel[] in the order in which they run
+
 ---@class opcost.Report
 local Report = {}
 
@@ -182,8 +248,8 @@ function Report:count() end
 ---@return opcost.Node
 function Report:node(index) end
 
----@param index integer
----@return string # the node as JSON text
+---@param index? integer
+---@return string # the node as JSON text, or with no index the whole report
 function Report:json(index) end
 
 ---@param field string
@@ -203,7 +269,7 @@ function Report:record(index) end
 function Report:oplist() end
 
 ---@param index integer
----@return { layers: { rule: string, work: opcost.Work }[], timing: opcost.Timing }
+---@return opcost.Explanation
 function Report:explain(index) end
 
 ---@return integer[] # node indices, first to last

@@ -1,7 +1,7 @@
 // Time by op type and by scope. A click narrows the table of nodes.
 const MOST_BARS = 200;
 
-const paths = nodes.name.map((name) => name.replace(/\/+/g, "/").replace(/^\/|\/$/g, ""));
+const paths = nodes.name.map((name, i) => (word("prefix", i) + name).replace(/\/+/g, "/").replace(/^\/|\/$/g, ""));
 const prefixOf = (scope) => scope.map((part) => part + "/").join("");
 
 function inScope(members) {
@@ -32,7 +32,7 @@ function track(sum, widest) {
 function drawBars(panel, sums, onClick) {
   panel.replaceChildren(...sums.slice(0, MOST_BARS).map((sum) => Object.assign(button("bar", () => onClick(sum),
     element("span", "", sum.key), track(sum, sums[0].spent),
-    element("span", sum.guess ? "number marked" : "number", marked(asDear(sum.spent), sum.guess)),
+    element("span", sum.guess ? "number marked" : "number", marked(asCost(sum.spent), sum.guess)),
     element("span", "number faint", asShare(sum.spent))), { title: sum.key })));
   if (sums.length > MOST_BARS) panel.append(element("div", "faint", `and ${asExact(sums.length - MOST_BARS)} more`));
   panel.scrollTop = 0;

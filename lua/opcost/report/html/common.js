@@ -23,9 +23,9 @@ function scaled(suffixes) {
 const asTime = scaled([" ns", " µs", " ms", " s"]);
 const asBytes = scaled([" B", " kB", " MB", " GB", " TB", " PB", " EB"]);
 const asCount = scaled(["", " k", " M", " G", " T", " P", " E"]);
-const asRate = scaled([" op/s", " kop/s", " Mop/s", " Gop/s", " Top/s", " Pop/s", " Eop/s"]);
+const asRate = scaled([" FLOP/s", " kFLOP/s", " MFLOP/s", " GFLOP/s", " TFLOP/s", " PFLOP/s", " EFLOP/s"]);
 const asExact = new Intl.NumberFormat("en-US").format;
-const asDear = data.unitless ? asExact : asTime;
+const asCost = data.unitless ? asExact : asTime;
 const asShare = (part) => (total ? (100 * part / total).toFixed(1) + "%" : "-");
 const marked = (figure, guess) => (guess ? "~" : "") + figure;
 

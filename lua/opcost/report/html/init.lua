@@ -4,6 +4,7 @@ local headlines = require("opcost.report.headlines")
 local json = require("opcost.json")
 local notes = require("opcost.report.notes")
 local roofs = require("opcost.report.html.roofs")
+local scopes = require("opcost.report.scopes")
 local terse = require("opcost.terse")
 local text = require("opcost.report.text")
 
@@ -27,7 +28,10 @@ local function interned(count, column)
   local words, places, of = {}, {}, {}
   for i = 1, count do
     local word = column[i] or ""
-    if not places[word] then places[word], words[#words + 1] = #words, text.printable(word) end
+    if not places[word] then
+      places[word] = #words
+      table.insert(words, text.printable(word))
+    end
     of[i] = places[word]
   end
   return { words = words, of = of }
@@ -37,17 +41,21 @@ end
 ---@param figures opcost.Figures
 ---@return table<string, table>
 local function node_columns(report, figures)
-  local names, inputs, outputs, marks = {}, {}, {}, {}
+  local names, prefixes, inputs, outputs, marks = {}, {}, {}, {}, {}
   for i, node in report:nodes() do
-    names[i], marks[i] = text.printable(node.name), node.inaccurate and (node.reason or "a guess")
-    inputs[i], outputs[i] = terse.format_list(node.inputs), terse.format_list(node.outputs)
+    names[i] = text.printable(node.name)
+    prefixes[i] = scopes.prefix(node.name, node.scope)
+    inputs[i] = terse.format_list(node.inputs)
+    outputs[i] = terse.format_list(node.outputs)
+    if node.inaccurate then marks[i] = node.reason or "a guess" end
   end
   local column, timed = figures.column, not figures.summary.unitless
   local columns = { name = names, once = column[figures.measure] }
   for _, field in ipairs(timed and NUMBERS or { "runs" }) do columns[field] = column[field] end
   for field, words in pairs {
     op = column.op, rule = column.rule, fused_into = column.fused_into, bound = timed and column.bound or {},
-    reason = marks, inputs = inputs, outputs = outputs,
+    reason = marks, inputs = inputs, outputs = outputs, prefix = prefixes, scope = column.scope,
+    device = column.device,
   } do
     columns[field] = interned(figures.count, words)
   end

@@ -10,10 +10,10 @@ const COLUMNS = [
   textColumn("name", "Node", "minmax(0, 3fr)", (i) => nodes.name[i]),
   textColumn("op", "Op", "minmax(0, 1.5fr)", (i) => word("op", i)),
   textColumn("outputs", "Outputs", "minmax(0, 1.7fr)", (i) => word("outputs", i)),
-  figureColumn("time", data.unitless ? "Cost" : "Time", (i) => spent[i], asDear),
+  figureColumn("time", data.unitless ? "Cost" : "Time", (i) => spent[i], asCost),
   { ...figureColumn("share", "Share", (i) => spent[i]), width: "56px", show: (i) => asShare(spent[i]) },
   ...(data.unitless ? [] : [
-    figureColumn("ops", "Ops", (i) => nodes.ops[i] * nodes.runs[i], asCount),
+    figureColumn("ops", "FLOPs", (i) => nodes.ops[i] * nodes.runs[i], asCount),
     figureColumn("traffic", "Traffic", (i) => traffic(i) * nodes.runs[i], asBytes),
     { ...textColumn("bound", "Bound", "100px", boundOf), show: (i) => boundKey(boundOf(i)) },
   ]),
@@ -38,7 +38,7 @@ function listNodes() {
   listed = inScope(ordered).filter((i) => (state.op === null || word("op", i) === state.op) && matches(i));
 
   const sum = listed.reduce((soFar, i) => soFar + spent[i], 0), guess = listed.some((i) => word("reason", i));
-  $("found").textContent = `${asExact(listed.length)} of ${asExact(count)}, ${marked(asDear(sum), guess)}`;
+  $("found").textContent = `${asExact(listed.length)} of ${asExact(count)}, ${marked(asCost(sum), guess)}`;
   $("spacer").style.height = Math.min(listed.length * ROW_PIXELS, MOST_PIXELS) + "px";
   $("scroller").scrollTop = 0;
 }
@@ -79,12 +79,13 @@ function detailsOf(i) {
   const term = (name) => `${name} ${asTime(nodes[name + "_ns"][i])}`;
   const terms = data.unitless ? [] : [
     ["Terms", ["compute", "memory", "intermediate"].map(term).join(", ")],
-    ["Operations", `${asExact(nodes.ops[i])}, with ${asExact(nodes.macs[i])} multiply-accumulates`],
+    ["FLOPs", `${asExact(nodes.ops[i])}, with ${asExact(nodes.macs[i])} MACs counted as two each`],
     ["Bytes", `${asExact(nodes.read_bytes[i])} read, ${asExact(nodes.written_bytes[i])} written`],
   ];
   return [
     ["Node", nodes.name[i]], ["Op", `${word("op", i)}: ${word("inputs", i)} → ${word("outputs", i)}`],
-    ["One run", marked(asDear(nodes.once[i]), word("reason", i))],
+    ["Scope", word("scope", i)], ["Device", word("device", i)],
+    ["One run", marked(asCost(nodes.once[i]), word("reason", i))],
     ["Runs", nodes.runs[i] !== 1 && asExact(nodes.runs[i])],
     ...terms,
     ["Fused into", word("fused_into", i)], ["Rule", word("rule", i) || "none"], ["A guess", word("reason", i)],

@@ -129,7 +129,7 @@ function drawRoofline() {
   }
   const dotAt = (px, py) => dots.findLast((dot) => Math.hypot(dot.x - px, dot.y - py) <= radius(dot) + 2);
   pointAt($("roofline"), (px, py) => dotAt(px, py)?.node,
-    (i) => `${asTime(nodes.once[i])}, ${asRate(speed(i))}, ${+intensity(i).toPrecision(3)} operations a byte`);
+    (i) => `${asTime(nodes.once[i])}, ${asRate(speed(i))}, ${+intensity(i).toPrecision(3)} FLOPs a byte`);
 }
 
 // The node with most live bytes in each of some equal runs of the schedule, so that no peak falls between pixels.
