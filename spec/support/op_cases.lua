@@ -13,8 +13,10 @@
 --   read, written  counts, in bytes
 --   marked         true if the counts are a guess; any other row must come out unmarked
 --   opset          by default the one of opcost.spec
+--   dialect        by default the one of the folder
 --   weights        the positions of the inputs that are weights
 --   graph          in place of inputs and attributes: a small graph, whose last node of this op is the one looked at
+--   text           in place of `graph`: the text of a model's file, such as MLIR
 --   node           with `graph`: the name of the node to look at instead
 --   totals         with `graph`: counts of the whole graph, as `{ ops = 900 }`; they serve as the row's one count
 --   when           words that tell this row from the op's others, in the spec's name
@@ -30,7 +32,9 @@ local terse = require("opcost.terse")
 local op_cases = {}
 
 local COUNTS = { "macs", "ops", "read", "written" }
-local FIELDS = { "gives", "marked", "opset", "weights", "graph", "node", "totals", "when", table.unpack(COUNTS) }
+local FIELDS = {
+  "gives", "marked", "dialect", "opset", "weights", "graph", "text", "node", "totals", "when", table.unpack(COUNTS),
+}
 local OPS_PER_MAC = 2
 
 ---The names of a folder's Lua files, without their endings, in order.
@@ -76,13 +80,14 @@ local function check_form(row)
   refuse_unknown_fields(totals, COUNTS)
   if not row.gives then error("a case must say what the op `gives`", 0) end
   if not (has_a_count(row) or has_a_count(totals)) then error("a case must have at least one count", 0) end
-  if row.graph then return end
-  if row.totals or row.node then error("`totals` and `node` need a `graph`", 0) end
+  if row.graph or row.text then return end
+  if row.totals or row.node then error("`totals` and `node` need a `graph` or a `text`", 0) end
 end
 
 local function model_of(rules, row)
+  if row.text then return rules.engine:read(row.text) end
   if not row.graph then
-    local more = { opset = row.opset, weights = row.weights, outputs = #row.gives }
+    local more = { dialect = row.dialect, opset = row.opset, weights = row.weights, outputs = #row.gives }
     return rules:model_of(row[1], row[2] or {}, row[3], more)
   end
   local graph = describe.graph(row.graph)
@@ -200,7 +205,10 @@ end
 function op_cases.require_all(dialect)
   busted.it(("every %s op that has a rule has a case"):format(dialect), function()
     local index = dofile(("rules/ops/%s/index.lua"):format(dialect))
-    local missing = op_cases.missing(index, op_cases.files(dialect))
+    local files = op_cases.files(dialect)
+    -- Some of TensorFlow's ops exist only in MLIR's text, and their cases are with MLIR's.
+    for _, file in ipairs(dialect == "tensorflow" and op_cases.files("mlir") or {}) do files[#files + 1] = file end
+    local missing = op_cases.missing(index, files)
     local advice = ("add a row to a file of spec/rules/ops/%s/cases for each of these ops"):format(dialect)
     assert(#missing == 0, ("%s: %s"):format(advice, table.concat(missing, ", ")))
   end)
