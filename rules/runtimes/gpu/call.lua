@@ -69,12 +69,18 @@ function Call:product_dtype(tf32_by_default)
   return dtype or "float32"
 end
 
+---@param work opcost.Work
+---@return number
+local function flops_of(work)
+  return 1.0 * hardware.FLOPS_PER_MAC * (work.macs or 0) + (work.ops or 0)
+end
+
 ---Starts the kernel that does the op's counted operations and moves its operands. Its time is given as an efficiency,
 ---so that a rule above can still change the counts.
 ---@param kernel cuda.Kernel
 function Call:main(kernel)
   local work = self.work
-  local flops = 1.0 * hardware.FLOPS_PER_MAC * (work.macs or 0) + (work.ops or 0)
+  local flops = flops_of(work)
   if flops > 0 and kernel.compute_ns > 0 then
     local unit, dtype, peak = self.card:units(kernel.dtype or "float32")
     work.unit = unit
@@ -88,13 +94,23 @@ function Call:main(kernel)
   work.overhead_ns = (work.overhead_ns or 0) + kernel.overhead_ns
 end
 
----Changes the main kernel of finished work in proportion, which keeps what the layers above have made of it.
----@param from cuda.Kernel
----@param to cuda.Kernel
-function Call:replace_main(from, to)
+---For a fusion rule: the op's finished work, with its main kernel doing the work of the fused ops too. The compute time
+---changes in proportion, which keeps what the layers above have made of it.
+---@param own cuda.Kernel the main kernel by itself
+---@param fused cuda.Kernel
+---@return opcost.Work|true # true leaves it to the core, where a layer above has put the op on other units
+function Call:fused_work(own, fused)
   local work = self.work
-  if from.compute_ns > 0 then work.compute_efficiency = work.compute_efficiency * from.compute_ns / to.compute_ns end
-  work.stall_ns = to.stall_ns
+  local compute_ns = work.compute_ns
+  if not compute_ns then
+    local unit, _, peak = self.card:units(work.dtype or "float32")
+    if work.unit and work.unit ~= unit then return true end
+    compute_ns = flops_of(work) / peak / work.compute_efficiency
+  end
+  if own.compute_ns > 0 then compute_ns = compute_ns * fused.compute_ns / own.compute_ns end
+  work.compute_ns = compute_ns
+  work.stall_ns = fused.stall_ns
+  return work
 end
 
 ---@param work opcost.Work

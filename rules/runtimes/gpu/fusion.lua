@@ -1,48 +1,141 @@
--- PyTorch runs these as one kernel, though an exporter spells them out in several ops.
+-- PyTorch runs each of these as one op, though a model file spells it out in several. Nothing else is fused.
 local Call = require("runtimes.gpu.call")
+local Region = require("runtimes.gpu.region")
+local gelu = require("runtimes.gpu.gelu")
 local linear = require("runtimes.gpu.linear")
 local loops = require("cuda.loops")
 
 local rules = require("opcost.rules").new {}
 
-rules:fuse({ "MatMul", { "Add", "AddV2", "BiasAdd" } }, function(ops, ctx)
-  local matmul, add = ops[1], ops[2]
-  local bias = add.inputs[add.inputs[1] == matmul.outputs[1] and 2 or 1]
-  local x, weights = matmul:input(1), matmul:input(2)
-  if not (x and weights and bias) or x.layout or weights.rank ~= 2 or bias.rank ~= 1 then return nil end
-  local work = ctx:cost(matmul)
-  if work.family ~= "product" then return true end
-  local call, dtype = Call.new(matmul, work, ctx), work.dtype or x.dtype
-  call:replace_main(linear.kernel(call, dtype, false), linear.kernel(call, dtype, true))
-  return work
-end)
+local ADD, MULTIPLY = "elementwise:add", "elementwise:multiply"
 
-local function as_one(ops, ctx)
-  local work = ctx:cost(ops[1])
-  if work.family ~= "elementwise" then return true end
-  local call = Call.new(ops[1], work, ctx)
-  local card, g, weight = call.card, work.geometry, work.geometry.weight
-  for i = 2, #ops do weight = weight + (ctx.weights[ops[i].type] or 1) end
-  call:replace_main(loops.vectorized(card, g.elements, g.weight), loops.vectorized(card, g.elements, weight))
-  return work
+-- The most ops of a region.
+local LINEAR_OPS = 4 -- a product, up to two reshapes and an add
+local GROUP_NORM_OPS = 4
+local GELU_OPS = 16 -- a GELU has about five, but the arithmetic around it joins the region too
+
+---@param member gpu.Member
+---@param ctx opcost.Context
+---@return gpu.Call
+local function call_of(member, ctx)
+  return Call.new(member.op, ctx:cost(member.op), ctx)
 end
 
-local function reads(op, tensor)
-  return op.inputs[1] == tensor or op.inputs[2] == tensor
+---The ops from a product through any reshapes to an add, and what that adds.
+---@param region gpu.Region
+---@return gpu.Member[]? members, opcost.Tensor? addend
+local function find_add(region)
+  local members = { region.start }
+  local last = region.start
+  local view = region:after(last, "view")
+  while view do
+    table.insert(members, view)
+    last = view
+    view = region:after(last, "view")
+  end
+  local add = region:after(last, ADD)
+  if not add then return nil, nil end
+  table.insert(members, add)
+  return members, Region.other_operand(add, last)
 end
 
-rules:fuse({ { "Sigmoid", "HardSigmoid" }, "Mul" }, function(ops, ctx)
-  return reads(ops[2], ops[1].inputs[1]) and as_one(ops, ctx) or nil
+---@param call gpu.Call a product
+---@param addend opcost.Tensor
+---@return boolean
+local function is_linear_layer(call, addend)
+  local geometry, source, weights = call.geometry, call.operands.source, call.operands.weights
+  if geometry.bias or not (source and weights) then return false end
+  if source.layout then return false end -- PyTorch then multiplies first and adds afterwards
+  return weights.rank == 2 and addend.rank == 1 and addend.elements == geometry.n
+end
+
+-- A linear layer adds its bias as it writes its results.
+rules:fuse_region({
+  start = { "product" },
+  grow = { "view", ADD },
+  limit = LINEAR_OPS,
+  forward = true,
+  single_result = true,
+}, function(grown, ctx)
+  local region = Region.new(grown)
+  local members, addend = find_add(region)
+  if not (members and addend) then return nil end
+  local call = call_of(region.start, ctx)
+  if not is_linear_layer(call, addend) then return nil end
+  local dtype = call:product_dtype(false)
+  local work = call:fused_work(linear.kernel(call, dtype, false), linear.kernel(call, dtype, true))
+  return work, Region.indices(members)
 end)
 
-rules:fuse({ "Div", "Erf", "Add", "Mul", "Mul" }, function(ops, ctx)
-  return (reads(ops[4], ops[1].inputs[1]) or reads(ops[5], ops[1].inputs[1])) and as_one(ops, ctx) or nil
+-- A group normalisation before it had an op: an instance normalisation of the groups, then a scale and a shift.
+rules:fuse_region({
+  start = { "normalization" },
+  grow = { "view", MULTIPLY, ADD },
+  limit = GROUP_NORM_OPS,
+  forward = true,
+  single_result = true,
+}, function(grown, ctx)
+  local region = Region.new(grown)
+  local reshape = region:after(region.start, "view")
+  local scale = region:after(reshape, MULTIPLY)
+  local shift = region:after(scale, ADD)
+  if not (reshape and scale and shift) then return nil end
+  local factor, addend = Region.other_operand(scale, reshape), Region.other_operand(shift, scale)
+  if not (factor and factor.weight and addend and addend.weight) then return nil end
+  return call_of(region.start, ctx).geometry.kind == "instance"
 end)
 
-rules:fuse({ "Sqrt", "Reciprocal" }, as_one)
+---Runs elementwise ops in the loop of the first, which reads the data, with the operations of them all.
+---@param region gpu.Region
+---@param members gpu.Member[]
+---@param ctx opcost.Context
+---@return opcost.Work|true work, integer[] indices
+local function as_one_loop(region, members, ctx)
+  local indices = Region.indices(members)
+  local call = call_of(region.members[indices[1]], ctx)
+  local weight = 0
+  for _, member in ipairs(members) do weight = weight + ctx:cost(member.op).geometry.weight end
+  local own = loops.vectorized(call.card, call.geometry.elements, call.geometry.weight)
+  local fused = loops.vectorized(call.card, call.geometry.elements, weight)
+  return call:fused_work(own, fused), indices
+end
 
-rules:fuse({ "InstanceNormalization", "Reshape", "Mul", "Add" }, function(ops)
-  return ops[3].inputs[2].weight and ops[4].inputs[2].weight
+-- SiLU and hard swish: x times a function of x.
+rules:fuse_region({
+  start = { "elementwise:sigmoid", "elementwise:hard_sigmoid" },
+  grow = { MULTIPLY },
+  limit = 2,
+  forward = true,
+  single_result = true,
+}, function(grown, ctx)
+  local region = Region.new(grown)
+  local product = region:after(region.start)
+  if not (product and Region.reads(region.start, Region.other_operand(product, region.start))) then return nil end
+  return as_one_loop(region, region.members, ctx)
+end)
+
+-- A reciprocal square root.
+rules:fuse_region({
+  start = { "elementwise:sqrt" },
+  grow = { "elementwise:reciprocal" },
+  limit = 2,
+  forward = true,
+  single_result = true,
+}, function(grown, ctx)
+  local region = Region.new(grown)
+  return as_one_loop(region, region.members, ctx)
+end)
+
+rules:fuse_region({
+  start = gelu.CENTRES,
+  grow = gelu.ARITHMETIC,
+  limit = GELU_OPS,
+  single_result = true,
+}, function(grown, ctx)
+  local region = Region.new(grown)
+  local members = gelu.find(region)
+  if not members then return nil end
+  return as_one_loop(region, members, ctx)
 end)
 
 return rules
