@@ -37,7 +37,33 @@ describe("fusion on a GPU", function()
 
   it("runs a GELU that is spelt out as one kernel", function()
     local nodes = { "a = Div(x, c)", "b = Erf(a)", "d = Add(b, c)", "e = Mul(x, d)", "y = Mul(e, c)" }
-    assert.same({ 1, 0, 0, 0, 0 }, kernels({ "x: f32[8]" }, { "c: f32[]" }, nodes))
+    assert.same({ 0, 1, 0, 0, 0 }, kernels({ "x: f32[8]" }, { "c: f32[]" }, nodes))
+  end)
+
+  it("leaves the arithmetic before and after a GELU to its own kernels", function()
+    local nodes = {
+      "x = Mul(u, c)", "h = Mul(x, c)", "a = Div(x, c)", "b = Erf(a)", "d = Add(b, c)", "g = Mul(h, d)", "y = Mul(g, c)",
+    }
+    assert.same({ 1, 0, 0, 1, 0, 0, 1 }, kernels({ "u: f32[8]" }, { "c: f32[]" }, nodes))
+  end)
+
+  it("does not take an error function that gates another tensor for a GELU", function()
+    local nodes = { "a = Div(x, c)", "b = Erf(a)", "d = Add(b, c)", "y = Mul(z, d)" }
+    assert.same({ 1, 1, 1, 1 }, kernels({ "x: f32[8]", "z: f32[8]" }, { "c: f32[]" }, nodes))
+  end)
+
+  it("keeps a product's kernel apart from its bias if another op reads the product", function()
+    local nodes = { "p = MatMul(x, w)", "a = Add(p, b)", "y = Mul(a, p)" }
+    assert.same({ 1, 1, 1 }, kernels({ "x: f16[8,64]" }, LAYER, nodes))
+  end)
+
+  it("does not take a second sum for a bias", function()
+    assert.same({ 1, 1 }, kernels({ "x: f16[8,64]" }, LAYER, { "p = Gemm(x, w, b)", "y = Add(p, b)" }))
+  end)
+
+  it("fuses small tensors whose values are followed but not known", function()
+    local nodes = { "p = Pow(x, two)", "s = Sqrt(p)", "y = Reciprocal(s)" }
+    assert.same({ 1, 1, 0 }, kernels({ "x: f32[8]" }, { "two: f32[]={2}" }, nodes))
   end)
 
   it("applies a group normalisation's scale and shift in its own kernels", function()

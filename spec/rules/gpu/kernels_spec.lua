@@ -12,7 +12,13 @@ describe("an elementwise op on a GPU", function()
   end)
 
   it("squares as fast as it multiplies", function()
-    assert.is_true(time("Pow", { "f16[512,512]", "f16[]={2}" }) < time("Pow", { "f16[512,512]", "f16[512,512]" }))
+    local inputs = { "f16[512,512]", "f16[]={2}" }
+    assert.near(1, time("Pow", inputs) / time("Mul", inputs), 0.05)
+  end)
+
+  it("is slower to raise to a power that varies than to multiply", function()
+    local inputs = { "f16[512,512]", "f16[512,512]" }
+    assert.is_true(time("Pow", inputs) > 1.2 * time("Mul", inputs))
   end)
 
   it("narrows float32 faster than it widens to it", function()

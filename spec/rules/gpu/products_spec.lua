@@ -56,6 +56,14 @@ describe("a convolution on a GPU", function()
     assert.costs({ peak_activation_bytes = 2 * (64 * 8 * 8 + 64 * 64 * 9 + 2 * 64 * 6 * 6) }, report.totals)
   end)
 
+  it("counts the traffic of its conversions and its bias, and is not called latency-bound for them", function()
+    local h100 = require("opcost.spec").rules("gpu", { device = "h100", overlap = "auto" })
+    local node = h100:op("Conv", { "f16[64,64,112,112]", "f16[128,64,3,3]", "f16[128]" }, { pads = { 1, 1, 1, 1 } })
+    local input, filters, result = 2 * 64 * 64 * 112 * 112, 2 * 128 * 64 * 9, 2 * 64 * 128 * 112 * 112
+    assert.costs({ read_bytes = 2 * input + 2 * filters + 2 * 128 + 2 * result }, node)
+    assert.are_not.equal("latency", node.bound)
+  end)
+
   it("converts nothing in a channels-last record", function()
     assert.equal(1, kernels("Conv", { X, W }, {}, { outputs = { "f16[1,64,6,6]" }, layout = "NHWC" }))
   end)
