@@ -4,10 +4,13 @@ local Region = require("runtimes.gpu.region")
 local gelu = require("runtimes.gpu.gelu")
 local linear = require("runtimes.gpu.linear")
 local loops = require("cuda.loops")
+local function_weights = require("families.functions").weights
 
 local rules = require("opcost.rules").new {}
 
 local ADD, MULTIPLY = "elementwise:add", "elementwise:multiply"
+
+local GELU_ARITHMETIC = function_weights.gelu - function_weights.erf -- operations for each element
 
 -- The most ops of a region.
 local LINEAR_OPS = 4 -- a product, up to two reshapes and an add
@@ -85,19 +88,29 @@ rules:fuse_region({
   return call_of(region.start, ctx).geometry.kind == "instance"
 end)
 
----Runs elementwise ops in the loop of the first, which reads the data, with the operations of them all.
----@param region gpu.Region
 ---@param members gpu.Member[]
 ---@param ctx opcost.Context
----@return opcost.Work|true work, integer[] indices
-local function as_one_loop(region, members, ctx)
-  local indices = Region.indices(members)
-  local call = call_of(region.members[indices[1]], ctx)
+---@return number operations for each element
+local function weight_of(members, ctx)
   local weight = 0
   for _, member in ipairs(members) do weight = weight + ctx:cost(member.op).geometry.weight end
+  return weight
+end
+
+---Runs elementwise ops in the loop of the first, which reads the data.
+---@param members gpu.Member[]
+---@param weight number operations of the whole loop, for each element
+---@param ctx opcost.Context
+---@return opcost.Work|true work, integer[] indices
+local function as_one_loop(members, weight, ctx)
+  local first = members[1]
+  for _, member in ipairs(members) do
+    if member.index < first.index then first = member end
+  end
+  local call = call_of(first, ctx)
   local own = loops.vectorized(call.card, call.geometry.elements, call.geometry.weight)
   local fused = loops.vectorized(call.card, call.geometry.elements, weight)
-  return call:fused_work(own, fused), indices
+  return call:fused_work(own, fused), Region.indices(members)
 end
 
 -- SiLU and hard swish: x times a function of x.
@@ -111,7 +124,7 @@ rules:fuse_region({
   local region = Region.new(grown)
   local product = region:after(region.start)
   if not (product and Region.reads(region.start, Region.other_operand(product, region.start))) then return nil end
-  return as_one_loop(region, region.members, ctx)
+  return as_one_loop(region.members, weight_of(region.members, ctx), ctx)
 end)
 
 -- A reciprocal square root.
@@ -123,9 +136,10 @@ rules:fuse_region({
   single_result = true,
 }, function(grown, ctx)
   local region = Region.new(grown)
-  return as_one_loop(region, region.members, ctx)
+  return as_one_loop(region.members, weight_of(region.members, ctx), ctx)
 end)
 
+-- A GELU is the same kernel however it is spelt.
 rules:fuse_region({
   start = gelu.CENTRES,
   grow = gelu.ARITHMETIC,
@@ -135,7 +149,7 @@ rules:fuse_region({
   local region = Region.new(grown)
   local members = gelu.find(region)
   if not members then return nil end
-  return as_one_loop(region, members, ctx)
+  return as_one_loop(members, weight_of({ region.start }, ctx) + GELU_ARITHMETIC, ctx)
 end)
 
 return rules

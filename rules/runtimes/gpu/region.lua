@@ -78,11 +78,10 @@ end
 
 ---What a fusion rule returns to say which ops it fuses.
 ---@param members gpu.Member[]
----@return integer[] # ascending
+---@return integer[]
 function Region.indices(members)
   local indices = {}
   for i, member in ipairs(members) do indices[i] = member.index end
-  table.sort(indices)
   return indices
 end
 

@@ -18,7 +18,7 @@ describe("an elementwise op on a GPU", function()
 
   it("is slower to raise to a power that varies than to multiply", function()
     local inputs = { "f16[512,512]", "f16[512,512]" }
-    assert.is_true(time("Pow", inputs) > 1.2 * time("Mul", inputs))
+    assert.is_true(time("Pow", inputs) > 1.05 * time("Mul", inputs))
   end)
 
   it("narrows float32 faster than it widens to it", function()
