@@ -7,23 +7,27 @@ local roles = require("families.roles")
 local product, sum = rules.product, rules.sum
 
 ---@param op opcost.Op
----@param g table `batch`, `heads`, `q_length`, `kv_length`, `head_size`; optionally `kv_heads`, `value_size`, `causal`,
----`softcap`, `projection_macs`, and the tensors `query`, `key`, `value` and `mask` (or true)
+---@param geometry table `batch`, `heads`, `q_length`, `kv_length`, `head_size`; optionally `kv_heads`, `value_size`,
+---`causal`, `softcap`, `projection_macs`, and the tensors `query`, `key`, `value` and `mask` (or true)
 ---@return opcost.Work
-local function attention(op, g)
-  local query = roles.assign(op, "attention", g).query or operands.input(op, 1)
-  g.kv_heads, g.value_size = g.kv_heads or g.heads, g.value_size or g.head_size
-  g.causal, g.mask, g.softcap = g.causal or false, g.mask or false, g.softcap or false
-  g.projection_macs = g.projection_macs or 0
-  local scores = product(g.batch, g.heads, g.q_length, g.kv_length)
+local function attention(op, geometry)
+  local query = roles.assign(op, "attention", geometry).query or operands.input(op, 1)
+  geometry.kv_heads = geometry.kv_heads or geometry.heads
+  geometry.value_size = geometry.value_size or geometry.head_size
+  geometry.causal = geometry.causal or false
+  geometry.mask = geometry.mask or false
+  geometry.softcap = geometry.softcap or false
+  geometry.projection_macs = geometry.projection_macs or 0
+  local scores = product(geometry.batch, geometry.heads, geometry.q_length, geometry.kv_length)
   local per_score = p.multiply + normalization.weights.softmax
-  if g.mask then per_score = per_score + p.add end
-  if g.softcap then per_score = per_score + p.tanh + p.multiply end
+  if geometry.mask then per_score = per_score + p.add end
+  if geometry.softcap then per_score = per_score + p.tanh + p.multiply end
+  local macs_per_score = sum(geometry.head_size, geometry.value_size)
   return {
     family = "attention",
-    geometry = g,
+    geometry = geometry,
     dtype = query.dtype,
-    macs = sum(product(scores, sum(g.head_size, g.value_size)), g.projection_macs),
+    macs = sum(product(scores, macs_per_score), geometry.projection_macs),
     ops = product(scores, per_score),
   }
 end

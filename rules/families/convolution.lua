@@ -5,24 +5,32 @@ local product = require("opcost.rules").product
 local roles = require("families.roles")
 
 ---@param op opcost.Op
----@param g table `batch`, `in_channels`, `out_channels` and the lists `input`, `output` and `kernel`; optionally
+---@param geometry table `batch`, `in_channels`, `out_channels` and the lists `input`, `output` and `kernel`; optionally
 ---`pass`, `groups`, `strides`, `dilations`, `channels_last`, `epilogue`, `dtype`, and the tensors `source`, `weights`
 ---and `bias` (or true)
 ---@return opcost.Work
-local function convolution(op, g)
-  roles.assign(op, "convolution", g)
-  g.pass, g.groups, g.epilogue = g.pass or "forward", g.groups or 1, g.epilogue or 0
-  g.strides, g.dilations = g.strides or operands.ones(#g.kernel), g.dilations or operands.ones(#g.kernel)
-  g.channels_last, g.bias = g.channels_last or false, g.bias or false
-  if g.groups < 1 then error(("1 or more groups expected, got %d"):format(g.groups), 0) end
-  local results = product(g.batch, g.out_channels, g.output)
-  local produced = g.pass == "forward" and results or product(g.batch, g.in_channels, g.input)
+local function convolution(op, geometry)
+  roles.assign(op, "convolution", geometry)
+  geometry.pass = geometry.pass or "forward"
+  geometry.groups = geometry.groups or 1
+  geometry.epilogue = geometry.epilogue or 0
+  geometry.strides = geometry.strides or operands.ones(#geometry.kernel)
+  geometry.dilations = geometry.dilations or operands.ones(#geometry.kernel)
+  geometry.channels_last = geometry.channels_last or false
+  geometry.bias = geometry.bias or false
+  if geometry.groups < 1 then error(("1 or more groups expected, got %d"):format(geometry.groups), 0) end
+
+  local forward_results = product(geometry.batch, geometry.out_channels, geometry.output)
+  local group_channels = -(-geometry.in_channels // geometry.groups) -- rounded up
+  local results = forward_results
+  if geometry.pass ~= "forward" then results = product(geometry.batch, geometry.in_channels, geometry.input) end
+  local bias_adds = geometry.bias and 1 or 0
   return {
     family = "convolution",
-    geometry = g,
-    dtype = g.dtype or operands.output(op).dtype,
-    macs = product(results, -(-g.in_channels // g.groups), g.kernel),
-    ops = product(produced, (g.bias and 1 or 0) + g.epilogue),
+    geometry = geometry,
+    dtype = geometry.dtype or operands.output(op).dtype,
+    macs = product(forward_results, group_channels, geometry.kernel),
+    ops = product(results, bias_adds + geometry.epilogue),
   }
 end
 

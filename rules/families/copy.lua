@@ -8,14 +8,15 @@ local copy = {}
 
 ---@param op opcost.Op
 ---@param kind string
----@param g table?
+---@param geometry table?
 ---@return opcost.Work
-local function move(op, kind, g)
-  g = g or {}
-  roles.assign(op, "copy", g)
-  g.kind, g.elements = kind, 0
-  for _, output in ipairs(op.outputs) do g.elements = g.elements + output.elements end
-  return { family = "copy", geometry = g }
+local function move(op, kind, geometry)
+  geometry = geometry or {}
+  roles.assign(op, "copy", geometry)
+  geometry.kind = kind
+  geometry.elements = 0
+  for _, output in ipairs(op.outputs) do geometry.elements = geometry.elements + output.elements end
+  return { family = "copy", geometry = geometry }
 end
 
 ---The op would leave every element where it is. It stays in the family, for layers that follow layouts.
@@ -30,20 +31,21 @@ end
 ---Reads every input and writes every output. `kind` is one of those in docs/families.md.
 ---The geometry may have the tensor `source`, and for a pad its `mode`: "constant", "reflect", "edge" or "wrap".
 ---@type fun(op: opcost.Op, kind: string, geometry: table?): opcost.Work
-copy.whole = free.on_shapes(function(op, kind, g)
-  local work = move(op, kind, g)
-  local x = work.geometry.operands.source
-  local repeats_once = (kind == "expand" or kind == "tile") and x and x.known and operands.output(op).known
-    and x.elements == work.geometry.elements
-  return repeats_once and as_view(work) or work
+copy.whole = free.on_shapes(function(op, kind, geometry)
+  local work = move(op, kind, geometry)
+  local source = work.geometry.operands.source
+  local repeats = kind == "expand" or kind == "tile"
+  if not (repeats and source and source.known and operands.output(op).known) then return work end
+  if source.elements == work.geometry.elements then return as_view(work) end
+  return work
 end)
 
 ---Reads only the elements that it returns.
 ---The geometry may have the tensor `source`; `steps`, the signed step along each of its dims; and, where the ranks
 ---differ, `source_axes`: for each dim of the result the source's dim that it comes from, or 0 for a new one.
 ---@type fun(op: opcost.Op, geometry: table?): opcost.Work
-copy.slice = free.on_shapes(function(op, g)
-  local work = move(op, "slice", g)
+copy.slice = free.on_shapes(function(op, geometry)
+  local work = move(op, "slice", geometry)
   work.read = operands.output(op).bytes
   return work
 end)
@@ -85,12 +87,18 @@ end
 ---Permutes the first input's axes; with no `axes`, it reverses them.
 ---@type fun(op: opcost.Op, axes: integer[]?): opcost.Work
 copy.transpose = free.on_shapes(function(op, axes)
-  local x = operands.input(op, 1)
-  local dims, perm = operands.dims(x, axes and #axes), {}
-  for i = 1, #dims do perm[i] = axes and shapes.axis(axes[i] or i - 1, #dims) or #dims + 1 - i end
+  local source = operands.input(op, 1)
+  local dims = operands.dims(source, axes and #axes)
+  local perm = {}
+  for i = 1, #dims do
+    local axis = #dims - i
+    if axes then axis = axes[i] or i - 1 end
+    perm[i] = shapes.axis(axis, #dims)
+  end
   local work = move(op, "transpose", { dims = dims, perm = perm })
-  -- A weight is stored in the order that its consumer wants, and moving a dim of 1 moves no element.
-  return (x.weight or x.known and keeps_order(dims, perm)) and as_view(work) or work
+  if source.weight then return as_view(work) end -- it is stored in the order that its consumer wants
+  if source.known and keeps_order(dims, perm) then return as_view(work) end -- only dims of 1 move
+  return work
 end)
 
 return copy

@@ -18,46 +18,62 @@ local function label_set(lists, first)
   return set
 end
 
+---Which size of a matrix product a label is part of.
+---@param in_left boolean?
+---@param in_right boolean?
+---@param in_result boolean?
+---@return "batch"|"m"|"n"|"k"
+local function size_name(in_left, in_right, in_result)
+  if not in_result then return "k" end
+  if not in_right then return "m" end
+  if not in_left then return "n" end
+  return "batch"
+end
+
 ---Sees one pair as a matrix product, and leaves the labels of its result in `left`.
 ---@param plan shapes.Einsum
 ---@param left table<shapes.Label, boolean>
 ---@param right table<shapes.Label, boolean>
 ---@param wanted table<shapes.Label, boolean> what later operands or the output have
----@return table sizes, boolean contracts
+---@return table sizes, boolean is_product it contracts or is an outer product, and so is not elementwise
 local function pair(plan, left, right, wanted)
-  local sizes, seen = { batch = 1, m = 1, n = 1, k = 1 }, {}
+  local sizes = { batch = 1, m = 1, n = 1, k = 1 }
+  local has = { batch = false, m = false, n = false, k = false }
   for _, label in ipairs(plan.labels) do
     if left[label] or right[label] then
-      local role = not wanted[label] and "k" or not right[label] and "m" or not left[label] and "n" or "batch"
+      local name = size_name(left[label], right[label], wanted[label])
       local size = plan.sizes[label]
-      sizes[role], seen[role] = rules.product(sizes[role], size < 0 and 1 or size), true
+      if size >= 0 then sizes[name] = rules.product(sizes[name], size) end
+      has[name] = true
       left[label] = wanted[label]
     end
   end
-  return sizes, seen.k or seen.m and seen.n or false
+  return sizes, has.k or (has.m and has.n)
 end
 
----The work has the geometry of the dearest pair.
+---The work has the geometry of the most expensive pair.
 ---@param op opcost.Op
 ---@param plan shapes.Einsum
 ---@return opcost.Work
 local function contract(op, plan)
   local terms = table.move(plan.inputs, 1, #plan.inputs, 1, {})
   terms[#terms + 1] = plan.output
-  local left, dearest, macs, ops = label_set({ terms[1] }, 1), nil, 0, 0
+  local left = label_set({ terms[1] }, 1)
+  local macs, ops = 0, 0
+  local most_expensive
   for i = 2, #plan.inputs do
-    local sizes, contracts = pair(plan, left, label_set({ terms[i] }, 1), label_set(terms, i + 1))
+    local sizes, is_product = pair(plan, left, label_set({ terms[i] }, 1), label_set(terms, i + 1))
     local work = product.sized(op, sizes)
-    if contracts then
+    if is_product then
       macs = rules.sum(macs, work.macs)
-      if not dearest or work.macs > dearest.macs then dearest = work end
+      if not most_expensive or work.macs > most_expensive.macs then most_expensive = work end
     else
       ops = rules.sum(ops, rules.product(work.macs, p.multiply))
     end
   end
-  if not dearest then return elementwise(op, (#plan.inputs - 1) * p.multiply) end
-  dearest.macs, dearest.ops = macs, ops
-  return dearest
+  if not most_expensive then return elementwise(op, (#plan.inputs - 1) * p.multiply) end
+  most_expensive.macs, most_expensive.ops = macs, ops
+  return most_expensive
 end
 
 ---@param op opcost.Op
@@ -81,7 +97,8 @@ local function einsum(op, equation)
   for i, input in ipairs(op.inputs) do shapes[i] = input.rank and input:dims() or false end
   local plan = parse(equation, shapes)
   if not plan then return { inaccurate = "an operand's rank is unknown" } end
-  return #shapes == 1 and rearrange(op, plan) or contract(op, plan)
+  if #shapes == 1 then return rearrange(op, plan) end
+  return contract(op, plan)
 end
 
 return einsum

@@ -30,7 +30,8 @@ end
 ---@param tensor opcost.Tensor
 ---@return boolean
 local function could_be_shape(tensor)
-  return SHAPE_DTYPES[tensor.dtype] == true and tensor.known and tensor.rank <= 1 and tensor.elements <= SHAPE_LENGTH
+  if not (SHAPE_DTYPES[tensor.dtype] and tensor.known) then return false end
+  return tensor.rank <= 1 and tensor.elements <= SHAPE_LENGTH
 end
 
 ---The op's results are known before the model runs, or it only combines short integer vectors.
@@ -39,7 +40,8 @@ end
 function free.is_shape_arithmetic(op)
   local outputs = op.outputs
   if #outputs == 0 then return false end
-  return all(outputs, has_value) or all(outputs, could_be_shape) and all(op.inputs, could_be_shape)
+  if all(outputs, has_value) then return true end
+  return all(outputs, could_be_shape) and all(op.inputs, could_be_shape)
 end
 
 ---An op that looks at shapes alone.

@@ -1,37 +1,48 @@
 -- Ops that touch the rows that their indices name, however large the table. The indices themselves are not charged.
 local free = require("families.free")
 local operands = require("families.operands")
-local product = require("opcost.rules").product
+local rules = require("opcost.rules")
+local product, sum = rules.product, rules.sum
 
 local indexing = {}
 
+---What a rule says of a gather or a scatter.
+---@class families.Access
+---@field table opcost.Tensor whose rows are read or written
+---@field row integer? adjacent elements that one index names; 1 by default
+---@field axis integer? the model's axis that the indices run along, where there is one
+---@field indices opcost.Tensor?
+---@field weight number? of a gather: operations for each element; 1 by default
+---@field updates opcost.Tensor? of a scatter
+---@field combine number? of a scatter that reads the old rows too: operations for each element
+---@field in_place boolean? of a scatter; otherwise its result is a new tensor, which is written whole
+
 ---@param elements integer
----@param g table
+---@param access families.Access
 ---@return table
-local function geometry_of(elements, g)
-  local row = g.row or 1
+local function geometry_of(elements, access)
+  local row = access.row or 1
   return {
     elements = elements,
     row = row,
     rows = operands.share(elements, row),
-    table_elements = g.table.elements,
-    axis = g.axis,
-    operands = { source = g.table, indices = g.indices, updates = g.updates },
+    table_elements = access.table.elements,
+    axis = access.axis,
+    operands = { source = access.table, indices = access.indices, updates = access.updates },
   }
 end
 
----Copies rows of `g.row` adjacent elements from `g.table` to the first output, at `g.weight` (1) operations an element.
----`g.indices` is the tensor that names the rows.
----@type fun(op: opcost.Op, g: table): opcost.Work
-indexing.gather = free.on_shapes(function(op, g)
-  local out = operands.output(op)
+---Copies rows of the table to the first output.
+---@type fun(op: opcost.Op, access: families.Access): opcost.Work
+indexing.gather = free.on_shapes(function(op, access)
+  local result = operands.output(op)
   return {
     family = "gather",
-    geometry = geometry_of(out.elements, g),
-    dtype = out.dtype,
-    ops = product(out.elements, g.weight or 1),
-    read = out.bytes,
-    written = out.bytes,
+    geometry = geometry_of(result.elements, access),
+    dtype = result.dtype,
+    ops = product(result.elements, access.weight or 1),
+    read = result.bytes,
+    written = result.bytes,
   }
 end)
 
@@ -47,16 +58,20 @@ function indexing.along(op, source, axis, indices)
   return indexing.gather(op, { table = source, row = row, axis = axis, indices = indices })
 end
 
----Writes `g.updates` into rows of `g.table`. With `g.combine` (operations an element) the old rows are read too.
----Unless `g.in_place`, the result is a new tensor, which is written whole.
----@type fun(op: opcost.Op, g: table): opcost.Work
-indexing.scatter = free.on_shapes(function(_, g)
-  local updates = g.updates
-  local geometry = geometry_of(updates.elements, g)
-  geometry.in_place, geometry.combines = g.in_place or false, g.combine ~= nil
+---Writes the updates into rows of the table.
+---@type fun(op: opcost.Op, access: families.Access): opcost.Work
+indexing.scatter = free.on_shapes(function(_, access)
+  local updates = access.updates
+  local geometry = geometry_of(updates.elements, access)
+  geometry.in_place = access.in_place or false
+  geometry.combines = access.combine ~= nil
   local work = { family = "scatter", geometry = geometry, dtype = updates.dtype }
-  work.ops = product(updates.elements, 1 + (g.combine or 0))
-  if g.in_place then work.read, work.written = product(updates.bytes, g.combine and 2 or 1), updates.bytes end
+  work.ops = product(updates.elements, 1 + (access.combine or 0))
+  if geometry.in_place then
+    local old_bytes = geometry.combines and updates.bytes or 0
+    work.read = sum(updates.bytes, old_bytes)
+    work.written = updates.bytes
+  end
   return work
 end)
 

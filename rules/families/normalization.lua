@@ -30,17 +30,19 @@ local SOFTMAXES = { softmax = true, log_softmax = true, hardmax = true }
 
 ---Statistics are taken over `reduced` elements, `inner` apart; for the batch kinds, `reduced` counts the channels.
 ---@param op opcost.Op
----@param g table `kind`, `outer`, `reduced`, `inner`; optionally `extra` (more operations per element) and `source`
+---@param geometry table `kind`, `outer`, `reduced`, `inner`; optionally `extra` (more operations per element) and the
+---tensor `source`
 ---@return opcost.Work
-function normalization.sized(op, g)
-  local family = SOFTMAXES[g.kind] and "softmax" or "normalization"
-  local source = roles.assign(op, family, g).source or operands.input(op, 1)
-  g.elements, g.extra = product(g.outer, g.reduced, g.inner), g.extra or 0
+function normalization.sized(op, geometry)
+  local family = SOFTMAXES[geometry.kind] and "softmax" or "normalization"
+  local source = roles.assign(op, family, geometry).source or operands.input(op, 1)
+  geometry.elements = product(geometry.outer, geometry.reduced, geometry.inner)
+  geometry.extra = geometry.extra or 0
   return {
     family = family,
-    geometry = g,
-    dtype = g.dtype or source.dtype,
-    ops = product(g.elements, normalization.weights[g.kind] + g.extra),
+    geometry = geometry,
+    dtype = geometry.dtype or source.dtype,
+    ops = product(geometry.elements, normalization.weights[geometry.kind] + geometry.extra),
   }
 end
 
@@ -64,8 +66,13 @@ end
 function normalization.in_groups(op, groups, extra)
   local _, batch, sample = operands.extents(operands.input(op, 1), 0)
   groups = math.max(math.min(groups, sample), 1)
-  local g = { kind = "group", outer = batch * groups, reduced = sample // groups, inner = 1, extra = extra }
-  return normalization.sized(op, g)
+  return normalization.sized(op, {
+    kind = "group",
+    outer = batch * groups,
+    reduced = sample // groups,
+    inner = 1,
+    extra = extra,
+  })
 end
 
 return normalization

@@ -31,8 +31,8 @@ function operands.ones(count) return shapes.filled(count, 1) --[[@as integer[] ]
 function operands.dims(tensor, least)
   local dims, rank = tensor:dims(), tensor.rank
   least = least or 0
-  if not rank then return #dims >= least and dims or operands.ones(least) end
-  if rank < least then
+  if not rank and #dims < least then return operands.ones(least) end
+  if rank and rank < least then
     error(("rank %d or more expected, got %s[%s]"):format(least, tensor.dtype, table.concat(tensor.shape, ",")), 0)
   end
   return dims
@@ -70,7 +70,9 @@ function operands.split(x, axes)
   local outer, reduced, inner = 1, 1, 1
   for i, dim in ipairs(dims) do
     if chosen[i] then
-      outer, reduced, inner = product(outer, inner), product(reduced, dim), 1
+      outer = product(outer, inner)
+      reduced = product(reduced, dim)
+      inner = 1
     else
       inner = product(inner, dim)
     end
@@ -85,12 +87,13 @@ end
 ---@return integer batch, integer channels, integer[] sizes
 function operands.image(tensor, spatial, channels_last)
   local dims = operands.dims(tensor, spatial + 2)
-  local channels = table.remove(dims, channels_last and #dims or #dims - spatial)
+  local channel_axis = channels_last and #dims or #dims - spatial
+  local channels = table.remove(dims, channel_axis)
   local leading = #dims - spatial
   return operands.span(dims, 1, leading), channels, table.move(dims, leading + 1, #dims, 1, {})
 end
 
----The bytes of `count` elements of a tensor's dtype.
+---The bytes of `count` elements of a tensor's dtype, rounded up.
 ---@param tensor opcost.Tensor
 ---@param count integer
 ---@return integer

@@ -14,20 +14,22 @@ local KINDS = {
 
 ---The geometry is the forward pool's, for its gradient too.
 ---@param op opcost.Op
----@param g table `kind`, `batch`, `channels` and the lists `input`, `output` and `kernel`; optionally `strides`,
+---@param geometry table `kind`, `batch`, `channels` and the lists `input`, `output` and `kernel`; optionally `strides`,
 ---`channels_last`, `gradient` and the tensor `source`
 ---@return opcost.Work
-local function pool(op, g)
-  roles.assign(op, "pool", g)
-  g.strides = g.strides or operands.ones(#g.kernel)
-  g.channels_last, g.gradient = g.channels_last or false, g.gradient or false
-  g.returns_indices = op:output(2) ~= nil
-  local per_tap, per_result = table.unpack(KINDS[g.kind])
+local function pool(op, geometry)
+  roles.assign(op, "pool", geometry)
+  geometry.strides = geometry.strides or operands.ones(#geometry.kernel)
+  geometry.channels_last = geometry.channels_last or false
+  geometry.gradient = geometry.gradient or false
+  geometry.returns_indices = op:output(2) ~= nil
+  local per_tap, per_result = table.unpack(KINDS[geometry.kind])
+  local per_window = sum(product(geometry.kernel, per_tap), per_result)
   return {
     family = "pool",
-    geometry = g,
+    geometry = geometry,
     dtype = operands.output(op).dtype,
-    ops = product(g.batch, g.channels, g.output, sum(product(g.kernel, per_tap), per_result)),
+    ops = product(geometry.batch, geometry.channels, geometry.output, per_window),
   }
 end
 

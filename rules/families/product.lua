@@ -7,21 +7,25 @@ local product = {}
 
 ---`batch` products of an m by k matrix and a k by n one.
 ---@param op opcost.Op
----@param g table `m`, `n`, `k`; optionally `batch`, `transpose_a`, `transpose_b`, `fixed_layout`, `epilogue`,
+---@param geometry table `m`, `n`, `k`; optionally `batch`, `transpose_a`, `transpose_b`, `fixed_layout`, `epilogue`,
 ---`dtype`, and the tensors `source`, `weights` and `bias` (or true)
 ---@return opcost.Work
-function product.sized(op, g)
-  roles.assign(op, "product", g)
-  g.fixed_layout = g.fixed_layout or false
-  g.batch, g.epilogue = g.batch or 1, g.epilogue or 0
-  g.transpose_a, g.transpose_b, g.bias = g.transpose_a or false, g.transpose_b or false, g.bias or false
-  local results = times(g.batch, g.m, g.n)
+function product.sized(op, geometry)
+  roles.assign(op, "product", geometry)
+  geometry.fixed_layout = geometry.fixed_layout or false
+  geometry.batch = geometry.batch or 1
+  geometry.epilogue = geometry.epilogue or 0
+  geometry.transpose_a = geometry.transpose_a or false
+  geometry.transpose_b = geometry.transpose_b or false
+  geometry.bias = geometry.bias or false
+  local results = times(geometry.batch, geometry.m, geometry.n)
+  local bias_adds = geometry.bias and 1 or 0
   return {
     family = "product",
-    geometry = g,
-    dtype = g.dtype or operands.input(op, 1).dtype,
-    macs = times(results, g.k),
-    ops = times(results, (g.bias and 1 or 0) + g.epilogue),
+    geometry = geometry,
+    dtype = geometry.dtype or operands.input(op, 1).dtype,
+    macs = times(results, geometry.k),
+    ops = times(results, bias_adds + geometry.epilogue),
   }
 end
 
@@ -44,30 +48,45 @@ local function broadcast_size(a, b)
   local dims = {}
   for back = 0, math.max(#a, #b) - 1 do
     local dim = a[#a - back] or 1
-    dims[back + 1] = dim == 1 and b[#b - back] or dim
+    if dim == 1 then dim = b[#b - back] or 1 end
+    dims[back + 1] = dim
   end
   return times(dims)
+end
+
+---@param operand opcost.Tensor|integer[]
+---@return integer[] dims, opcost.Tensor? tensor
+local function dims_and_tensor(operand)
+  if type(operand) == "table" then return operand, nil end
+  local tensor = operand --[[@as opcost.Tensor]]
+  return operands.dims(tensor, 1), tensor
 end
 
 ---The product of two tensors as NumPy defines it: leading dims broadcast, and a vector is a row or a column.
 ---@param op opcost.Op
 ---@param a opcost.Tensor|integer[] a tensor, or its dims
 ---@param b opcost.Tensor|integer[]
----@param g table? the optional fields of `product.sized`
+---@param geometry table? the optional fields of `product.sized`
 ---@return opcost.Work
-function product.of(op, a, b, g)
-  g = g or {}
-  if type(a) == "userdata" then g.source = a end
-  if type(b) == "userdata" then g.weights = b end
-  local left = type(a) == "table" and a or operands.dims(a, 1)
-  local right = type(b) == "table" and b or operands.dims(b, 1)
-  local m, left_k = take_matrix(left, not g.transpose_a)
-  local n, right_k = take_matrix(right, g.transpose_b)
-  -- The two differ only where one is unknown, and then the larger is the known one.
-  g.batch, g.m, g.n, g.k = broadcast_size(left, right), m, n, math.max(left_k, right_k)
+function product.of(op, a, b, geometry)
+  geometry = geometry or {}
+  local left, source = dims_and_tensor(a)
+  local right, weights = dims_and_tensor(b)
+  geometry.source = source or geometry.source
+  geometry.weights = weights or geometry.weights
+
+  local m, left_k = take_matrix(left, not geometry.transpose_a)
+  local n, right_k = take_matrix(right, geometry.transpose_b)
+  geometry.batch = broadcast_size(left, right)
+  geometry.m = m
+  geometry.n = n
+  geometry.k = math.max(left_k, right_k) -- they differ only where one is unknown, and the larger is the known one
   -- Against one shared matrix, a batch is only more rows.
-  if times(right) == 1 and not g.transpose_a then g.batch, g.m = 1, times(g.batch, m) end
-  return product.sized(op, g)
+  if times(right) == 1 and not geometry.transpose_a then
+    geometry.m = times(geometry.batch, m)
+    geometry.batch = 1
+  end
+  return product.sized(op, geometry)
 end
 
 return product

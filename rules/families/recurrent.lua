@@ -13,20 +13,25 @@ local CELLS = {
 }
 
 ---@param op opcost.Op
----@param g table `cell` ("rnn", "gru" or "lstm"), `batch`, `input_size`, `hidden_size`; optionally `steps`,
+---@param geometry table `cell` ("rnn", "gru" or "lstm"), `batch`, `input_size`, `hidden_size`; optionally `steps`,
 ---`directions`, `bias`, `dtype` and the tensor `source`
 ---@return opcost.Work
-local function recurrent(op, g)
-  roles.assign(op, "recurrent", g)
-  local cell = CELLS[g.cell]
-  g.gates, g.steps, g.directions, g.bias = cell.gates, g.steps or 1, g.directions or 1, g.bias or false
-  local units = product(g.steps, g.directions, g.batch, g.hidden_size)
+local function recurrent(op, geometry)
+  roles.assign(op, "recurrent", geometry)
+  local cell = CELLS[geometry.cell]
+  geometry.gates = cell.gates
+  geometry.steps = geometry.steps or 1
+  geometry.directions = geometry.directions or 1
+  geometry.bias = geometry.bias or false
+  local units = product(geometry.steps, geometry.directions, geometry.batch, geometry.hidden_size)
+  local per_gate = p.add
+  if geometry.bias then per_gate = per_gate + p.add end
   return {
     family = "recurrent",
-    geometry = g,
-    dtype = g.dtype or operands.input(op, 1).dtype,
-    macs = product(units, g.gates, sum(g.input_size, g.hidden_size)),
-    ops = product(units, cell.ops + g.gates * (g.bias and 2 or 1) * p.add),
+    geometry = geometry,
+    dtype = geometry.dtype or operands.input(op, 1).dtype,
+    macs = product(units, geometry.gates, sum(geometry.input_size, geometry.hidden_size)),
+    ops = product(units, cell.ops + geometry.gates * per_gate),
   }
 end
 

@@ -6,32 +6,45 @@ local roles = require("families.roles")
 
 local TAPS = { nearest = 1, linear = 2, cubic = 4 } -- along one axis
 
----@param op opcost.Op
----@param g table `mode` ("nearest", "linear" or "cubic"); optionally `axes`, how many are interpolated (by default,
----those whose size changes), `taps`, `channels_last` and `source`, the input that is sampled, or its number
----@return opcost.Work
-local function resize(op, g)
-  if type(g.source) == "number" then g.source = operands.input(op, g.source) end
-  local x = roles.assign(op, "resize", g).source or operands.input(op, 1)
-  local y = operands.output(op)
-  local along = TAPS[g.mode] or error(("unknown interpolation mode '%s'"):format(g.mode), 0)
-  g.input, g.output, g.elements = x:dims(), y:dims(), y.elements
+---@param input integer[]
+---@param output integer[]
+---@return integer
+local function count_changed(input, output)
   local changed = 0
-  for i, dim in ipairs(g.output) do
-    if dim ~= g.input[i] then changed = changed + 1 end
+  for i, dim in ipairs(output) do
+    if dim ~= input[i] then changed = changed + 1 end
   end
-  g.axes, g.channels_last = g.axes or changed, g.channels_last or false
-  if not g.taps then
-    g.taps = 1
-    for _ = 1, g.axes do g.taps = product(g.taps, along) end
+  return changed
+end
+
+---@param op opcost.Op
+---@param geometry table `mode` ("nearest", "linear" or "cubic"); optionally `axes`, how many are interpolated (by
+---default, those whose size changes), `taps`, `channels_last` and `source`, the input that is sampled, or its number
+---@return opcost.Work
+local function resize(op, geometry)
+  local position = geometry.source
+  if type(position) == "number" then geometry.source = operands.input(op, position) end
+  local source = roles.assign(op, "resize", geometry).source or operands.input(op, 1)
+  local result = operands.output(op)
+  local axis_taps = TAPS[geometry.mode] or error(("unknown interpolation mode '%s'"):format(geometry.mode), 0)
+  geometry.input = source:dims()
+  geometry.output = result:dims()
+  geometry.elements = result.elements
+  geometry.axes = geometry.axes or count_changed(geometry.input, geometry.output)
+  geometry.channels_last = geometry.channels_last or false
+  if not geometry.taps then
+    geometry.taps = 1
+    for _ = 1, geometry.axes do geometry.taps = product(geometry.taps, axis_taps) end
   end
-  local samples = product(g.elements, g.taps)
+
+  local samples = product(geometry.elements, geometry.taps)
+  local per_sample = geometry.taps > 1 and p.multiply + p.add or 1
   return {
     family = "resize",
-    geometry = g,
-    dtype = x.dtype,
-    ops = g.taps > 1 and product(samples, p.multiply + p.add) or samples,
-    read = { [x.position] = operands.bytes(x, math.min(samples, x.elements)) },
+    geometry = geometry,
+    dtype = source.dtype,
+    ops = product(samples, per_sample),
+    read = { [source.position] = operands.bytes(source, math.min(samples, source.elements)) },
   }
 end
 

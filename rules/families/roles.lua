@@ -24,9 +24,10 @@ function roles.assign(op, family, geometry)
   for role, position in next, USUAL[family] or ONLY_SOURCE do
     local given = geometry[role]
     if type(given) == "userdata" then
-      local present = not given.absent
-      operands[role] = present and given or nil
-      geometry[role] = FLAGS[role] and present or nil
+      local present = not (given --[[@as opcost.Tensor]]).absent
+      if present then operands[role] = given end
+      geometry[role] = nil
+      if FLAGS[role] then geometry[role] = present end
     elseif position then
       operands[role] = op:input(position)
     end

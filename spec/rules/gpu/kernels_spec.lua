@@ -11,14 +11,17 @@ describe("an elementwise op on a GPU", function()
     assert.is_true(time("Add", { "f16[512,512]", "f16[512]" }) > time("Add", { "f16[512,512]", "f16[512,512]" }))
   end)
 
-  it("squares as fast as it multiplies", function()
-    local inputs = { "f16[512,512]", "f16[]={2}" }
-    assert.near(1, time("Pow", inputs) / time("Mul", inputs), 0.05)
-  end)
+  describe("where memory is no limit", function()
+    local rules = kit.rules({ l2_read_bytes = 150, l2_write_bytes = 110 }, { card = { gb_per_sec = 1e6 } })
+    local function against_mul(inputs) return rules:op("Pow", inputs).time_ns / rules:op("Mul", inputs).time_ns end
 
-  it("is slower to raise to a power that varies than to multiply", function()
-    local inputs = { "f16[512,512]", "f16[512,512]" }
-    assert.is_true(time("Pow", inputs) > 1.05 * time("Mul", inputs))
+    it("squares as fast as it multiplies", function()
+      assert.near(1, against_mul { "f16[512,512]", "f16[]={2}" }, 0.05)
+    end)
+
+    it("raises to a power that varies more slowly", function()
+      assert.is_true(against_mul { "f16[512,512]", "f16[512,512]" } > 1.15)
+    end)
   end)
 
   it("narrows float32 faster than it widens to it", function()
