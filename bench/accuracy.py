@@ -97,7 +97,8 @@ def print_summary(scratch: Path) -> None:
         for kind, name in KINDS.items()
         for card in CARDS
     ]
-    rows += [[f"H100 {name}, from afar", *spread(errors(predictions("afar", kind)))] for kind, name in KINDS.items()]
+    for kind, name in KINDS.items():
+        rows.append([f"H100 {name}, fitted from random starting values", *spread(errors(predictions("afar", kind)))])
     rows.append(["H200 models, from the H100's parameters", *spread(transferred(scratch))])
     rows.append(["H100 models, by `roofline`", *spread(model_errors("h100", "--rules", "roofline"))])
     rows.append(["Peak activation memory", *spread(peak_memory(scratch))])

@@ -52,14 +52,11 @@ local function is_linear_layer(call, addend)
   return weights.rank == 2 and addend.rank == 1 and addend.elements == geometry.n
 end
 
--- A linear layer adds its bias as it writes its results.
-rules:fuse_region({
-  start = { "product" },
-  grow = { "view", ADD },
-  limit = LINEAR_OPS,
-  forward = true,
-  single_result = true,
-}, function(grown, ctx)
+---A linear layer adds its bias as it writes its results.
+---@param grown opcost.Region
+---@param ctx opcost.Context
+---@return opcost.Work|true|nil work, integer[]? indices
+local function linear_layer(grown, ctx)
   local region = Region.new(grown)
   local members, addend = find_add(region)
   if not (members and addend) then return nil end
@@ -68,16 +65,21 @@ rules:fuse_region({
   local dtype = call:product_dtype(false)
   local work = call:fused_work(linear.kernel(call, dtype, false), linear.kernel(call, dtype, true))
   return work, Region.indices(members)
-end)
+end
 
--- A group normalisation before it had an op: an instance normalisation of the groups, then a scale and a shift.
 rules:fuse_region({
-  start = { "normalization" },
-  grow = { "view", MULTIPLY, ADD },
-  limit = GROUP_NORM_OPS,
+  start = { "product" },
+  grow = { "view", ADD },
+  limit = LINEAR_OPS,
   forward = true,
   single_result = true,
-}, function(grown, ctx)
+}, linear_layer)
+
+---A group normalisation before it had an op: an instance normalisation of the groups, then a scale and a shift.
+---@param grown opcost.Region
+---@param ctx opcost.Context
+---@return boolean?
+local function group_norm(grown, ctx)
   local region = Region.new(grown)
   local reshape = region:after(region.start, "view")
   local scale = region:after(reshape, MULTIPLY)
@@ -86,7 +88,15 @@ rules:fuse_region({
   local factor, addend = Region.other_operand(scale, reshape), Region.other_operand(shift, scale)
   if not (factor and factor.weight and addend and addend.weight) then return nil end
   return call_of(region.start, ctx).geometry.kind == "instance"
-end)
+end
+
+rules:fuse_region({
+  start = { "normalization" },
+  grow = { "view", MULTIPLY, ADD },
+  limit = GROUP_NORM_OPS,
+  forward = true,
+  single_result = true,
+}, group_norm)
 
 ---@param members gpu.Member[]
 ---@param ctx opcost.Context
@@ -113,43 +123,58 @@ local function as_one_loop(members, weight, ctx)
   return call:fused_work(own, fused), Region.indices(members)
 end
 
--- SiLU and hard swish: x times a function of x.
+---SiLU and hard swish: x times a function of x.
+---@param grown opcost.Region
+---@param ctx opcost.Context
+---@return opcost.Work|true|nil work, integer[]? indices
+local function gated_by_itself(grown, ctx)
+  local region = Region.new(grown)
+  local product = region:after(region.start)
+  if not (product and Region.reads(region.start, Region.other_operand(product, region.start))) then return nil end
+  return as_one_loop(region.members, weight_of(region.members, ctx), ctx)
+end
+
 rules:fuse_region({
   start = { "elementwise:sigmoid", "elementwise:hard_sigmoid" },
   grow = { MULTIPLY },
   limit = 2,
   forward = true,
   single_result = true,
-}, function(grown, ctx)
-  local region = Region.new(grown)
-  local product = region:after(region.start)
-  if not (product and Region.reads(region.start, Region.other_operand(product, region.start))) then return nil end
-  return as_one_loop(region.members, weight_of(region.members, ctx), ctx)
-end)
+}, gated_by_itself)
 
--- A reciprocal square root.
+---A reciprocal square root.
+---@param grown opcost.Region
+---@param ctx opcost.Context
+---@return opcost.Work|true|nil work, integer[]? indices
+local function reciprocal_sqrt(grown, ctx)
+  local region = Region.new(grown)
+  return as_one_loop(region.members, weight_of(region.members, ctx), ctx)
+end
+
 rules:fuse_region({
   start = { "elementwise:sqrt" },
   grow = { "elementwise:reciprocal" },
   limit = 2,
   forward = true,
   single_result = true,
-}, function(grown, ctx)
-  local region = Region.new(grown)
-  return as_one_loop(region.members, weight_of(region.members, ctx), ctx)
-end)
+}, reciprocal_sqrt)
 
--- A GELU is the same kernel however it is spelt.
+---A GELU is the same kernel however it is spelt.
+---@param grown opcost.Region
+---@param ctx opcost.Context
+---@return opcost.Work|true|nil work, integer[]? indices
+local function spelt_out_gelu(grown, ctx)
+  local region = Region.new(grown)
+  local members = gelu.find(region)
+  if not members then return nil end
+  return as_one_loop(members, weight_of({ region.start }, ctx) + GELU_ARITHMETIC, ctx)
+end
+
 rules:fuse_region({
   start = gelu.CENTRES,
   grow = gelu.ARITHMETIC,
   limit = GELU_OPS,
   single_result = true,
-}, function(grown, ctx)
-  local region = Region.new(grown)
-  local members = gelu.find(region)
-  if not members then return nil end
-  return as_one_loop(members, weight_of({ region.start }, ctx) + GELU_ARITHMETIC, ctx)
-end)
+}, spelt_out_gelu)
 
 return rules

@@ -42,7 +42,8 @@ describe("fusion on a GPU", function()
 
   it("leaves the arithmetic before and after a GELU to its own kernels", function()
     local nodes = {
-      "x = Mul(u, c)", "h = Mul(x, c)", "a = Div(x, c)", "b = Erf(a)", "d = Add(b, c)", "g = Mul(h, d)", "y = Mul(g, c)",
+      "x = Mul(u, c)", "h = Mul(x, c)", "a = Div(x, c)", "b = Erf(a)", "d = Add(b, c)", "g = Mul(h, d)",
+      "y = Mul(g, c)",
     }
     assert.same({ 1, 0, 0, 1, 0, 0, 1 }, kernels({ "u: f32[8]" }, { "c: f32[]" }, nodes))
   end)
