@@ -48,6 +48,16 @@ describe("a rule above gpu", function()
   end)
 end)
 
+describe("another runtime on the same kernels", function()
+  it("times a loop as gpu does, with the example of the manual", function()
+    local manual = assert(io.open("docs/gpu.md"))
+    local source = manual:read("a"):match("```lua\n(.-)```")
+    manual:close()
+    local rules = kit.rules(nil, { rules = { { name = "example", source = source } } })
+    assert.equal(kit.time("Exp", { SQUARE }), rules:op("Exp", { SQUARE }).time_ns)
+  end)
+end)
+
 describe("the gpu rules", function()
   local SAMPLES = {
     { "MatMul", { "f16[m,k]", "f16[k,n]" } },
