@@ -96,9 +96,10 @@ void oc_graph_add_record(oc_program *program, oc_node node, const oc_tensor *con
   oc_graph_add(program, program->main, &node);
 }
 
+/* It runs for every node, and the first letter rules out most. */
 static bool is_listed(const char *name, const char *const *list) {
   for (; list && *list; list++)
-    if (strcmp(name, *list) == 0) return true;
+    if (name[0] == (*list)[0] && strcmp(name, *list) == 0) return true;
   return false;
 }
 

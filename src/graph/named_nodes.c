@@ -1,5 +1,7 @@
 #include "graph/named_nodes.h"
 
+#include "graph/scope.h"
+
 #include <string.h>
 
 static void define(oc_linker *linker, const char *name, oc_edge edge) {
@@ -43,6 +45,7 @@ uint32_t oc_build_op(oc_linker *linker, const oc_named_op *op) {
                   .output_count = (uint16_t)op->output_count};
   if (!*node.name)
     node.name = oc_format(&program->arena, "%s_%zu", node.type->name, linker->graph->nodes.count);
+  node.scope = oc_scope_of_name(&program->pool, node.name);
   oc_mark_loop_node(&node);
   uint32_t index = oc_graph_add(program, linker->graph, &node);
   for (uint32_t port = 0; port < op->output_count; port++)

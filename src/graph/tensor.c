@@ -132,7 +132,7 @@ const oc_tensor *oc_tensor_map_dims(oc_pool *pool, const oc_tensor *tensor,
     draft.held = held;
   }
   oc_element value[OC_MAX_INDEX_VALUES];
-  for (size_t i = 0; i < tensor->value_count; i++) {
+  for (size_t i = 0; tensor->value && i < tensor->value_count; i++) {
     value[i] = tensor->value[i];
     if (value[i].kind != OC_DIM) continue;
     /* An anonymous element need not be a dim at all, so it gets no variable. */

@@ -20,12 +20,13 @@ typedef struct oc_file_format {
   void (*read_model)(oc_reading *reading);
   void (*read_costs)(oc_sampling *sampling);
   const char *why_no_model; /* NULL, or what to tell a user who gives it as a model */
-  bool has_signatures;      /* the options `signature` and `tags` apply */
 
   /* Of a protobuf, which may be binary or in text format. */
   const oc_schema *schema;
   const ProtobufCMessageDescriptor *message;
   uint8_t op_path[5]; /* the field numbers that lead to its first op type, ending in 0 */
+
+  bool has_signatures; /* the options `signature` and `tags` apply */
 
   /* NULL, or tests for a file that is not recognised as a protobuf. The first row to pass wins. */
   bool (*matches_binary)(oc_bytes_view bytes);

@@ -22,7 +22,7 @@ static oc_bytes_view text_field(oc_bytes_view entry, uint32_t number) {
 static oc_bytes_view find_scopes(oc_parts metadata) {
   for (oc_bytes_view entry; oc_next_part(&entry, &metadata);) {
     oc_bytes_view key = text_field(entry, KEY_FIELD);
-    if (key.size == strlen(scopes_key) && oc_starts_with(key, scopes_key))
+    if (key.size == sizeof scopes_key - 1 && oc_starts_with(key, scopes_key))
       return text_field(entry, VALUE_FIELD);
   }
   return (oc_bytes_view){0};
