@@ -67,11 +67,28 @@ rules:op("DepthwiseConv2dNativeBackpropFilter", {
   cost = filter_gradient_cost(2, true),
 })
 
--- These take a tensor of that shape.
-rules:op("Conv2DBackpropInputV2", { defaults = IMAGES, shape = same_as_ranked(1, 4), cost = input_gradient_cost(2) })
-rules:op("Conv2DBackpropFilterV2", { defaults = IMAGES, shape = same_as_ranked(2, 4), cost = filter_gradient_cost(2) })
-rules:op("Conv3DBackpropInput", { shape = same_as_ranked(1, 5), cost = input_gradient_cost(3) })
-rules:op("Conv3DBackpropFilter", { shape = same_as_ranked(2, 5), cost = filter_gradient_cost(3) })
+---The rules of a gradient that takes a tensor with the shape of its result, and reads none of its elements.
+---@param i integer that input
+---@param rank integer
+---@param cost fun(op: opcost.Op, ctx: opcost.Context): opcost.Work
+---@param defaults table?
+---@return opcost.OpRules
+local function shaped_like(i, rank, cost, defaults)
+  return {
+    defaults = defaults,
+    shape = same_as_ranked(i, rank),
+    cost = function(op, ctx)
+      local work = cost(op, ctx)
+      work.read = { [i] = 0 }
+      return work
+    end,
+  }
+end
+
+rules:op("Conv2DBackpropInputV2", shaped_like(1, 4, input_gradient_cost(2), IMAGES))
+rules:op("Conv2DBackpropFilterV2", shaped_like(2, 4, filter_gradient_cost(2), IMAGES))
+rules:op("Conv3DBackpropInput", shaped_like(1, 5, input_gradient_cost(3)))
+rules:op("Conv3DBackpropFilter", shaped_like(2, 5, filter_gradient_cost(3)))
 
 rules:op({ "MaxPoolGrad", "MaxPoolGradV2" }, {
   defaults = IMAGES,

@@ -2,6 +2,7 @@
 local api = require("opcost.rules")
 local costs = require("ops.tensorflow.common.costs")
 local counted = require("families.operands")
+local fail = require("shapes.fail")
 local operands = require("ops.tensorflow.common.operands")
 local p = require("families.primitives")
 local resize = require("families.resize")
@@ -36,7 +37,6 @@ local CORNERS = { align_corners = false, half_pixel_centers = false }
 rules:op("ResizeNearestNeighbor", { defaults = CORNERS, shape = resized(2), cost = resize_cost("nearest") })
 rules:op("ResizeBilinear", { defaults = CORNERS, shape = resized(2, "float32"), cost = resize_cost("linear") })
 rules:op("ResizeBicubic", { defaults = CORNERS, shape = resized(2, "float32"), cost = resize_cost("cubic") })
-rules:op("ScaleAndTranslate", { shape = resized(2, "float32"), cost = resize_cost("cubic") })
 
 rules:op("QuantizedResizeBilinear", {
   outputs = { "resized_images", "out_min", "out_max" },
@@ -83,27 +83,76 @@ rules:op({ "ExtractGlimpse", "ExtractGlimpseV2" }, { shape = resized(2, "float32
 local PIXELS = { nearest = 1, linear = 4, cubic = 16 } -- that one result comes from
 
 ---Each element of the gradient is added to the pixels that its result came from. No other input is read.
+---@param op opcost.Op
+---@param pixels integer
+---@return opcost.Work
+local function gradient_work(op, pixels)
+  local gradient = input(op, 1)
+  return { ops = api.product(gradient.elements, pixels, p.scaled_add), read = gradient.bytes }
+end
+
 ---@param mode string
 ---@return fun(op: opcost.Op, ctx: opcost.Context): opcost.Work
 local function gradient_cost(mode)
-  return function(op)
-    local gradient = input(op, 1)
-    return { ops = api.product(gradient.elements, PIXELS[mode], p.scaled_add), read = gradient.bytes }
-  end
+  return function(op) return gradient_work(op, PIXELS[mode]) end
 end
 
 rules:op("ResizeNearestNeighborGrad", { defaults = CORNERS, shape = resized(2), cost = gradient_cost("nearest") })
 rules:op("ResizeBilinearGrad", { shape = operands.same_as(2), cost = gradient_cost("linear") })
-rules:op({ "ResizeBicubicGrad", "ScaleAndTranslateGrad" }, {
-  shape = operands.same_as(2),
-  cost = gradient_cost("cubic"),
-})
+rules:op("ResizeBicubicGrad", { shape = operands.same_as(2), cost = gradient_cost("cubic") })
 rules:op("CropAndResizeGradBoxes", { defaults = BILINEAR, shape = operands.same_as(3), cost = gradient_cost("linear") })
 
 rules:op("CropAndResizeGradImage", {
   defaults = BILINEAR,
   shape = function(op) return { dtype = op.attrs.T, shape = operands.stated_shape(op, 4, 4) } end,
-  cost = gradient_cost("linear"),
+  cost = function(op) return gradient_work(op, op.attrs.method == "nearest" and PIXELS.nearest or PIXELS.linear) end,
+})
+
+-- The pixels along one axis at which each of ScaleAndTranslate's kernels is not zero.
+local KERNEL_WIDTHS = {
+  box = 1,
+  triangle = 2,
+  lanczos1 = 2,
+  gaussian = 3,
+  keyscubic = 4,
+  mitchellcubic = 4,
+  lanczos3 = 6,
+  lanczos5 = 10,
+}
+local HEIGHT, WIDTH = 2, 3 -- dims of a batch of images
+
+---The pixels that one result comes from. With `antialias`, a kernel widens as much as the image shrinks.
+---@param op opcost.Op
+---@param image opcost.Tensor
+---@param result opcost.Tensor
+---@return integer
+local function kernel_pixels(op, image, result)
+  local kernel = op.attrs.kernel_type
+  local width = KERNEL_WIDTHS[kernel:lower()] or fail("unknown kernel_type '%s'", kernel)
+  local from, to = counted.dims(image, 4), counted.dims(result, 4)
+  local pixels = 1
+  for axis = HEIGHT, WIDTH do
+    local widened = op.attrs.antialias and counted.share(api.product(width, from[axis]), to[axis]) or 0
+    pixels = api.product(pixels, math.max(width, widened))
+  end
+  return pixels
+end
+
+local LANCZOS = { kernel_type = "lanczos3", antialias = true }
+
+rules:op("ScaleAndTranslate", {
+  defaults = LANCZOS,
+  shape = resized(2, "float32"),
+  cost = function(op)
+    local taps = kernel_pixels(op, input(op, 1), output(op))
+    return resize(op, { mode = "cubic", taps = taps, channels_last = true })
+  end,
+})
+
+rules:op("ScaleAndTranslateGrad", {
+  defaults = LANCZOS,
+  shape = operands.same_as(2),
+  cost = function(op) return gradient_work(op, kernel_pixels(op, output(op), input(op, 1))) end,
 })
 
 local HSV = p.clip + p.divide + p.scaled_add -- to or from it, for each channel of a pixel

@@ -1,14 +1,17 @@
 -- Scatters. Each touches the rows that it names, not the whole table.
+local api = require("opcost.rules")
 local costs = require("ops.tensorflow.common.costs")
+local dims = require("shapes.dims")
 local handles = require("ops.tensorflow.common.handles")
 local indexing = require("families.indexing")
 local operands = require("ops.tensorflow.common.operands")
 local p = require("families.primitives")
 local shapes = require("shapes.shapes")
+local strided = require("ops.tensorflow.common.strided")
 
 local input, output = operands.input, operands.output
 
-local rules = require("opcost.rules").new { dialect = "tensorflow" }
+local rules = api.new { dialect = "tensorflow" }
 
 ---@class tensorflow.ScatterForm
 ---@field shape fun(op: opcost.Op, ctx: opcost.Context): ...
@@ -17,6 +20,19 @@ local rules = require("opcost.rules").new { dialect = "tensorflow" }
 
 -- Operations for each element, by the ending of the op's name. An Update only overwrites.
 local COMBINE = { Add = p.add, Sub = p.add, Mul = p.multiply, Div = p.divide, Min = p.compare, Max = p.compare }
+
+---One scalar may be the update of every element of the rows that the indices name.
+---@param op opcost.Op
+---@param work opcost.Work
+local function broadcast_scalar(op, work)
+  local target = handles.contents(input(op, 1))
+  if not target then
+    work.inaccurate = "the variable's shape is not given"
+    return
+  end
+  local row = costs.row_elements(target, 1)
+  costs.broadcast_updates(work, input(op, 3), api.product(input(op, 2).elements, row), row)
+end
 
 ---A scatter of the third input at the indices in the second.
 ---@param op opcost.Op
@@ -35,6 +51,7 @@ local function scatter_work(op, form, combine)
     combine = combine,
     in_place = form.in_place,
   })
+  if updates.rank == 0 and not form.coordinates then broadcast_scalar(op, work) end
   if form.in_place then return costs.in_place(op, work) end
   return work
 end
@@ -93,25 +110,43 @@ rules:op("ScatterNd", {
   end,
 })
 
+---The value is broadcast to the slice that it replaces. If the slice's size is not known, the value's stands for it.
+---@param op opcost.Op
+---@param work opcost.Work
+---@return opcost.Work
+local function broadcast_to_slice(op, work)
+  local target = handles.contents(input(op, 1))
+  local slice = strided.select(op, target and target.shape)
+  local elements = dims.product(slice)
+  return costs.broadcast_updates(work, input(op, 5), elements, 1)
+end
+
 ---@param op opcost.Op
 ---@return opcost.Work
 local function slice_assignment_cost(op)
   local updates = input(op, 5)
   local work = indexing.scatter(op, { table = handles.table_or(op, updates), updates = updates, in_place = true })
-  return costs.in_place(op, work)
+  return costs.in_place(op, broadcast_to_slice(op, work))
 end
 
-rules:op("StridedSliceAssign", { shape = unchanged, cost = slice_assignment_cost })
-rules:op("ResourceStridedSliceAssign", { shape = operands.nothing, cost = slice_assignment_cost })
+rules:op("StridedSliceAssign", { defaults = strided.NO_MASKS, shape = unchanged, cost = slice_assignment_cost })
+rules:op("ResourceStridedSliceAssign", {
+  defaults = strided.NO_MASKS,
+  shape = operands.nothing,
+  cost = slice_assignment_cost,
+})
 
----The cost of a new tensor in which one slice is replaced.
----@param updates integer the input with the slice
----@return fun(op: opcost.Op, ctx: opcost.Context): opcost.Work
-local function slice_update_cost(updates)
-  return function(op) return indexing.scatter(op, { table = output(op), updates = input(op, updates) }) end
-end
-
-rules:op("TensorStridedSliceUpdate", { shape = unchanged, cost = slice_update_cost(5) })
-rules:op("XlaDynamicUpdateSlice", { shape = unchanged, cost = slice_update_cost(2) })
+-- These write a new tensor in which one slice is replaced.
+rules:op("TensorStridedSliceUpdate", {
+  defaults = strided.NO_MASKS,
+  shape = unchanged,
+  cost = function(op)
+    return broadcast_to_slice(op, indexing.scatter(op, { table = output(op), updates = input(op, 5) }))
+  end,
+})
+rules:op("XlaDynamicUpdateSlice", {
+  shape = unchanged,
+  cost = function(op) return indexing.scatter(op, { table = output(op), updates = input(op, 2) }) end,
+})
 
 return rules

@@ -58,12 +58,24 @@ local function segment_cost(op)
   })
 end
 
-rules:op({ "SegmentSum", "SegmentMean", "SegmentProd", "SegmentMin", "SegmentMax" }, {
-  shape = function(op, ctx)
-    local row = row_of(operands.shape(op, 1), operands.ranked(op, 2, 1), ctx)
-    return like(op, shapes.join({ rows_named(op, 2) }, row))
+---The largest id says how many segments there are.
+---@param op opcost.Op
+---@param ctx opcost.Context
+---@return opcost.TensorSpec
+local function named_segments(op, ctx)
+  local row = row_of(operands.shape(op, 1), operands.ranked(op, 2, 1), ctx)
+  return like(op, shapes.join({ rows_named(op, 2) }, row))
+end
+
+rules:op({ "SegmentSum", "SegmentProd", "SegmentMin", "SegmentMax" }, { shape = named_segments, cost = segment_cost })
+
+rules:op("SegmentMean", {
+  shape = named_segments,
+  cost = function(op)
+    local work = segment_cost(op)
+    if work.geometry then work.ops = api.sum(work.ops, api.product(output(op).elements, p.multiply)) end
+    return work
   end,
-  cost = segment_cost,
 })
 
 ---The third input says how many segments there are.

@@ -6,128 +6,19 @@ local fail = require("shapes.fail")
 local fold = require("shapes.fold")
 local free = require("families.free")
 local operands = require("ops.tensorflow.common.operands")
-local slices = require("shapes.slices")
+local strided = require("ops.tensorflow.common.strided")
 local values = require("shapes.values")
 
 local input, like = operands.input, operands.like
 
 local rules = require("opcost.rules").new { dialect = "tensorflow" }
 
----Whether a mask has the bit for an entry, counted from 1.
----@param mask integer
----@param entry integer
----@return boolean
-local function has(mask, entry) return mask >> (entry - 1) & 1 == 1 end
-
----How many dims the ellipsis stands for. With no ellipsis, they come last.
----@param attrs table
----@param entries integer
----@param shape integer[]
----@return integer
-local function dims_left_whole(attrs, entries, shape)
-  local ellipsis = attrs.ellipsis_mask
-  if ellipsis & (ellipsis - 1) ~= 0 then fail("a slice can have only one ellipsis") end
-  local left = #shape
-  for entry = 1, entries do
-    if not has(ellipsis | attrs.new_axis_mask, entry) then left = left - 1 end
-  end
-  if left < 0 then fail("%d indices are too many for %s", #shape - left, shape) end
-  return left
-end
-
----One term of NumPy's basic indexing.
----@class tensorflow.SliceTerm
----@field kind "whole"|"new"|"index"|"range" as in `x[:]`, `x[None]`, `x[i]` and `x[a:b:c]`
----@field position? integer the dim of the source that it applies to
----@field start? shapes.Element nil where a range is open
----@field stop? shapes.Element
----@field step? shapes.Element
-
----The entries of a StridedSlice's begin, end and strides; nothing if it is not known how many there are.
----@param op opcost.Op
----@return shapes.Element[]? starts
----@return shapes.Element[]? stops
----@return shapes.Element[]? steps
-local function bounds_of(op)
-  local starts, stops, steps = operands.elements(op, 2), operands.elements(op, 3), operands.elements(op, 4)
-  if not steps then return end
-  starts = starts or operands.repeated({}, values.UNKNOWN, #steps)
-  stops = stops or operands.repeated({}, values.UNKNOWN, #steps)
-  if #starts ~= #steps or #stops ~= #steps then
-    fail("begin, end and strides have %d, %d and %d elements", #starts, #stops, #steps)
-  end
-  return starts, stops, steps
-end
-
----What a StridedSlice does with each dim of its source, in order; nil if that is not known.
----@param op opcost.Op
----@return tensorflow.SliceTerm[]?
-local function terms_of(op)
-  local attrs, shape = op.attrs, input(op, 1).shape
-  if not shape then return nil end
-  local starts, stops, steps = bounds_of(op)
-  if not (starts and stops and steps) then return nil end
-
-  local terms, position = {}, 1
-  local function add(term)
-    term.position = position
-    position = position + 1
-    table.insert(terms, term)
-  end
-
-  local left_whole = dims_left_whole(attrs, #steps, shape)
-  for entry, step in ipairs(steps) do
-    if has(attrs.ellipsis_mask, entry) then
-      for _ = 1, left_whole do
-        add { kind = "whole" }
-      end
-    elseif has(attrs.new_axis_mask, entry) then
-      table.insert(terms, { kind = "new" })
-    elseif has(attrs.shrink_axis_mask, entry) then
-      add { kind = "index", start = starts[entry] }
-    else
-      local range = { kind = "range", step = step }
-      if not has(attrs.begin_mask, entry) then range.start = starts[entry] end
-      if not has(attrs.end_mask, entry) then range.stop = stops[entry] end
-      add(range)
-    end
-  end
-  while position <= #shape do
-    add { kind = "whole" }
-  end
-  return terms
-end
-
----The one place that an index picks from a dim.
----@param dim integer
----@param index shapes.Element
----@return shapes.Slice
-local function pick(dim, index)
-  if dim < 0 or type(index) == "table" then return { count = 1 } end
-  if index < -dim or index >= dim then fail("index %s is out of range for a dim of %d", index, dim) end
-  return { count = 1, first = index % dim, step = 1 }
-end
-
 ---@param op opcost.Op
 ---@return opcost.TensorSpec
 local function strided_slice_shape(op)
   local x = input(op, 1)
-  local source, terms = x.shape, terms_of(op)
-  if not (source and terms) then return like(op, nil) end
-  local shape, cuts = {}, {}
-  for _, term in ipairs(terms) do
-    local position = term.position
-    if not position then
-      table.insert(shape, 1)
-    elseif term.kind == "whole" then
-      table.insert(shape, source[position])
-    elseif term.kind == "index" then
-      cuts[position] = pick(source[position], term.start)
-    else
-      cuts[position] = slices.of(source[position], term.start, term.stop, term.step)
-      table.insert(shape, cuts[position].count)
-    end
-  end
+  local shape, cuts = strided.select(op, x.shape)
+  if not cuts then return like(op, nil) end
   return like(op, shape, fold.slice(x, cuts))
 end
 
@@ -137,7 +28,7 @@ end
 local function strided_slice_cost(op)
   if free.is_shape_arithmetic(op) then return free.shape() end
   local has_bounds = op:input(2) and op:input(3) and op:input(4)
-  local terms = has_bounds and terms_of(op)
+  local terms = has_bounds and strided.terms(op, input(op, 1).shape)
   if not terms then return copy.slice(op) end
   local steps, source_axes = {}, {}
   for _, term in ipairs(terms) do
@@ -148,7 +39,7 @@ local function strided_slice_cost(op)
 end
 
 rules:op("StridedSlice", {
-  defaults = { begin_mask = 0, end_mask = 0, ellipsis_mask = 0, new_axis_mask = 0, shrink_axis_mask = 0 },
+  defaults = strided.NO_MASKS,
   shape = strided_slice_shape,
   cost = strided_slice_cost,
 })

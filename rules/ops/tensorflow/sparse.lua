@@ -52,7 +52,12 @@ end
 rules:op("SparseToDense", {
   shape = operands.stated_by(2, 3),
   cost = function(op)
-    return indexing.scatter(op, { table = output(op), indices = op:input(1), updates = input(op, 3) })
+    local indices, updates = input(op, 1), input(op, 3)
+    local work = indexing.scatter(op, { table = output(op), indices = indices, updates = updates })
+    if updates.rank ~= 0 then return work end
+    -- One value is written at every index.
+    local entries = counted.dims(indices)[1] or 1
+    return costs.broadcast_updates(work, updates, entries, 1)
   end,
 })
 

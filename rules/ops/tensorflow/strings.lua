@@ -2,6 +2,7 @@
 local costs = require("ops.tensorflow.common.costs")
 local dims = require("shapes.dims")
 local operands = require("ops.tensorflow.common.operands")
+local p = require("families.primitives")
 local shapes = require("shapes.shapes")
 local sparse_tensors = require("ops.tensorflow.common.sparse_tensors")
 
@@ -36,7 +37,7 @@ rules:op("StringToNumber", {
 
 rules:op({ "StringJoin", "Substr" }, {
   shape = function(op) return { dtype = "string", shape = shapes.broadcast_all(operands.inputs(op)) } end,
-  cost = costs.strings,
+  cost = costs.per_element(p.hash),
 })
 
 rules:op("Fingerprint", {

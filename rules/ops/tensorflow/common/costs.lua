@@ -71,6 +71,28 @@ function costs.row_elements(tensor, leading)
   return counted.span(extents, math.max(leading, 0) + 1, #extents)
 end
 
+---Makes a scatter's work that of `elements` places, if its updates are fewer and are broadcast to them.
+---@param work opcost.Work
+---@param updates opcost.Tensor
+---@param elements integer
+---@param row integer adjacent elements among them
+---@return opcost.Work
+function costs.broadcast_updates(work, updates, elements, row)
+  local geometry = work.geometry
+  local repeats = counted.share(elements, updates.elements)
+  if not geometry or repeats <= 1 then return work end
+  geometry.elements = elements
+  geometry.row = row
+  geometry.rows = counted.share(elements, row)
+  work.ops = api.product(work.ops, repeats)
+  if geometry.in_place then
+    local touched = counted.bytes(updates, elements)
+    work.written = touched
+    work.read = api.sum(updates.bytes, geometry.combines and touched or 0)
+  end
+  return work
+end
+
 ---Leaves the outputs from `first` on out of the work: they are scratch space whose size is the kernel's choice.
 ---@param op opcost.Op
 ---@param work opcost.Work

@@ -1,4 +1,5 @@
 -- The shapes and costs of pools, which the plain and quantised ops and their gradients share.
+local api = require("opcost.rules")
 local formats = require("ops.tensorflow.common.formats")
 local operands = require("ops.tensorflow.common.operands")
 local pool = require("families.pool")
@@ -65,7 +66,12 @@ function pools.cost(kind, count, gradient)
       channels_last = not formats.channels_first(op),
       gradient = gradient ~= nil,
     })
-    if not ksize then work.inaccurate = "the size of the window is not known" end
+    if ksize then
+      local window_channels = ksize[formats.channel(op, count + 2)] or 1
+      work.ops = api.product(work.ops, math.max(window_channels, 1))
+    else
+      work.inaccurate = "the size of the window is not known"
+    end
     return work
   end
 end

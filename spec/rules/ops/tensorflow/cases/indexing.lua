@@ -57,6 +57,18 @@ return kit.rows {
   combine({ "ResourceScatterNdAdd", "ResourceScatterNdSub", "ResourceScatterNdMin", "ResourceScatterNdMax" },
     { VARIABLE, COORDINATES, ROWS }, 1),
 
+  -- An update that is broadcast is read once, and changes as many elements as a whole one.
+  { "ScatterAdd", { TABLE, INDICES, "f32[]" },
+    gives = { TABLE }, ops = ELEMENTS * 2, read = 4 + BYTES, written = BYTES, when = "of a scalar" },
+  { "ResourceScatterUpdate", { VARIABLE, INDICES, "f32[]" },
+    gives = {}, ops = ELEMENTS, read = 4, written = BYTES, when = "of a scalar" },
+  { "StridedSliceAssign", { TABLE, BEGIN, END, STRIDES, "f32[]" },
+    gives = { TABLE }, ops = ELEMENTS, read = 4, written = BYTES, when = "of a scalar" },
+  { "ResourceStridedSliceAssign", { VARIABLE, BEGIN, END, STRIDES, "f32[4]" },
+    gives = {}, ops = ELEMENTS, read = 4 * 4, written = BYTES, when = "of one row" },
+  { "TensorStridedSliceUpdate", { TABLE, BEGIN, END, STRIDES, "f32[]" },
+    gives = { TABLE }, ops = ELEMENTS, written = TABLE_BYTES, when = "of a scalar" },
+
   rebuild("TensorScatterUpdate", { TABLE, COORDINATES, ROWS }, 0),
   rebuild({ "TensorScatterAdd", "TensorScatterSub", "TensorScatterMin", "TensorScatterMax", "ScatterNdNonAliasingAdd" },
     { TABLE, COORDINATES, ROWS }, 1),
@@ -67,8 +79,9 @@ return kit.rows {
     "SegmentSumV2", "SegmentProdV2", "SegmentMinV2", "SegmentMaxV2", "UnsortedSegmentSum", "UnsortedSegmentProd",
     "UnsortedSegmentMin", "UnsortedSegmentMax",
   }, { ROWS, INDICES, "i32[]={10}" }, 1),
-  { { "SegmentSum", "SegmentMean", "SegmentProd", "SegmentMin", "SegmentMax" }, { ROWS, SEGMENTS },
+  { { "SegmentSum", "SegmentProd", "SegmentMin", "SegmentMax" }, { ROWS, SEGMENTS },
     gives = { SEGMENT_ROWS }, ops = ELEMENTS * 2, written = 8 * 4 },
+  { "SegmentMean", { ROWS, SEGMENTS }, gives = { SEGMENT_ROWS }, ops = ELEMENTS * 2 + 8 },
 
   -- An add for each element of the rows that are named. A mean or a root also scales each result.
   { "SparseSegmentSum", { TABLE, INDICES, SEGMENTS }, gives = { SEGMENT_ROWS }, ops = ELEMENTS, read = BYTES + 6 * 4 },

@@ -21,6 +21,8 @@ return kit.rows {
   { "MaxPool", { IMAGE }, WINDOW, gives = { RESULT }, ops = RESULTS * TAPS, read = 630 * 4, written = RESULTS * 4 },
   { "MaxPool", { IMAGE }, kit.merge(WINDOW, { padding = "SAME" }),
     gives = { "f32[2,4,5,5]" }, ops = 200 * TAPS, when = "padded" },
+  { "MaxPool", { "f32[1,4,4,6]" }, { ksize = { 1, 1, 1, 3 }, strides = { 1, 1, 1, 3 }, padding = "VALID" },
+    gives = { "f32[1,4,4,2]" }, ops = 32 * 3, when = "across channels" },
   { "MaxPoolV2", { IMAGE, KSIZE, STRIDES }, VALID, gives = { RESULT }, ops = RESULTS * TAPS },
   { "MaxPoolWithArgmax", { IMAGE }, WINDOW, gives = { RESULT, POSITIONS }, ops = RESULTS * TAPS },
   { "MaxPoolGrad", { IMAGE, RESULT, RESULT }, WINDOW, gives = { IMAGE }, ops = RESULTS * TAPS },

@@ -19,6 +19,7 @@ return kit.rows {
   -- Each entry scales a row of 5 and adds it to the result.
   { "SparseTensorDenseMatMul", join(SPARSE, { "f32[6,5]" }), gives = { "f32[4,5]" }, macs = 0, ops = 3 * 5 * 2 },
   { "SparseToDense", { INDICES, SHAPE, VALUES, "f32[]" }, gives = { DENSE }, ops = 3, written = 24 * 4 },
+  { "SparseToDense", { INDICES, SHAPE, "f32[]", "f32[]" }, gives = { DENSE }, ops = 3, when = "of one value" },
   { "SparseTensorDenseAdd", join(SPARSE, { DENSE }), gives = { DENSE }, ops = 3 * 2, written = 24 * 4 },
   { { "SparseReduceSum", "SparseReduceMax" }, join(SPARSE, { "i32[1]={1}" }), gives = { "f32[4]" }, ops = 3 * 2 },
   { { "SparseDenseCwiseAdd", "SparseDenseCwiseMul" }, join(SPARSE, { DENSE }), gives = { VALUES }, ops = 3 },

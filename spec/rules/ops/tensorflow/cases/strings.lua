@@ -6,7 +6,7 @@ local join, merge, tensor = kit.join, kit.merge, kit.tensor
 
 local TEXTS, TEXT, KEYS, NONE = "string[2,3]", "string[]", "string[1]", "string[0]"
 
--- A string's length is data, so each of the first input's counts as a short one.
+-- A string's length is data, so each counts as a short one.
 local HASH = cost.hash
 
 local function on_six(ops, inputs, attrs, result)
@@ -38,7 +38,7 @@ return kit.rows {
   on_six("AsString", { "f32[2,3]" }, {}, TEXTS),
   on_six("StringToNumber", { TEXTS }, {}, "f32[2,3]"),
   on_six("StringLength", { TEXTS }, {}, "i32[2,3]"),
-  on_six("StringJoin", { TEXTS, TEXT }, {}, TEXTS),
+  on_six("StringJoin", { TEXT, TEXTS }, {}, TEXTS),
   on_six("Substr", { TEXTS, "i32[]", "i32[]" }, {}, TEXTS),
   on_six("StringFormat", { "f32[2,3]" }, {}, TEXT),
   on_six("RegexReplace", { TEXTS, TEXT, TEXT }, {}, TEXTS),
