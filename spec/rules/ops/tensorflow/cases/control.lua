@@ -25,6 +25,8 @@ end
 
 local function call(op, attrs) return entering(op, { "x: " .. X }, attrs, CHEAP_MACS) end
 
+local function wrapper(op) return entering(op, {}, { region1 = CHEAP_REGION }, CHEAP_MACS) end
+
 local function branch(op)
   local attrs = merge(ONE_RESULT, { then_branch = COSTLY, else_branch = CHEAP })
   return entering(op, { "test: bool[]={0}", "x: " .. X }, attrs, CHEAP_MACS)
@@ -67,6 +69,10 @@ return kit.rows {
   call("BatchFunction", merge(ONE_RESULT, {
     f = CHEAP, Tcaptured = {}, num_batch_threads = 1, max_batch_size = 2, batch_timeout_micros = 0,
   })),
+  wrapper("tf_executor:graph"),
+  wrapper("tf_executor:island"),
+  wrapper("tf_device:cluster"),
+  wrapper("tf_device:launch"),
 
   branch("If"),
   branch("StatelessIf"),
@@ -85,7 +91,7 @@ return kit.rows {
   { "ReduceDataset", graph = SUM_UP, gives = { X }, totals = { ops = 6 }, marked = true },
 
   free { "ToBool", { X }, gives = { "bool[]={1}" } },
-  free { "Yield", { X }, gives = {} },
+  free { { "Yield", "tf_executor:yield", "tf_executor:fetch", "tf_device:return" }, { X }, gives = {} },
   free { "_Retval", { X }, { index = 0 }, gives = {} },
 
   free { { "Enter", "RefEnter" }, { X }, { frame_name = "loop", is_constant = true }, gives = { X } },
