@@ -205,10 +205,7 @@ end
 function op_cases.require_all(dialect)
   busted.it(("every %s op that has a rule has a case"):format(dialect), function()
     local index = dofile(("rules/ops/%s/index.lua"):format(dialect))
-    local files = op_cases.files(dialect)
-    -- Some of TensorFlow's ops exist only in MLIR's text, and their cases are with MLIR's.
-    for _, file in ipairs(dialect == "tensorflow" and op_cases.files("mlir") or {}) do files[#files + 1] = file end
-    local missing = op_cases.missing(index, files)
+    local missing = op_cases.missing(index, op_cases.files(dialect))
     local advice = ("add a row to a file of spec/rules/ops/%s/cases for each of these ops"):format(dialect)
     assert(#missing == 0, ("%s: %s"):format(advice, table.concat(missing, ", ")))
   end)
