@@ -46,7 +46,8 @@ end
 function dims.floor_divide(a, b)
   if b == 1 then return a end
   if b == 0 then fail("a dim is divided by zero") end
-  return (a < 0 or b < 0) and -1 or a // b
+  if a < 0 or b < 0 then return -1 end
+  return a // b
 end
 
 ---The quotient, rounded up.
@@ -55,7 +56,8 @@ end
 ---@return integer
 function dims.ceil_divide(a, b)
   local quotient = dims.floor_divide(a, b)
-  return quotient >= 0 and a % b ~= 0 and quotient + 1 or quotient
+  if quotient < 0 or a % b == 0 then return quotient end
+  return quotient + 1
 end
 
 ---The quotient of a division that must leave nothing over.
@@ -74,7 +76,8 @@ end
 function dims.min(a, b)
   if a == b then return a end
   if a == 0 or b == 0 then return 0 end
-  return (a < 0 or b < 0) and -1 or math.min(a, b)
+  if a < 0 or b < 0 then return -1 end
+  return math.min(a, b)
 end
 
 ---@param a integer
@@ -83,7 +86,8 @@ end
 function dims.max(a, b)
   if a == b or b == 0 then return a end
   if a == 0 then return b end
-  return (a < 0 or b < 0) and -1 or math.max(a, b)
+  if a < 0 or b < 0 then return -1 end
+  return math.max(a, b)
 end
 
 ---The product of list[first] to list[last]; by default, of all. It is unknown if there is no list.

@@ -24,13 +24,15 @@ end
 ---@param hidden integer how many dims "..." stands for
 ---@return shapes.Label[]
 local function labels_of(term, hidden)
-  local before, ellipsis, after = split(term)
+  local before, has_ellipsis, after = split(term)
   local labels = {}
   for letter in before:gmatch(".") do
     labels[#labels + 1] = letter
   end
-  for place = ellipsis and hidden or 0, 1, -1 do
-    labels[#labels + 1] = place
+  if has_ellipsis then
+    for from_the_right = hidden, 1, -1 do
+      labels[#labels + 1] = from_the_right
+    end
   end
   for letter in after:gmatch(".") do
     labels[#labels + 1] = letter
@@ -59,12 +61,14 @@ local function note_size(plan, label, dim)
   if not size then plan.labels[#plan.labels + 1] = label end
   if not size or size == 1 then
     plan.sizes[label] = dim
-  elseif dim ~= 1 and dim ~= size then
-    if dims.conflict(size, dim) then
-      fail("einsum label '%s' is both %d and %d", type(label) == "string" and label or "...", size, dim)
-    end
-    plan.sizes[label] = math.max(size, dim, -1)
+    return
   end
+  if dim == 1 or dim == size then return end
+  if dims.conflict(size, dim) then
+    local name = type(label) == "string" and label or "..."
+    fail("einsum label '%s' is both %d and %d", name, size, dim)
+  end
+  plan.sizes[label] = math.max(size, dim, -1)
 end
 
 ---Adds an operand to the plan, and returns how many dims its "..." stands for: nil if that is unknown.
@@ -93,15 +97,20 @@ function einsum.parse(equation, operands)
   local text = equation:gsub("%s", "")
   local left, right = text:match("^(.-)%->(.*)$")
   left = left or text
-  local _, commas = left:gsub(",", "")
-  if commas + 1 ~= #operands then fail("the equation '%s' does not have %d operands", equation, #operands) end
-  local plan, widest = { inputs = {}, labels = {}, sizes = {} }, 0
+  local terms = {}
   for term in (left .. ","):gmatch("([^,]*),") do
-    local hidden = add_operand(plan, term, operands[#plan.inputs + 1])
-    if not hidden then return nil end
-    widest = math.max(widest, hidden)
+    terms[#terms + 1] = term
   end
-  plan.output = labels_of(right or implicit_output(left), widest)
+  if #terms ~= #operands then fail("the equation '%s' does not have %d operands", equation, #operands) end
+
+  local plan = { inputs = {}, labels = {}, sizes = {} }
+  local most_hidden = 0
+  for i, term in ipairs(terms) do
+    local hidden = add_operand(plan, term, operands[i])
+    if not hidden then return nil end
+    most_hidden = math.max(most_hidden, hidden)
+  end
+  plan.output = labels_of(right or implicit_output(left), most_hidden)
   for _, label in ipairs(plan.output) do
     if not plan.sizes[label] then fail("the output of '%s' has a label that no operand has", equation) end
   end
@@ -115,12 +124,17 @@ end
 ---@return table<shapes.Label, integer>
 local function equate_letters(plan, operands, ctx)
   local sizes = {}
+  local function equate(letter, dim)
+    local size = sizes[letter] or -1
+    if dims.conflict(size, dim) then
+      sizes[letter] = plan.sizes[letter]
+    else
+      sizes[letter] = dims.merge(size, dim, ctx)
+    end
+  end
   for i, labels in ipairs(plan.inputs) do
-    for position, label in ipairs(operands[i] and labels or {}) do
-      local size, dim = sizes[label] or -1, operands[i][position]
-      if type(label) == "string" then
-        sizes[label] = dims.conflict(size, dim) and plan.sizes[label] or dims.merge(size, dim, ctx)
-      end
+    for position, dim in ipairs(operands[i] or {}) do
+      if type(labels[position]) == "string" then equate(labels[position], dim) end
     end
   end
   return sizes
@@ -137,9 +151,10 @@ function einsum.shape(equation, tensors, ctx)
   end
   local plan = einsum.parse(equation, operands)
   if not plan then return nil end
-  local shape, letters = {}, ctx and equate_letters(plan, operands, ctx) or {}
+  local equated = ctx and equate_letters(plan, operands, ctx) or {}
+  local shape = {}
   for i, label in ipairs(plan.output) do
-    shape[i] = letters[label] or plan.sizes[label]
+    shape[i] = equated[label] or plan.sizes[label]
   end
   return shape
 end

@@ -7,115 +7,195 @@ local UNKNOWN, same = values.UNKNOWN, values.same
 
 local elements = {}
 
----Lifts a function of one number, which returns nil where it has no answer.
+local EXACT_INTEGERS = 2 ^ 53 -- a float64 holds every whole number below this
+local WRAP_DISTANCE = 2 ^ 62 -- an integer result that is this far from the real one has wrapped
+
+---Lifts a function of one number, which returns nil where it has no result.
 ---@param fn fun(x: number): number?
 ---@return shapes.Operation
 local function unary(fn)
-  return function(x) return type(x) == "number" and fn(x) or UNKNOWN end
+  return function(x)
+    if type(x) ~= "number" then return UNKNOWN end
+    return fn(x) or UNKNOWN
+  end
 end
 
----Lifts a function of two numbers. `partly` may still have an answer where one is unknown.
+---Lifts a function of two numbers. `partly` may still have a result where one of them is unknown.
 ---@param fn fun(x: number, y: number): number?
----@param partly (fun(x: shapes.Element, y: shapes.Element): shapes.Element|false|nil)?
+---@param partly (fun(x: shapes.Element, y: shapes.Element): shapes.Element?)?
 ---@return shapes.Operation
 local function binary(fn, partly)
   return function(x, y)
     if type(x) == "number" and type(y) == "number" then return fn(x, y) or UNKNOWN end
-    return partly and partly(x, y) or UNKNOWN
+    if not partly then return UNKNOWN end
+    return partly(x, y) or UNKNOWN
   end
 end
 
----An integer result, unless it has wrapped: the same sum in reals tells.
+---The result, unless it is an integer that has wrapped.
 ---@param result number
----@param real number
+---@param real number the same result, worked out in floats
 ---@return number?
-local function unwrapped(result, real) return math.abs(result - real) < 2 ^ 62 and result or nil end
+local function unwrapped(result, real)
+  if math.abs(result - real) < WRAP_DISTANCE then return result end
+end
+
+---@param condition boolean
+---@return integer
+local function truth(condition) return condition and 1 or 0 end
 
 ---@param x shapes.Element
 ---@return boolean
 local function is_dim(x) return type(x) == "table" and x.dim < -1 end
 
----Whether x is certain to be at most y + margin, where one is unknown.
+---Whether x is certain to be less than y, where one of them is unknown.
 ---@param x shapes.Element
 ---@param y shapes.Element
----@param margin integer 0 or -1
 ---@return boolean
-local function below(x, y, margin)
-  return (margin == 0 and same(x, y)) or (type(x) == "number" and x <= margin and is_dim(y))
+local function surely_less(x, y) return type(x) == "number" and x <= -1 and is_dim(y) end
+
+---Whether x is certain to be at most y, where one of them is unknown.
+---@param x shapes.Element
+---@param y shapes.Element
+---@return boolean
+local function surely_at_most(x, y)
+  if same(x, y) then return true end
+  return type(x) == "number" and x <= 0 and is_dim(y)
 end
 
----@param x number
----@param y number
----@return boolean
-local function integers(x, y) return math.type(x) == "integer" and math.type(y) == "integer" end
-
+---The result of a division by 1, or of a power of 1.
 ---@param x shapes.Element
 ---@param y shapes.Element
----@return shapes.Element|false
-local function over_one(x, y) return y == 1 and x end
+---@return shapes.Element?
+local function unchanged_by_one(x, y)
+  if y == 1 then return x end
+end
 
-elements.add = binary(
-  function(x, y) return unwrapped(x + y, x + 0.0 + y) end,
-  function(x, y) return x == 0 and y or y == 0 and x end
-)
-elements.subtract = binary(
-  function(x, y) return unwrapped(x - y, x + 0.0 - y) end,
-  function(x, y) return y == 0 and x or same(x, y) and 0 end
-)
-elements.multiply = binary(
-  function(x, y) return unwrapped(x * y, (x + 0.0) * y) end,
-  function(x, y) return x == 1 and y or y == 1 and x end
-)
+elements.add = binary(function(x, y) return unwrapped(x + y, x + 0.0 + y) end, function(x, y)
+  if x == 0 then return y end
+  if y == 0 then return x end
+end)
+
+elements.subtract = binary(function(x, y) return unwrapped(x - y, x + 0.0 - y) end, function(x, y)
+  if y == 0 then return x end
+  if same(x, y) then return 0 end
+end)
+
+elements.multiply = binary(function(x, y) return unwrapped(x * y, (x + 0.0) * y) end, function(x, y)
+  if x == 1 then return y end
+  if y == 1 then return x end
+end)
 
 -- Integers are rounded towards zero, as in C.
 elements.divide = binary(function(x, y)
   if y == 0 then return nil end
-  return integers(x, y) and (x - math.fmod(x, y)) // y or x / y
-end, over_one)
-elements.floor_divide = binary(function(x, y) return y ~= 0 and x // y or nil end, over_one)
+  if math.type(x) == "integer" and math.type(y) == "integer" then return (x - math.fmod(x, y)) // y end
+  return x / y
+end, unchanged_by_one)
 
--- `modulo` has the sign of the divisor, and `remainder` that of the dividend.
-elements.modulo = binary(function(x, y) return y ~= 0 and x % y or nil end)
-elements.remainder = binary(function(x, y) return y ~= 0 and math.fmod(x, y) or nil end)
-elements.power = binary(function(x, y) return math.abs(x ^ y) < 2 ^ 53 and x ^ y or nil end, over_one)
-elements.min = binary(math.min, function(x, y) return below(x, y, 0) and x or below(y, x, 0) and y end)
-elements.max = binary(math.max, function(x, y) return below(x, y, 0) and y or below(y, x, 0) and x end)
+elements.floor_divide = binary(function(x, y)
+  if y ~= 0 then return x // y end
+end, unchanged_by_one)
 
-elements.equal = binary(
-  function(x, y) return x == y and 1 or 0 end,
-  function(x, y) return same(x, y) and 1 or (below(x, y, -1) or below(y, x, -1)) and 0 end
-)
-elements.less = binary(
-  function(x, y) return x < y and 1 or 0 end,
-  function(x, y) return below(x, y, -1) and 1 or below(y, x, 0) and 0 end
-)
-elements.less_equal = binary(
-  function(x, y) return x <= y and 1 or 0 end,
-  function(x, y) return below(x, y, 0) and 1 or below(y, x, -1) and 0 end
-)
+-- The result has the sign of the divisor.
+elements.modulo = binary(function(x, y)
+  if y ~= 0 then return x % y end
+end)
+
+-- The result has the sign of the dividend.
+elements.remainder = binary(function(x, y)
+  if y ~= 0 then return math.fmod(x, y) end
+end)
+
+elements.power = binary(function(x, y)
+  local result = x ^ y
+  if math.abs(result) < EXACT_INTEGERS then return result end
+end, unchanged_by_one)
+
+elements.min = binary(math.min, function(x, y)
+  if surely_at_most(x, y) then return x end
+  if surely_at_most(y, x) then return y end
+end)
+
+elements.max = binary(math.max, function(x, y)
+  if surely_at_most(x, y) then return y end
+  if surely_at_most(y, x) then return x end
+end)
+
+elements.equal = binary(function(x, y) return truth(x == y) end, function(x, y)
+  if same(x, y) then return 1 end
+  if surely_less(x, y) or surely_less(y, x) then return 0 end
+end)
+
+elements.less = binary(function(x, y) return truth(x < y) end, function(x, y)
+  if surely_less(x, y) then return 1 end
+  if surely_at_most(y, x) then return 0 end
+end)
+
+elements.less_equal = binary(function(x, y) return truth(x <= y) end, function(x, y)
+  if surely_at_most(x, y) then return 1 end
+  if surely_less(y, x) then return 0 end
+end)
+
 function elements.greater(x, y) return elements.less(y, x) end
 function elements.greater_equal(x, y) return elements.less_equal(y, x) end
 function elements.not_equal(x, y) return elements.logical_not(elements.equal(x, y)) end
 
-elements.logical_not = unary(function(x) return x == 0 and 1 or 0 end)
-elements.logical_and = binary(math.min, function(x, y) return (x == 0 or y == 0) and 0 end)
-elements.logical_or = binary(math.max, function(x, y) return (x == 1 or y == 1) and 1 end)
+elements.logical_not = unary(function(x) return truth(x == 0) end)
 elements.logical_xor = elements.not_equal
 
+elements.logical_and = binary(math.min, function(x, y)
+  if x == 0 or y == 0 then return 0 end
+end)
+
+elements.logical_or = binary(math.max, function(x, y)
+  if x == 1 or y == 1 then return 1 end
+end)
+
+---@param x number
+---@return number
+local function floor(x) return x // 1 end
+
+---@param x number
+---@return number
+local function ceil(x) return -floor(-x) end
+
 elements.negate = unary(function(x) return -x end)
-elements.floor = unary(function(x) return x // 1 end)
-elements.ceil = unary(function(x) return -(-x // 1) end)
-elements.sqrt = unary(function(x) return x >= 0 and math.sqrt(x) or nil end)
-elements.reciprocal = unary(function(x) return x ~= 0 and 1 / x or nil end)
-elements.sign = unary(function(x) return x > 0 and 1 or x < 0 and -1 or x end)
+elements.floor = unary(floor)
+elements.ceil = unary(ceil)
+
+elements.sqrt = unary(function(x)
+  if x >= 0 then return math.sqrt(x) end
+end)
+
+elements.reciprocal = unary(function(x)
+  if x ~= 0 then return 1 / x end
+end)
+
+elements.sign = unary(function(x)
+  if x > 0 then return 1 end
+  if x < 0 then return -1 end
+  return x
+end)
+
 -- Halves go to the even neighbour.
-elements.round = unary(function(x) return x % 1 == 0.5 and (x + 0.5) // 2 * 2 or (x + 0.5) // 1 end)
+elements.round = unary(function(x)
+  if x % 1 == 0.5 then return (x + 0.5) // 2 * 2 end
+  return floor(x + 0.5)
+end)
+
 function elements.relu(x) return elements.max(x, 0) end
-function elements.abs(x) return type(x) == "number" and math.abs(x) or is_dim(x) and x or UNKNOWN end
+
+function elements.abs(x)
+  if type(x) == "number" then return math.abs(x) end
+  if is_dim(x) then return x end
+  return UNKNOWN
+end
 
 function elements.where(condition, x, y)
   if type(condition) == "table" then return same(x, y) and x or UNKNOWN end
-  return condition ~= 0 and x or y
+  if condition ~= 0 then return x end
+  return y
 end
 
 -- The least and the greatest value of each integer dtype that Lua's integers can follow.
@@ -135,21 +215,30 @@ local EXACT_UP_TO = { float16 = 2048, bfloat16 = 256 }
 local FLOAT32_MAX = 3.4028234663852886e38
 
 ---@param x number
+---@param range integer[] the least and the greatest value
+---@return integer?
+local function truncated(x, range)
+  local whole = math.tointeger(x >= 0 and floor(x) or ceil(x))
+  if whole and whole >= range[1] and whole <= range[2] then return whole end
+end
+
+---A size that is scaled in float32 and then rounded down must land where the runtime's does.
+---@param x number
+---@return number?
+local function in_float32(x)
+  if math.abs(x) <= FLOAT32_MAX then return (string.unpack("f", string.pack("f", x))) end
+end
+
+---@param x number
 ---@param dtype string
 ---@return number?
 local function convert(x, dtype)
-  local range = RANGES[dtype]
-  if range then
-    local whole = math.tointeger(x >= 0 and x // 1 or -(-x // 1))
-    return whole and whole >= range[1] and whole <= range[2] and whole or nil
-  elseif dtype == "bool" then
-    return x ~= 0 and 1 or 0
-  elseif dtype == "float32" then
-    -- A size scaled in float32 and then rounded down must land where the runtime's does.
-    return math.abs(x) <= FLOAT32_MAX and string.unpack("f", string.pack("f", x)) or nil
-  elseif dtype == "float64" or (x % 1 == 0 and math.abs(x) <= (EXACT_UP_TO[dtype] or -1)) then
-    return x + 0.0
-  end
+  if RANGES[dtype] then return truncated(x, RANGES[dtype]) end
+  if dtype == "bool" then return truth(x ~= 0) end
+  if dtype == "float32" then return in_float32(x) end
+  if dtype == "float64" then return x + 0.0 end
+  local largest = EXACT_UP_TO[dtype]
+  if largest and x % 1 == 0 and math.abs(x) <= largest then return x + 0.0 end
 end
 
 local HOLDS_A_DIM = { int64 = true, int32 = true, uint64 = true, uint32 = true, float32 = true, float64 = true }

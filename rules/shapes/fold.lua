@@ -13,11 +13,13 @@ local fold = {}
 ---@param rank integer? of a longer shape with which this one is aligned on the right
 ---@return integer[]
 local function strides_of(shape, rank)
-  local strides, stride = {}, 1
   rank = rank or #shape
+  local strides = {}
+  local stride = 1
   for i = rank, 1, -1 do
     local dim = shape[i - rank + #shape] or 1
-    strides[i], stride = dim == 1 and 0 or stride, stride * dim
+    strides[i] = dim == 1 and 0 or stride
+    stride = stride * dim
   end
   return strides
 end
@@ -68,8 +70,9 @@ end
 ---@param shape shapes.Shape
 ---@return shapes.Value
 function fold.broadcast(tensor, shape)
-  local value = values.count(shape) and values.elements(tensor)
-  if not (value and shape) then return nil end
+  if not (shape and values.count(shape)) then return nil end
+  local value = values.elements(tensor)
+  if not value then return nil end
   return view(value, shape, strides_of(tensor.shape, #shape))
 end
 
@@ -81,13 +84,15 @@ end
 ---@return shapes.Value
 function fold.map(operation, tensors, shape, dtype)
   if not any_known(tensors) then return nil end
-  local operands, result = { {}, {}, {} }, {}
+  local operands = { {}, {}, {} }
   for i, tensor in ipairs(tensors) do
     operands[i] = fold.broadcast(tensor, shape)
     if not operands[i] then return nil end
   end
-  for i, x in ipairs(operands[1]) do
-    result[i] = elements.cast(operation(x, operands[2][i], operands[3][i]), dtype)
+  local first, second, third = table.unpack(operands)
+  local result = {}
+  for i, x in ipairs(first) do
+    result[i] = elements.cast(operation(x, second[i], third[i]), dtype)
   end
   return result
 end
@@ -107,8 +112,8 @@ end
 ---@param shape shapes.Shape
 ---@return shapes.Value
 function fold.fill(element, shape)
-  local count = element ~= values.UNKNOWN and values.count(shape)
-  if not count then return nil end
+  local count = values.count(shape)
+  if not count or element == values.UNKNOWN then return nil end
   local result = {}
   for i = 1, count do
     result[i] = element
@@ -130,24 +135,39 @@ function fold.range(start, delta, length, dtype)
   return result
 end
 
+---The index, from 0, that an element names along a dim; nil if it is unknown.
+---@param element shapes.Element
+---@param dim integer
+---@return number?
+local function index_along(element, dim)
+  local index = values.known(element)
+  if not index then return nil end
+  if index < -dim or index >= dim then fail("index %s is out of range for a dim of %d", index, dim) end
+  return index % dim
+end
+
 ---@param tensor opcost.Tensor
 ---@param indices opcost.Tensor they may count from the end
 ---@param axis integer
 ---@return shapes.Value
 function fold.gather(tensor, indices, axis)
   local value, shape = values.of(tensor), tensor.shape
-  local picks = value and values.of(indices)
-  if not (value and picks and shape) then return nil end
+  if not (value and shape) then return nil end
+  local picks = values.of(indices)
+  if not picks then return nil end
   local position = shapes.axis(axis, #shape)
-  local outer, dim, inner = dims.product(shape, 1, position - 1), shape[position], dims.product(shape, position + 1)
+  local outer = dims.product(shape, 1, position - 1)
+  local dim = shape[position]
+  local inner = dims.product(shape, position + 1)
   if not values.count { outer, #picks, inner } then return nil end
+
   local result = {}
   for block = 0, outer - 1 do
     for _, pick in ipairs(picks) do
-      local index = values.known(pick)
-      if index and (index < -dim or index >= dim) then fail("index %s is out of range for a dim of %d", index, dim) end
+      local index = index_along(pick, dim)
+      local row_start = index and (block * dim + index) * inner
       for i = 1, inner do
-        result[#result + 1] = index and value[(block * dim + index % dim) * inner + i] or values.UNKNOWN
+        result[#result + 1] = row_start and value[row_start + i] or values.UNKNOWN
       end
     end
   end
@@ -160,12 +180,15 @@ end
 function fold.slice(tensor, cuts)
   local value, shape = values.of(tensor), tensor.shape
   if not (value and shape) then return nil end
-  local strides, offset = strides_of(shape), 0
+  local strides = strides_of(shape)
+  local offset = 0
   for i = 1, #shape do
     local cut = cuts[i]
-    if cut and not cut.first then return nil end
     if cut then
-      offset, shape[i], strides[i] = offset + cut.first * strides[i], cut.count, strides[i] * cut.step
+      if not cut.first then return nil end
+      offset = offset + cut.first * strides[i]
+      shape[i] = cut.count
+      strides[i] = strides[i] * cut.step
     end
   end
   return view(value, shape, strides, offset)
@@ -178,15 +201,18 @@ end
 ---@return shapes.Value
 function fold.concat(tensors, axis, shape)
   if not (shape and values.count(shape) and any_known(tensors)) then return nil end
-  local outer, parts, result = dims.product(shape, 1, shapes.axis(axis, #shape) - 1), {}, {}
+  local outer = dims.product(shape, 1, shapes.axis(axis, #shape) - 1)
+  local parts = {}
   for i, tensor in ipairs(tensors) do
     parts[i] = values.elements(tensor)
     if not parts[i] then return nil end
   end
+  local result = {}
   for block = 0, outer - 1 do
     for _, part in ipairs(parts) do
       local length = #part // outer
-      table.move(part, block * length + 1, (block + 1) * length, #result + 1, result)
+      local start = block * length
+      table.move(part, start + 1, start + length, #result + 1, result)
     end
   end
   return result
@@ -198,10 +224,13 @@ end
 function fold.transpose(tensor, permutation)
   local value, shape = values.of(tensor), tensor.shape
   if not (value and shape) then return nil end
-  local strides, new_shape, new_strides = strides_of(shape), {}, {}
+  local strides = strides_of(shape)
+  local new_shape, new_strides = {}, {}
   for i = 1, #shape do
-    local position = permutation and shapes.axis(permutation[i], #shape) or #shape + 1 - i
-    new_shape[i], new_strides[i] = shape[position], strides[position]
+    local position = #shape + 1 - i
+    if permutation then position = shapes.axis(permutation[i], #shape) end
+    new_shape[i] = shape[position]
+    new_strides[i] = strides[position]
   end
   return view(value, new_shape, new_strides)
 end
@@ -212,12 +241,14 @@ end
 function fold.tile(tensor, repeats)
   local value, shape = values.of(tensor), tensor.shape
   if not (value and shape and repeats) then return nil end
+  -- Each dim is seen as two: its repeats, which step nowhere, and then itself.
   local wide_shape, wide_strides = {}, {}
   for i, stride in ipairs(strides_of(shape)) do
     wide_shape[2 * i - 1], wide_strides[2 * i - 1] = repeats[i], 0
     wide_shape[2 * i], wide_strides[2 * i] = shape[i], stride
   end
-  return values.count(wide_shape) and view(value, wide_shape, wide_strides)
+  if not values.count(wide_shape) then return nil end
+  return view(value, wide_shape, wide_strides)
 end
 
 ---@param operation shapes.Operation
@@ -227,15 +258,25 @@ end
 ---@return shapes.Value
 function fold.reduce(operation, tensor, axes, empty)
   local value, shape = values.elements(tensor), tensor.shape
-  if not (value and shape) or (#value > 0 and not tensor.partial) then return nil end
-  local kept, chosen = {}, axes and shapes.axis_set(axes, #shape)
+  if not (value and shape) then return nil end
+  if #value > 0 and not tensor.partial then return nil end
+  local chosen = axes and shapes.axis_set(axes, #shape)
+  local result_shape = {}
   for i, dim in ipairs(shape) do
-    kept[i] = chosen and not chosen[i] and dim or 1
+    local is_reduced = not chosen or chosen[i]
+    result_shape[i] = is_reduced and 1 or dim
   end
-  if #value == 0 then return fold.fill(empty or values.UNKNOWN, kept) end
-  local result, dtype = {}, tensor.dtype
-  for i, place in ipairs(places(shape, strides_of(kept))) do
-    result[place] = result[place] and elements.cast(operation(result[place], value[i]), dtype) or value[i]
+  if #value == 0 then return fold.fill(empty or values.UNKNOWN, result_shape) end
+
+  local dtype = tensor.dtype
+  local result = {}
+  for i, place in ipairs(places(shape, strides_of(result_shape))) do
+    local so_far = result[place]
+    if so_far then
+      result[place] = elements.cast(operation(so_far, value[i]), dtype)
+    else
+      result[place] = value[i]
+    end
   end
   return result
 end

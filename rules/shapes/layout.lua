@@ -10,20 +10,25 @@ local layout = {}
 ---@param ctx opcost.Context? learns that the other dims are equal
 ---@return shapes.Shape
 function layout.concat(tensors, axis, ctx)
-  local result, first, position, length = nil, nil, 0, 0
+  local first, position -- the first shape whose rank is known, and the place of the axis in it
+  local shared -- the other dims
+  local length = 0
   for _, tensor in ipairs(tensors) do
     local shape = tensor.shape
+    local dim = -1
     if shape then
-      first, position = first or shape, shapes.axis(axis, #(first or shape))
-      local rest = #shape == #first and shapes.with(shape, position, -1)
-      if not (rest and shapes.compatible(result, rest)) then
+      first = first or shape
+      position = shapes.axis(axis, #first)
+      local others = shapes.with(shape, position, -1)
+      if #shape ~= #first or not shapes.compatible(shared, others) then
         fail("cannot join %s and %s along axis %d", first, shape, axis)
       end
-      result = shapes.merge(result, rest or nil, ctx)
+      shared = shapes.merge(shared, others, ctx)
+      dim = shape[position]
     end
-    length = dims.add(length, shape and shape[position] or -1)
+    length = dims.add(length, dim)
   end
-  return shapes.with(result, position, length)
+  return shapes.with(shared, position, length)
 end
 
 ---@param shape shapes.Shape
@@ -36,9 +41,22 @@ function layout.transpose(shape, permutation)
   end
   local result, seen = {}, {}
   for i = 1, #shape do
-    local position = permutation and shapes.axis(permutation[i], #shape) or #shape + 1 - i
+    local position = #shape + 1 - i
+    if permutation then position = shapes.axis(permutation[i], #shape) end
     if seen[position] then fail("the permutation names axis %d twice", position - 1) end
-    result[i], seen[position] = shape[position], true
+    seen[position] = true
+    result[i] = shape[position]
+  end
+  return result
+end
+
+---@param shape integer[]
+---@return shapes.Shape # nil if a dim is unknown, since that may be 1
+local function without_ones(shape)
+  local result = {}
+  for _, dim in ipairs(shape) do
+    if dim < 0 then return nil end
+    if dim ~= 1 then result[#result + 1] = dim end
   end
   return result
 end
@@ -48,11 +66,15 @@ end
 ---@return shapes.Shape
 function layout.squeeze(shape, axes)
   if not shape then return nil end
-  local result, chosen = {}, axes and shapes.axis_set(axes, #shape)
+  if not axes then return without_ones(shape) end
+  local chosen = shapes.axis_set(axes, #shape)
+  local result = {}
   for i, dim in ipairs(shape) do
-    if not chosen and dim < 0 then return nil end
-    if chosen and chosen[i] and dims.conflict(dim, 1) then fail("cannot squeeze axis %d of %s", i - 1, shape) end
-    if (chosen and not chosen[i]) or (not chosen and dim ~= 1) then result[#result + 1] = dim end
+    if not chosen[i] then
+      result[#result + 1] = dim
+    elseif dims.conflict(dim, 1) then
+      fail("cannot squeeze axis %d of %s", i - 1, shape)
+    end
   end
   return result
 end
@@ -64,8 +86,9 @@ end
 ---@return shapes.Shape
 function layout.unsqueeze(shape, axes, dim)
   if not shape then return nil end
-  local result, taken = shapes.filled(#shape + #axes, dim or 1), 0 ---@cast result -nil
+  local result = shapes.filled(#shape + #axes, dim or 1) ---@cast result -nil
   local chosen = shapes.axis_set(axes, #result)
+  local taken = 0
   for i = 1, #result do
     if not chosen[i] then
       taken = taken + 1
@@ -83,9 +106,11 @@ end
 function layout.reduce(shape, axes, keep)
   if not (axes or keep) then return {} end
   if not shape then return nil end
-  local result, chosen = {}, axes and shapes.axis_set(axes, #shape)
+  if not axes then return shapes.filled(#shape, 1) end
+  local chosen = shapes.axis_set(axes, #shape)
+  local result = {}
   for i, dim in ipairs(shape) do
-    if chosen and not chosen[i] then
+    if not chosen[i] then
       result[#result + 1] = dim
     elseif keep then
       result[#result + 1] = 1
@@ -127,11 +152,10 @@ end
 function layout.gather(shape, indices, axis, batch_dims)
   if not (shape and indices) then return nil end
   local position = shapes.axis(axis, #shape)
-  return shapes.join(
-    shapes.sub(shape, 1, position - 1),
-    shapes.sub(indices, (batch_dims or 0) + 1),
-    shapes.sub(shape, position + 1)
-  )
+  local before = shapes.sub(shape, 1, position - 1)
+  local picked = shapes.sub(indices, (batch_dims or 0) + 1)
+  local after = shapes.sub(shape, position + 1)
+  return shapes.join(before, picked, after)
 end
 
 ---A gather whose indices end in a dim of coordinates.

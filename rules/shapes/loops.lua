@@ -26,13 +26,15 @@ function loops.settle(initial, step)
     state[i] = tensors.plain(tensor)
   end
   for _ = 1, MAX_ROUNDS do
-    local after, changed = step(state), false
+    local after = step(state)
+    local changed = false
     for i, before in ipairs(state) do
       state[i] = tensors.relax(before, after[i])
       changed = changed or not tensors.same(before, state[i])
     end
     if not changed then return state end
   end
+  -- It has not settled, so only the dtypes are certain.
   for i, tensor in ipairs(state) do
     state[i] = { dtype = tensor.dtype }
   end
@@ -44,18 +46,27 @@ end
 ---@field start number
 ---@field stride number
 
----The scalars that changed by the same amount from each of the states to the next.
+---The carried scalar as a counter, if it changed by the same amount from each of the states to the next.
+---@param states shapes.State[]
+---@param index integer
+---@return shapes.Counter?
+local function as_counter(states, index)
+  local start = tensors.number(states[1][index])
+  local second = tensors.number(states[2][index])
+  if not (start and second) or second == start then return nil end
+  local stride = second - start
+  for trips = 2, #states - 1 do
+    if tensors.number(states[trips + 1][index]) ~= start + trips * stride then return nil end
+  end
+  return { index = index, start = start, stride = stride }
+end
+
 ---@param states shapes.State[]
 ---@return shapes.Counter[]
 local function find_counters(states)
   local counters = {}
-  for index, tensor in ipairs(states[1]) do
-    local start, second = tensors.number(tensor), tensors.number(states[2][index])
-    local stride = start and second and second - start
-    for trip = 2, #states - 1 do
-      if stride and tensors.number(states[trip + 1][index]) ~= start + trip * stride then stride = nil end
-    end
-    if stride and stride ~= 0 then counters[#counters + 1] = { index = index, start = start, stride = stride } end
+  for index in ipairs(states[1]) do
+    counters[#counters + 1] = as_counter(states, index)
   end
   return counters
 end
@@ -68,8 +79,9 @@ end
 local function state_after(settled, counters, trips)
   local state = table.move(settled, 1, #settled, 1, {})
   for _, counter in ipairs(counters) do
-    local tensor, value = settled[counter.index], { counter.start + trips * counter.stride }
-    state[counter.index] = { dtype = tensor.dtype, shape = tensor.shape, value = value, holds = tensor.holds }
+    local tensor = settled[counter.index]
+    local number = counter.start + trips * counter.stride
+    state[counter.index] = { dtype = tensor.dtype, shape = tensor.shape, value = { number }, holds = tensor.holds }
   end
   return state
 end
@@ -82,11 +94,16 @@ end
 local function first_stop(goes_on, low, limit)
   local high = low
   repeat
-    low, high = high, math.min(2 * high, limit)
+    low = high
+    high = math.min(2 * high, limit)
   until high == limit or not goes_on(high)
   while high - low > 1 do
     local middle = (low + high) // 2
-    if goes_on(middle) then low = middle else high = middle end
+    if goes_on(middle) then
+      low = middle
+    else
+      high = middle
+    end
   end
   return high
 end
@@ -117,15 +134,19 @@ end
 ---@return integer?
 function loops.count(loop, settled, limit)
   if loop.test(settled) then return limit end
-  local state, states = loop.initial, {}
+  local state = loop.initial
+  local states = {}
   for trips = 0, MAX_FOLLOWED_TRIPS do
     if trips == limit then return trips end
     local goes_on = loop.test(state)
-    if not goes_on then return goes_on == false and trips or nil end
+    if goes_on == nil then return nil end
+    if not goes_on then return trips end
     states[trips + 1] = state
-    local found = trips == SAMPLE_TRIPS and search(loop, settled, find_counters(states), limit)
-    -- A search can step over a test for equality, so a loop that may be short is still followed.
-    if found and (found ~= limit or found > MAX_FOLLOWED_TRIPS) then return found end
+    if trips == SAMPLE_TRIPS then
+      local found = search(loop, settled, find_counters(states), limit)
+      -- A search can step over a test for equality, so a loop that may be short is still followed.
+      if found and (found ~= limit or found > MAX_FOLLOWED_TRIPS) then return found end
+    end
     state = loop.step(state)
   end
 end

@@ -1,4 +1,4 @@
--- Reading an op's inputs and attributes, where a missing one is an error. Each dialect's `operands` adds to this.
+-- Reading an op's inputs and attributes, where a missing one is an error.
 local fail = require("shapes.fail")
 local values = require("shapes.values")
 

@@ -24,13 +24,16 @@ end
 function products.matmul(a, b, transpose_a, transpose_b, ctx)
   if not (a and b) then return nil end
   if #a == 0 or #b == 0 then fail("cannot multiply %s by %s: a scalar is not a matrix", a, b) end
-  local rows, inner = matrix(a, transpose_a and #a > 1)
-  local depth, columns = matrix(b, transpose_b or #b == 1)
-  if dims.conflict(inner, depth) then
-    fail("cannot multiply %s by %s: the inner dims are %d and %d", a, b, inner, depth)
+  -- A vector has only its inner dim, so its rows or columns are nil.
+  local rows, a_inner = matrix(a, transpose_a and #a > 1)
+  local b_inner, columns = matrix(b, transpose_b or #b == 1)
+  if dims.conflict(a_inner, b_inner) then
+    fail("cannot multiply %s by %s: the inner dims are %d and %d", a, b, a_inner, b_inner)
   end
-  dims.merge(inner, depth, ctx)
-  local result = shapes.broadcast(shapes.sub(a, 1, #a - 2), shapes.sub(b, 1, #b - 2)) ---@cast result -nil
+  dims.merge(a_inner, b_inner, ctx)
+  local a_batch = shapes.sub(a, 1, #a - 2)
+  local b_batch = shapes.sub(b, 1, #b - 2)
+  local result = shapes.broadcast(a_batch, b_batch) ---@cast result -nil
   result[#result + 1] = rows
   result[#result + 1] = columns
   return result

@@ -6,47 +6,41 @@ local values = require("shapes.values")
 
 local reshapes = {}
 
----The product of the known dims, and the count of each unknown one added to `powers` with that sign.
+---The product of a shape's known dims.
 ---@param shape integer[]
----@param powers table<integer, integer>
----@param sign integer
 ---@return integer
-local function factorise(shape, powers, sign)
-  local known = 1
+local function known_size(shape)
+  local size = 1
   for _, dim in ipairs(shape) do
-    if dim >= 0 then
-      known = dims.multiply(known, dim)
-    else
-      -- Two dims of -1 are not the same, so they never cancel.
-      local key = dim == -1 and sign or dim
-      powers[key] = (powers[key] or 0) + sign
-    end
+    if dim >= 0 then size = dims.multiply(size, dim) end
   end
-  return known
+  return size
 end
 
----How many elements each shape has once their common variables cancel, and the unknown dims that are left.
----@param from integer[]
----@param to integer[]
----@return integer have, integer want, integer[] left_in_from, boolean any_left_in_to
-local function cancel(from, to)
-  local powers, left, wanting = {}, {}, false
-  local have, want = factorise(from, powers, 1), factorise(to, powers, -1)
-  for _, dim in ipairs(from) do
-    local key = dim == -1 and 1 or dim
-    if dim < 0 and powers[key] > 0 then
-      powers[key], left[#left + 1] = powers[key] - 1, dim
+---The unknown dims of a shape that the other shape does not have too. Two dims of -1 are not the same, so never cancel.
+---@param shape integer[]
+---@param other integer[]
+---@return integer[]
+local function uncancelled(shape, other)
+  local in_other = {}
+  for _, dim in ipairs(other) do
+    if dim < -1 then in_other[dim] = (in_other[dim] or 0) + 1 end
+  end
+  local left = {}
+  for _, dim in ipairs(shape) do
+    local matches = in_other[dim] or 0
+    if matches > 0 then
+      in_other[dim] = matches - 1
+    elseif dim < 0 then
+      left[#left + 1] = dim
     end
   end
-  for _, dim in ipairs(to) do
-    wanting = wanting or (dim < 0 and powers[dim] < 0)
-  end
-  return have, want, left, wanting
+  return left
 end
 
 ---@param shape integer[]
 ---@param target shapes.Element[]
-local function misfit(shape, target)
+local function fail_to_fit(shape, target)
   local words = {}
   for i, element in ipairs(target) do
     words[i] = values.known(element) or "?"
@@ -58,11 +52,16 @@ end
 ---@param target shapes.Element[]
 ---@return integer[], integer?
 local function read_target(target)
-  local result, free = shapes.filled(#target), nil ---@cast result -nil
+  local result = shapes.filled(#target, 1) ---@cast result -nil
+  local free
   for i, element in ipairs(target) do
-    if element == -1 and free then fail("a reshape can work out only one dim, but its target has two of -1") end
-    if element == -1 then free = i end
-    result[i] = element == -1 and 1 or values.to_dim(element)
+    if element ~= -1 then
+      result[i] = values.to_dim(element)
+    elseif free then
+      fail("a reshape can work out only one dim, but its target has two of -1")
+    else
+      free = i
+    end
   end
   return result, free
 end
@@ -86,35 +85,40 @@ end
 function reshapes.to(shape, target)
   if not target then return nil end
   local result, free = read_target(target)
-  if not shape then return free and shapes.with(result, free, -1) or result end
+  if not shape then
+    if free then result[free] = -1 end
+    return result
+  end
   -- An element that is not known must take what is left too, unless a -1 does.
   free = free or sole_unknown(result)
   if free then result[free] = 1 end
-  local have, want, left, wanting = cancel(shape, result)
-  local settled = not wanting and (#left == 0 or have == 0)
+
+  local old_size, new_size = known_size(shape), known_size(result)
+  local old_unknowns, new_unknowns = uncancelled(shape, result), uncancelled(result, shape)
+  local sizes_decide = #new_unknowns == 0 and (#old_unknowns == 0 or old_size == 0)
   if not free then
-    if settled and have ~= want then misfit(shape, target) end
-  elseif wanting or want == 0 then
+    if sizes_decide and old_size ~= new_size then fail_to_fit(shape, target) end
+  elseif #new_unknowns > 0 or new_size == 0 then
     result[free] = -1
-  elseif settled then
-    if have % want ~= 0 then misfit(shape, target) end
-    result[free] = have // want
+  elseif sizes_decide then
+    if old_size % new_size ~= 0 then fail_to_fit(shape, target) end
+    result[free] = old_size // new_size
+  elseif #old_unknowns == 1 and old_size == new_size then
+    result[free] = old_unknowns[1]
   else
-    result[free] = #left == 1 and have == want and left[1] or -1
+    result[free] = -1
   end
   return result
 end
 
----The position of the only unknown dim; 0 if there is none, and nil if there are several.
 ---@param shape integer[]
----@return integer?
-local function only_open(shape)
-  local found = 0
+---@return integer[] # the positions of its unknown dims
+local function unknown_positions(shape)
+  local positions = {}
   for i, dim in ipairs(shape) do
-    if dim < 0 and found > 0 then return nil end
-    if dim < 0 then found = i end
+    if dim < 0 then positions[#positions + 1] = i end
   end
-  return found
+  return positions
 end
 
 ---A reshape keeps the number of elements, which settles one unknown dim on either side. Returns the new shape.
@@ -123,14 +127,19 @@ end
 ---@param ctx opcost.Context
 ---@return shapes.Shape
 function reshapes.equate_sizes(from, to, ctx)
-  local before, after = from and only_open(from), to and only_open(to)
-  if not (from and to and before and after) or (before > 0) == (after > 0) then return to end
-  local open, known, position = before > 0 and from or to, before > 0 and to or from, before + after
-  local total, rest = dims.product(known), dims.product(shapes.with(open, position, 1))
-  if rest == 0 then return to end
-  if total % rest ~= 0 then fail("cannot reshape %s to %s", from, to) end
-  local dim = dims.merge(open[position], total // rest, ctx)
-  return after > 0 and shapes.with(to, position, dim) or to
+  if not (from and to) then return to end
+  local unknown_before, unknown_after = unknown_positions(from), unknown_positions(to)
+  if #unknown_before + #unknown_after ~= 1 then return to end
+
+  local known, partly_known, position = from, to, unknown_after[1]
+  if not position then known, partly_known, position = to, from, unknown_before[1] end
+  local total = dims.product(known)
+  local others = known_size(partly_known)
+  if others == 0 then return to end
+  if total % others ~= 0 then fail("cannot reshape %s to %s", from, to) end
+  local dim = dims.merge(partly_known[position], total // others, ctx)
+  if #unknown_after == 0 then return to end
+  return shapes.with(to, position, dim)
 end
 
 return reshapes

@@ -27,7 +27,10 @@ end
 ---@param first integer?
 ---@param last integer?
 ---@return any # nil if the list is
-function shapes.sub(list, first, last) return list and table.move(list, first or 1, last or #list, 1, {}) end
+function shapes.sub(list, first, last)
+  if not list then return list end
+  return table.move(list, first or 1, last or #list, 1, {})
+end
 
 ---The lists end to end.
 ---@param ... any[]?
@@ -61,7 +64,8 @@ function shapes.axis(axis, rank)
   if math.type(axis) ~= "integer" or axis < -rank or axis >= rank then
     fail("axis %s is out of range for rank %d", tostring(axis), rank)
   end
-  return axis < 0 and axis + rank + 1 or axis + 1
+  if axis < 0 then return axis + rank + 1 end
+  return axis + 1
 end
 
 ---The set of the positions of the axes.
@@ -128,7 +132,10 @@ end
 ---@param shape shapes.Shape
 ---@param hint shapes.Shape
 ---@return shapes.Shape
-function shapes.hinted(shape, hint) return shapes.compatible(shape, hint) and shapes.merge(shape, hint) or shape end
+function shapes.hinted(shape, hint)
+  if not shapes.compatible(shape, hint) then return shape end
+  return shapes.merge(shape, hint) or shape
+end
 
 ---What holds for a tensor that has either shape.
 ---@param a shapes.Shape
@@ -149,9 +156,12 @@ end
 ---@return shapes.Shape
 function shapes.broadcast(a, b)
   if not (a and b) then return nil end
-  local rank, result = math.max(#a, #b), {}
+  local rank = math.max(#a, #b)
+  local result = {}
   for i = 1, rank do
-    local x, y = a[i - rank + #a] or 1, b[i - rank + #b] or 1
+    -- The shapes are aligned on the right, and a missing dim is 1.
+    local x = a[i - rank + #a] or 1
+    local y = b[i - rank + #b] or 1
     if x == y or y == 1 then
       result[i] = x
     elseif x == 1 then

@@ -13,7 +13,8 @@ local LISTS = { sequence = true, variant = true, optional = true } -- handles wh
 ---@return opcost.TensorSpec
 function tensors.plain(tensor)
   if not tensor then return {} end
-  return tensor.copy and tensor:copy() or tensor --[[@as opcost.TensorSpec]]
+  if tensor.copy then return tensor:copy() end
+  return tensor --[[@as opcost.TensorSpec]]
 end
 
 ---One description that fits every tensor of a list that is not empty.
@@ -35,8 +36,10 @@ function tensors.is_unwritten(element) return element.dtype == nil or element.dt
 ---@param handle opcost.TensorSpec
 ---@return boolean
 local function is_empty(handle)
-  if handle.holds and #handle.holds == 1 and tensors.is_unwritten(handle.holds[1]) then return true end
-  return LISTS[handle.dtype] and handle.value and handle.value[1] == 0 or false
+  local held = handle.holds
+  if held and #held == 1 and tensors.is_unwritten(held[1]) then return true end
+  if not (LISTS[handle.dtype] and handle.value) then return false end
+  return handle.value[1] == 0
 end
 
 ---@param a opcost.TensorSpec
@@ -60,13 +63,10 @@ end
 ---@return opcost.TensorSpec
 function tensors.relax(a, b)
   local x, y = tensors.plain(a), tensors.plain(b)
-  local shape = shapes.relax(x.shape, y.shape)
-  return {
-    dtype = x.dtype ~= "unknown" and x.dtype or y.dtype,
-    shape = shape,
-    value = (LISTS[x.dtype] or values.count(shape)) and values.relax(x.value, y.value) or nil,
-    holds = relax_held(x, y),
-  }
+  local relaxed = { dtype = x.dtype, shape = shapes.relax(x.shape, y.shape), holds = relax_held(x, y) }
+  if tensors.is_unwritten(x) then relaxed.dtype = y.dtype end
+  if LISTS[x.dtype] or values.count(relaxed.shape) then relaxed.value = values.relax(x.value, y.value) end
+  return relaxed
 end
 
 ---@generic T
@@ -86,7 +86,10 @@ end
 ---@param x shapes.Element
 ---@param y shapes.Element
 ---@return boolean
-local function same_element(x, y) return x == y or (type(x) == "table" and type(y) == "table" and x.dim == y.dim) end
+local function same_element(x, y)
+  if type(x) == "table" and type(y) == "table" then return x.dim == y.dim end
+  return x == y
+end
 
 ---Whether two descriptions say the same.
 ---@param a shapes.Tensor
@@ -105,7 +108,8 @@ end
 ---@return number?
 function tensors.number(tensor)
   local value = tensors.plain(tensor).value
-  return value and #value == 1 and values.known(value[1]) or nil
+  if not value or #value ~= 1 then return nil end
+  return values.known(value[1])
 end
 
 ---Whether a tensor of one element is true; nil if that is not known.

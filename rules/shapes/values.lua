@@ -28,8 +28,10 @@ end
 ---@param tensor opcost.Tensor?
 ---@return shapes.Value
 function values.of(tensor)
-  local value = tensor and tensor.partial
-  return value and tensor and #value == values.count(tensor.shape) and value or nil
+  if not tensor then return nil end
+  local value = tensor.partial
+  if value and #value == values.count(tensor.shape) then return value end
+  return nil
 end
 
 ---The tensor's elements, known or not; nil if even their number is unknown, or too large.
@@ -37,13 +39,14 @@ end
 ---@return shapes.Value
 function values.elements(tensor)
   local value = values.of(tensor)
-  local count = not value and values.count(tensor.shape)
-  if not count then return value end
-  value = {}
+  if value then return value end
+  local count = values.count(tensor.shape)
+  if not count then return nil end
+  local unknowns = {}
   for i = 1, count do
-    value[i] = values.UNKNOWN
+    unknowns[i] = values.UNKNOWN
   end
-  return value
+  return unknowns
 end
 
 ---The one element of a scalar, known or not.
@@ -51,7 +54,8 @@ end
 ---@return shapes.Element
 function values.scalar(tensor)
   local value = tensor.partial
-  return value and #value == 1 and value[1] or values.UNKNOWN
+  if value and #value == 1 then return value[1] end
+  return values.UNKNOWN
 end
 
 ---The element, if it is known.
@@ -70,8 +74,9 @@ function values.from_dim(dim) return dim >= 0 and dim or { dim = dim } end
 function values.to_dim(element, lenient)
   if type(element) == "table" then return element.dim end
   local dim = math.tointeger(element)
-  if not dim or (dim < 0 and not lenient) then fail("%s is not a possible size", element) end
-  return dim and dim >= 0 and dim or -1
+  if dim and dim >= 0 then return dim end
+  if dim and lenient then return -1 end
+  return fail("%s is not a possible size", element)
 end
 
 ---@param shape shapes.Shape
@@ -103,12 +108,18 @@ end
 ---@return shapes.Value
 function values.relax(a, b)
   if not (a and b) or #a ~= #b then return nil end
-  local relaxed, any = {}, false
+  local relaxed = {}
+  local any_same = false
   for i, x in ipairs(a) do
-    local same = values.same(x, b[i])
-    relaxed[i], any = same and x or values.UNKNOWN, any or same
+    if values.same(x, b[i]) then
+      relaxed[i] = x
+      any_same = true
+    else
+      relaxed[i] = values.UNKNOWN
+    end
   end
-  return any and relaxed or nil
+  if not any_same then return nil end
+  return relaxed
 end
 
 ---Whether two elements are certain to be equal.
@@ -116,8 +127,9 @@ end
 ---@param y shapes.Element
 ---@return boolean
 function values.same(x, y)
-  if type(x) == "table" then return type(y) == "table" and x.dim == y.dim and x.dim < -1 end
-  return x == y
+  if type(x) ~= "table" or type(y) ~= "table" then return x == y end
+  local is_variable = x.dim < -1
+  return is_variable and x.dim == y.dim
 end
 
 return values
