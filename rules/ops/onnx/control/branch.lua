@@ -26,7 +26,7 @@ end
 ---@param else_branch opcost.Graph
 ---@return opcost.TensorSpec ...
 local function take_either(ctx, then_branch, else_branch)
-  local how = { alternative = true, guess = "the branch depends on data, so the dearer one counts" }
+  local how = { alternative = true, guess = "the branch depends on data, so the more expensive one counts" }
   local first = ctx:enter(then_branch, {}, how)
   local second = ctx:enter(else_branch, {}, how)
   if #first ~= #second then fail("one branch has %d outputs and the other %d", #first, #second) end
