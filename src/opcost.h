@@ -296,7 +296,7 @@ OPCOST_API opcost_status opcost_model_set_value(opcost_model *model, const opcos
 /* Estimate only what the fetched tensors or nodes need. */
 OPCOST_API opcost_status opcost_model_fetch(opcost_model *model, const char *name);
 
-/* Measured costs beat rules: one node's time, or a file of them. */
+/* Measured costs replace the rules' estimates: one node's time, or a file of them. */
 OPCOST_API opcost_status opcost_model_measure(opcost_model *model, const char *node,
                                               int64_t time_ns);
 OPCOST_API opcost_status opcost_model_measure_file(opcost_model *model, const char *path);

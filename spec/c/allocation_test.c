@@ -56,6 +56,28 @@ static opcost_status walk_report(attempt *a) {
   return OPCOST_OK;
 }
 
+static opcost_status ask_about_report(attempt *a) {
+  const opcost_grouping by_name = {sizeof by_name, .field = "name"};
+  const opcost_group *const *groups = NULL;
+  const opcost_live_tensor *const *live = NULL;
+  const opcost_column *column = NULL;
+  const opcost_explanation *explanation = NULL;
+  const char *text = NULL;
+  const void *bytes = NULL;
+  size_t count = 0;
+  TRY(opcost_model_read(&a->model, a->engine, net, strlen(net), NULL));
+  TRY(opcost_estimate(&a->report, a->model));
+  TRY(opcost_report_groups(&groups, &count, a->report, &by_name));
+  TRY(opcost_report_live_at_peak(&live, &count, a->report));
+  TRY(opcost_report_column(&column, a->report, "name", 0, SIZE_MAX));
+  TRY(opcost_report_explain(&explanation, a->report, 0));
+  TRY(opcost_report_oplist(&bytes, &count, a->report, 0, SIZE_MAX));
+  TRY(opcost_report_explain_json(&text, a->report, 1));
+  TRY(opcost_report_json(&text, a->report));
+  a->answer = (int64_t)(count + strlen(text));
+  return OPCOST_OK;
+}
+
 static opcost_status load_rules(attempt *a) {
   TRY(opcost_engine_add_path(a->engine, "tiny"));
   TRY(opcost_engine_set_device(a->engine, "ten", TEN));
@@ -152,6 +174,7 @@ static void in_starting_an_engine(void **state) { fail_each_allocation(start_eng
 static void in_changing_rules(void **state) { fail_each_allocation(change_rules, *state); }
 static void in_building(void **state) { fail_each_allocation(build, *state); }
 static void in_reading(void **state) { fail_each_allocation(read_file, *state); }
+static void in_asking(void **state) { fail_each_allocation(ask_about_report, *state); }
 static void in_measuring(void **state) { fail_each_allocation(measure, *state); }
 
 static int write_shapes(void **state) {
@@ -169,6 +192,7 @@ int main(void) {
       cmocka_unit_test(in_starting_an_engine),
       cmocka_unit_test(in_changing_rules),
       cmocka_unit_test(in_building),
+      cmocka_unit_test(in_asking),
       cmocka_unit_test_prestate(in_reading, EXAMPLES "/swish_mlp.onnx"),
       ON(in_reading, "text/control.ModelProto.txtpb"),
       ON(in_reading, "text/call.SavedModel.txtpb"),

@@ -39,6 +39,21 @@ static owner *push_owner(lua_State *L) {
 
 /* ---- Encoding ---- */
 
+/* Lua takes this very message as a failed allocation of its own. */
+static int raise_no_memory(lua_State *L) {
+  lua_pushliteral(L, "not enough memory");
+  return lua_error(L);
+}
+
+static bool is_ascii(char byte) { return (unsigned char)byte < 0x80; }
+
+/* Jansson does not say whether it lacked memory, or the key is not UTF-8. */
+static void raise_for_key(lua_State *L, const char *key) {
+  for (const char *byte = key; *byte; byte++)
+    if (!is_ascii(*byte)) luaL_error(L, "JSON cannot hold the key '%s'", key);
+  raise_no_memory(L);
+}
+
 /* Names come from files, and JSON has no way to write bytes that are not UTF-8. */
 static json_t *from_text(lua_State *L) {
   size_t length = 0;
@@ -49,8 +64,7 @@ static json_t *from_text(lua_State *L) {
   luaL_Buffer clean;
   luaL_buffinit(L, &clean);
   for (size_t i = 0; i < length; i++) {
-    bool ascii = (unsigned char)text[i] < 0x80;
-    if (ascii)
+    if (is_ascii(text[i]))
       luaL_addchar(&clean, text[i]);
     else
       luaL_addstring(&clean, REPLACEMENT_CHARACTER);
@@ -102,7 +116,7 @@ static void fill_array(lua_State *L, json_t *array, int depth) {
   for (size_t i = 0; i < count; i++) {
     lua_rawgeti(L, -1, (lua_Integer)i + 1);
     json_t *item = from_value(L);
-    if (json_array_append_new(array, item)) luaL_error(L, "out of memory");
+    if (json_array_append_new(array, item)) raise_no_memory(L);
     fill(L, item, depth + 1);
     lua_pop(L, 1);
   }
@@ -114,7 +128,7 @@ static void fill_object(lua_State *L, json_t *object, int depth) {
     const char *key = luaL_tolstring(L, -2, NULL);
     lua_insert(L, -2);
     json_t *item = from_value(L);
-    if (json_object_set_new(object, key, item)) luaL_error(L, "JSON cannot hold the key '%s'", key);
+    if (json_object_set_new(object, key, item)) raise_for_key(L, key);
     fill(L, item, depth + 1);
     lua_pop(L, 2);
   }
@@ -138,7 +152,7 @@ static int encode(lua_State *L) {
   held->value = from_value(L);
   fill(L, held->value, 0);
   held->text = json_dumps(held->value, style);
-  if (!held->text) return luaL_error(L, "out of memory");
+  if (!held->text) return raise_no_memory(L);
   lua_pushstring(L, held->text);
   return 1;
 }

@@ -29,7 +29,7 @@ local INTRODUCTION = [[
 Usage: opcost COMMAND [options]
 
 Estimates a model's FLOPs, memory and time on a device. A multiply-accumulate (MAC) counts as
-two FLOPs, and any other operation that a rule counts as one, whatever its dtype.
+two FLOPs. Other operations, such as those of activations, are added, whatever their dtype.
 
 Commands:]]
 

@@ -119,8 +119,8 @@ end
 ---Adds --measured.
 ---@param parser table
 function options.add_measured(parser)
-  parser:option("--measured", "Measured costs, which beat the rules: a CSV of name,time_ns, an OpPerformanceList, "
-    .. "an onnxruntime profile or an OpCostMapProto."):argname("FILE"):count("*")
+  parser:option("--measured", "Measured costs, which replace estimates: a CSV of name,time_ns, "
+    .. "an OpPerformanceList, an onnxruntime profile or an OpCostMapProto."):argname("FILE"):count("*")
 end
 
 ---Adds --format and -o.
