@@ -401,8 +401,8 @@ typedef enum opcost_field_kind {
 
 typedef struct opcost_field {
   const char *name;
-  opcost_field_kind kind;
   size_t offset; /* in its struct */
+  opcost_field_kind kind;
   bool unitless; /* it applies only in a unitless report */
 } opcost_field;
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #define FIELD(type, name, kind, unitless)                                                          \
-  { #name, kind, offsetof(type, name), unitless }
+  { #name, offsetof(type, name), kind, unitless }
 #define INTEGER(type, name) FIELD(type, name, OPCOST_FIELD_INTEGER, false)
 #define UNITLESS(type, name) FIELD(type, name, OPCOST_FIELD_INTEGER, true)
 #define REAL(type, name) FIELD(type, name, OPCOST_FIELD_REAL, false)

@@ -11,6 +11,7 @@
 #include <string.h>
 
 enum { MAX_UNKNOWNS = 2000, MAX_EVALUATIONS = 60 };
+enum { WANTS_RESIDUALS = 1 };          /* lmder()'s request; any other is for the Jacobian */
 static const double TOLERANCE = 1e-6;  /* the relative gain at which a solve stops */
 static const double DEPENDENT = 1e-12; /* the share of a column's square that is only rounding */
 
@@ -120,7 +121,9 @@ static void multiply_columns(problem *p) {
 static void take_root(problem *p) {
   for (int column = 0; column <= p->unknowns; column++) {
     for (int row = 0; row <= column; row++) {
-      double *value = cell(p, row, column), rest = *value, pivot = *cell(p, row, row);
+      double *value = cell(p, row, column);
+      double rest = *value;
+      double pivot = *cell(p, row, row);
       for (int k = 0; k < row; k++) rest -= *cell(p, k, row) * *cell(p, k, column);
       if (row < column)
         *value = pivot > 0 ? rest / pivot : 0;
@@ -138,11 +141,12 @@ static void project(problem *p) {
   for (int j = 0; j < p->unknowns; j++) p->x[j] = within_box(p, p->x, j);
 }
 
-/* An unknown that presses against a side of the box sits this step out. */
+/* An unknown that presses against a side of the box does not move in this step. */
 static void hold_at_bounds(problem *p) {
   for (int j = 0; j < p->unknowns; j++) {
     double gradient = *cell(p, 0, j + 1);
-    if (gradient > 0 ? p->x[j] > p->lower[j] : p->x[j] < p->upper[j]) continue;
+    bool can_move = gradient > 0 ? p->x[j] > p->lower[j] : p->x[j] < p->upper[j];
+    if (can_move) continue;
     for (int k = 0; k <= p->unknowns; k++) *upper_cell(p, k, j + 1) = 0;
   }
 }
@@ -165,11 +169,11 @@ static void evaluate(problem *p, const double *x) {
 }
 
 /* lmder() asks for a Jacobian only where it has just asked for residuals. */
-static int answer_lmder(void *context, int m, int n, const double *x, double *residuals,
-                        double *jacobian, int stride, int request) {
+static int evaluate_for_lmder(void *context, int m, int n, const double *x, double *residuals,
+                              double *jacobian, int stride, int request) {
   problem *p = context;
   (void)stride;
-  if (request == 1) {
+  if (request == WANTS_RESIDUALS) {
     evaluate(p, x);
     memset(residuals, 0, (size_t)m * sizeof *residuals);
     residuals[0] = enorm(p->rows, p->residuals);
@@ -188,13 +192,16 @@ static double *vector(const problem *p) {
 }
 
 static void minimise(problem *p) {
-  int n = p->unknowns, m = n + 1, evaluations = 0, jacobians = 0;
-  double *jacobian = scratch(p->L, (size_t)m * (size_t)n, sizeof *jacobian), *scales = vector(p);
+  int n = p->unknowns;
+  int m = n + 1;
+  int evaluations = 0, jacobians = 0;
+  double *jacobian = scratch(p->L, (size_t)m * (size_t)n, sizeof *jacobian);
+  double *scales = vector(p);
   int *pivots = scratch(p->L, (size_t)n, sizeof *pivots);
   for (int j = 0; j < n; j++) scales[j] = 1;
   const int scales_given = 2, no_printing = 0;
   const double first_radius = 1;
-  lmder(answer_lmder, p, m, n, p->x, vector(p), jacobian, m, TOLERANCE, TOLERANCE, 0,
+  lmder(evaluate_for_lmder, p, m, n, p->x, vector(p), jacobian, m, TOLERANCE, TOLERANCE, 0,
         MAX_EVALUATIONS, scales, scales_given, first_radius, no_printing, &evaluations, &jacobians,
         pivots, vector(p), vector(p), vector(p), vector(p), vector(p));
   project(p);

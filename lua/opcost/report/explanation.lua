@@ -58,7 +58,7 @@ end
 ---@return string
 local function show_tensor(tensor, recorded)
   if tensor.absent then return "absent" end
-  local form = terse.format(tensor)
+  local form = terse.format(tensor --[[@as opcost.TensorSpec]])
   if type(recorded) == "table" and recorded.value then return form .. " = " .. show(recorded.value) end
   return form
 end

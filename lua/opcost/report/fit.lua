@@ -14,23 +14,32 @@ local report = {}
 ---@field result opcost.fit.Result
 ---@field advice? string how to use the device file
 
-local STAGES = { { "before", "before" }, { "held_out", "after, held out" }, { "after", "after, as fitted" } }
+local STAGES = {
+  { key = "before", title = "before" },
+  { key = "held_out", title = "after, held out" },
+  { key = "after", title = "after, as fitted" },
+}
+local HELD_OUT = "Held out: predicted from a fit to the other %d of %d folds. An op or an architecture is in one fold."
 local DOUBTS = {
-  { "unused", "Unchanged, as no measured time depends on them" },
-  { "undetermined", "Not determined by this data, so not to be trusted one by one" },
-  { "at_bound", "Stopped at a bound" },
+  { status = "unused", title = "Unchanged, as no measured time depends on them" },
+  { status = "undetermined", title = "Not determined by this data, so not to be trusted one by one" },
+  { status = "at_bound", title = "Stopped at a bound" },
 }
 
 ---@param fitted opcost.Fitted
 ---@return table
 local function gather(fitted)
-  local result, whole = fitted.result, scoring.preamble(fitted.engine, fitted.data)
+  local result = fitted.result
+  local whole = scoring.preamble(fitted.engine, fitted.data)
   whole.params, whole.folds, whole.rounds = result.params, result.folds, result.rounds
   for _, kind in ipairs(score.KINDS) do
     local part = {}
     for _, stage in ipairs(STAGES) do
-      local all, groups = score.of(result[stage[1]] and fitted.data.samples or {}, result[stage[1]], kind)
-      part[stage[1]] = all and { all = all, groups = groups }
+      local times = result[stage.key]
+      if times then
+        local all, groups = score.of(fitted.data.samples, times, kind)
+        part[stage.key] = all and { all = all, groups = groups }
+      end
     end
     whole[kind .. "s"] = part.before and part
   end
@@ -45,15 +54,19 @@ local function figure(value) return ("%.6g"):format(value) end
 ---@param params opcost.fit.Param[]
 local function list_params(page, params)
   local used = {}
-  for _, param in ipairs(params) do used[#used + 1] = param.status ~= "unused" and param or nil end
+  for _, param in ipairs(params) do
+    if param.status ~= "unused" then table.insert(used, param) end
+  end
   page:table({ Page.column("Parameter", "name"), Page.column("Start", "start", figure),
     Page.column("Fitted", "value", figure), Page.column("Measurements", "samples", units.exact) }, used)
   for _, doubt in ipairs(DOUBTS) do
     local names = {}
-    for _, param in ipairs(params) do names[#names + 1] = param.status == doubt[1] and param.name or nil end
+    for _, param in ipairs(params) do
+      if param.status == doubt.status then table.insert(names, param.name) end
+    end
     if names[1] then
       page:gap()
-      page:say(("%s: %s."):format(doubt[2], table.concat(names, ", ")), "yellow")
+      page:say(("%s: %s."):format(doubt.title, table.concat(names, ", ")), "yellow")
     end
   end
 end
@@ -64,7 +77,8 @@ local function list_errors(page, whole)
   for _, kind in ipairs(score.KINDS) do
     local part, rows = whole[kind .. "s"] or {}, {}
     for _, stage in ipairs(STAGES) do
-      if part[stage[1]] then rows[#rows + 1] = setmetatable({ name = stage[2] }, { __index = part[stage[1]].all }) end
+      local errors = part[stage.key]
+      if errors then table.insert(rows, setmetatable({ name = stage.title }, { __index = errors.all })) end
     end
     if rows[1] then page:table(scoring.error_columns(Page.column(scoring.TITLES[kind], "name")), rows) end
   end
@@ -79,9 +93,11 @@ function report.table(out, fitted)
   list_params(page, whole.params)
   list_errors(page, whole)
   scoring.notes(page, whole)
-  page:say(whole.folds == 0 and "Nothing was held out, so expect more error on other data."
-    or ("Held out: predicted from a fit to the other %d of %d folds. An op or an architecture is in one fold.")
-      :format(whole.folds - 1, whole.folds), "dim")
+  if whole.folds == 0 then
+    page:say("Nothing was held out, so expect more error on other data.", "dim")
+  else
+    page:say(HELD_OUT:format(whole.folds - 1, whole.folds), "dim")
+  end
   page:say(fitted.advice or "Nothing was saved; -o FILE writes the device.")
 end
 

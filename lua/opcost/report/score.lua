@@ -48,8 +48,11 @@ end
 ---@param data opcost.fit.Data
 ---@return table
 function report.preamble(engine, data)
-  local summary, inaccurate = data.samples[1].model:estimate():summary(), 0
-  for _, sample in ipairs(data.samples) do inaccurate = inaccurate + (sample.inaccurate and 1 or 0) end
+  local summary = data.samples[1].model:estimate():summary()
+  local inaccurate = 0
+  for _, sample in ipairs(data.samples) do
+    if sample.inaccurate then inaccurate = inaccurate + 1 end
+  end
   return { version = 1, device = engine:device().name, rules = summary.rules, left_out = data.left_out,
     inaccurate = inaccurate }
 end
@@ -71,7 +74,8 @@ end
 ---@param scored opcost.Scored
 ---@return table
 local function gather(scored)
-  local data, times, whole = scored.data, scored.times, report.preamble(scored.engine, scored.data)
+  local data, times = scored.data, scored.times
+  local whole = report.preamble(scored.engine, data)
   for _, kind in ipairs(score.KINDS) do
     local all, groups = score.of(data.samples, times, kind)
     local worst = {}
