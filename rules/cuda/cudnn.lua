@@ -56,7 +56,7 @@ local DIRECT = {
 
 ---@class cuda.Algorithm
 ---@field main cuda.Kernel
----@field before cuda.Kernel[] conversions, each into scratch memory
+---@field before cuda.Kernel[] conversions into scratch memory, and the padding of it
 ---@field after cuda.Kernel[] conversions, each out of scratch memory
 
 ---A 1x1 convolution is a plain product: one in all when channels come last, else one for each image.
@@ -120,6 +120,17 @@ local function conversion(card, name, tensor)
   return { name = name, compute_ns = cycles / card.ghz, stall_ns = 0, overhead_ns = 0, read = bytes, written = bytes }
 end
 
+---The kernel that clears memory for a padded tensor.
+---@param card cuda.Card
+---@param name string
+---@param cycles number its whole time, with a cold launch
+---@return cuda.Kernel
+local function padding(card, name, cycles)
+  local launch_ns = card.params.launch_ns + card.params.miss_ns
+  local compute_ns = max(0, cycles / card.ghz - launch_ns)
+  return { name = name, compute_ns = compute_ns, stall_ns = 0, overhead_ns = 0, read = 0, written = 0 }
+end
+
 ---Channels fill whole wide loads. Those of a small group fill a power of two, so that groups can share a tile.
 ---@param conv cuda.Convolution
 ---@param channels integer
@@ -146,12 +157,12 @@ local function conversions(card, conv)
   local before, after = {}, {}
   if planar or pads_input then
     local input = convert("convert input", conv.batch, conv.groups * in_channels, conv.in_positions)
-    if pads_input then input.overhead_ns = card.params.pad_input_cycles / card.ghz end
+    if pads_input then table.insert(before, padding(card, "pad channels", card.params.pad_input_cycles)) end
     table.insert(before, input)
   end
   if (planar and conv.taps > 1) or pads_input or pads_output then
     local filters = convert("convert filters", conv.groups * out_channels, in_channels, conv.taps)
-    if pads_output then filters.overhead_ns = card.params.pad_filters_cycles / card.ghz end
+    if pads_output then table.insert(before, padding(card, "pad filters", card.params.pad_filters_cycles)) end
     table.insert(before, filters)
   end
   if planar or pads_output then

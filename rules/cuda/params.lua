@@ -149,8 +149,8 @@ param("direct_half_share", 0.72, "a direct convolution's speed in 16 bits, again
 param("grouped_feed", 0.83, "how fast grouped channels load", 0.1, 2)
 param("large_filter_feed", 0.74, "how fast channels load for filters above 3x3, which get older kernels", 0.1, 2)
 param("conversion_elements", 2.7, "elements that a multiprocessor moves to channels-last in a cycle")
-param("pad_input_cycles", 5200, "padding an input's channels")
-param("pad_filters_cycles", 18000, "padding the number of filters")
+param("pad_input_cycles", 5200, "padding an input's channels, with a cold launch")
+param("pad_filters_cycles", 18000, "padding the number of filters, with a cold launch")
 
 -- Attention.
 param("flash_step_cycles", 1200, "flash attention: the softmax of 128 by 128 scores")

@@ -51,7 +51,12 @@ describe("a convolution on a GPU", function()
     assert.equal(4, kernels("Conv", { X, W }))
   end)
 
-  it("holds those conversions in scratch memory", function()
+  it("starts a kernel to pad channels that do not fill a wide load, and one to pad such filters", function()
+    assert.equal(5, kernels("Conv", { "f16[1,60,8,8]", "f16[64,60,3,3]" }))
+    assert.equal(5, kernels("Conv", { X, "f16[60,64,3,3]" }))
+  end)
+
+  it("holds its conversions in scratch memory", function()
     local report = kit.graph(kit.gpu, { "x: " .. X }, { "w: " .. W }, { "y = Conv(x, w)" })
     assert.costs({ peak_activation_bytes = 2 * (64 * 8 * 8 + 64 * 64 * 9 + 2 * 64 * 6 * 6) }, report.totals)
   end)
