@@ -136,7 +136,7 @@ static void a_report_keeps_its_figures_through_later_changes(void **state) {
   assert_int_equal(totals_of(f->engine, f->model).ops, 2);
   assert_ok(f->engine, opcost_report_node(&node, report, 1));
   assert_int_equal(node->macs, 10000);
-  assert_non_null(strstr(node->rule, "roofline"));
+  assert_non_null(strstr(node->rule, "ops/onnx/"));
   opcost_report_free(report);
 }
 
