@@ -29,7 +29,7 @@ local function filter_of(shape, format)
   return { h = d[1], w = d[2], c = d[3], n = d[4], guessed = guessed }
 end
 
---- Returns nothing for a stride of 0, at which TensorFlow dies.
+--- Returns nothing for a stride of 0, at which TensorFlow crashes.
 ---@param attrs table
 ---@param image_shape integer[]?
 ---@param filter_shape integer[]?
@@ -38,10 +38,12 @@ end
 ---@return grappler.Image output `guessed` stands for the whole convolution
 local function convolve(attrs, image_shape, filter_shape, depthwise)
   local format, padding = attrs.data_format, attrs.padding
-  local image, filter = image_of(image_shape, format), filter_of(filter_shape, attrs.filter_format)
+  local image = image_of(image_shape, format)
+  local filter = filter_of(filter_shape, attrs.filter_format)
   local stride_h, stride_w = windows.spatial(attrs.strides, format == "NCHW" or format == "NCHW_VECT_C")
   if stride_h == 0 or stride_w == 0 then return nil, image end
-  local channels, guessed = depthwise and image.c or filter.c, image.guessed or filter.guessed
+  local channels = depthwise and image.c or filter.c
+  local guessed = image.guessed or filter.guessed
   if image.c == 1 or filter.c == 1 then
     channels = max(image.c, filter.c) -- so a convolution with one channel a group is counted as a dense one
   elseif filter.c == 0 or image.c % filter.c ~= 0 then
@@ -50,8 +52,7 @@ local function convolve(attrs, image_shape, filter_shape, depthwise)
   local h = windows.places(image.h, filter.h, stride_h, padding)
   local w = windows.places(image.w, filter.w, stride_w, padding)
   local macs = product(image.n, h, w, filter.h, filter.w, channels, filter.n)
-  image.c, image.h, image.w, image.guessed = filter.n, h, w, guessed
-  return macs, image
+  return macs, { n = image.n, c = filter.n, h = h, w = w, guessed = guessed }
 end
 
 --- The shape that a gradient is asked for: in the input's value, else that of the one output, else unknown.
@@ -59,7 +60,10 @@ end
 ---@param index integer
 ---@return integer[]?
 local function asked_shape(op, index)
-  return sizes.shape_in(op.inputs[index]) or (#op.outputs == 1 and op.outputs[1].shape or nil)
+  local stated = sizes.shape_in(op.inputs[index])
+  if stated then return stated end
+  if #op.outputs == 1 then return op.outputs[1].shape end
+  return nil
 end
 
 ---@param inputs_needed integer

@@ -2,6 +2,15 @@
 
 local UNKNOWN_GIGAOPS, UNKNOWN_GPU_GIGAOPS = 1, 100
 local PCIE_GB_PER_SEC, CPU_GB_PER_SEC, GPU_GB_PER_SEC = 12, 32, 100 -- where the properties give no bandwidth
+local OPS_PER_MAC = 2
+
+---@param rate number
+---@param default number
+---@return number
+local function positive_or(rate, default)
+  if rate > 0 then return rate end
+  return default
+end
 
 --- Cores in a multiprocessor. TensorFlow compares the architecture as text, so "10.0" comes before "3".
 ---@param architecture string|number
@@ -10,7 +19,8 @@ local function lanes(architecture)
   local first = tostring(architecture):byte() or 0
   if first < ("3"):byte() then return 32 end
   if first < ("4"):byte() then return 192 end
-  return first < ("6"):byte() and 128 or 64
+  if first < ("6"):byte() then return 128 end
+  return 64
 end
 
 --- JSON written from a protobuf has its 64-bit integers as strings, and leaves out zeros.
@@ -28,13 +38,13 @@ local function rates(properties)
   local cycles = number(properties, "num_cores") * 1.0 * number(properties, "frequency") * 1e-3
   local bandwidth = number(properties, "bandwidth") / 1e6
   if properties.type == "CPU" then
-    return cycles > 0 and cycles or UNKNOWN_GIGAOPS, bandwidth > 0 and bandwidth or CPU_GB_PER_SEC
+    return positive_or(cycles, UNKNOWN_GIGAOPS), positive_or(bandwidth, CPU_GB_PER_SEC)
   end
   if properties.type ~= "GPU" then return UNKNOWN_GIGAOPS, PCIE_GB_PER_SEC end
   local architecture = properties.environment and properties.environment.architecture
   if not architecture then return UNKNOWN_GPU_GIGAOPS, PCIE_GB_PER_SEC end
   if cycles <= 0 then error("a GPU with an architecture needs a positive num_cores and frequency") end
-  return cycles * lanes(architecture) * 2, bandwidth > 0 and bandwidth or GPU_GB_PER_SEC
+  return cycles * lanes(architecture) * OPS_PER_MAC, positive_or(bandwidth, GPU_GB_PER_SEC)
 end
 
 --- TensorFlow knows one rate for all arithmetic, and no cost of starting a kernel.

@@ -28,11 +28,7 @@ rules:per_element(function(op, weight)
   return { ops = weight == 1 and count or product(count, weight) }
 end)
 
--- Each file is read only once an op needs it.
-for _, name in ipairs { "movement", "products", "convolutions", "pooling", "sums", "indexing", "images" } do
-  rules:include("grappler." .. name, { lazy = "tensorflow" })
-end
-
+rules:index("grappler.index")
 rules:cost("*", verdicts.unruled)
 
 return rules

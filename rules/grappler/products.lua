@@ -102,20 +102,23 @@ local function letter_sizes(term, dims, other, output)
   return own, shared
 end
 
+local NO_EQUATION_RULE = "TensorFlow has no rule for this equation"
+
 rules:cost({ "Einsum", "XlaEinsum" }, function(op)
   local inputs, equation = op.inputs, op.attrs.equation
   if equation == nil then return verdicts.refused("an Einsum with no equation") end
   local a, b, output = einsum_terms(equation, inputs)
-  if not (a and b and output) then return verdicts.fallback("TensorFlow has no rule for this equation") end
+  if not (a and b and output) then return verdicts.fallback(NO_EQUATION_RULE) end
   local a_dims, a_guessed = matrices(inputs[1])
   local b_dims, b_guessed = matrices(inputs[2])
   local m, shared = letter_sizes(a, a_dims, b, output)
   local n = letter_sizes(b, b_dims, a, output)
-  local work = m and n and shared and {
-    macs = product(shared, m, n),
-    read = product(shared, sum(product(m, inputs[1].bits // 8), product(n, inputs[2].bits // 8))),
-  }
-  return verdicts.mark(work or verdicts.fallback("TensorFlow has no rule for this equation"), a_guessed or b_guessed)
+  local guessed = a_guessed or b_guessed
+  if not (m and n and shared) then return verdicts.mark(verdicts.fallback(NO_EQUATION_RULE), guessed) end
+  local a_bytes = product(m, inputs[1].bits // 8)
+  local b_bytes = product(n, inputs[2].bits // 8)
+  local work = { macs = product(shared, m, n), read = product(shared, sum(a_bytes, b_bytes)) }
+  return verdicts.mark(work, guessed)
 end)
 
 -- Each stored value meets one row of the dense matrix. The adjoint attributes are not read.

@@ -6,7 +6,7 @@ local max = math.max
 
 local sizes = {}
 
---- The least shape of this rank, in place: cut or padded on the right, with 1 for each unknown dim.
+--- The smallest shape of this rank, in place: cut or padded on the right, with 1 for each unknown dim.
 --- A scalar fits any rank with no guess.
 ---@param shape integer[]?
 ---@param rank integer

@@ -21,7 +21,7 @@ function verdicts.refused(reason)
   return { read = 0, written = 0, output_bytes = 0, inaccurate = "TensorFlow refuses " .. reason }
 end
 
---- For an op that lacks an operand which TensorFlow reads without looking, and dies of.
+--- For an op that lacks an operand which TensorFlow reads without a check, and crashes.
 ---@return opcost.Work
 function verdicts.incomplete()
   return verdicts.fallback("an operand is missing")

@@ -8,7 +8,7 @@ local TENSORFLOW = { dialect = "tensorflow" }
 rules:options { unitless = true, each_function = true, enter = false, measured_env = "TF_TFRT_MEASURED_COST_PATH" }
 
 rules:param("lookup_scale", 8, { min = 1, max = 1024, description = "cost of a table lookup, per result element" })
-rules:param("string_key_scale", 16, { min = 1, max = 1024, description = "times dearer that string keys are" })
+rules:param("string_key_scale", 16, { min = 1, max = 1024, description = "how many times more string keys cost" })
 
 --- A dim that is unknown, or even 0, counts as 1.
 ---@param shape integer[]

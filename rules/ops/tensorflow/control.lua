@@ -116,7 +116,7 @@ end
 ---@param ctx opcost.Context
 ---@param test opcost.Graph
 ---@param body opcost.Graph
----@return opcost.TensorSpec ...
+---@return shapes.Tensor ...
 local function loop_results(op, ctx, test, body)
   local initial = calls.completed(op, op.inputs)
   if #body.outputs < #initial then fail("the body has %d outputs for %d inputs", #body.outputs, #initial) end

@@ -22,8 +22,8 @@ rules:op("AvgPool3D", { defaults = formats.VOLUMES, shape = shape_of(3), cost = 
 rules:op("MaxPoolV2", {
   defaults = formats.IMAGES,
   shape = function(op)
-    local is_known = operands.integers(op, 2) and operands.integers(op, 3)
-    if not is_known then return like(op, shapes.filled(input(op, 1).rank or 4)) end
+    local ksize, strides = pools.window(op)
+    if not (ksize and strides) then return like(op, shapes.filled(input(op, 1).rank or 4)) end
     return like(op, pools.shape(op, 2))
   end,
   cost = pools.cost("max", 2),

@@ -22,14 +22,13 @@ local function strided_slice_shape(op)
   return like(op, shape, fold.slice(x, cuts))
 end
 
----A step that is not known counts as 1.
+---A step that is not known counts as 1. An op record states its result, so it has a cost whatever its bounds are.
 ---@param op opcost.Op
 ---@return opcost.Work
 local function strided_slice_cost(op)
   if free.is_shape_arithmetic(op) then return free.shape() end
-  local has_bounds = op:input(2) and op:input(3) and op:input(4)
-  local terms = has_bounds and strided.terms(op, input(op, 1).shape)
-  if not terms then return copy.slice(op) end
+  local bounds_fit, terms = pcall(strided.terms, op, input(op, 1).shape)
+  if not (bounds_fit and terms) then return copy.slice(op) end
   local steps, source_axes = {}, {}
   for _, term in ipairs(terms) do
     if term.position then steps[term.position] = values.known(term.step or 1) or 1 end

@@ -16,8 +16,10 @@ local pools = {}
 ---@return integer[]? strides
 function pools.window(op)
   if not op.type:find("V2$") then return op.attrs.ksize, op.attrs.strides end
-  local last = math.max(#op.inputs, 2)
-  return op.attrs.ksize or operands.known_value(op, last - 1), op.attrs.strides or operands.known_value(op, last)
+  local last = math.max(#op.inputs, 3)
+  local ksize = op.attrs.ksize or operands.known_value(op, last - 1)
+  local strides = op.attrs.strides or operands.known_value(op, last)
+  return ksize, strides
 end
 
 ---The shape of a pool of the first input. Its window may also span channels.

@@ -16,6 +16,11 @@ describe("StridedSlice", function()
     local two = "i32[2]={1,1}"
     refuses("2 indices are too many for [5]", "StridedSlice", { "f32[5]", two, two, two })
   end)
+
+  it("costs the result that an op record states, even if its bounds do not fit", function()
+    local two = "i32[2]={1,1}"
+    assert.costs({ read_bytes = 3 * 4 }, kit.cost("StridedSlice", { "f32[5]", two, two, two }, {}, { "f32[3]" }))
+  end)
 end)
 
 describe("Slice", function()
