@@ -296,6 +296,14 @@ OPCOST_API opcost_status opcost_model_set_value(opcost_model *model, const opcos
 /* Estimate only what the fetched tensors or nodes need. */
 OPCOST_API opcost_status opcost_model_fetch(opcost_model *model, const char *name);
 
+/* A Lua function that changes the graph before it is costed, as in rewrites.md. `name` and `source`
+ * are as for a rule set. The file is read and its parameters are checked now, and it runs with the
+ * next estimate and again when a binding changes. */
+OPCOST_API opcost_status opcost_model_add_rewrite(opcost_model *model, const char *name,
+                                                  const char *source, const opcost_attr *params,
+                                                  size_t param_count);
+OPCOST_API opcost_status opcost_model_clear_rewrites(opcost_model *model);
+
 /* Measured costs replace the rules' estimates: one node's time, or a file of them. */
 OPCOST_API opcost_status opcost_model_measure(opcost_model *model, const char *node,
                                               int64_t time_ns);
@@ -350,7 +358,11 @@ typedef struct opcost_summary {
   size_t unruled_op_count;
   const char *const *unmatched_measurements;
   size_t unmatched_measurement_count;
-  bool not_calibrated; /* the device's rules have parameters, which were not fitted to it */
+  bool not_calibrated;         /* the device's rules have parameters, which were not fitted to it */
+  const char *const *rewrites; /* their names, in the order in which they ran */
+  size_t rewrite_count;
+  const char *const *rewrite_notes; /* sentences for the user */
+  size_t rewrite_note_count;
 } opcost_summary;
 
 /* The caller frees *out with opcost_report_free(). The model keeps its shapes and works, so after a

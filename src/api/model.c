@@ -45,14 +45,16 @@ void oc_model_release(opcost_model *model) {
   free(model);
 }
 
-static void forget_analysis(opcost_model *model) {
+void oc_forget_analysis(opcost_model *model) {
   oc_analysis_release(model->analysis);
   model->analysis = NULL;
 }
 
 void opcost_model_free(opcost_model *model) {
   if (!model) return;
-  forget_analysis(model);
+  oc_script *script = model->engine->script;
+  if (script && model->bindings.rewrites) oc_forget_rewrites(script, model);
+  oc_forget_analysis(model);
   oc_model_release(model);
 }
 
@@ -145,7 +147,7 @@ static void apply_change(void *argument) {
     return;
   case MEASURE_FILE: oc_read_measurements(&model->measurements, c->name); return;
   }
-  forget_analysis(model);
+  oc_forget_analysis(model);
 }
 
 static opcost_status apply(opcost_model *model, change c) {

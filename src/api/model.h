@@ -21,4 +21,7 @@ opcost_status oc_model_new(opcost_model **out, opcost_engine *engine, const char
                            void (*fill)(oc_program *, void *), void *argument);
 void oc_model_release(opcost_model *model);
 
+/* After a change to what the passes start from. */
+void oc_forget_analysis(opcost_model *model);
+
 #endif

@@ -33,6 +33,7 @@ static void make_summary(void *argument) {
   opcost_report *report = argument;
   const oc_estimate *estimate = &report->estimate;
   if (report->summary) return;
+  const oc_rewrite_log *rewrites = &report->analysis->rewritten.log;
   opcost_summary summary = {.model = report->model->program.name,
                             .device = report->device_name,
                             .rules = report->rule_names,
@@ -43,7 +44,11 @@ static void make_summary(void *argument) {
                             .unbound_dim_count = report->analysis->unbound_count,
                             .unmatched_measurements = estimate->unmatched.items,
                             .unmatched_measurement_count = estimate->unmatched.count,
-                            .not_calibrated = report->not_calibrated};
+                            .not_calibrated = report->not_calibrated,
+                            .rewrites = rewrites->names.items,
+                            .rewrite_count = rewrites->names.count,
+                            .rewrite_notes = rewrites->notes.items,
+                            .rewrite_note_count = rewrites->notes.count};
   list_unruled(&summary, report);
   report->summary = oc_copy(&report->arena, &summary, 1, sizeof summary);
 }
@@ -109,6 +114,10 @@ static void put_summary_fields(oc_document *document, const oc_query *query) {
   oc_put_text(document, "model", summary->model);
   oc_put_text(document, "device", summary->device);
   oc_put_texts(document, "rules", summary->rules, summary->rule_count);
+  if (summary->rewrite_count) {
+    oc_put_texts(document, "rewrites", summary->rewrites, summary->rewrite_count);
+    oc_put_texts(document, "rewrite_notes", summary->rewrite_notes, summary->rewrite_note_count);
+  }
   oc_put_flag(document, "overlap", summary->overlap);
   oc_put_flag(document, "unitless", summary->unitless);
   if (summary->not_calibrated) oc_put_flag(document, "not_calibrated", true);

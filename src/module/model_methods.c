@@ -87,6 +87,20 @@ static int model_measure(lua_State *L) {
   return 0;
 }
 
+static int model_rewrite(lua_State *L) {
+  opcost_model *model = oc_check_model(L);
+  luaL_checkany(L, 2);
+  lua_settop(L, 3);
+  check_status(L, model, opcost_lua_add_rewrite(model, L, 2, 3));
+  return 0;
+}
+
+static int model_clear_rewrites(lua_State *L) {
+  opcost_model *model = oc_check_model(L);
+  check_status(L, model, opcost_model_clear_rewrites(model));
+  return 0;
+}
+
 static int model_info(lua_State *L) {
   opcost_model *model = oc_check_model(L);
   check_status(L, model, opcost_lua_push_info(L, model));
@@ -106,8 +120,14 @@ static int model_estimate(lua_State *L) {
 }
 
 const luaL_Reg oc_model_methods[] = {
-    {"bind_dim", model_bind_dim},   {"set_input", model_set_input},
-    {"set_value", model_set_value}, {"fetch", model_fetch},
-    {"measure", model_measure},     {"info", model_info},
-    {"estimate", model_estimate},   {NULL, NULL},
+    {"bind_dim", model_bind_dim},
+    {"set_input", model_set_input},
+    {"set_value", model_set_value},
+    {"fetch", model_fetch},
+    {"measure", model_measure},
+    {"info", model_info},
+    {"estimate", model_estimate},
+    {"rewrite", model_rewrite},
+    {"clear_rewrites", model_clear_rewrites},
+    {NULL, NULL},
 };

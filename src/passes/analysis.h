@@ -2,17 +2,17 @@
 #ifndef OC_ANALYSIS_H
 #define OC_ANALYSIS_H
 
-#include "passes/bindings.h"
 #include "passes/cost.h"
+#include "passes/rewrite.h"
 #include "script/settings.h"
 
 typedef struct oc_analysis {
   oc_arena arena;
-  oc_pool pool;
+  oc_rewritten rewritten; /* the program that the plan is of */
   oc_context context;
   oc_plan plan;
   oc_costing costing;
-  oc_reads reads; /* of the shape and annotation rules */
+  oc_reads reads; /* of the rewrites, and of the shape and annotation rules */
   const opcost_unbound_dim *unbound;
   size_t unbound_count;
   int64_t rules_revision, revision;

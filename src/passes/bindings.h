@@ -17,6 +17,7 @@ typedef struct oc_bindings {
   oc_map dims;   /* by name: the `number` is the size, or OC_UNKNOWN_DIM */
   oc_map inputs; /* by node: an oc_input_binding */
   OC_LIST(oc_terminal) fetches;
+  const void *rewrites; /* NULL, or the key under which the script has their list */
 } oc_bindings;
 
 /* Lists the dims that the program's inputs name. Everything lives in the program's arena. */

@@ -93,10 +93,8 @@ static void read_options(oc_settings *settings, const oc_script *script) {
       .unitless = flag(L, "unitless", false)};
 }
 
-/* Takes on the evaluator at `at`, whose options are at the top of the stack. */
-static void adopt_rules(oc_settings *settings, const oc_script *script, int at) {
+void oc_use_evaluator(const oc_script *script, int at) {
   lua_State *L = script->L;
-  read_options(settings, script);
   lua_getfield(L, at, "shape");
   oc_keep(script, OC_KEPT_SHAPE);
   lua_getfield(L, at, "cost");
@@ -107,6 +105,12 @@ static void adopt_rules(oc_settings *settings, const oc_script *script, int at) 
   oc_keep(script, OC_KEPT_RECORD_DEFAULTS);
   lua_pushvalue(L, at);
   oc_keep(script, OC_KEPT_EVALUATOR);
+}
+
+/* Takes on the evaluator at `at`, whose options are at the top of the stack. */
+static void adopt_rules(oc_settings *settings, const oc_script *script, int at) {
+  read_options(settings, script);
+  oc_use_evaluator(script, at);
   settings->rules_revision = settings->revision;
 }
 

@@ -23,4 +23,7 @@ oc_reads oc_changes_since(oc_script *script, int64_t revision);
 /* The figures of an op record's own device, or of the engine's if `table` is NULL. */
 void oc_record_device(oc_device *out, oc_script *script, const oc_attr *table);
 
+/* Makes the evaluator at that stack index the one whose rules are asked. */
+void oc_use_evaluator(const oc_script *script, int at);
+
 #endif

@@ -36,6 +36,7 @@ local TESTS = {
   ["a string or false"] = function(value) return type(value) == "string" or value == false end,
   ["true or false"] = function(value) return type(value) == "boolean" end,
   ["a table"] = function(value) return type(value) == "table" end,
+  ["a count or a table"] = function(value) return math.type(value) == "integer" or type(value) == "table" end,
   ["a function"] = function(value) return type(value) == "function" end,
   ["a table or a function"] = function(value) return type(value) == "table" or type(value) == "function" end,
   [dialects.CHOICES] = function(value) return dialects.by_name[value] ~= nil end,

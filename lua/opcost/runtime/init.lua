@@ -17,6 +17,7 @@ local chosen, overlap = {}, nil ---@type table<string, number>, boolean?
 
 -- Loaded on demand, so that the defaults are never read when something else is chosen.
 local loader, device, stack, evaluator, params
+local family_evaluator
 
 -- What each parameter is worth, and the revision at which that or the device last changed.
 local values, changed_at, revision, device_changed_at = {}, {}, 0, 0
@@ -58,6 +59,7 @@ local function use(loaded)
   local loaded_values = {}
   local loaded_params = native.new_params(loaded.param_index, loaded_values)
   evaluator = new_evaluator(loaded, loaded_params, device_for_rules)
+  family_evaluator = nil
   stack, params, values, changed_at = loaded, loaded_params, loaded_values, {}
 end
 
@@ -239,6 +241,34 @@ function runtime.rule_for(dialect, domain, name, opset)
   current_stack()
   local _, shape, cost = evaluator:resolve(dialect, domain, name, opset)
   return { shape = shape, cost = cost }
+end
+
+---@type table<lightuserdata, opcost.runtime.Rewrite[]> by model
+runtime.rewrites = {}
+
+---@param model lightuserdata
+---@param source opcost.RewriteSource
+---@param given? table<string, any> its parameters
+function runtime.add_rewrite(model, source, given)
+  local list = runtime.rewrites[model] or {}
+  require("opcost.runtime.rewrite").add(list, current_loader(), source, given)
+  runtime.rewrites[model] = list
+end
+
+---@param model lightuserdata
+---@param index integer
+---@return function run, string name, string label
+function runtime.prepare_rewrite(model, index)
+  return require("opcost.runtime.rewrite").prepare(runtime.rewrites[model], index, current_loader(), device_view)
+end
+
+---@return opcost.runtime.Evaluator # the one that tells rewrites each op's family
+function runtime.family_evaluator()
+  if not family_evaluator then
+    local families = require("opcost.runtime.rewrite").family_stack(stack)
+    family_evaluator = new_evaluator(families, params, device_for_rules)
+  end
+  return family_evaluator
 end
 
 return runtime

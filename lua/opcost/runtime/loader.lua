@@ -21,6 +21,7 @@ local BYTE_ORDER_MARK = "\239\187\191"
 local KINDS = {
   ["rule set"] = { subfolders = { "", "runtimes/" }, command = "opcost rules" },
   device = { subfolders = { "devices/" }, command = "opcost devices" },
+  rewrite = { subfolders = { "rewrites/" } },
 }
 
 ---@param root string? a folder
@@ -74,7 +75,7 @@ function Loader:names(subfolders)
   return names
 end
 
----@param what "rule set"|"device"
+---@param what "rule set"|"device"|"rewrite"
 ---@param name string that was not found
 ---@param from? opcost.runtime.File
 ---@return string
@@ -82,12 +83,12 @@ function Loader:hint(what, name, from)
   if #self.roots == 0 then return ": the shipped rules were not found; put their folder on OPCOST_PATH" end
   if native.read_file(Loader.folder_of(from) .. name .. ".lua") then return (" (did you mean '%s.lua'?)"):format(name) end
   local nearest = native.suggest(name, self:names(KINDS[what].subfolders))
-  if nearest ~= "" then return nearest end
+  if nearest ~= "" or not KINDS[what].command then return nearest end
   return ("; '%s' lists them"):format(KINDS[what].command)
 end
 
 ---A rule set or a device, by path or by name.
----@param what "rule set"|"device"
+---@param what "rule set"|"device"|"rewrite"
 ---@param name string
 ---@param from? opcost.runtime.File the file that names it
 ---@return opcost.runtime.File

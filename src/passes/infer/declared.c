@@ -4,9 +4,16 @@
 
 #include "passes/infer/sizes.h"
 
+static bool values_differ(const oc_tensor *a, const oc_tensor *b) {
+  if (!a->value_known || !b->value_known || a->dtype != b->dtype) return false;
+  if (a->value_count != b->value_count) return true;
+  return memcmp(a->value, b->value, a->value_count * sizeof *a->value) != 0;
+}
+
 oc_difference oc_compare_types(const oc_tensor *a, const oc_tensor *b) {
   if (a == b) return OC_SAME_TYPE;
   if (a->rank != b->rank || a->held_count != b->held_count) return OC_OTHER_SHAPE;
+  if (values_differ(a, b)) return OC_OTHER_SHAPE;
   for (int i = 0; i < a->rank; i++) {
     bool both_unknown = a->dims[i] < 0 && b->dims[i] < 0;
     if (a->dims[i] != b->dims[i] && !both_unknown) return OC_OTHER_SHAPE;
@@ -24,18 +31,14 @@ oc_trust oc_program_trust(const oc_inference *inference) {
   return typed && !inference->contradicted ? OC_TRUST_ALL : OC_TRUST_GAPS;
 }
 
-oc_trust oc_node_trust(const oc_inference *inference, const oc_node *node,
-                       const oc_tensor *const *inputs) {
-  const oc_node_extra *extra = node->extra;
-  if (!extra) return oc_program_trust(inference);
-  oc_trust trust = extra->declared_wins ? OC_TRUST_ALL : oc_program_trust(inference);
-  if (!extra->declared_for) return trust;
+oc_difference oc_change_of_inputs(const oc_node *node, const oc_tensor *const *inputs) {
+  oc_difference largest = OC_SAME_TYPE;
+  if (!node->extra || !node->extra->declared_for) return largest;
   for (uint32_t i = 0; i < node->input_count; i++) {
-    oc_difference difference = oc_compare_types(inputs[i], extra->declared_for[i]);
-    if (difference == OC_OTHER_SHAPE) return OC_TRUST_NOTHING;
-    if (difference == OC_OTHER_DTYPE) trust = OC_TRUST_GAPS;
+    oc_difference difference = oc_compare_types(inputs[i], node->extra->declared_for[i]);
+    if (difference > largest) largest = difference;
   }
-  return trust;
+  return largest;
 }
 
 static int64_t declared_dim(const oc_inference *inference, const oc_declared *declared, int axis) {

@@ -14,17 +14,17 @@ typedef enum oc_trust {
  */
 oc_trust oc_program_trust(const oc_inference *inference);
 
-/* The same for an op's outputs, given the inputs that it has now. */
-oc_trust oc_node_trust(const oc_inference *inference, const oc_node *node,
-                       const oc_tensor *const *inputs);
-
 /* `declared` may be NULL. */
 const oc_tensor *oc_with_declared(const oc_inference *inference, const oc_tensor *tensor,
                                   const oc_declared *declared, oc_trust trust);
 
 typedef enum oc_difference { OC_SAME_TYPE, OC_OTHER_DTYPE, OC_OTHER_SHAPE } oc_difference;
 
-/* Values do not count, and an unknown dim equals any other unknown one. */
+/* An unknown dim equals any other unknown one. Another known value counts as another shape, since
+ * it may be one. */
 oc_difference oc_compare_types(const oc_tensor *a, const oc_tensor *b);
+
+/* How a node's inputs differ from those that its outputs were declared for. */
+oc_difference oc_change_of_inputs(const oc_node *node, const oc_tensor *const *inputs);
 
 #endif

@@ -9,7 +9,7 @@ typedef struct oc_inferred {
   const oc_shaping *shaping; /* NULL if no rule was asked */
   uint32_t count;
   uint32_t first_unranked; /* the number of its first output in oc_ranks, if any output needs one */
-  bool stale; /* it has no rule, and its outputs were declared for inputs of other shapes */
+  bool stale;              /* it has no rule, and its outputs were declared for other inputs */
 } oc_inferred;
 
 typedef struct oc_instance {

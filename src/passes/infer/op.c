@@ -101,7 +101,7 @@ static const oc_shaping *assumed_shaping(oc_inference *inference, const oc_shape
 typedef struct evidence {
   const oc_node *node;
   const oc_shaping *shaping, *assumed;
-  oc_trust trust;
+  oc_difference change; /* of its inputs, since its outputs were declared */
 } evidence;
 
 static const oc_tensor *output_of(const oc_shaping *shaping, uint32_t port) {
@@ -110,11 +110,15 @@ static const oc_tensor *output_of(const oc_shaping *shaping, uint32_t port) {
 
 static oc_trust trust_in(const oc_inference *inference, const evidence *said,
                          const oc_tensor *inferred) {
-  /* With no rule, a stale declaration is still the best guess. */
-  if (!said->shaping) return said->trust == OC_TRUST_NOTHING ? OC_TRUST_GAPS : said->trust;
+  /* With no rule, even a stale declaration is the best guess. */
+  if (!said->shaping) return OC_TRUST_GAPS;
+  if (said->change == OC_OTHER_SHAPE) return OC_TRUST_NOTHING;
+  if (said->change == OC_OTHER_DTYPE) return OC_TRUST_GAPS;
+  if (said->node->extra && said->node->extra->declared_wins) return OC_TRUST_ALL;
   /* A file may declare the sizes that it was traced with, so an open input dim stays open. */
   bool follows_inputs = inferred->assumed && inferred->assumed->known;
-  return inference->contradicted || follows_inputs ? OC_TRUST_NOTHING : said->trust;
+  if (inference->contradicted || follows_inputs) return OC_TRUST_NOTHING;
+  return oc_program_trust(inference);
 }
 
 static const oc_tensor *output_tensor(const oc_inference *inference, const evidence *said,
@@ -158,7 +162,7 @@ oc_inferred oc_infer_op(oc_inference *inference, oc_variables *variables,
                         const oc_shape_query *query, uint32_t ports) {
   const oc_node *outer = inference->current;
   const oc_node *node = inference->current = query->node;
-  evidence said = {.node = node, .trust = oc_node_trust(inference, node, query->inputs)};
+  evidence said = {.node = node, .change = oc_change_of_inputs(node, query->inputs)};
   if (uses_rule(inference, node)) {
     said.shaping = shaping_of(inference, query);
     said.assumed = assumed_shaping(inference, query);
@@ -171,7 +175,7 @@ oc_inferred oc_infer_op(oc_inference *inference, oc_variables *variables,
     const oc_tensor *tensor = output_tensor(inference, &said, i);
     result.outputs[i] = inference->context->records ? tensor : oc_resolve(variables, tensor);
   }
-  result.stale = !said.shaping && said.trust == OC_TRUST_NOTHING;
+  result.stale = !said.shaping && said.change != OC_SAME_TYPE;
   inference->current = outer;
   return result;
 }

@@ -1,0 +1,250 @@
+-- The graph that a rewrite gets. lua/opcost/types/rewrites.lua describes its methods. They check what they are given,
+-- and the draft in C makes the change.
+local dialects = require("opcost.runtime.dialects")
+local expect = require("opcost.runtime.expect")
+local new_objects = require("opcost.runtime.rewrite.objects")
+local tables = require("opcost.runtime.tables")
+
+local ABSENT = 0 -- the draft's number for an operand that is left out
+
+local NODE_CHANGES = {
+  attrs = "a table",
+  scope = "a string or false",
+  device = "a string or false",
+  inaccurate = "a string or false",
+}
+local NEW_NODE = tables.merge({
+  op = "a string",
+  domain = "a string",
+  dialect = dialects.CHOICES,
+  opset = "a whole number, 0 or more",
+  name = "a string",
+  inputs = "a table",
+  outputs = "a count or a table",
+  after = "a table",
+  before = "a table",
+}, NODE_CHANGES)
+local TENSOR_CHANGES = { dtype = "a string", shape = "a table", value = "a table", holds = "a table" }
+local NEW_TENSOR = tables.merge({ name = "a string" }, TENSOR_CHANGES)
+
+---@class opcost.runtime.Editor what is behind one graph
+---@field draft table
+---@field nodes opcost.runtime.ObjectKind
+---@field tensors opcost.runtime.ObjectKind
+---@field notes string[]
+---@field noted table<string, boolean>
+
+local methods = {}
+
+---@param editor opcost.runtime.Editor
+function methods.nodes(editor) return editor.nodes.all(editor.draft.nodes()) end
+
+---@param editor opcost.runtime.Editor
+function methods.inputs(editor) return editor.tensors.all(editor.draft.inputs()) end
+
+---@param editor opcost.runtime.Editor
+function methods.outputs(editor) return editor.tensors.all(editor.draft.outputs()) end
+
+---@param editor opcost.runtime.Editor
+function methods.parameters(editor) return editor.tensors.all(editor.draft.parameters()) end
+
+---@param editor opcost.runtime.Editor
+---@param tensor opcost.GraphTensor|false
+---@return integer
+local function operand_number(editor, tensor)
+  if tensor == false then return ABSENT end
+  return editor.tensors.check(tensor)
+end
+
+---A nil in the list is an error, since it is most often a role that the node does not have.
+---@param editor opcost.runtime.Editor
+---@param list (opcost.GraphTensor|false)[]
+---@return integer[]
+local function operand_numbers(editor, list)
+  local numbers, count = {}, 0
+  if editor.tensors.numbers[list] then error("a list of tensors expected, got one tensor", 0) end
+  for _ in next, list do
+    count = count + 1
+    numbers[count] = operand_number(editor, list[count])
+  end
+  return numbers
+end
+
+---@param tensor opcost.GraphTensor
+---@return opcost.TensorSpec
+local function type_of(tensor) return { dtype = tensor.dtype, shape = tensor.shape, holds = tensor.holds } end
+
+---The spec, with a table in the place of each tensor that an output is declared to be like.
+---@param editor opcost.runtime.Editor
+---@param spec opcost.NewNode
+---@return table
+local function with_plain_outputs(editor, spec)
+  if type(spec.outputs) ~= "table" then return spec end
+  local outputs = {}
+  for i, output in ipairs(spec.outputs --[[@as table]]) do
+    outputs[i] = editor.tensors.numbers[output] and type_of(output) or output
+  end
+  if #outputs == 0 and editor.tensors.numbers[spec.outputs] then
+    error("'outputs' is a list of tensors, not one tensor", 0)
+  end
+  return tables.merge({}, spec, { outputs = outputs })
+end
+
+---@param editor opcost.runtime.Editor
+---@param spec opcost.NewNode
+---@param anchor? opcost.GraphNode
+---@param relation? "after"|"before"|"instead"
+---@return integer
+local function add_node(editor, spec, anchor, relation)
+  if spec.op == nil or spec.op == "" then error("a node needs its 'op'", 0) end
+  local inputs = operand_numbers(editor, spec.inputs or {})
+  local anchor_number = anchor and editor.nodes.check(anchor)
+  return editor.draft.add(with_plain_outputs(editor, spec), inputs, anchor_number, relation)
+end
+
+---@param editor opcost.runtime.Editor
+---@param spec opcost.NewNode
+function methods.add(editor, spec)
+  expect.fields("graph:add", "node field", spec, NEW_NODE)
+  if spec.after and spec.before then error("a node takes 'after' or 'before', not both", 0) end
+  local relation = spec.before and "before" or "after"
+  return editor.nodes.get(add_node(editor, spec, spec.before or spec.after, relation))
+end
+
+---@param editor opcost.runtime.Editor
+---@param node opcost.GraphNode
+---@param spec opcost.NewNode
+function methods.replace(editor, node, spec)
+  local draft, old = editor.draft, editor.nodes.check(node)
+  expect.fields("graph:replace", "node field", spec, NEW_NODE)
+  if spec.after or spec.before then error("a replacement takes the place of the old node", 0) end
+  local new = add_node(editor, tables.merge({ inputs = node.inputs }, spec), node, "instead")
+  for position = 1, #node.outputs do
+    local from, to = draft.output(old, position), draft.output(new, position)
+    if to then draft.redirect(draft.uses(from), from, to) end
+  end
+  draft.remove(old, new)
+  return editor.nodes.get(new)
+end
+
+---@param editor opcost.runtime.Editor
+---@param node opcost.GraphNode
+function methods.remove(editor, node) editor.draft.remove(editor.nodes.check(node)) end
+
+---@param editor opcost.runtime.Editor
+---@param spec opcost.TensorSpec
+---@param is_weight boolean
+local function add_source(editor, spec, is_weight)
+  local method = is_weight and "graph:add_weight" or "graph:add_input"
+  expect.fields(method, "tensor field", spec, NEW_TENSOR)
+  if not (spec.name and spec.dtype and spec.shape) then expect.fail(method, "a name, a dtype and a shape expected") end
+  return editor.tensors.get(editor.draft.add_source(spec, is_weight))
+end
+
+function methods.add_input(editor, spec) return add_source(editor, spec, false) end
+function methods.add_weight(editor, spec) return add_source(editor, spec, true) end
+
+---@param editor opcost.runtime.Editor
+---@param spec opcost.TensorSpec
+function methods.add_constant(editor, spec)
+  expect.fields("graph:add_constant", "tensor field", spec, NEW_TENSOR)
+  if not (spec.dtype and spec.shape) then error("graph:add_constant: a dtype and a shape expected", 0) end
+  local node = add_node(editor, { op = "Constant", name = spec.name, attrs = { value = spec } })
+  return editor.tensors.get(editor.draft.output(node, 1))
+end
+
+---@param editor opcost.runtime.Editor
+---@param node opcost.GraphNode
+---@param position integer|string or a role
+---@param tensor opcost.GraphTensor|false
+function methods.set_input(editor, node, position, tensor)
+  local number = editor.nodes.check(node)
+  if type(position) == "string" then
+    local positions = node.positions
+    if not positions[position] then
+      error(("node '%s' has no operand '%s'%s"):format(node.name, position, expect.nearest(position, positions)), 0)
+    end
+    position = positions[position]
+  end
+  editor.draft.set_input(number, position, operand_number(editor, tensor))
+end
+
+---@param editor opcost.runtime.Editor
+---@param old opcost.GraphTensor
+---@param new opcost.GraphTensor|fun(old: opcost.GraphTensor): opcost.GraphTensor
+function methods.redirect(editor, old, new)
+  local number = editor.tensors.check(old)
+  local uses = editor.draft.uses(number)
+  if type(new) == "function" then new = new(old) end
+  editor.draft.redirect(uses, number, editor.tensors.check(new))
+  return new
+end
+
+---@param editor opcost.runtime.Editor
+---@param tensors opcost.GraphTensor[]
+function methods.set_outputs(editor, tensors)
+  expect.value("graph:set_outputs", "the outputs", tensors, "a table")
+  editor.draft.set_outputs(operand_numbers(editor, tensors))
+end
+
+---@param a? integer[]
+---@param b? integer[]
+---@return boolean
+local function same_shape(a, b) return a ~= nil and b ~= nil and table.concat(a, ",") == table.concat(b, ",") end
+
+---@param editor opcost.runtime.Editor
+---@param tensor opcost.GraphTensor
+---@param changes opcost.TensorSpec
+local function set_tensor(editor, tensor, changes)
+  expect.fields("graph:set", "tensor field", changes, TENSOR_CHANGES)
+  local before = type_of(tensor)
+  local after = tables.merge({}, before, changes)
+  if not after.value and same_shape(before.shape, after.shape) then after.value = tensor.value end
+  editor.draft.set_tensor(editor.tensors.check(tensor), after)
+end
+
+---@param editor opcost.runtime.Editor
+---@param target opcost.GraphNode|opcost.GraphTensor
+---@param changes table
+function methods.set(editor, target, changes)
+  local node = editor.nodes.numbers[target]
+  if node then
+    expect.fields("graph:set", "node field", changes, NODE_CHANGES)
+    editor.draft.set_node(node, changes)
+  elseif editor.tensors.numbers[target] then
+    set_tensor(editor, target --[[@as opcost.GraphTensor]], changes)
+  else
+    error(("a node or a tensor of this graph expected, got %s"):format(tostring(target)), 0)
+  end
+end
+
+---@param editor opcost.runtime.Editor
+---@param node opcost.GraphNode
+function methods.infer(editor, node) editor.draft.infer(editor.nodes.check(node)) end
+
+---@param editor opcost.runtime.Editor
+---@param text string
+function methods.note(editor, text)
+  expect.value("graph:note", "a note", text, "a string")
+  if not editor.noted[text] then editor.notes[#editor.notes + 1] = text end
+  editor.noted[text] = true
+end
+
+---@param draft table the native functions of one run
+---@param notes string[] gets what the rewrite notes
+---@return opcost.EditableGraph
+return function(draft, notes)
+  local nodes, tensors = new_objects(draft)
+  local editor = { draft = draft, nodes = nodes, tensors = tensors, notes = notes, noted = {} }
+  local graph, bound = {}, {}
+  for name, method in next, methods do
+    bound[name] = function(self, ...)
+      if self ~= graph then error(("graph:%s is called with a colon"):format(name), 2) end
+      return method(editor, ...)
+    end
+  end
+  setmetatable(bound, {
+    __index = function(_, key) error(("unknown graph method '%s'%s"):format(key, expect.nearest(key, methods)), 2) end,
+  })
+  return setmetatable(graph, { __index = bound, __newindex = tables.refuse_write })
+end

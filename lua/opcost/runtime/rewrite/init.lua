@@ -1,0 +1,189 @@
+-- A model's list of rewrites: loading each, checking its parameters, and running it.
+local expect = require("opcost.runtime.expect")
+local native = require("opcost.runtime.native")
+local new_graph = require("opcost.runtime.rewrite.graph")
+local new_modules = require("opcost.runtime.modules")
+local tables = require("opcost.runtime.tables")
+
+local rewrites = {}
+
+---@class opcost.runtime.Rewrite
+---@field source opcost.RewriteSource
+---@field given table<string, any> the parameters that the caller gave
+---@field loader opcost.runtime.Loader that read it
+---@field name string in a report
+---@field label string in a message
+---@field stage integer
+---@field params table<string, any>
+---@field run opcost.RewriteFunction
+
+-- Each stage must see the graph that the one before it leaves: training stores what precision has cast, and
+-- parallelism reduces the gradients that training has added.
+local STAGES = { precision = 1, training = 2, parallelism = 3 }
+local LAST_STAGE = 4
+
+local FIELDS = { description = "a string", stage = "a string", params = "a table", run = "a function" }
+local TRUTHS = { ["true"] = true, ["false"] = false, ["1"] = true, ["0"] = false }
+
+---@param loader opcost.runtime.Loader
+---@param source opcost.RewriteSource
+---@return any # what the file returns
+---@return string name
+---@return string label
+local function read(loader, source)
+  if type(source) == "string" then
+    local file = loader:find("rewrite", source)
+    return new_modules(loader, file):run(file), source, file.label
+  end
+  if type(source) == "table" and source.source then
+    local name = source.name or "rewrite"
+    local file = { label = name, text = source.source }
+    return new_modules(loader, file):run(file), name, name
+  end
+  return source, "(function)", "rewrite"
+end
+
+---A command line gives every value as text.
+---@param value any
+---@param default any
+---@return any # nil if it cannot have the default's type
+local function like_default(value, default)
+  if type(value) == type(default) then return value end
+  if type(default) == "boolean" then return TRUTHS[tostring(value):lower()] end
+  if type(default) == "number" and type(value) == "string" then return tonumber(value) end
+end
+
+---@param label string
+---@param defaults table<string, any>
+---@param given table<string, any>
+---@return table<string, any>
+local function settle_params(label, defaults, given)
+  local params = tables.copy(defaults)
+  for name, value in tables.pairs(given) do
+    if defaults[name] == nil then
+      native.fail("argument", ("%s has no parameter '%s'%s"):format(label, name, expect.nearest(name, defaults)))
+    end
+    params[name] = like_default(value, defaults[name])
+    if params[name] == nil then
+      local message = "%s: parameter '%s' must be a %s, not '%s'"
+      native.fail("argument", message:format(label, name, type(defaults[name]), value))
+    end
+  end
+  return params
+end
+
+---@param label string
+---@param name? string
+---@return integer
+local function stage_of(label, name)
+  if name == nil then return LAST_STAGE end
+  if not STAGES[name] then expect.fail(label, "a stage is 'precision', 'training' or 'parallelism', not '%s'", name) end
+  return STAGES[name]
+end
+
+---@param loader opcost.runtime.Loader
+---@param source opcost.RewriteSource
+---@param given table<string, any>
+---@return opcost.runtime.Rewrite
+local function load_rewrite(loader, source, given)
+  local definition, name, label = read(loader, source)
+  if type(definition) == "function" then definition = { run = definition } end
+  if type(definition) ~= "table" or definition.run == nil then
+    expect.fail(label, "a rewrite is a function of a graph, or a table with such a function as its 'run'")
+  end
+  expect.fields(label, "rewrite field", definition, FIELDS)
+  return {
+    source = source,
+    given = given,
+    loader = loader,
+    name = name,
+    label = label,
+    stage = stage_of(label, definition.stage),
+    params = settle_params(label, definition.params or {}, given),
+    run = definition.run,
+  }
+end
+
+---Adds a rewrite after those of its own stage and of earlier ones.
+---@param list opcost.runtime.Rewrite[]
+---@param loader opcost.runtime.Loader
+---@param source opcost.RewriteSource
+---@param given? table<string, any>
+function rewrites.add(list, loader, source, given)
+  if given ~= nil then expect.value("rewrite", "its parameters", given, "a table") end
+  local rewrite = load_rewrite(loader, tables.copy(source), tables.copy(given or {}))
+  local position = #list + 1
+  while position > 1 and list[position - 1].stage > rewrite.stage do
+    position = position - 1
+  end
+  table.insert(list, position, rewrite)
+end
+
+---A table that refuses writes and unknown keys.
+---@param what string
+---@param getters table<string, fun(): any>
+---@return table
+local function strict(what, getters)
+  local function get(_, key)
+    if not getters[key] then error(("unknown %s '%s'%s"):format(what, key, expect.nearest(key, getters)), 2) end
+    return getters[key]()
+  end
+  return setmetatable({}, { __index = get, __newindex = tables.refuse_write })
+end
+
+---@param params table<string, any>
+---@return table<string, any>
+local function params_view(params)
+  local getters = {}
+  for name, value in next, tables.copy(params) do
+    getters[name] = function() return value end
+  end
+  return strict("parameter", getters)
+end
+
+---@param list opcost.runtime.Rewrite[]
+---@param index integer
+---@param loader opcost.runtime.Loader the one in use, which a reload replaces
+---@param device opcost.Device read-only
+---@return fun(draft: table): boolean, string[] # returns whether it read the device, and its notes
+---@return string name
+---@return string label
+function rewrites.prepare(list, index, loader, device)
+  local rewrite = list[index]
+  if rewrite.loader ~= loader then
+    rewrite = load_rewrite(loader, rewrite.source, rewrite.given)
+    list[index] = rewrite
+  end
+  local function run(draft)
+    local notes, read_device = {}, false
+    local ctx = strict("ctx field", {
+      device = function()
+        read_device = true
+        return device
+      end,
+    })
+    native.within(rewrite.label, rewrite.run, new_graph(draft, notes), params_view(rewrite.params), ctx)
+    return read_device, notes
+  end
+  return run, rewrite.name, rewrite.label
+end
+
+---The stack that gives ops their families: `roofline`, and for the ops that it does not know, the users' sets.
+---@param stack opcost.runtime.Stack the one in use, all of whose shape rules still apply
+---@return opcost.runtime.Stack
+function rewrites.family_stack(stack)
+  local file = stack.loader:find("rule set", "roofline")
+  local layers = tables.merge({}, stack.layers)
+  local roofline
+  for i, layer in ipairs(stack.layers) do
+    if layer.path == file.path then
+      roofline = layer
+    elseif i >= stack.floor and not layer.shipped then
+      layers[#layers + 1] = layer
+    end
+  end
+  layers[#layers + 1] = roofline or stack:load_layer(file, "roofline")
+  return setmetatable({ layers = layers, floor = #stack.layers + 1 }, { __index = stack })
+end
+
+return rewrites

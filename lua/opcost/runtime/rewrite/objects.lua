@@ -1,0 +1,172 @@
+-- The nodes and tensors that a rewrite sees. Each stands for a number of the draft in C, and there is one object for
+-- each number, so they can be compared and used as keys.
+local expect = require("opcost.runtime.expect")
+local tables = require("opcost.runtime.tables")
+
+---@class opcost.runtime.ObjectKind
+---@field numbers table<table, integer> by object
+---@field get fun(number: integer?): table?
+---@field all fun(numbers: integer[]): table[]
+---@field check fun(value: any): integer
+
+local function refuse_write() error("nodes and tensors are read-only: change them with graph:set", 2) end
+
+---@param what "node"|"tensor"
+---@param getters table<string, fun(number: integer): any> may be filled in later
+---@return opcost.runtime.ObjectKind
+local function new_kind(what, getters)
+  local objects, numbers = {}, {}
+  local meta = { __newindex = refuse_write, __metatable = false }
+
+  function meta.__index(object, key)
+    local getter = getters[key]
+    if not getter then error(("unknown %s field '%s'%s"):format(what, key, expect.nearest(key, getters)), 2) end
+    return (getter(numbers[object]))
+  end
+
+  -- `pairs` sorts by this text, which the number keeps apart for objects of one name.
+  function meta.__tostring(object) return ("%s '%s' #%d"):format(what, object.name, numbers[object]) end
+
+  local function get(number)
+    if number == nil then return nil end
+    local object = objects[number]
+    if not object then
+      object = setmetatable({}, meta)
+      objects[number], numbers[object] = object, number
+    end
+    return object
+  end
+
+  local function all(list)
+    for i = 1, #list do
+      list[i] = get(list[i])
+    end
+    return list
+  end
+
+  local function check(value)
+    local number = numbers[value]
+    if not number then error(("a %s of this graph expected, got %s"):format(what, tostring(value)), 0) end
+    return number
+  end
+
+  return { numbers = numbers, get = get, all = all, check = check }
+end
+
+---@param list integer[]
+---@return integer[]
+local function distinct(list)
+  if #list < 2 then return list end
+  local seen, kept = {}, {}
+  for _, item in ipairs(list) do
+    if not seen[item] then kept[#kept + 1] = item end
+    seen[item] = true
+  end
+  return kept
+end
+
+---@param operand_at fun(node: integer, position: integer): integer?
+---@param node integer
+---@return integer[]
+local function list_operands(operand_at, node)
+  local list = {}
+  for position = 1, math.huge do
+    list[position] = operand_at(node, position)
+    if not list[position] then break end
+  end
+  return list
+end
+
+---@class opcost.runtime.Description what the families say of an op, without the tensors of any one node
+---@field family? string
+---@field geometry? table
+---@field inputs table<string|integer, integer> by role: the position of the input that has it
+---@field outputs table<string|integer, integer> the same, for a role that an output has
+
+---@param value any
+---@return any
+local function unless_tensor(value)
+  if type(value) ~= "userdata" then return value end
+end
+
+---@param op opcost.Op
+---@param work opcost.Work
+---@return opcost.runtime.Description
+local function describe(op, work)
+  local description = { family = work.family, inputs = {}, outputs = {} }
+  if not work.geometry then return description end
+  description.geometry = tables.copy(work.geometry, unless_tensor)
+  description.geometry.operands = nil
+  for role, tensor in next, work.geometry.operands or {} do
+    local position = type(tensor) == "userdata" and tensor.position
+    if position then
+      local side = op.inputs[position] == tensor and description.inputs or description.outputs
+      side[role] = position
+    end
+  end
+  return description
+end
+
+---The fields that come from the families. A node that this rewrite added has none yet.
+---@param getters table<string, function>
+---@param draft table
+---@param tensors opcost.runtime.ObjectKind
+local function add_family_getters(getters, draft, tensors)
+  local NOTHING = { inputs = {}, outputs = {} }
+  local descriptions = {} -- by result, since equal ops share one
+
+  local function description_of(node)
+    local result = draft.node.result(node)
+    if not result then return NOTHING end
+    descriptions[result] = descriptions[result] or draft.with_work(node, describe)
+    return descriptions[result]
+  end
+
+  function getters.family(node) return description_of(node).family end
+  function getters.geometry(node) return tables.copy(description_of(node).geometry) end
+
+  function getters.operands(node)
+    local description, operands = description_of(node), {}
+    for role, position in next, description.inputs do
+      operands[role] = tensors.get(draft.input(node, position))
+    end
+    for role, position in next, description.outputs do
+      operands[role] = tensors.get(draft.output(node, position))
+    end
+    return operands
+  end
+
+  function getters.positions(node) return tables.copy(description_of(node).inputs) end
+end
+
+---@param draft table the native functions of one run
+---@return opcost.runtime.ObjectKind nodes
+---@return opcost.runtime.ObjectKind tensors
+return function(draft)
+  local node_getters = tables.merge({}, draft.node)
+  local tensor_getters = tables.merge({}, draft.tensor)
+  local nodes, tensors = new_kind("node", node_getters), new_kind("tensor", tensor_getters)
+
+  local function input(node, position)
+    local tensor = tensors.get(draft.input(nodes.check(node), position))
+    if tensor and not tensor.absent then return tensor end
+  end
+
+  local function output(node, position)
+    local tensor = tensors.get(draft.output(nodes.check(node), position))
+    if tensor and not tensor.absent then return tensor end
+  end
+
+  node_getters.result = nil
+  function node_getters.input() return input end
+  function node_getters.output() return output end
+  function node_getters.inputs(node) return tensors.all(list_operands(draft.input, node)) end
+  function node_getters.outputs(node) return tensors.all(list_operands(draft.output, node)) end
+  function node_getters.owner(node) return nodes.get(draft.node.owner(node)) end
+  function node_getters.inner(node) return nodes.all(draft.node.inner(node)) end
+  add_family_getters(node_getters, draft, tensors)
+
+  function tensor_getters.producer(tensor) return nodes.get(draft.tensor.producer(tensor)) end
+  function tensor_getters.consumers(tensor) return nodes.all(distinct(draft.tensor.consumers(tensor))) end
+  return nodes, tensors
+end

@@ -1,0 +1,103 @@
+#include "passes/rewrite.h"
+
+#include "graph/draft_program.h"
+#include "passes/cost.h"
+#include "passes/infer/graph.h"
+#include "passes/planning.h"
+#include "passes/rewrite/infer_node.h"
+#include "passes/rewrite/open.h"
+
+/* A program with its shapes, and its works as the families count them. */
+typedef struct survey {
+  oc_plan plan;
+  oc_context context;
+  oc_costing costing;
+  oc_flattened flattened;
+} survey;
+
+typedef struct pipeline {
+  oc_arena *arena;
+  oc_script *script;
+  const void *rewrites;
+  oc_rewritten result;
+} pipeline;
+
+static void make_survey(survey *out, oc_arena *arena, pipeline *p) {
+  const oc_bindings *bindings = p->result.bindings;
+  const oc_policy policy = {.sizing = oc_default_sizing(), .enter = true};
+  out->context = oc_new_context(arena, p->script, &policy, bindings->program, &out->plan);
+  oc_inference inference;
+  oc_inference_init(&inference, &out->context, bindings, arena);
+  out->flattened = oc_make_plan(&inference, p->result.changed_by);
+  out->costing = (oc_costing){.context = &out->context, .arena = oc_arena_child(arena)};
+  oc_cost_plan(&out->costing, &(oc_reads){0});
+
+  oc_reads *reads = &p->result.log.reads;
+  oc_add_reads(reads, &inference.reads);
+  for (size_t i = 0; i < out->costing.results.count; i++)
+    oc_add_reads(reads, &out->costing.results.items[i]->reads);
+}
+
+static void free_program(void *program) { oc_arena_free(&((oc_program *)program)->arena); }
+
+/* An empty program that lasts as long as `arena`. */
+static oc_program *new_program(oc_arena *arena, const oc_program *before) {
+  oc_program *program = OC_NEW(arena, oc_program, 1);
+  *oc_defer(arena, free_program) = program;
+  oc_program_init(program, arena->guard, before->name);
+  program->format = before->format;
+  return program;
+}
+
+static const uint32_t *results_by_step(oc_arena *arena, const oc_costing *costing) {
+  size_t count = costing->context->plan->steps.count;
+  uint32_t *results = OC_NEW(arena, uint32_t, count);
+  for (uint32_t i = 0; i < count; i++) results[i] = oc_own_result(costing, i)->index;
+  return results;
+}
+
+static void run_one(pipeline *p, size_t index) {
+  const oc_program *before = p->result.bindings->program;
+  oc_arena *scratch = oc_arena_child(p->arena);
+  survey surveyed;
+  make_survey(&surveyed, scratch, p);
+
+  oc_draft draft;
+  oc_draft_init(&draft, scratch, new_program(p->arena, before), before->main);
+  oc_fill_draft(&draft, p->result.bindings, &surveyed.flattened, &surveyed.costing);
+  oc_node_inferrer inferrer;
+  oc_node_inferrer_init(&inferrer, &draft, &surveyed.context);
+  oc_editing editing = {.context = &surveyed.context,
+                        .draft = &draft,
+                        .results = results_by_step(scratch, &surveyed.costing),
+                        .infer = oc_infer_draft_node,
+                        .inferrer = &inferrer};
+  const char *name = oc_run_rewrite(&p->result.log, &editing, p->rewrites, index);
+  oc_add_reads(&p->result.log.reads, &inferrer.inference.reads);
+
+  if (editing.changed) {
+    oc_draft_finish(&draft);
+    oc_bindings *bindings = OC_NEW(p->arena, oc_bindings, 1);
+    oc_bindings_init(bindings, draft.program);
+    p->result.bindings = bindings;
+    p->result.changed_by = name;
+  } else {
+    free_program(draft.program);
+  }
+  oc_arena_free(scratch);
+}
+
+static void run_all(void *argument) {
+  pipeline *p = argument;
+  size_t count = oc_count_rewrites(p->script, p->rewrites);
+  for (size_t i = 0; i < count; i++) run_one(p, i);
+}
+
+oc_rewritten oc_rewrite(oc_arena *arena, oc_script *script, const oc_bindings *bindings) {
+  pipeline p = {.arena = arena,
+                .script = script,
+                .rewrites = bindings->rewrites,
+                .result = {.bindings = bindings, .log = {.arena = arena}}};
+  if (p.rewrites) oc_with_family_rules(script, run_all, &p);
+  return p.result;
+}

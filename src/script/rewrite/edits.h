@@ -1,0 +1,10 @@
+/* The native functions with which a rewrite changes its graph. */
+#ifndef OC_REWRITE_EDITS_H
+#define OC_REWRITE_EDITS_H
+
+#include <lua.h>
+
+/* Adds them to the table at the top of the stack. `run` is the index of their upvalue. */
+void oc_add_draft_edits(lua_State *L, int run);
+
+#endif
