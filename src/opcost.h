@@ -263,6 +263,10 @@ OPCOST_API opcost_status opcost_builder_add_input(opcost_builder *builder,
 OPCOST_API opcost_status opcost_builder_add_weight(opcost_builder *builder,
                                                    const opcost_tensor *weight);
 OPCOST_API opcost_status opcost_builder_add_node(opcost_builder *builder, const opcost_op *op);
+/* The scope and the device of the nodes that are added from now on. With a NULL scope, each node
+ * has the one that its name shows; with a NULL device, it has none. */
+OPCOST_API opcost_status opcost_builder_place(opcost_builder *builder, const char *scope,
+                                              const char *device);
 /* With no output added, every node counts. */
 OPCOST_API opcost_status opcost_builder_add_output(opcost_builder *builder, const char *name);
 /* The caller frees *out with opcost_model_free(), and the builder whether or not it finished. */
@@ -303,6 +307,9 @@ OPCOST_API opcost_status opcost_model_add_rewrite(opcost_model *model, const cha
                                                   const char *source, const opcost_attr *params,
                                                   size_t param_count);
 OPCOST_API opcost_status opcost_model_clear_rewrites(opcost_model *model);
+
+/* The model after its rewrites, as the graph table of graphs.md. It is lent as other JSON is. */
+OPCOST_API opcost_status opcost_model_graph_json(const char **out, opcost_model *model);
 
 /* Measured costs replace the rules' estimates: one node's time, or a file of them. */
 OPCOST_API opcost_status opcost_model_measure(opcost_model *model, const char *node,

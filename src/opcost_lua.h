@@ -34,9 +34,15 @@ OPCOST_API opcost_status opcost_lua_set_param(opcost_engine *engine, const char 
 OPCOST_API opcost_status opcost_lua_model_new(opcost_model **out, opcost_engine *engine,
                                               const char *name, struct lua_State *L, int index);
 
+/* The value at `source` is a name, a path, a function, a rewrite's table, or a table of `name` and
+ * `source`. That at `params` is a table by name, or nil. */
+OPCOST_API opcost_status opcost_lua_add_rewrite(opcost_model *model, struct lua_State *L,
+                                                int source, int params);
+
 /* Each pushes as a table what one of the *_json calls of opcost.h gives as text. */
 OPCOST_API opcost_status opcost_lua_push_device(struct lua_State *L, opcost_engine *engine);
 OPCOST_API opcost_status opcost_lua_push_info(struct lua_State *L, opcost_model *model);
+OPCOST_API opcost_status opcost_lua_push_graph(struct lua_State *L, opcost_model *model);
 OPCOST_API opcost_status opcost_lua_push_summary(struct lua_State *L, opcost_report *report);
 OPCOST_API opcost_status opcost_lua_push_node(struct lua_State *L, opcost_report *report,
                                               size_t node);

@@ -9,25 +9,29 @@
 /* It lives in its model's arena, and holds one of the model's references. */
 struct opcost_builder {
   opcost_model *model;
-  oc_linker scope;
-  bool open; /* neither failed nor finished */
+  oc_linker linker;
+  const char *scope, *device; /* of the nodes to come; interned, or NULL */
+  bool open;                  /* neither failed nor finished */
 };
 
 static void start_building(oc_program *program, void *out) {
-  opcost_builder *builder = *(opcost_builder **)out = OC_NEW(&program->arena, opcost_builder, 1);
+  opcost_builder *builder = OC_NEW(&program->arena, opcost_builder, 1);
+  *(opcost_builder **)out = builder;
   program->format = "graph";
   program->main = oc_graph_new(program, "main");
-  oc_linker_init(&builder->scope, program, program->main, NULL, oc_arena_child(&program->arena));
+  oc_linker_init(&builder->linker, program, program->main, NULL, oc_arena_child(&program->arena));
 }
 
 opcost_status opcost_builder_new(opcost_builder **out, opcost_engine *engine, const char *name) {
   opcost_model *model = NULL;
   opcost_status status =
       oc_model_new(&model, engine, name ? name : "graph", start_building, (void *)out);
-  if (status != OPCOST_OK)
+  if (status != OPCOST_OK) {
     *out = NULL;
-  else
-    (*out)->model = model, (*out)->open = true;
+    return status;
+  }
+  (*out)->model = model;
+  (*out)->open = true;
   return status;
 }
 
@@ -50,83 +54,128 @@ static oc_declared declare(oc_program *program, const opcost_tensor *given) {
   return (oc_declared){tensor, names};
 }
 
-static void add_source(oc_linker *scope, oc_role role, const opcost_tensor *given) {
+static void add_source(oc_linker *linker, oc_role role, const opcost_tensor *given) {
   if (!given || !given->name || !given->dtype)
-    oc_fail(scope->program->arena.guard, OPCOST_ERROR_ARGUMENT,
+    oc_fail(linker->program->arena.guard, OPCOST_ERROR_ARGUMENT,
             "an input or a weight needs a name and a dtype");
-  oc_build_source(scope, role, copy_name(scope->program, given->name),
-                  declare(scope->program, given));
+  oc_build_source(linker, role, copy_name(linker->program, given->name),
+                  declare(linker->program, given));
 }
 
-static void add_node(oc_linker *scope, oc_arena *scratch, const opcost_op *op) {
-  oc_program *program = scope->program;
-  oc_check_op(scratch->guard, op);
-  const char **inputs = OC_NEW(scratch, const char *, op->input_count);
+static void add_input(opcost_builder *builder, const void *input) {
+  add_source(&builder->linker, OC_INPUT, input);
+}
+
+static void add_weight(opcost_builder *builder, const void *weight) {
+  add_source(&builder->linker, OC_WEIGHT, weight);
+}
+
+static oc_named_op named_op(oc_program *program, const opcost_op *op) {
   const char **outputs = OC_NEW(&program->arena, const char *, op->output_count);
   oc_declared *declared = OC_NEW(&program->arena, oc_declared, op->output_count);
-  for (size_t i = 0; i < op->input_count; i++)
-    inputs[i] = op->inputs[i].name ? op->inputs[i].name : "";
   for (size_t i = 0; i < op->output_count; i++) {
     outputs[i] = copy_name(program, op->outputs[i].name);
     declared[i] = declare(program, &op->outputs[i]);
   }
-  uint32_t node = oc_build_op(
-      scope, &(oc_named_op){copy_name(program, op->name), op->type, op->domain ? op->domain : "",
-                            op->dialect, op->opset, outputs, declared, op->output_count});
-  oc_linker_begin_node(scope, node, inputs, op->input_count);
-  program->main->nodes.items[node].attrs = oc_attrs_from_host(&program->pool, scratch, op);
+  return (oc_named_op){.name = copy_name(program, op->name),
+                       .type = op->type,
+                       .domain = op->domain ? op->domain : "",
+                       .dialect = op->dialect,
+                       .opset = op->opset,
+                       .outputs = outputs,
+                       .declared = declared,
+                       .output_count = op->output_count};
 }
 
-typedef struct addition {
-  enum { INPUT, WEIGHT, NODE, OUTPUT, FINISH } kind;
-  const void *what;
+static void add_node(opcost_builder *builder, const void *argument) {
+  const opcost_op *op = argument;
+  oc_program *program = &builder->model->program;
+  oc_arena *scratch = &builder->model->engine->script->scratch;
+  oc_check_op(scratch->guard, op);
+  const char **inputs = OC_NEW(scratch, const char *, op->input_count);
+  for (size_t i = 0; i < op->input_count; i++)
+    inputs[i] = op->inputs[i].name ? op->inputs[i].name : "";
+  oc_named_op named = named_op(program, op);
+  uint32_t index = oc_build_op(&builder->linker, &named);
+  oc_linker_begin_node(&builder->linker, index, inputs, op->input_count);
+
+  oc_node *node = &program->main->nodes.items[index];
+  node->attrs = oc_attrs_from_host(&program->pool, scratch, op);
+  if (builder->scope) node->scope = builder->scope;
+  node->device = builder->device;
+}
+
+static void add_output(opcost_builder *builder, const void *name) {
+  oc_build_output(&builder->linker, copy_name(&builder->model->program, name), (oc_declared){0});
+}
+
+typedef struct placing {
+  const char *scope, *device;
+} placing;
+
+static void place(opcost_builder *builder, const void *argument) {
+  const placing *given = argument;
+  oc_pool *pool = &builder->model->program.pool;
+  builder->scope = given->scope ? oc_intern_string(pool, given->scope) : NULL;
+  builder->device = given->device ? oc_intern_string(pool, given->device) : NULL;
+}
+
+static void finish(opcost_builder *builder, const void *unused) {
+  (void)unused;
+  opcost_model *model = builder->model;
+  oc_arena_free(builder->linker.names.arena);
+  oc_program_finish(&model->program);
+  oc_bindings_init(&model->bindings, &model->program);
+}
+
+typedef void builder_step(opcost_builder *builder, const void *argument);
+
+typedef struct builder_call {
   opcost_builder *builder;
-} addition;
+  builder_step *step;
+  const void *argument;
+} builder_call;
 
-static void apply_addition(void *argument) {
-  const addition *a = argument;
-  opcost_model *model = a->builder->model;
-  oc_linker *scope = &a->builder->scope;
-  if (!a->builder->open)
-    oc_fail(&model->engine->guard, OPCOST_ERROR_ARGUMENT, "the builder has failed or finished");
-  a->builder->open = false;
-  switch (a->kind) {
-  case INPUT: add_source(scope, OC_INPUT, a->what); break;
-  case WEIGHT: add_source(scope, OC_WEIGHT, a->what); break;
-  case NODE: add_node(scope, &model->engine->script->scratch, a->what); break;
-  case OUTPUT: oc_build_output(scope, copy_name(&model->program, a->what), (oc_declared){0}); break;
-  case FINISH:
-    oc_arena_free(scope->names.arena);
-    oc_program_finish(&model->program);
-    oc_bindings_init(&model->bindings, &model->program);
-    return;
-  }
-  a->builder->open = true;
+/* The builder is closed during a step, so one that fails leaves it closed. */
+static void run_step(void *argument) {
+  const builder_call *call = argument;
+  opcost_builder *builder = call->builder;
+  if (!builder->open)
+    oc_fail(&builder->model->engine->guard, OPCOST_ERROR_ARGUMENT,
+            "the builder has failed or finished");
+  builder->open = false;
+  call->step(builder, call->argument);
+  builder->open = call->step != finish;
 }
 
-static opcost_status add(opcost_builder *builder, addition a) {
-  a.builder = builder;
-  return oc_engine_call(builder->model->engine, builder->model->program.name, apply_addition, &a);
+static opcost_status build(opcost_builder *builder, builder_step *step, const void *argument) {
+  opcost_model *model = builder->model;
+  builder_call call = {builder, step, argument};
+  return oc_engine_call(model->engine, model->program.name, run_step, &call);
 }
 
 opcost_status opcost_builder_add_input(opcost_builder *builder, const opcost_tensor *input) {
-  return add(builder, (addition){INPUT, .what = input});
+  return build(builder, add_input, input);
 }
 
 opcost_status opcost_builder_add_weight(opcost_builder *builder, const opcost_tensor *weight) {
-  return add(builder, (addition){WEIGHT, .what = weight});
+  return build(builder, add_weight, weight);
 }
 
 opcost_status opcost_builder_add_node(opcost_builder *builder, const opcost_op *op) {
-  return add(builder, (addition){NODE, .what = op});
+  return build(builder, add_node, op);
+}
+
+opcost_status opcost_builder_place(opcost_builder *builder, const char *scope, const char *device) {
+  return build(builder, place, &(placing){scope, device});
 }
 
 opcost_status opcost_builder_add_output(opcost_builder *builder, const char *name) {
-  return add(builder, (addition){OUTPUT, .what = name});
+  return build(builder, add_output, name);
 }
 
 opcost_status opcost_builder_finish(opcost_model **out, opcost_builder *builder) {
-  opcost_status status = add(builder, (addition){.kind = FINISH});
+  opcost_status status = build(builder, finish, NULL);
   *out = status == OPCOST_OK ? builder->model : NULL;
   if (*out) builder->model->references++;
   return status;

@@ -45,16 +45,11 @@ static oc_edge edge_to(const writer *w, level *at, uint32_t tensor) {
   return (oc_edge){(uint32_t)entry->number, 0};
 }
 
-static bool is_blank(const oc_node_extra *extra) {
-  if (extra->callee || extra->keyed) return false;
-  return !extra->changed_at && !extra->guess && !extra->declared_for && !extra->declared_wins;
-}
-
 static void add_node(const writer *w, const level *at, uint32_t index) {
   const oc_draft_node *it = oc_draft_node_at(w->draft, index);
   oc_node node = it->node;
   node.kept = oc_is_op(&node) && oc_draft_is_root(it);
-  if (!is_blank(&it->extra))
+  if (!oc_extra_is_blank(&it->extra))
     node.extra = oc_copy(&w->program->arena, &it->extra, 1, sizeof it->extra);
   w->positions[index] = oc_graph_add(w->program, at->graph, &node);
 }

@@ -145,6 +145,12 @@ void oc_graph_add_record(oc_program *program, oc_node node, const oc_tensor *con
 /* Sets `joins` and `closes_loop` from the node's type. */
 void oc_mark_loop_node(oc_node *node);
 
+/* Whether a node of a graph, as opposed to an op record, can do without it. */
+static inline bool oc_extra_is_blank(const oc_node_extra *extra) {
+  if (extra->callee || extra->port_names || extra->keyed) return false;
+  return !extra->changed_at && !extra->guess && !extra->declared_for && !extra->declared_wins;
+}
+
 /* NULL, or the name of the output that an input means. */
 static inline const char *oc_port_name(const oc_node *node, uint32_t input) {
   bool named = node->extra && node->extra->port_names && input < node->input_count;

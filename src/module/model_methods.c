@@ -101,6 +101,12 @@ static int model_clear_rewrites(lua_State *L) {
   return 0;
 }
 
+static int model_graph(lua_State *L) {
+  opcost_model *model = oc_check_model(L);
+  check_status(L, model, opcost_lua_push_graph(L, model));
+  return 1;
+}
+
 static int model_info(lua_State *L) {
   opcost_model *model = oc_check_model(L);
   check_status(L, model, opcost_lua_push_info(L, model));
@@ -127,6 +133,7 @@ const luaL_Reg oc_model_methods[] = {
     {"measure", model_measure},
     {"info", model_info},
     {"estimate", model_estimate},
+    {"graph", model_graph},
     {"rewrite", model_rewrite},
     {"clear_rewrites", model_clear_rewrites},
     {NULL, NULL},

@@ -4,217 +4,218 @@
 
 #include "graph/named_nodes.h"
 #include "graph/order.h"
-#include "script/description.h"
-#include "script/fields.h"
+#include "script/graph_table/nodes.h"
+#include "script/graph_table/references.h"
+#include "script/graph_table/values.h"
 
-typedef struct describer {
-  lua_State *L;
-  oc_script *script;
-  oc_program *program;
-  opcost_dialect dialect;
-  int opset, depth;
-} describer;
-
-/* Each of these reads a field of the table at the top of the stack. */
-static const char *text_field(const describer *d, const char *field, const char *otherwise) {
-  size_t length = 0;
-  int type = lua_getfield(d->L, -1, field);
-  if (type != LUA_TSTRING && (type != LUA_TNIL || !otherwise))
-    luaL_error(d->L, "'%s' must be a string", field);
-  const char *text = lua_tolstring(d->L, -1, &length);
-  text = text ? oc_program_name(d->program, text, length) : otherwise;
-  lua_pop(d->L, 1);
-  return text;
-}
-
-/* Pushes the list, which is empty if it is left out, and returns its length. */
-static size_t push_list(const describer *d, const char *field) {
-  int type = lua_getfield(d->L, -1, field);
-  if (type != LUA_TNIL && type != LUA_TTABLE) luaL_error(d->L, "'%s' must be a list", field);
-  return type == LUA_TNIL ? 0 : lua_rawlen(d->L, -1);
-}
-
-static void push_item(const describer *d, size_t index, const char *of) {
-  if (lua_rawgeti(d->L, -1, (lua_Integer)index + 1) != LUA_TTABLE)
-    luaL_error(d->L, "each of '%s' must be a table", of);
-}
-
-static const char **names_field(const describer *d, const char *field, size_t *count) {
-  *count = push_list(d, field);
-  const char **names = OC_NEW(&d->program->arena, const char *, *count);
-  for (size_t i = 0; i < *count; lua_pop(d->L, 1), i++) {
-    int type = lua_rawgeti(d->L, -1, (lua_Integer)i + 1);
-    if (type != LUA_TSTRING && type != LUA_TTABLE) luaL_error(d->L, "'%s' must list names", field);
-    names[i] = type == LUA_TTABLE
-                   ? text_field(d, "name", NULL)
-                   : oc_program_name(d->program, lua_tostring(d->L, -1), lua_rawlen(d->L, -1));
+static void read_sources(const oc_table_reader *reader, oc_namespace *names, const char *field,
+                         oc_role role) {
+  size_t count = oc_push_list_field(reader, field);
+  for (size_t i = 0; i < count; i++) {
+    oc_push_table_item(reader, i, field);
+    const char *name = oc_text_field(reader, "name", NULL);
+    oc_build_source(&names->tensors, role, name, oc_read_declared(reader));
+    lua_pop(reader->L, 1);
   }
-  lua_pop(d->L, 1);
-  return names;
+  lua_pop(reader->L, 1);
 }
 
-/* The tensor at the top of the stack, whose dims may be names. */
-static oc_declared declared_tensor(const describer *d) {
-  lua_State *L = d->L;
-  int original = lua_gettop(L);
-  size_t rank = push_list(d, "shape");
-  const char **names = OC_NEW(&d->program->arena, const char *, rank);
-  lua_newtable(L);
-  for (lua_pushnil(L); lua_next(L, original); lua_settable(L, -4)) {
-    lua_pushvalue(L, -2);
-    lua_insert(L, -2);
-  }
-  lua_newtable(L);
-  for (size_t i = 0; i < rank; oc_append(L), i++) {
-    if (lua_rawgeti(L, original + 1, (lua_Integer)i + 1) != LUA_TSTRING) continue;
-    names[i] = oc_intern_string(&d->program->pool, lua_tostring(L, -1));
-    lua_pop(L, 1);
-    lua_pushinteger(L, OC_UNKNOWN_DIM);
-  }
-  if (lua_isnil(L, original + 1))
-    lua_pop(L, 1);
+/* An output, a feed or a capture: a name, or a tensor's table with its `name` and perhaps the
+ * reference that it comes `from`. */
+static oc_terminal read_terminal(const oc_table_reader *reader, oc_namespace *names,
+                                 const char *what) {
+  lua_State *L = reader->L;
+  bool is_table = lua_istable(L, -1);
+  if (is_table && oc_has_field(reader, "from"))
+    lua_getfield(L, -1, "from");
   else
-    lua_setfield(L, -2, "shape");
-  const oc_tensor *tensor = oc_check_tensor(d->script, &d->program->pool, -1);
-  lua_settop(L, original);
-  return (oc_declared){oc_tensor_anonymous(&d->program->pool, tensor), names};
-}
-
-static oc_graph *describe_graph(describer *d, oc_linker *outer);
-
-static bool has_field(lua_State *L, const char *field) {
-  bool found = lua_getfield(L, -1, field) != LUA_TNIL;
+    lua_pushvalue(L, -1);
+  oc_terminal terminal;
+  if (!oc_read_reference(&terminal, reader, names))
+    oc_fail(reader->script->guard, OPCOST_ERROR_INPUT, "nothing makes the %s '%s'", what,
+            terminal.name);
   lua_pop(L, 1);
-  return found;
+  if (!is_table) return terminal;
+  terminal.name = oc_text_field(reader, "name", NULL);
+  terminal.declared = oc_read_declared(reader);
+  return terminal;
 }
 
-static const oc_attr *describe_attr(describer *d, oc_linker *scope);
+static void add_capture(const oc_table_reader *reader, oc_namespace *names) {
+  oc_linker *outer = &names->outer->tensors;
+  oc_graph *graph = names->tensors.graph;
+  oc_terminal source = read_terminal(reader, names->outer, "captured tensor");
+  if (source.edge.port == OC_NONE) source.edge.port = 0;
+  uint32_t node =
+      oc_graph_add_source(reader->program, graph, OC_INPUT, source.name, source.declared);
+  uint32_t owner_edge = outer->linked_inputs + (uint32_t)outer->captured.count;
+  *OC_PUSH(&reader->program->arena, graph->captures) = (oc_capture){node, owner_edge};
+  *OC_PUSH(outer->names.arena, outer->captured) = source.edge;
+  if (!oc_linker_define(&names->tensors, source.name, (oc_edge){node, 0}))
+    oc_fail(reader->script->guard, OPCOST_ERROR_INPUT, "two tensors are called '%s'", source.name);
+}
 
-static oc_attr describe_table(describer *d, oc_linker *scope) {
-  lua_State *L = d->L;
-  if (has_field(L, "nodes")) return (oc_attr){OC_ATTR_GRAPH, .graph = describe_graph(d, scope)};
-  if (has_field(L, "dtype") || has_field(L, "shape"))
-    return (oc_attr){OC_ATTR_TENSOR, .tensor = declared_tensor(d).tensor};
-  size_t count = lua_rawlen(L, -1);
-  const oc_attr **items = OC_NEW(&d->script->scratch, const oc_attr *, count);
-  for (size_t i = 0; i < count; lua_pop(L, 1), i++) {
-    lua_rawgeti(L, -1, (lua_Integer)i + 1);
-    items[i] = describe_attr(d, scope);
+static void read_captures(const oc_table_reader *reader, oc_namespace *names) {
+  size_t count = oc_push_list_field(reader, "captures");
+  if (count && !names->outer) luaL_error(reader->L, "only a body has 'captures'");
+  for (size_t i = 0; i < count; i++) {
+    oc_push_table_item(reader, i, "captures");
+    add_capture(reader, names);
+    lua_pop(reader->L, 1);
   }
-  return (oc_attr){OC_ATTR_LIST, count, .items = items};
+  lua_pop(reader->L, 1);
 }
 
-static const oc_attr *describe_attr(describer *d, oc_linker *scope) {
-  lua_State *L = d->L;
-  oc_attr attr = {OC_ATTR_BOOLEAN, .integer = lua_toboolean(L, -1)};
-  if (++d->depth > 2 * OC_MAX_GRAPH_DEPTH) luaL_error(L, "attributes nest too deeply");
-  luaL_checkstack(L, LUA_MINSTACK, NULL);
-  if (lua_isinteger(L, -1))
-    attr = (oc_attr){OC_ATTR_INTEGER, .integer = lua_tointeger(L, -1)};
-  else if (lua_type(L, -1) == LUA_TNUMBER)
-    attr = (oc_attr){OC_ATTR_REAL, .real = lua_tonumber(L, -1)};
-  else if (lua_isstring(L, -1))
-    attr = (oc_attr){OC_ATTR_TEXT, lua_rawlen(L, -1), .text = lua_tostring(L, -1)};
-  else if (lua_istable(L, -1))
-    attr = describe_table(d, scope);
-  else if (!lua_isboolean(L, -1))
-    luaL_error(L, "an attribute cannot be a %s", luaL_typename(L, -1));
-  d->depth--;
-  return oc_attr_intern(&d->program->pool, &attr);
-}
-
-static const oc_attr *describe_attrs(describer *d, oc_linker *scope, const char *holder) {
-  lua_State *L = d->L;
-  OC_LIST(oc_field) fields = {0};
-  push_list(d, holder);
-  if (lua_istable(L, -1))
-    for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
-      if (lua_type(L, -2) != LUA_TSTRING) luaL_error(L, "'attrs' must be a table by name");
-      oc_field field = {oc_intern_string(&d->program->pool, lua_tostring(L, -2)),
-                        describe_attr(d, scope)};
-      *OC_PUSH(&d->script->scratch, fields) = field;
-    }
-  lua_pop(L, 1);
-  return oc_attr_table(&d->program->pool, fields.items, fields.count);
-}
-
-const oc_attr *oc_attrs_in_field(oc_script *script, oc_program *program, const char *field) {
-  return describe_attrs(&(describer){.L = script->L, .script = script, .program = program}, NULL,
-                        field);
-}
-
-static void describe_sources(const describer *d, oc_linker *scope, const char *field,
-                             oc_role role) {
-  for (size_t i = 0, count = push_list(d, field); i < count; lua_pop(d->L, 1), i++) {
-    push_item(d, i, field);
-    oc_build_source(scope, role, text_field(d, "name", NULL), declared_tensor(d));
+static void read_nodes(oc_table_reader *reader, oc_namespace *names) {
+  names->first_node = (uint32_t)names->tensors.graph->nodes.count;
+  names->node_count = oc_push_list_field(reader, "nodes");
+  for (size_t i = 0; i < names->node_count; i++) {
+    oc_push_table_item(reader, i, "nodes");
+    oc_add_table_node(reader, names);
+    lua_pop(reader->L, 1);
   }
-  lua_pop(d->L, 1);
-}
-
-/* Of outputs that are given as tensors, not as bare names. */
-static const oc_declared *declared_outputs(const describer *d) {
-  size_t count = push_list(d, "outputs");
-  oc_declared *declared = OC_NEW(&d->program->arena, oc_declared, count);
-  for (size_t i = 0; i < count; lua_pop(d->L, 1), i++)
-    if (lua_rawgeti(d->L, -1, (lua_Integer)i + 1) == LUA_TTABLE) declared[i] = declared_tensor(d);
-  lua_pop(d->L, 1);
-  return declared;
-}
-
-static void describe_node(const describer *d, oc_linker *scope) {
-  oc_named_op op = {.name = text_field(d, "name", ""),
-                    .type = text_field(d, "op", NULL),
-                    .domain = text_field(d, "domain", ""),
-                    .dialect = d->dialect,
-                    .opset = d->opset};
-  if (lua_getfield(d->L, -1, "opset") == LUA_TNUMBER) op.opset = (int)lua_tointeger(d->L, -1);
-  lua_pop(d->L, 1);
-  op.outputs = names_field(d, "outputs", &op.output_count);
-  op.declared = declared_outputs(d);
-  oc_build_op(scope, &op);
-}
-
-static void link_node(describer *d, oc_linker *scope, uint32_t node) {
-  size_t count = 0;
-  const char **inputs = names_field(d, "inputs", &count);
-  oc_linker_begin_node(scope, node, inputs, count);
-  const oc_attr *attrs = describe_attrs(d, scope, "attrs");
-  scope->graph->nodes.items[node].attrs = attrs;
-  oc_linker_end_node(scope, node);
-}
-
-static oc_graph *describe_graph(describer *d, oc_linker *outer) {
-  oc_graph *graph = oc_graph_new(d->program, text_field(d, "name", outer ? "body" : "main"));
-  oc_linker scope;
-  oc_linker_init(&scope, d->program, graph, outer, &d->script->scratch);
-  describe_sources(d, &scope, "inputs", OC_INPUT);
-  describe_sources(d, &scope, "weights", OC_WEIGHT);
-  size_t first = graph->nodes.count, count = push_list(d, "nodes");
-  for (size_t i = 0; i < count; lua_pop(d->L, 1), i++) {
-    push_item(d, i, "nodes");
-    describe_node(d, &scope);
+  for (size_t i = 0; i < names->node_count; i++) {
+    oc_push_table_item(reader, i, "nodes");
+    oc_link_table_node(reader, names, names->first_node + (uint32_t)i);
+    lua_pop(reader->L, 1);
   }
-  for (size_t i = 0; i < count; lua_pop(d->L, 1), i++) {
-    push_item(d, i, "nodes");
-    link_node(d, &scope, (uint32_t)(first + i));
+  lua_pop(reader->L, 1);
+}
+
+static void read_outputs(const oc_table_reader *reader, oc_namespace *names) {
+  bool has_control = false;
+  size_t count = oc_push_list_field(reader, "outputs");
+  for (size_t i = 0; i < count; i++) {
+    lua_rawgeti(reader->L, -1, (lua_Integer)i + 1);
+    oc_terminal output = read_terminal(reader, names, "output");
+    lua_pop(reader->L, 1);
+    bool is_control = output.edge.port == OC_NONE;
+    if (has_control && !is_control && names->tensors.graph != reader->program->main)
+      luaL_error(reader->L, "the output '%s' must come before those that are nodes", output.name);
+    has_control |= is_control;
+    *OC_PUSH(&reader->program->arena, names->tensors.graph->outputs) = output;
   }
-  lua_pop(d->L, 1);
-  const char **outputs = names_field(d, "outputs", &count);
-  const oc_declared *declared = declared_outputs(d);
-  for (size_t i = 0; i < count; i++) oc_build_output(&scope, outputs[i], declared[i]);
+  lua_pop(reader->L, 1);
+}
+
+/* The names by which the inputs are bound, in the place of the inputs' own. */
+static void read_feeds(const oc_table_reader *reader, oc_namespace *names) {
+  oc_program *program = reader->program;
+  program->feeds.count = 0;
+  size_t count = oc_push_list_field(reader, "feeds");
+  for (size_t i = 0; i < count; i++) {
+    lua_rawgeti(reader->L, -1, (lua_Integer)i + 1);
+    oc_terminal feed = read_terminal(reader, names, "feed");
+    lua_pop(reader->L, 1);
+    if (feed.edge.node == OC_NONE) luaL_error(reader->L, "a feed cannot be absent");
+    *OC_PUSH(&program->arena, program->feeds) = feed;
+  }
+  lua_pop(reader->L, 1);
+}
+
+static void init_names(oc_namespace *names, const oc_table_reader *reader, oc_graph *graph,
+                       oc_namespace *outer) {
+  oc_arena *scratch = &reader->script->scratch;
+  *names = (oc_namespace){.nodes = {.arena = scratch}, .outer = outer};
+  oc_linker_init(&names->tensors, reader->program, graph, outer ? &outer->tensors : NULL, scratch);
+}
+
+static void fill_graph(oc_table_reader *reader, oc_graph *graph, oc_namespace *outer) {
+  oc_namespace names;
+  init_names(&names, reader, graph, outer);
+  read_sources(reader, &names, "inputs", OC_INPUT);
+  read_sources(reader, &names, "weights", OC_WEIGHT);
+  read_captures(reader, &names);
+  read_nodes(reader, &names);
+  read_outputs(reader, &names);
+  if (graph == reader->program->main && oc_has_field(reader, "feeds")) read_feeds(reader, &names);
+}
+
+/* A graph that stands alone: it has no names around it, and its inputs are not the model's. */
+static void fill_function(oc_table_reader *reader, oc_graph *graph) {
+  size_t feed_count = reader->program->feeds.count;
+  fill_graph(reader, graph, NULL);
+  reader->program->feeds.count = feed_count;
+}
+
+static oc_graph *read_body(oc_table_reader *reader, oc_namespace *outer) {
+  if (++reader->body_depth > OC_MAX_GRAPH_DEPTH + 1)
+    luaL_error(reader->L, "attributes nest too deeply");
+  luaL_checkstack(reader->L, LUA_MINSTACK, NULL);
+  oc_graph *graph = oc_graph_new(reader->program, oc_text_field(reader, "name", "body"));
+  graph->is_function = oc_flag_field(reader, "is_function");
+  if (outer)
+    fill_graph(reader, graph, outer);
+  else
+    fill_function(reader, graph);
+  reader->body_depth--;
   return graph;
 }
 
+static oc_table_reader new_reader(oc_script *script, oc_program *program) {
+  return (oc_table_reader){.L = script->L,
+                           .script = script,
+                           .program = program,
+                           .dialect = OPCOST_ONNX,
+                           .function_names = {.arena = &script->scratch},
+                           .read_body = read_body};
+}
+
+const oc_attr *oc_attrs_in_field(oc_script *script, oc_program *program, const char *field) {
+  oc_table_reader reader = new_reader(script, program);
+  return oc_read_attrs(&reader, NULL, field);
+}
+
+/* Makes every function, still empty, since any may call any other. */
+static void declare_functions(oc_table_reader *reader) {
+  size_t count = oc_push_list_field(reader, "functions");
+  for (size_t i = 0; i < count; i++) {
+    oc_push_table_item(reader, i, "functions");
+    oc_graph *graph = oc_graph_new(reader->program, oc_text_field(reader, "name", NULL));
+    graph->is_function = true;
+    if (oc_flag_field(reader, "is_main")) reader->program->main = graph;
+    *OC_PUSH(&reader->script->scratch, reader->functions) = graph;
+    oc_map_put(&reader->function_names, graph->name, strlen(graph->name), NULL)->constant = graph;
+    lua_pop(reader->L, 1);
+  }
+  lua_pop(reader->L, 1);
+}
+
+static bool lists_main(const oc_table_reader *reader) {
+  bool found = false;
+  size_t count = oc_push_list_field(reader, "functions");
+  for (size_t i = 0; i < count; i++) {
+    oc_push_table_item(reader, i, "functions");
+    found |= oc_flag_field(reader, "is_main");
+    lua_pop(reader->L, 1);
+  }
+  lua_pop(reader->L, 1);
+  return found;
+}
+
+static void fill_functions(oc_table_reader *reader) {
+  oc_push_list_field(reader, "functions");
+  for (size_t i = 0; i < reader->functions.count; i++) {
+    if (reader->functions.items[i] == reader->program->main) continue;
+    oc_push_table_item(reader, i, "functions");
+    fill_function(reader, reader->functions.items[i]);
+    lua_pop(reader->L, 1);
+  }
+  lua_pop(reader->L, 1);
+}
+
 void oc_read_graph_table(oc_script *script, oc_program *program) {
-  describer *d = &(describer){.L = script->L, .script = script, .program = program};
-  const char *dialect = text_field(d, "dialect", "onnx");
-  d->dialect = strcmp(dialect, "onnx") == 0 ? OPCOST_ONNX : OPCOST_TENSORFLOW;
-  if (strcmp(dialect, oc_dialect_name(d->dialect)) != 0)
-    luaL_error(d->L, "unknown dialect '%s'", dialect);
-  if (lua_getfield(d->L, -1, "opset") == LUA_TNUMBER) d->opset = (int)lua_tointeger(d->L, -1);
-  lua_pop(d->L, 1);
+  oc_table_reader reader = new_reader(script, program);
+  reader.dialect = oc_dialect_field(&reader);
+  reader.opset = (int)oc_integer_field(&reader, "opset", 0);
   program->format = "graph";
-  program->main = describe_graph(d, NULL);
+  program->typed = oc_flag_field(&reader, "typed");
+  if (oc_has_field(&reader, "needs_fetch"))
+    program->needs_fetch = oc_text_field(&reader, "needs_fetch", NULL);
+  if (!lists_main(&reader))
+    program->main = oc_graph_new(program, oc_text_field(&reader, "name", "main"));
+  declare_functions(&reader);
+  fill_functions(&reader);
+  fill_graph(&reader, program->main, NULL);
   oc_program_finish(program);
 }

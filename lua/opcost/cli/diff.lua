@@ -18,7 +18,7 @@ local usage = require("opcost.cli.usage")
 local SHOWN = 10
 
 -- After --vs these start afresh. Any other list goes on from what came before.
-local REPLACED = { "rules", "fetch", "tag", "measured" }
+local REPLACED = { "rules", "fetch", "rewrite", "tag", "measured" }
 
 ---The action of --vs: what is parsed so far describes the old side.
 ---@param args table
@@ -116,7 +116,7 @@ end
 ---@param args table
 ---@return boolean whether an option says how to estimate
 local function sets_anything(args)
-  for _, key in ipairs { "rules", "set", "dim", "input", "value", "fetch", "measured" } do
+  for _, key in ipairs { "rules", "set", "dim", "input", "value", "fetch", "rewrite", "measured" } do
     if args[key][1] then return true end
   end
   return args.device ~= nil or args.overlap ~= nil

@@ -23,6 +23,7 @@ function models.read(engine, path, args, bytes)
   else
     model = engine:open(path == "-" and "/dev/stdin" or path, how)
   end
+  for _, rewrite in ipairs(args.rewrite or {}) do output.spare(args.output, { rewrite.source }) end
   if not args.device and model:info().own_devices then engine:set_device(UNUSED_DEVICE) end
   return model
 end
@@ -80,6 +81,7 @@ function models.bind(model, args, peers)
   models.set_shapes(model, args, peers)
   for _, input in ipairs(args.value or {}) do model:set_value(input.name, input.value) end
   for _, name in ipairs(args.fetch or {}) do model:fetch(name) end
+  for _, rewrite in ipairs(args.rewrite or {}) do model:rewrite(rewrite.source, rewrite.params) end
   for _, path in ipairs(args.measured or {}) do model:measure(path) end
   return model
 end

@@ -96,7 +96,22 @@ function options.new_engine(args)
   return engine
 end
 
----Adds --dim, --input, --value, --fetch, --signature and --tag.
+---An argparse converter for FILE or FILE:NAME=VALUE,NAME=VALUE. The rewrite gives each value its type.
+---@param word string
+---@return { source: string, params: table<string, string> }?, string?
+local function rewrite(word)
+  local source, settings = word:match("^(.-):([%a_][%w_]*=.*)$")
+  if not source then return { source = word, params = {} } end
+  local params = {}
+  for setting in settings:gmatch("[^,]+") do
+    local name, value = setting:match("^([%a_][%w_]*)=(.*)$")
+    if not name then return nil, ("--rewrite: expected a form such as mine.lua:bits=8, got '%s'"):format(word) end
+    params[name] = value
+  end
+  return { source = source, params = params }
+end
+
+---Adds --dim, --input, --value, --fetch, --rewrite, --signature and --tag.
 ---@param parser table
 ---@return table<string, table> options by name, for a command that changes one
 function options.add_model(parser)
@@ -109,10 +124,12 @@ function options.add_model(parser)
     value = parser:option("--value", "Set an input's value."):argname("NAME=V[,V...]"):count("*")
       :convert(options.setting("--value", "size=224,224", values)),
     fetch = parser:option("--fetch", "Estimate only what this tensor or node needs."):argname("NAME"):count("*"),
+    rewrite = parser:option("--rewrite", "Change the graph with a Lua rewrite, whose parameters may follow its name.")
+      :argname("FILE[:NAME=V,...]"):count("*"):convert(rewrite),
     signature = parser:option("--signature", "A SavedModel's signature."):argname("NAME"),
     tag = parser:option("--tag", "A tag of a SavedModel's graph."):argname("TAG"):count("*"),
   }
-  parser:group("Model", added.dim, added.input, added.value, added.fetch, added.signature, added.tag)
+  parser:group("Model", added.dim, added.input, added.value, added.fetch, added.rewrite, added.signature, added.tag)
   return added
 end
 

@@ -127,6 +127,7 @@ end
 ---@return string[] sentences
 function notes.gaps(figures, view)
   local summary, gaps = figures.summary, unused(figures, view.engine)
+  for _, note in ipairs(summary.rewrite_notes or {}) do gaps[#gaps + 1] = note end
   gaps[#gaps + 1] = unmatched_note(summary.unmatched_measurements)
   gaps[#gaps + 1] = unbound_note(summary.unbound_dims, view.model)
   gaps[#gaps + 1] = unruled_note(summary.unruled_ops, view)
@@ -152,7 +153,9 @@ end
 ---@param summary table
 ---@return string
 function notes.title(summary)
-  return ("%s on %s with %s"):format(summary.model, summary.device, table.concat(summary.rules, " + "))
+  local model = summary.model
+  if summary.rewrites then model = ("%s after %s"):format(model, table.concat(summary.rewrites, ", ")) end
+  return ("%s on %s with %s"):format(model, summary.device, table.concat(summary.rules, " + "))
 end
 
 return notes
