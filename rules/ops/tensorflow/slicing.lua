@@ -27,8 +27,9 @@ end
 ---@return opcost.Work
 local function strided_slice_cost(op)
   if free.is_shape_arithmetic(op) then return free.shape() end
-  local bounds_fit, terms = pcall(strided.terms, op, input(op, 1).shape)
-  if not (bounds_fit and terms) then return copy.slice(op) end
+  local has_bounds = op:input(2) and op:input(3) and op:input(4)
+  local terms = has_bounds and strided.terms(op, input(op, 1).shape)
+  if not terms then return copy.slice(op) end
   local steps, source_axes = {}, {}
   for _, term in ipairs(terms) do
     if term.position then steps[term.position] = values.known(term.step or 1) or 1 end

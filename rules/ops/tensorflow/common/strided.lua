@@ -18,15 +18,12 @@ local function has(mask, entry) return mask >> (entry - 1) & 1 == 1 end
 ---@param attrs table
 ---@param entries integer
 ---@param shape integer[]
----@return integer
+---@return integer # negative if there are too many entries
 local function dims_left_whole(attrs, entries, shape)
-  local ellipsis = attrs.ellipsis_mask
-  if ellipsis & (ellipsis - 1) ~= 0 then fail("a slice can have only one ellipsis") end
   local left = #shape
   for entry = 1, entries do
-    if not has(ellipsis | attrs.new_axis_mask, entry) then left = left - 1 end
+    if not has(attrs.ellipsis_mask | attrs.new_axis_mask, entry) then left = left - 1 end
   end
-  if left < 0 then fail("%d indices are too many for %s", #shape - left, shape) end
   return left
 end
 
@@ -48,19 +45,32 @@ local function bounds_of(op)
   if not steps then return end
   starts = starts or operands.repeated({}, values.UNKNOWN, #steps)
   stops = stops or operands.repeated({}, values.UNKNOWN, #steps)
-  if #starts ~= #steps or #stops ~= #steps then
-    fail("begin, end and strides have %d, %d and %d elements", #starts, #stops, #steps)
-  end
   return starts, stops, steps
 end
 
----What a StridedSlice does with each dim of its source, in order; nil if that is not known.
+---Why the bounds and masks cannot slice a tensor of that shape, as the arguments of `fail`; nil if they can.
+---@param op opcost.Op
+---@param shape shapes.Shape
+---@return table?
+local function problem_with(op, shape)
+  local starts, stops, steps = bounds_of(op)
+  if not (shape and steps) then return nil end
+  if #starts ~= #steps or #stops ~= #steps then
+    return { "begin, end and strides have %d, %d and %d elements", #starts, #stops, #steps }
+  end
+  local ellipsis = op.attrs.ellipsis_mask
+  if ellipsis & (ellipsis - 1) ~= 0 then return { "a slice can have only one ellipsis" } end
+  local left = dims_left_whole(op.attrs, #steps, shape)
+  if left < 0 then return { "%d indices are too many for %s", #shape - left, shape } end
+end
+
+---What a StridedSlice does with each dim of its source, in order; nil if that is not known, or the bounds do not fit.
 ---@param op opcost.Op
 ---@param shape shapes.Shape of the source
 ---@return tensorflow.SliceTerm[]?
 function strided.terms(op, shape)
   local attrs = op.attrs
-  if not shape then return nil end
+  if not shape or problem_with(op, shape) then return nil end
   local starts, stops, steps = bounds_of(op)
   if not (starts and stops and steps) then return nil end
 
@@ -110,6 +120,8 @@ end
 ---@return shapes.Shape
 ---@return table<integer, shapes.Slice>?
 function strided.select(op, source)
+  local problem = problem_with(op, source)
+  if problem then fail(table.unpack(problem)) end
   local terms = strided.terms(op, source)
   if not (source and terms) then return end
   local shape, cuts = {}, {}
