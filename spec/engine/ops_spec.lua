@@ -82,6 +82,16 @@ describe("an index of a user's own", function()
   end)
 end)
 
+describe("the shipped indexes", function()
+  it("let an unknown op be costed without reading a rule file", function()
+    local engine = kit.engine()
+    kit.unary(engine, "Relu")
+    local files = #engine:files()
+    kit.unary(engine, "my:Unknown")
+    assert.equal(files, #engine:files())
+  end)
+end)
+
 describe("a helper module's name of release 1.0", function()
   it("gives the module that took its place", function()
     local source = [[local rules = require("opcost.rules").new {}

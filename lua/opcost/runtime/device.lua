@@ -71,8 +71,9 @@ end
 ---@return table
 local function extend(base, own)
   local params = tables.merge({}, base.params, own.params)
-  local sets = base.sets and tables.merge({}, base.sets)
-  for name, set in next, sets and own.sets or {} do
+  if not base.sets then return tables.merge({}, base, own, { params = params }) end
+  local sets = tables.merge({}, base.sets)
+  for name, set in next, own.sets or {} do
     sets[name] = extend(sets[name] or {}, set)
   end
   return tables.merge({}, base, own, { params = params, sets = sets })
@@ -87,13 +88,20 @@ local function require_rates(where, fields)
   end
 end
 
+---@param source opcost.DeviceSource
+---@return string
+local function name_of(source)
+  if type(source) == "string" then return source end
+  return source.name or "custom"
+end
+
 ---@param loader opcost.runtime.Loader
 ---@param source opcost.DeviceSource
 ---@param from? opcost.runtime.File
 ---@param depth integer
 ---@return opcost.Device
 local function load_device(loader, source, from, depth)
-  local file, fields
+  local file
   if type(source) == "string" then
     file = loader:find("device", source, from)
   elseif type(source) == "table" and source.source then
@@ -101,15 +109,16 @@ local function load_device(loader, source, from, depth)
   end
   local where = file and file.label or "device"
   if depth > DEEPEST then expect.fail(where, "devices extend each other in a circle") end
-  if file then fields = new_modules(loader, file):run(file) else fields = source end
+  local fields = source --[[@as any]]
+  if file then fields = new_modules(loader, file):run(file) end
   fields = tables.copy(fields)
   if file and fields == nil then expect.fail(where, "a device file must end with 'return { ... }'") end
   if type(fields) == "table" and fields.registrations then expect.fail(where, "these are rules, not a device") end
   check(where, fields)
-  local name = fields.name or type(source) == "string" and source or source.name or "custom"
-  if fields.rules and file and file.path and fields.rules:find("^[^/].*%.lua$") then
-    fields.rules = (file.path:match("^.*/") or "") .. fields.rules
-  end
+
+  local name = fields.name or name_of(source)
+  local has_relative_rules = fields.rules and fields.rules:find("^[^/].*%.lua$")
+  if has_relative_rules then fields.rules = loader.folder_of(file) .. fields.rules end
   if fields.extends then
     fields = extend(load_device(loader, fields.extends, file, depth + 1), fields)
   end
@@ -148,7 +157,8 @@ end
 ---@param read fun(holder: table): any
 ---@return any
 local function for_sets_in_use(fields, stack, read)
-  for i = fields.sets and #stack.layers or 0, stack.floor, -1 do
+  if not fields.sets then return read(fields) end
+  for i = #stack.layers, stack.floor, -1 do
     local set = fields.sets[set_key(stack.layers[i].name)]
     if set and read(set) ~= nil then return read(set) end
   end

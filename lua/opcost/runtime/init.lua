@@ -11,16 +11,21 @@ local tables = require("opcost.runtime.tables")
 
 local runtime = {}
 
-local own_folders, rule_sources = {}, {}
+local own_folders = {} ---@type string[]
+local rule_sources = {} ---@type opcost.RulesSource[]
 local device_source = "h100" ---@type opcost.DeviceSource
-local chosen, overlap = {}, nil ---@type table<string, number>, boolean?
+local chosen = {} ---@type table<string, number> the parameters that the host has set
+local overlap = nil ---@type boolean?
 
 -- Loaded on demand, so that the defaults are never read when something else is chosen.
 local loader, device, stack, evaluator, params
 local family_evaluator
 
--- What each parameter is worth, and the revision at which that or the device last changed.
-local values, changed_at, revision, device_changed_at = {}, {}, 0, 0
+-- Each parameter's value, and the revision at which that or the device last changed.
+local values, changed_at = {}, {}
+local revision, device_changed_at = 0, 0
+
+-- The read-only copy of the device that rules see, and the device that it was made from.
 local device_view, viewed_device
 
 ---@return string[]
@@ -51,7 +56,8 @@ local function device_rules() return current_device().rules or "roofline" end
 ---@return opcost.Device
 local function device_for_rules()
   local own = native.read_device()
-  return own and tables.frozen(tables.copy(devices.of_record(own, device))) or device_view
+  if not own then return device_view end
+  return tables.frozen(devices.of_record(own, device))
 end
 
 ---@param loaded opcost.runtime.Stack
@@ -65,7 +71,8 @@ end
 
 ---@return opcost.runtime.Stack
 local function current_stack()
-  if not stack or stack.default and stack.default ~= device_rules() then
+  local default_has_changed = stack and stack.default and stack.default ~= device_rules()
+  if not stack or default_has_changed then
     use(new_stack(current_loader(), rule_sources, device_rules))
   end
   return stack
@@ -79,17 +86,26 @@ end
 
 ---@param source opcost.DeviceSource
 function runtime.set_device(source)
-  device, device_source = devices.load(current_loader(), source), tables.copy(source)
+  device = devices.load(current_loader(), source)
+  device_source = tables.copy(source)
 end
 
 ---@param sources opcost.RulesSource[]
 function runtime.set_rules(sources)
-  if #sources > 0 then use(new_stack(current_loader(), sources, device_rules)) else stack = nil end
+  if #sources > 0 then
+    use(new_stack(current_loader(), sources, device_rules))
+  else
+    stack = nil
+  end
   rule_sources = tables.merge({}, sources)
 end
 
 ---@param source opcost.RulesSource
-function runtime.add_rules(source) runtime.set_rules(tables.merge({ [#rule_sources + 1] = source }, rule_sources)) end
+function runtime.add_rules(source)
+  local sources = tables.merge({}, rule_sources)
+  table.insert(sources, source)
+  runtime.set_rules(sources)
+end
 
 ---@param op string
 ---@param rule function
@@ -125,7 +141,8 @@ end
 function runtime.set_param(name, value)
   local known = current_stack().param_index
   if not known[name] then
-    local hint = expect.nearest(name, known):gsub("^$", "; 'opcost rules NAME' lists a set's")
+    local hint = expect.nearest(name, known)
+    if hint == "" then hint = "; 'opcost rules NAME' lists a set's" end
     native.fail("argument", ("the rules have no parameter '%s'%s"):format(name, hint))
   end
   if value ~= nil then
@@ -144,16 +161,19 @@ function runtime.set_overlap(flag) overlap = flag end
 ---@param param opcost.Param
 ---@return number
 local function value_of(param)
+  if chosen[param.name] then return chosen[param.name] end
   local fitted = devices.fitted(current_device(), stack, param.name)
-  local problem = fitted and not chosen[param.name] and out_of_bounds(param, fitted)
+  if not fitted then return param.default end
+  local problem = out_of_bounds(param, fitted)
   if problem then expect.fail(device.name, "parameter %s", problem) end
-  return chosen[param.name] or fitted or param.default
+  return fitted
 end
 
 ---@param own? table the device of an op record
 ---@return table # the device as the core times with it
 function runtime.figures(own)
-  local figures = devices.figures(own and devices.of_record(own, device) or device, stack, params) --[[@as table]]
+  local fields = own and devices.of_record(own, device) or device
+  local figures = devices.figures(fields, stack, params) --[[@as table]]
   if stack.options.overlap ~= nil then figures.overlap = stack.options.overlap end
   if overlap ~= nil then figures.overlap = overlap end
   figures.residency = stack.options.residency
@@ -168,10 +188,15 @@ function runtime.prepare()
   revision = revision + 1
   for i, param in ipairs(current_stack().params) do
     local value = value_of(param)
-    if value ~= values[i] then values[i], changed_at[i] = value, revision end
+    if value ~= values[i] then
+      values[i] = value
+      changed_at[i] = revision
+    end
   end
   if current_device() ~= viewed_device then
-    device_view, viewed_device, device_changed_at = tables.frozen(device), device, revision
+    device_view = tables.frozen(device)
+    viewed_device = device
+    device_changed_at = revision
   end
   return evaluator, stack.options, revision
 end
@@ -212,7 +237,8 @@ function runtime.layers()
   local list = {}
   for i, layer in ipairs(current_stack().layers) do
     list[i] = { name = layer.name, description = layer.about.description, path = layer.path }
-    list[i].hidden, list[i].ops = i > 1 and i < stack.floor or nil, not layer.shipped and layer:costed_ops() or nil
+    if i > 1 and i < stack.floor then list[i].hidden = true end
+    if not layer.shipped then list[i].ops = layer:costed_ops() end
   end
   return list
 end
@@ -221,13 +247,11 @@ end
 function runtime.files()
   local seen, paths = {}, {}
   for _, path in ipairs(current_loader().files) do
-    if not seen[path] then seen[path], paths[#paths + 1] = true, path end
+    if not seen[path] then table.insert(paths, path) end
+    seen[path] = true
   end
   return paths
 end
-
----@return opcost.Dialect[]
-function runtime.dialects() return tables.copy(dialects.list) end
 
 ---@param dialect string
 ---@param domain string
@@ -237,9 +261,9 @@ function runtime.dialects() return tables.copy(dialects.list) end
 function runtime.rule_for(dialect, domain, name, opset)
   local about = dialects.by_name[dialect]
   if not about then native.fail("argument", ("a dialect is %s, not '%s'"):format(dialects.CHOICES, dialect)) end
-  opset = opset or domain == "" and about.opset or about.domain_opset
+  local default_opset = domain == "" and about.opset or about.domain_opset
   current_stack()
-  local _, shape, cost = evaluator:resolve(dialect, domain, name, opset)
+  local _, shape, cost = evaluator:resolve(dialect, domain, name, opset or default_opset)
   return { shape = shape, cost = cost }
 end
 

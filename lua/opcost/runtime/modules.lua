@@ -24,9 +24,9 @@ local function stem_of(name) return (name:gsub("%.", "/")) end
 ---@return opcost.runtime.File?
 function Modules:find_shipped(name)
   local roots = self.loader.roots
-  local old = #roots > 1 and old_names.to_old(name)
-  for i = 1, old and #roots - 1 or 0 do
-    local file = self.loader:read_module(roots[i], stem_of(old --[[@as string]]))
+  for i = 1, #roots - 1 do
+    local old_name = old_names.to_old(name)
+    local file = old_name and self.loader:read_module(roots[i], stem_of(old_name))
     if file then return file end
   end
   return self.loader:read_module(roots[#roots], stem_of(name))
