@@ -1,5 +1,5 @@
 -- A rewrite: run every matrix product and convolution in a 16-bit dtype, with casts around it.
---   opcost diff examples/bert_base.onnx --dim batch=8 --dim seq=128 --vs --rewrite examples/half_products.lua
+--   opcost diff examples/bert_base.onnx --dim batch=8 --dim sequence=128 --vs --rewrite examples/half_products.lua
 -- It reads only families and roles, so it serves every dialect.
 
 local LOWERED = { product = true, convolution = true }

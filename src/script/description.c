@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "script/keys.h"
+
 void oc_define_dtypes(const oc_script *script) {
   lua_State *L = script->L;
   lua_createtable(L, OC_DTYPE_COUNT, OC_DTYPE_COUNT);
@@ -162,14 +164,8 @@ static const oc_tensor *intern_with_value(oc_tensor draft, lua_State *L, oc_pool
 static void check_keys(lua_State *L, int at) {
   static const char *const keys[] = {"dtype",    "shape",  "value", "holds",
                                      "shape_of", "absent", "name"};
-  for (lua_pushnil(L); lua_next(L, at); lua_pop(L, 1)) {
-    const char *key = lua_type(L, -2) == LUA_TSTRING ? lua_tostring(L, -2) : "";
-    size_t i = 0;
-    while (i < OC_COUNT(keys) && strcmp(key, keys[i]) != 0) i++;
-    if (i == OC_COUNT(keys))
-      luaL_error(L, "a tensor has 'dtype', 'shape', 'value' and 'holds', not '%s'",
-                 luaL_tolstring(L, -2, NULL));
-  }
+  const char *unknown = oc_push_unknown_key(L, at, keys, OC_COUNT(keys));
+  if (unknown) luaL_error(L, "a tensor has 'dtype', 'shape', 'value' and 'holds', not %s", unknown);
 }
 
 /* Of the list at the top of the stack. Returns the rank. */

@@ -8,6 +8,10 @@
 #include "script/graph_table/references.h"
 #include "script/graph_table/values.h"
 
+static const char *const GRAPH_KEYS[] = {
+    "name",      "dialect",  "opset", "inputs", "weights",     "nodes",       "outputs",
+    "functions", "captures", "feeds", "typed",  "needs_fetch", "is_function", "is_main"};
+
 static void read_sources(const oc_table_reader *reader, oc_namespace *names, const char *field,
                          oc_role role) {
   size_t count = oc_push_list_field(reader, field);
@@ -121,6 +125,7 @@ static void init_names(oc_namespace *names, const oc_table_reader *reader, oc_gr
 }
 
 static void fill_graph(oc_table_reader *reader, oc_graph *graph, oc_namespace *outer) {
+  oc_check_keys(reader, "graph", GRAPH_KEYS, OC_COUNT(GRAPH_KEYS));
   oc_namespace names;
   init_names(&names, reader, graph, outer);
   read_sources(reader, &names, "inputs", OC_INPUT);

@@ -289,8 +289,9 @@ end
 ---@return opcost.runtime.Evaluator # the one that tells rewrites each op's family
 function runtime.family_evaluator()
   if not family_evaluator then
-    local families = require("opcost.runtime.rewrite").family_stack(stack)
-    family_evaluator = new_evaluator(families, params, device_for_rules)
+    local rewrites = require("opcost.runtime.rewrite")
+    local families = rewrites.family_stack(stack)
+    family_evaluator = new_evaluator(families, rewrites.family_params(families, params), device_for_rules)
   end
   return family_evaluator
 end

@@ -77,6 +77,17 @@ local function gives(expected, node)
   return faults, node
 end
 
+---@param expected string[]
+---@param report table the JSON report
+---@return string[] faults, table totals
+local function runs(expected, report)
+  local ops = {}
+  for i, node in ipairs(report.nodes) do ops[i] = node.op end
+  local want, got = table.concat(expected, " "), table.concat(ops, " ")
+  if want == got then return {}, report.totals end
+  return { ("ops: expected %s, got %s"):format(want, got) }, report.totals
+end
+
 ---@param samples opcost.SpecSample[]
 ---@return string[] faults, opcost.Node
 local function never_negative(samples)
@@ -127,5 +138,6 @@ end
 
 register("costs", costs)
 register("gives", gives)
+register("runs", runs)
 register("never_negative", never_negative)
 register("never_falls", never_falls)

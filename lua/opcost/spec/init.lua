@@ -1,4 +1,4 @@
--- Helpers for busted specs of rules; docs/specs.md is the manual.
+-- Helpers for busted specs of rules and rewrites; docs/specs.md is the manual.
 local describe = require("opcost.spec.describe")
 local opcost = require("opcost")
 require("opcost.spec.assertions")
@@ -91,18 +91,39 @@ function Rules:op(op, inputs, attrs, more)
   return last_node(self:model_of(op, inputs, attrs, more))
 end
 
----Estimates a graph, and returns the JSON report as a table.
 ---@param description table as for `engine:graph`; tensors may be terse
----@return table
-function Rules:graph(description)
+---@return opcost.Model
+function Rules:model(description)
   local graph = describe.graph(description)
   graph.dialect = graph.dialect or self.dialect
   graph.opset = graph.opset or self.opset
-  local report = self.engine:graph(graph):estimate()
+  return self.engine:graph(graph)
+end
+
+---@param model opcost.Model
+---@return table # the JSON report
+local function whole_report(model)
+  local report = model:estimate()
   local whole = report:summary() --[[@as table]]
   whole.nodes = {}
   for i, node in report:nodes() do whole.nodes[i] = node end
   return whole
+end
+
+---Estimates a graph, and returns the JSON report as a table.
+---@param description table as for `model`
+---@return table
+function Rules:graph(description) return whole_report(self:model(description)) end
+
+---Estimates a graph after a rewrite, and returns the JSON report as a table.
+---@param rewrite opcost.RewriteSource
+---@param description table as for `model`
+---@param params? table<string, any> the rewrite's
+---@return table
+function Rules:rewrite(rewrite, description, params)
+  local model = self:model(description)
+  model:rewrite(rewrite, params)
+  return whole_report(model)
 end
 
 ---@class opcost.SpecSample

@@ -116,6 +116,16 @@ function Model:fetch(name) end
 ---@param source string|table<string, integer> a path, or nanoseconds by node name
 function Model:measure(source) end
 
+---Adds a rewrite, which runs with the next estimate and again when a binding changes.
+---@param source opcost.RewriteSource
+---@param params? table<string, any>
+function Model:rewrite(source, params) end
+
+function Model:clear_rewrites() end
+
+---@return table # the model after its rewrites, as `Engine:graph` takes it; see docs/graphs.md
+function Model:graph() end
+
 ---@return opcost.ModelInfo
 function Model:info() end
 
@@ -192,6 +202,8 @@ function Model:estimate() end
 ---@field unruled_ops { op: string, nodes: integer }[]
 ---@field unmatched_measurements string[]
 ---@field not_calibrated? boolean
+---@field rewrites? string[] in the order in which they ran
+---@field rewrite_notes? string[]
 
 ---The figures with which the core timed a node.
 ---@class opcost.Timing

@@ -12,27 +12,14 @@ static const char *const NODE_KEYS[] = {
     "opset",  "scope", "device",      "after",   "calls",      "numbered",      "feed",
     "op_key", "joins", "closes_loop", "kept",    "inaccurate", "declared_wins", "declared_for"};
 
-static void check_key(const oc_table_reader *reader, const char *key) {
-  for (size_t i = 0; i < OC_COUNT(NODE_KEYS); i++)
-    if (strcmp(key, NODE_KEYS[i]) == 0) return;
-  oc_suggestion nearest = {.given = key};
-  for (size_t i = 0; i < OC_COUNT(NODE_KEYS); i++) oc_suggest(&nearest, NODE_KEYS[i]);
-  luaL_error(reader->L, "unknown node field '%s'%s", key, oc_suggestion_text(&nearest));
-}
-
-static void check_keys(const oc_table_reader *reader) {
-  lua_State *L = reader->L;
-  lua_pushnil(L);
-  while (lua_next(L, -2)) {
-    check_key(reader, luaL_tolstring(L, -2, NULL));
-    lua_pop(L, 2);
-  }
-}
-
 opcost_dialect oc_dialect_field(const oc_table_reader *reader) {
   opcost_dialect dialect = reader->dialect;
   const char *name = oc_text_field(reader, "dialect", oc_dialect_name(dialect));
-  if (!oc_dialect_parse(&dialect, name)) luaL_error(reader->L, "unknown dialect '%s'", name);
+  if (oc_dialect_parse(&dialect, name)) return dialect;
+  oc_suggestion nearest = {.given = name};
+  for (opcost_dialect known = 0; oc_is_dialect(known); known++)
+    oc_suggest(&nearest, oc_dialect_name(known));
+  luaL_error(reader->L, "unknown dialect '%s'%s", name, oc_suggestion_text(&nearest));
   return dialect;
 }
 
@@ -90,7 +77,7 @@ static void make_feed(const oc_table_reader *reader, oc_namespace *names, uint32
 }
 
 void oc_add_table_node(const oc_table_reader *reader, oc_namespace *names) {
-  check_keys(reader);
+  oc_check_keys(reader, "node", NODE_KEYS, OC_COUNT(NODE_KEYS));
   bool numbered = oc_flag_field(reader, "numbered");
   oc_named_op op = {.name = oc_text_field(reader, "name", ""),
                     .type = oc_text_field(reader, "op", NULL),

@@ -3,6 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+static const char *const NODE_OUTPUT_KEYS[] = {"node", "output", "port"};
+
 static bool find_node(oc_edge *out, const oc_namespace *names, const char *name, size_t length) {
   const oc_entry *entry = oc_map_find(&names->nodes, name, length);
   if (entry) *out = (oc_edge){(uint32_t)entry->number, OC_NONE};
@@ -45,6 +47,7 @@ static bool read_node_field(oc_terminal *out, const oc_table_reader *reader,
 
 static bool read_output_of_node(oc_terminal *out, const oc_table_reader *reader,
                                 const oc_namespace *names) {
+  oc_check_keys(reader, "reference", NODE_OUTPUT_KEYS, OC_COUNT(NODE_OUTPUT_KEYS));
   if (!read_node_field(out, reader, names)) return false;
   if (oc_has_field(reader, "output"))
     out->port_name = oc_intern_string(&reader->program->pool, oc_text_field(reader, "output", ""));

@@ -186,4 +186,18 @@ function rewrites.family_stack(stack)
   return setmetatable({ layers = layers, floor = #stack.layers + 1 }, { __index = stack })
 end
 
+---The parameters in use, and the defaults of those that `roofline` has where it is not in use itself.
+---@param families opcost.runtime.Stack from `family_stack`
+---@param params table<string, number>
+---@return table<string, number>
+function rewrites.family_params(families, params)
+  local roofline = families.layers[#families.layers]
+  local defaults = {}
+  for name, param in next, roofline.params do
+    if not families.param_index[name] then defaults[name] = param.default end
+  end
+  local function get(_, name) return defaults[name] or params[name] end
+  return setmetatable({}, { __index = get, __newindex = tables.refuse_write })
+end
+
 return rewrites

@@ -1,0 +1,145 @@
+---@meta
+-- What a rewrite sees, for editors. docs/rewrites.md says more.
+
+---@class opcost.RewriteContext
+---@field device opcost.Device read-only
+
+---@alias opcost.RewriteFunction fun(graph: opcost.EditableGraph, params: table<string, any>, ctx: opcost.RewriteContext)
+
+---@class opcost.Rewrite
+---@field run opcost.RewriteFunction
+---@field description? string
+---@field params? table<string, any> each parameter's default, which also gives its type
+---@field stage? "precision"|"training"|"parallelism" one with none runs after those
+
+---A name, a path, the rewrite itself, or a text with a name.
+---@alias opcost.RewriteSource string|opcost.Rewrite|opcost.RewriteFunction|{ name: string, source: string }
+
+---@class opcost.GraphTensor
+---@field name string
+---@field dtype string
+---@field shape? integer[] nil is an unknown rank, and a negative dim is unknown
+---@field rank? integer
+---@field known boolean its rank and all its dims are
+---@field value? number[]
+---@field holds? opcost.TensorSpec[]
+---@field elements integer an unknown dim counts as 1
+---@field bytes integer
+---@field bits integer of one element
+---@field absent boolean
+---@field weight boolean it is known before the run
+---@field parameter boolean it is stored, and counts among the model's `params`
+---@field producer? opcost.GraphNode nil for an input or a stored weight
+---@field consumers opcost.GraphNode[]
+---@field is_output boolean of the model, or of the body that it is in
+
+---@class opcost.GraphNode
+---@field name string
+---@field type string
+---@field domain string
+---@field dialect string
+---@field opset integer
+---@field scope? string
+---@field device? string
+---@field attrs table a copy, without the op's defaults
+---@field inputs opcost.GraphTensor[]
+---@field outputs opcost.GraphTensor[]
+---@field family? string a node that this rewrite added has none
+---@field geometry? table a copy, without its operands
+---@field operands table<string|integer, opcost.GraphTensor> by role
+---@field positions table<string|integer, integer> by role: the position of the input that has it
+---@field owner? opcost.GraphNode the loop or branch whose body it is in
+---@field inner opcost.GraphNode[] the nodes of its own bodies
+---@field removed boolean
+local GraphNode = {}
+
+---@param position integer
+---@return opcost.GraphTensor? # nil if it is absent
+function GraphNode:input(position) end
+
+---@param position integer
+---@return opcost.GraphTensor? # nil if it is absent
+function GraphNode:output(position) end
+
+---@class opcost.NodeChanges
+---@field attrs? table those that are not named stay
+---@field scope? string|false
+---@field device? string|false
+---@field inaccurate? string|false why its figures are a guess
+
+---@class opcost.NewNode: opcost.NodeChanges
+---@field op string
+---@field domain? string
+---@field dialect? string "onnx" by default, in a model of any dialect
+---@field opset? integer
+---@field name? string
+---@field inputs? (opcost.GraphTensor|false)[] false is an absent operand
+---@field outputs? integer|(opcost.TensorSpec|opcost.GraphTensor|false)[] how many, or what each is like
+---@field after? opcost.GraphNode
+---@field before? opcost.GraphNode
+
+---@class opcost.EditableGraph
+local Graph = {}
+
+---@return opcost.GraphNode[] # in the order in which they run; a body's come before their owner
+function Graph:nodes() end
+
+---@return opcost.GraphTensor[]
+function Graph:inputs() end
+
+---@return opcost.GraphTensor[]
+function Graph:outputs() end
+
+---@return opcost.GraphTensor[]
+function Graph:parameters() end
+
+---Adds a node, and infers its outputs.
+---@param spec opcost.NewNode
+---@return opcost.GraphNode
+function Graph:add(spec) end
+
+---The new node has the old one's place, readers and name, and by default its inputs.
+---@param node opcost.GraphNode
+---@param spec opcost.NewNode
+---@return opcost.GraphNode
+function Graph:replace(node, spec) end
+
+---@param node opcost.GraphNode which nothing may read once the rewrite ends
+function Graph:remove(node) end
+
+---@param spec opcost.TensorSpec with a name, a dtype and a shape
+---@return opcost.GraphTensor
+function Graph:add_input(spec) end
+
+---@param spec opcost.TensorSpec with a name, a dtype and a shape
+---@return opcost.GraphTensor
+function Graph:add_weight(spec) end
+
+---@param spec opcost.TensorSpec with a dtype, a shape and perhaps a value
+---@return opcost.GraphTensor
+function Graph:add_constant(spec) end
+
+---@param node opcost.GraphNode
+---@param position integer|string or a role
+---@param tensor opcost.GraphTensor|false
+function Graph:set_input(node, position, tensor) end
+
+---What read `old` now reads `new`, but for the node that makes `new`. A function may add several nodes that read `old`.
+---@param old opcost.GraphTensor
+---@param new opcost.GraphTensor|fun(old: opcost.GraphTensor): opcost.GraphTensor
+---@return opcost.GraphTensor new
+function Graph:redirect(old, new) end
+
+---@param tensors opcost.GraphTensor[]
+function Graph:set_outputs(tensors) end
+
+---@param target opcost.GraphNode|opcost.GraphTensor
+---@param changes opcost.NodeChanges|opcost.TensorSpec
+function Graph:set(target, changes) end
+
+---Infers the node's outputs again, from the inputs that it has now.
+---@param node opcost.GraphNode
+function Graph:infer(node) end
+
+---@param text string a sentence for the report; each is shown once
+function Graph:note(text) end
