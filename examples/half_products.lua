@@ -1,5 +1,5 @@
 -- A rewrite: run every matrix product and convolution in a 16-bit dtype, with casts around it.
---   opcost diff examples/bert_base.onnx --dim batch=8 --dim sequence=128 --vs --rewrite examples/half_products.lua
+--   opcost diff float32_model.onnx --vs --rewrite examples/half_products.lua
 -- It reads only families and roles, so it serves every dialect.
 
 local LOWERED = { product = true, convolution = true }
@@ -24,9 +24,10 @@ local function run(graph, params)
   ---A weight with one reader is stored in the new dtype, and anything else is cast.
   ---@param tensor opcost.GraphTensor
   local function lower(tensor)
+    if lowered[tensor] then return lowered[tensor] end
     if tensor.parameter and #tensor.consumers == 1 then graph:set(tensor, { dtype = dtype }) end
     if tensor.dtype ~= "float32" then return tensor end
-    lowered[tensor] = lowered[tensor] or cast(graph, tensor, dtype)
+    lowered[tensor] = cast(graph, tensor, dtype)
     return lowered[tensor]
   end
 

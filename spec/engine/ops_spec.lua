@@ -40,7 +40,8 @@ describe("rules:op", function()
     local heavier = kit.new_rules()
     heavier:elementwise { ["my:Swish"] = 20 }
     heavier:family("elementwise", function(_, work) computes = work.geometry.computes end)
-    kit.unary(kit.engine(with_op("my:Swish", { shape = like_input, weight = 9, computes = "silu" }), heavier), "my:Swish")
+    local swish = with_op("my:Swish", { shape = like_input, weight = 9, computes = "silu" })
+    kit.unary(kit.engine(swish, heavier), "my:Swish")
     assert.equal("silu", computes)
   end)
 

@@ -61,7 +61,8 @@ static void add_capture(const oc_table_reader *reader, oc_namespace *names) {
 
 static void read_captures(const oc_table_reader *reader, oc_namespace *names) {
   size_t count = oc_push_list_field(reader, "captures");
-  if (count && !names->outer) luaL_error(reader->L, "only a body has 'captures'");
+  if (count && !names->outer)
+    oc_fail(reader->script->guard, OPCOST_ERROR_INPUT, "only a body has 'captures'");
   for (size_t i = 0; i < count; i++) {
     oc_push_table_item(reader, i, "captures");
     add_capture(reader, names);

@@ -10,7 +10,7 @@ local expect = {}
 function expect.fail(where, format, ...) error(where .. ": " .. format:format(...), 0) end
 
 ---@param name any
----@param known table<string, any>
+---@param known table its keys are the names
 ---@return string # " (did you mean 'x'?)" or ""
 function expect.nearest(name, known)
   local names = {}

@@ -150,7 +150,7 @@ local function registrations_of(set, label)
   if list then return list end
   local is_device = type(set) == "table" and (set.gigaops or set.extends)
   if is_device then expect.fail(label, "this is a device, not rules") end
-  return expect.fail(label, 'a rule file must return the rules from require("opcost.rules").new')
+  error(label .. ': a rule file must return the rules from require("opcost.rules").new', 0)
 end
 
 ---@param kind string of a registration

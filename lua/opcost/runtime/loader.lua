@@ -40,7 +40,9 @@ end
 ---@param root string?
 ---@param stem string
 ---@return opcost.runtime.File?
-function Loader:read_module(root, stem) return self:read(root, stem .. ".lua") or self:read(root, stem .. "/init.lua") end
+function Loader:read_module(root, stem)
+  return self:read(root, stem .. ".lua") or self:read(root, stem .. "/init.lua")
+end
 
 ---@param subfolders string[]
 ---@param name string
@@ -81,7 +83,8 @@ end
 ---@return string
 function Loader:hint(what, name, from)
   if #self.roots == 0 then return ": the shipped rules were not found; put their folder on OPCOST_PATH" end
-  if native.read_file(Loader.folder_of(from) .. name .. ".lua") then return (" (did you mean '%s.lua'?)"):format(name) end
+  local file_beside = Loader.folder_of(from) .. name .. ".lua"
+  if native.read_file(file_beside) then return (" (did you mean '%s.lua'?)"):format(name) end
   local nearest = native.suggest(name, self:names(KINDS[what].subfolders))
   if nearest ~= "" or not KINDS[what].command then return nearest end
   return ("; '%s' lists them"):format(KINDS[what].command)

@@ -49,8 +49,11 @@ end
 ---@param computes? string
 ---@return function
 local function weighted(layer, weight, computes)
-  local per_element = plain_per_element
-  if layer.per_element then per_element = layer.per_element.fn end
+  local rule = layer.per_element
+  if not rule then
+    return function(op) return plain_per_element(op, weight) end
+  end
+  local per_element = rule.fn --[[@as function]]
   return function(op, ctx) return per_element(op, weight, ctx, computes) end
 end
 

@@ -4,7 +4,7 @@
 ---@class opcost.RewriteContext
 ---@field device opcost.Device read-only
 
----@alias opcost.RewriteFunction fun(graph: opcost.EditableGraph, params: table<string, any>, ctx: opcost.RewriteContext)
+---@alias opcost.RewriteFunction fun(graph: opcost.EditableGraph, params: table, ctx: opcost.RewriteContext)
 
 ---@class opcost.Rewrite
 ---@field run opcost.RewriteFunction

@@ -98,7 +98,7 @@ local function describe(op, work)
   description.geometry = tables.copy(work.geometry, unless_tensor)
   description.geometry.operands = nil
   for role, tensor in next, work.geometry.operands or {} do
-    local position = type(tensor) == "userdata" and tensor.position
+    local position = type(tensor) == "userdata" and (tensor --[[@as opcost.Tensor]]).position
     if position then
       local side = op.inputs[position] == tensor and description.inputs or description.outputs
       side[role] = position
