@@ -128,6 +128,25 @@ for fault, case in pairs(FAULTS) do
   end)
 end
 
+describe("A loop whose time goes into library calls is stopped and located", function()
+  local FILLED = "local t = {} for i = 1, 100000 do t[i] = -i end "
+
+  for what, code in pairs {
+    ["joining strings"] = "local s = ('x'):rep(1 << 20) while true do s = s .. 'x' end",
+    ["inserting at the front"] = FILLED .. "while true do table.insert(t, 1, 0) end",
+    ["sorting"] = FILLED .. "while true do table.sort(t) end",
+  } do
+    it("for " .. what, function()
+      engine:set_limits { instructions = 50000000 }
+      assert.matches("node 'first' %(Relu%): mine:2: still running after 3 seconds", failure(cost(code)))
+    end)
+  end
+
+  it("and so is a single move of more than any table holds", function()
+    assert.matches("mine:2: table.move: too many elements", failure(cost("table.move({}, 1, 1 << 50, 2)")))
+  end)
+end)
+
 describe("A nonsense result names the node and the rule", function()
   local function shape(result) return ('rules:shape("Relu", function(op) return %s end)'):format(result) end
 

@@ -77,6 +77,10 @@ function RuleSet:family(families, rule) register(self, "family", families, rule)
 ---@param scope? opcost.Scope
 function RuleSet:elementwise(weights, scope) register(self, "elementwise", weights, nil, scope) end
 
+---Gives operations per element to the scalar functions that all weights are built from, such as `exp`.
+---@param weights table<string, number>
+function RuleSet:primitives(weights) register(self, "primitives", weights) end
+
 ---Says how an elementwise weight becomes work.
 ---@param rule fun(op: opcost.Op, weight: number, ctx: opcost.Context, computes: string?): opcost.Work?
 function RuleSet:per_element(rule) register(self, "per_element", rule) end
@@ -153,5 +157,9 @@ rules.product = core.product
 ---The sum of numbers and lists of numbers. Where integers would wrap, it is an error.
 ---@type fun(...: number|number[]): number
 rules.sum = core.sum
+
+---The weights that the layers in use give to primitives. Only families/primitives.lua needs them.
+---@type table<string, number>
+rules.changed_primitives = {}
 
 return rules

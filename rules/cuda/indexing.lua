@@ -17,19 +17,22 @@ local ROW_CHAINS = 2 -- independent chains of instructions in a thread; chosen t
 ---@field row number adjacent elements in each
 ---@field elements number in all
 ---@field element_bytes number
+---@field search_weight number? operations that find each element, in a lookup table
 
 local indexing = {}
 
 ---Each element is found through an index of its own.
 ---@param card cuda.Card
 ---@param elements number
+---@param search_weight number? operations that find each
 ---@return cuda.Kernel
-function indexing.by_element(card, elements)
+function indexing.by_element(card, elements, search_weight)
+  local search_instructions = (search_weight or 0) * card.params.operation_instructions
   return grid(card, {
     name = "index elements",
     blocks = elements / (THREADS * PER_THREAD),
     threads = THREADS,
-    instructions = PER_THREAD * card.params.gather_instructions,
+    instructions = PER_THREAD * (card.params.gather_instructions + search_instructions),
     loads = LOADS_PER_ELEMENT * PER_THREAD,
     misses = PER_THREAD,
   })
@@ -70,6 +73,7 @@ end
 ---@param gather cuda.Gather
 ---@return cuda.Kernel
 function indexing.gather(card, gather)
+  if gather.search_weight then return indexing.by_element(card, gather.elements, gather.search_weight) end
   if gather.rows <= FEW_ROWS and gather.row > 1 then return few_rows(card, gather) end
   local row_loads = gather.row * gather.element_bytes / WIDE_LOAD
   if row_loads % 1 == 0 then return aligned_rows(card, gather.rows, row_loads) end

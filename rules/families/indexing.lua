@@ -28,6 +28,7 @@ local function geometry_of(elements, access)
     rows = operands.share(elements, row),
     table_elements = access.table.elements,
     axis = access.axis,
+    search_weight = access.weight,
     operands = { source = access.table, indices = access.indices, updates = access.updates },
   }
 end

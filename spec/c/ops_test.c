@@ -63,6 +63,18 @@ static void a_callback_changes_the_default_work(void **state) {
   assert_int_equal(calls, 1);
 }
 
+static void a_callback_costs_its_operations_under_a_unitless_set(void **state) {
+  const fixture *f = *state;
+  int calls = 0;
+  const opcost_node *node = NULL;
+  const opcost_tensor rows = {.dtype = "float32", .rank = 1, .dims = (int64_t[]){7}};
+  const opcost_op op = {.type = "Relu", .inputs = &rows, .input_count = 1};
+  assert_ok(f->engine, opcost_engine_add_rules(f->engine, "tfrt", NULL));
+  assert_ok(f->engine, opcost_engine_add_callback(f->engine, "Relu", one_op_per_row, &calls));
+  assert_ok(f->engine, opcost_estimate_op(&node, f->engine, &op));
+  assert_int_equal(node->cost, 7);
+}
+
 static opcost_verdict give_verdict(opcost_work *work, const opcost_op *op, void *verdict) {
   work->inaccurate = op->type;
   return *(opcost_verdict *)verdict;
@@ -136,6 +148,7 @@ int main(void) {
       TEST(many_different_ops_each_get_their_own_cost),
       TEST(a_wrong_op_is_refused),
       TEST(a_callback_changes_the_default_work),
+      TEST(a_callback_costs_its_operations_under_a_unitless_set),
       TEST(a_callback_may_pass),
       TEST(a_failed_callback_gives_its_message_and_the_node),
       TEST(a_callback_cannot_call_its_own_engine),

@@ -31,6 +31,17 @@ describe("a stack of rule sets", function()
     assert.same({ "shapes", "roofline", "gpu" }, layer_names { rules = { "roofline", "gpu" } })
   end)
 
+  it("does not apply a set that is in use again", function()
+    local mine = kit.new_rules { name = "mine" }
+    assert.same({ "shapes", "roofline", "gpu", "mine" }, layer_names { rules = { mine, "gpu" } })
+    assert.same({ "shapes", "roofline", "gpu" }, layer_names { rules = { "gpu", "gpu" } })
+  end)
+
+  it("lets a set that stands alone hide those that extended it", function()
+    local function time(rules) return kit.unary(opcost.new { rules = rules }, "Relu").time_ns end
+    assert.equal(time { "roofline" }, time { "gpu", "roofline" })
+  end)
+
   it("keeps only the shape rules from beneath a set that stands alone", function()
     local node = kit.unary(kit.engine(kit.new_rules { extends = false }), "Relu")
     assert.same({ 0, true, { 100 } }, { node.ops, node.inaccurate, node.outputs[1].shape })
@@ -116,6 +127,24 @@ describe("a weight", function()
     local rules = kit.costing("Relu", function(_, ctx) return { ops = ctx.weights.Exp } end)
     rules:elementwise { Exp = 42 }
     assert.equal(42, kit.unary(kit.engine(rules), "Relu").ops)
+  end)
+end)
+
+describe("work with no cost under a unitless set", function()
+  local function cost_of(rules) return kit.unary(opcost.new { rules = { "tfrt", rules } }, "Tanh").cost end
+
+  it("costs its operations, from a weight", function()
+    local rules = kit.new_rules()
+    rules:elementwise { Tanh = 40 }
+    assert.equal(4000, cost_of(rules))
+  end)
+
+  it("costs its operations, from a rule", function()
+    assert.equal(2 * 3 + 4, cost_of(kit.costing("Tanh", function() return { macs = 3, ops = 4 } end)))
+  end)
+
+  it("is not confused with a cost of 0", function()
+    assert.equal(0, cost_of(kit.costing("Tanh", function() return { ops = 4, cost = 0 } end)))
   end)
 end)
 

@@ -7,6 +7,7 @@
 #include "script/graph_table/nodes.h"
 #include "script/graph_table/references.h"
 #include "script/graph_table/values.h"
+#include "script/keys.h"
 
 static const char *const GRAPH_KEYS[] = {
     "name",      "dialect",  "opset", "inputs", "weights",     "nodes",       "outputs",
@@ -126,7 +127,7 @@ static void init_names(oc_namespace *names, const oc_table_reader *reader, oc_gr
 }
 
 static void fill_graph(oc_table_reader *reader, oc_graph *graph, oc_namespace *outer) {
-  oc_check_keys(reader, "graph", GRAPH_KEYS, OC_COUNT(GRAPH_KEYS));
+  oc_check_keys(reader->L, -1, "graph", GRAPH_KEYS, OC_COUNT(GRAPH_KEYS));
   oc_namespace names;
   init_names(&names, reader, graph, outer);
   read_sources(reader, &names, "inputs", OC_INPUT);

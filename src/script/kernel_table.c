@@ -1,11 +1,10 @@
 #include "script/kernel_table.h"
 
 #include <math.h>
-#include <string.h>
 
 #include "base/checked.h"
-#include "base/suggest.h"
 #include "script/call.h"
+#include "script/keys.h"
 #include "script/settings.h"
 
 enum { MOST_KERNELS = 1024 }; /* in one list; each may be launched any number of times */
@@ -13,17 +12,6 @@ enum { MOST_KERNELS = 1024 }; /* in one list; each may be launched any number of
 typedef enum field { NAME, COUNT, BEFORE, READ, WRITTEN, COMPUTE_NS, STALL_NS, OVERHEAD_NS } field;
 static const char *const field_names[] = {"name",    "count",      "before",   "read",
                                           "written", "compute_ns", "stall_ns", "overhead_ns"};
-
-/* The field that the key below the top of the stack names. */
-static field field_of_key(lua_State *L) {
-  const char *key = lua_type(L, -2) == LUA_TSTRING ? lua_tostring(L, -2) : "";
-  for (field f = 0; f < OC_COUNT(field_names); f++)
-    if (strcmp(key, field_names[f]) == 0) return f;
-  oc_suggestion nearest = {.given = luaL_tolstring(L, -2, NULL)};
-  for (field f = 0; f < OC_COUNT(field_names); f++) oc_suggest(&nearest, field_names[f]);
-  return (field)luaL_error(L, "unknown kernel field '%s'%s", nearest.given,
-                           oc_suggestion_text(&nearest));
-}
 
 /* The value at the top of the stack. */
 static double amount(lua_State *L, field f) {
@@ -43,8 +31,9 @@ static oc_kernel read_kernel(const oc_context *context, int at) {
   oc_guard *guard = context->script->guard;
   if (!lua_istable(L, at)) luaL_error(L, "a kernel is a table, not a %s", luaL_typename(L, at));
   oc_kernel kernel = {.name = "kernel", .count = 1};
-  for (lua_pushnil(L); lua_next(L, at); lua_pop(L, 1)) {
-    field f = field_of_key(L);
+  oc_check_keys(L, at, "kernel", field_names, OC_COUNT(field_names));
+  for (field f = 0; f < OC_COUNT(field_names); lua_pop(L, 1), f++) {
+    if (lua_getfield(L, at, field_names[f]) == LUA_TNIL) continue;
     switch (f) {
     case NAME: kernel.name = name(L, context->pool); break;
     case COUNT: kernel.count = oc_round_up(guard, amount(L, f)); break;

@@ -40,3 +40,8 @@ const char *oc_push_unknown_key(lua_State *L, int at, const char *const *keys, s
   lua_replace(L, first);
   return text;
 }
+
+void oc_check_keys(lua_State *L, int at, const char *what, const char *const *keys, size_t count) {
+  const char *unknown = oc_push_unknown_key(L, at, keys, count);
+  if (unknown) luaL_error(L, "unknown %s field %s", what, unknown);
+}

@@ -9,4 +9,7 @@
  * order of a Lua table changes from run to run. */
 const char *oc_push_unknown_key(lua_State *L, int at, const char *const *keys, size_t count);
 
+/* Raises "unknown WHAT field 'KEY'" for such a key. */
+void oc_check_keys(lua_State *L, int at, const char *what, const char *const *keys, size_t count);
+
 #endif

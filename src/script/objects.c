@@ -33,6 +33,15 @@ const oc_object *oc_to_object(const oc_script *script, int at, oc_kept type) {
   return object;
 }
 
+int oc_native_place(lua_State *L) {
+  const oc_object *object = lua_touserdata(L, 1);
+  if (!object || lua_rawlen(L, 1) != sizeof *object || object->script != oc_script_of(L)) return 0;
+  lua_pushinteger(L, object->type);
+  lua_pushinteger(L, object->index);
+  lua_pushinteger(L, object->position);
+  return 3;
+}
+
 static const char *name_of(oc_kept type) {
   if (type == OC_KEPT_OP_TYPE) return "an op";
   if (type == OC_KEPT_TENSOR_TYPE) return "a tensor";

@@ -21,6 +21,8 @@ typedef struct oc_object {
 } oc_object;
 
 oc_object *oc_push_object(const oc_script *script, oc_kept type, uint32_t index, int user_values);
+/* place(value) -> numbers by which ops and tensors are put in order; nothing for another value */
+int oc_native_place(lua_State *L);
 /* NULL if the value is no such object. Raises if it is one whose call has ended. */
 const oc_object *oc_to_object(const oc_script *script, int at, oc_kept type);
 const oc_object *oc_check_object(const oc_script *script, int at, oc_kept type);

@@ -1,15 +1,35 @@
 #include "script/protected_call.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-enum { HOOK_PERIOD = 100000 /* instructions */ };
+/* Instructions between calls of the hook: as a rule, and once they have turned out to be slow. */
+enum { HOOK_PERIOD = 250, SLOW_HOOK_PERIOD = 10 };
+
+/* A rule may take this long for each instruction of its limit, and so long at the least. */
+static const double SECONDS_PER_INSTRUCTION = 60e-9;
+static const double LEAST_SECONDS = 3;
+
+/* One slow call, as of a host's function that measures something, takes only a share of that. */
+static const double LARGEST_SHARE_OF_A_LAP = 0.2;
+static const double SLOW_LAP_SECONDS = 0.05;
+
+/* After a refusal, Lua collects all its garbage and asks again. That must free this share of the
+ * limit, or a runaway rule would have a host's whole heap collected for every few bytes. */
+static const double LEAST_SHARE_FREED = 1.0 / 16;
+
+static bool exceeds_limit(oc_script *script, int64_t growth) {
+  double limit = (double)script->memory_limit;
+  if (script->just_refused) limit -= LEAST_SHARE_FREED * limit;
+  script->just_refused = (double)script->memory + (double)growth > limit;
+  return script->just_refused;
+}
 
 static void *allocate_within_limit(void *context, void *block, size_t old_size, size_t size) {
   oc_script *script = context;
   int64_t growth = (int64_t)size - (block ? (int64_t)old_size : 0);
-  double wanted = (double)script->memory + (double)growth;
-  if (growth > 0 && script->memory_limit && wanted > (double)script->memory_limit) {
+  if (growth > 0 && script->memory_limit && exceeds_limit(script, growth)) {
     script->raised = OPCOST_ERROR_LIMIT;
     script->exhausted = true;
     return NULL;
@@ -19,18 +39,48 @@ static void *allocate_within_limit(void *context, void *block, size_t old_size, 
   return moved;
 }
 
-static void count_instructions(lua_State *L, lua_Debug *event) {
+static double allowed_seconds(const oc_script *script) {
+  return fmax(LEAST_SECONDS, (double)script->instruction_limit * SECONDS_PER_INSTRUCTION);
+}
+
+/* The time since the last lap, where the same rule has been running all along. */
+static double lap_seconds(oc_script *script) {
+  if (script->instructions != script->instructions_at_hook) script->stopwatch.running = false;
+  if (!script->stopwatch.running) script->seconds = 0;
+  return oc_stopwatch_lap(&script->stopwatch);
+}
+
+static void stop_rule(lua_State *L, oc_script *script, lua_Debug *event, const char *limit) {
+  script->exhausted = true;
+  lua_getinfo(L, "Sl", event);
+  lua_pushfstring(L, "%s:%d: still running after %s: an endless loop?", event->short_src,
+                  event->currentline, limit);
+  lua_error(L);
+}
+
+static void check_limits(lua_State *L, lua_Debug *event) {
   void *context = NULL;
   /* A coroutine that a host's closure made inherits the hook, and may outlive the call. */
   if (lua_getallocf(L, &context) != allocate_within_limit) return;
   oc_script *script = context;
-  script->instructions += HOOK_PERIOD;
-  if (!script->instruction_limit || script->instructions <= script->instruction_limit) return;
-  script->exhausted = true;
-  lua_getinfo(L, "Sl", event);
-  lua_pushfstring(L, "%s:%d: still running after %I instructions: an endless loop?",
-                  event->short_src, event->currentline, (lua_Integer)script->instruction_limit);
-  lua_error(L);
+  if (!script->instruction_limit) return;
+  double lap = lap_seconds(script);
+  double allowed = allowed_seconds(script);
+  int period = lua_gethookcount(L);
+  script->instructions += period;
+  script->instructions_at_hook = script->instructions;
+  /* A count below 0 is an allowance beyond the limit, and that goes for the time too. */
+  if (script->instructions > 0) script->seconds += fmin(lap, LARGEST_SHARE_OF_A_LAP * allowed);
+
+  if (script->instructions > script->instruction_limit)
+    stop_rule(L, script, event,
+              lua_pushfstring(L, "%I instructions", (lua_Integer)script->instruction_limit));
+  if (script->seconds > allowed)
+    stop_rule(L, script, event, lua_pushfstring(L, "%I seconds", (lua_Integer)allowed));
+  if (lap > SLOW_LAP_SECONDS)
+    lua_sethook(L, check_limits, LUA_MASKCOUNT, SLOW_HOOK_PERIOD);
+  else if (period != HOOK_PERIOD && script->seconds <= 0)
+    lua_sethook(L, check_limits, LUA_MASKCOUNT, HOOK_PERIOD);
 }
 
 static void raise_in_lua(void *target) {
@@ -144,6 +194,7 @@ opcost_status oc_nested_protected_call(oc_script *script, void (*body)(void *), 
   script->call = outer_call;
   script->blamed = outer_node;
   script->instructions = outer_instructions;
+  script->stopwatch.running = false;
   script->raised = OPCOST_OK;
   return guard->status;
 }
@@ -152,9 +203,10 @@ opcost_status oc_protected_call(oc_script *script, void (*body)(void *), void *a
   lua_State *L = script->L;
   script->memory = script->instructions = 0;
   script->exhausted = false;
+  script->just_refused = false;
   script->allocate = lua_getallocf(L, &script->allocator);
   lua_setallocf(L, allocate_within_limit, script);
-  lua_sethook(L, count_instructions, script->instruction_limit ? LUA_MASKCOUNT : 0, HOOK_PERIOD);
+  lua_sethook(L, check_limits, script->instruction_limit ? LUA_MASKCOUNT : 0, HOOK_PERIOD);
   opcost_status status = oc_nested_protected_call(script, body, argument);
   lua_setallocf(L, script->allocate, script->allocator);
   oc_arena_reset(&script->scratch);

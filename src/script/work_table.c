@@ -6,6 +6,7 @@
 #include "base/checked.h"
 #include "script/description.h"
 #include "script/kernel_table.h"
+#include "script/keys.h"
 
 /* clang-format off */
 #define WORK_FIELDS(X)                                                                             \
@@ -44,7 +45,8 @@ static void spread_fields(reader *r) {
   lua_pushnil(L);
   while (lua_next(L, table)) {
     lua_pushvalue(L, -2);
-    if (lua_rawget(L, table + 1) != LUA_TNUMBER) oc_unknown_key(L, "work field", -3, table + 1);
+    if (lua_rawget(L, table + 1) != LUA_TNUMBER)
+      oc_check_keys(L, table, "work", field_names, FIELD_COUNT);
     r->at[lua_tointeger(L, -1)] = lua_gettop(L) - 1;
     lua_copy(L, -3, -1); /* the key, to go on from */
   }
@@ -218,7 +220,7 @@ static void read_timing(const reader *r, oc_work *work) {
   oc_guard *guard = r->context->script->guard;
   work->macs = count(r, FIELD_macs, 0);
   work->ops = count(r, FIELD_ops, 0);
-  oc_add(guard, oc_multiply(guard, 2, work->macs), work->ops); /* as a report will add them */
+  int64_t operations = oc_add(guard, oc_multiply(guard, 2, work->macs), work->ops);
   work->unit = working_unit(r);
   work->dtype = working_dtype(r);
   work->compute_efficiency = efficiency(r, FIELD_compute_efficiency);
@@ -230,7 +232,7 @@ static void read_timing(const reader *r, oc_work *work) {
   work->floor_ns = real(r, FIELD_floor_ns);
   work->compute_ns = count(r, FIELD_compute_ns, 0);
   work->time_ns = count(r, FIELD_time_ns, 0);
-  work->cost = count(r, FIELD_cost, 0);
+  work->cost = count(r, FIELD_cost, r->context->policy.unitless ? operations : 0);
 }
 
 static void read_kernels(const reader *r, oc_work *work) {

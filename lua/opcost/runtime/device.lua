@@ -37,13 +37,23 @@ local DEEPEST = 32
 
 local device = {}
 
+---Names the first parameter that is no finite number.
+---@param where string
+---@param prefix string
+---@param params any
+local function refuse_params(where, prefix, params)
+  for name, value in tables.pairs(params) do
+    expect.value(where, prefix .. name, value, "a number")
+  end
+end
+
 ---@param where string
 ---@param prefix string of their names in a message
 ---@param params? table
 local function check_params(where, prefix, params)
-  for name, value in next, params or {} do
+  for _, value in next, params or {} do
     local finite = math.type(value) ~= nil and value - value == 0
-    if not finite then expect.value(where, prefix .. name, value, "a number") end
+    if not finite then refuse_params(where, prefix, params) end
   end
 end
 
@@ -52,8 +62,8 @@ end
 local function check(where, fields)
   expect.fields(where, "device field", fields, FIELDS)
   expect.fields(where, "unit", fields.peaks or {}, UNITS)
-  for unit, peaks in next, fields.peaks or {} do
-    for dtype, peak in next, peaks do
+  for unit, peaks in tables.pairs(fields.peaks or {}) do
+    for dtype, peak in tables.pairs(peaks) do
       if not native.is_dtype(dtype) then expect.fail(where, "peaks.%s: unknown dtype '%s'", unit, dtype) end
       expect.value(where, "a peak", peak, "a number above 0")
     end

@@ -48,6 +48,7 @@ local tables = require("opcost.runtime.tables")
 
 ---@class opcost.runtime.Layer
 ---@field name string
+---@field file opcost.runtime.File
 ---@field path? string
 ---@field shipped boolean
 ---@field about opcost.RuleSetOptions
@@ -56,6 +57,8 @@ local tables = require("opcost.runtime.tables")
 ---@field rules table<string, table<string, opcost.runtime.Rule[]>> by kind, then by op or family
 ---@field chains opcost.runtime.Rule[] its fusions of chains, longest first
 ---@field regions opcost.runtime.RegionRule[] its fusions of regions, in the order of its file
+---@field weights table<string, number> by op: those that it gives in every dialect
+---@field primitives table<string, { weight: number, where: string }>
 ---@field params table<string, opcost.Param>
 ---@field options opcost.Options
 ---@field per_element? opcost.runtime.Rule
@@ -291,6 +294,7 @@ end
 return function(set, file, name, modules)
   local layer = setmetatable({
     name = name,
+    file = file,
     path = file.path,
     shipped = file.shipped or false,
     modules = modules,
@@ -298,6 +302,8 @@ return function(set, file, name, modules)
     rules = { cost = {}, shape = {}, constrain = {}, annotate = {}, family = {} },
     chains = {},
     regions = {},
+    weights = {},
+    primitives = {},
     params = {},
     options = {},
     indexes = {},

@@ -6,6 +6,7 @@ local native = require("opcost.runtime.native")
 ---@field text string
 ---@field path? string
 ---@field root? string the folder of the search path that it is in
+---@field set? table the rule set itself, where a host built it
 ---@field shipped? boolean that folder is the shipped rules'
 
 ---@class opcost.runtime.Loader

@@ -79,11 +79,13 @@ end
 
 ---@param loader opcost.runtime.Loader
 ---@param file? opcost.runtime.File the user's file that they serve
+---@param primitives? table<string, number> the weights that layers have given to primitives
 ---@return opcost.runtime.Modules
-return function(loader, file)
-  local modules = setmetatable({ loader = loader, globals = sandbox(), results = {}, loading = {} }, Modules)
+return function(loader, file, primitives)
+  local modules = setmetatable({ loader = loader, globals = sandbox(not file), results = {}, loading = {} }, Modules)
   if file and file.path and not file.root then modules.folder = loader.folder_of(file) end
   local api = tables.merge({}, require("opcost.rules"))
+  api.changed_primitives = tables.merge({}, primitives)
   modules.requires = { [true] = new_require(modules, true, api), [false] = new_require(modules, false, api) }
   return modules
 end

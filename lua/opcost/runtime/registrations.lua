@@ -82,6 +82,16 @@ function register.elementwise(layer, call, file)
   for name, weight in tables.pairs(weights) do
     expect.value(where, ("the weight of '%s'"):format(name), weight, "a number, 0 or more")
     layer:add("cost", name, { weight = weight, scope = scope, where = where }, file)
+    if not (scope.dialect or scope.domain or scope.opset) then layer.weights[name] = weight end
+  end
+end
+
+function register.primitives(layer, call)
+  local weights, where = call[1], call.where
+  expect.value(where, "the weights", weights, "a table")
+  for name, weight in tables.pairs(weights) do
+    expect.value(where, ("the weight of '%s'"):format(name), weight, "a number, 0 or more")
+    layer.primitives[name] = { weight = weight, where = where }
   end
 end
 

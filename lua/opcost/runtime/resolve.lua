@@ -148,6 +148,11 @@ function resolve.weight(stack, key, beside)
 end
 
 ---@param stack opcost.runtime.Stack
+---@param op opcost.runtime.OpType
+---@return string? # the canonical name of the function that the op always computes
+function resolve.computes(stack, op) return topmost(stack, op, "computes") end
+
+---@param stack opcost.runtime.Stack
 ---@return opcost.runtime.RegionRule[] # the top layer's first
 function resolve.regions(stack)
   local regions = {}

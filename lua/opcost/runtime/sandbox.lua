@@ -1,5 +1,6 @@
 -- The globals of rule and device files: no files, processes, clock, chance or chunks, and nothing shared with the host.
 -- There is no pcall and there are no coroutines or finalizers, since each would let a loop outlast the limits.
+local order = require("opcost.runtime.order")
 local tables = require("opcost.runtime.tables")
 
 ---@param t table
@@ -13,12 +14,26 @@ local function guarded_setmetatable(t, meta)
   return setmetatable(t, meta)
 end
 
+-- No table within the memory limit is longer, and no limit can stop the one call.
+local LONGEST_MOVE = 1 << 26
+
+---@param from table
+---@param first integer
+---@param last integer
+---@param ... any
+---@return table
+local function guarded_move(from, first, last, ...)
+  local is_range = type(first) == "number" and type(last) == "number"
+  if is_range and last + 0.0 - first > LONGEST_MOVE then error("table.move: too many elements", 2) end
+  return table.move(from, first, last, ...)
+end
+
 local GLOBALS = {
   assert = assert,
   error = error,
   ipairs = ipairs,
-  next = next,
-  pairs = tables.pairs,
+  next = order.next,
+  pairs = order.pairs,
   rawequal = rawequal,
   select = select,
   setmetatable = guarded_setmetatable,
@@ -28,6 +43,7 @@ local GLOBALS = {
 }
 
 local LIBRARIES = { math = math, string = string, table = table, utf8 = utf8 }
+local LEFT_OUT = { "random", "randomseed", "dump" }
 
 ---Each file has its own copy of a library, made on first use: a device file seldom needs one.
 ---@param globals table
@@ -36,7 +52,10 @@ local LIBRARIES = { math = math, string = string, table = table, utf8 = utf8 }
 local function library(globals, name)
   if not LIBRARIES[name] then error(("'%s' is not defined in rule and device files"):format(name), 2) end
   local copy = tables.merge({}, LIBRARIES[name])
-  copy.random, copy.randomseed, copy.dump = nil, nil, nil
+  for _, left_out in ipairs(LEFT_OUT) do
+    copy[left_out] = nil
+  end
+  if name == "table" then copy.move = guarded_move end
   rawset(globals, name, copy)
   return copy
 end
@@ -45,8 +64,10 @@ end
 ---@param name any
 local function undeclared(_, name) error(("assignment to global '%s': declare it local"):format(name), 2) end
 
+---@param shipped boolean they are for the shipped rules, whose results depend on no order of keys
 ---@return table
-return function()
+return function(shipped)
   local globals = tables.merge({}, GLOBALS)
+  if shipped then globals.next = next end
   return setmetatable(globals, { __index = library, __newindex = undeclared })
 end

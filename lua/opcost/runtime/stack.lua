@@ -3,6 +3,7 @@ local expect = require("opcost.runtime.expect")
 local native = require("opcost.runtime.native")
 local new_layer = require("opcost.runtime.layer")
 local new_modules = require("opcost.runtime.modules")
+local primitives = require("opcost.runtime.primitives")
 local tables = require("opcost.runtime.tables")
 
 ---@class opcost.runtime.Stack
@@ -27,45 +28,49 @@ local DEEPEST = 32
 function Stack:locate(source, from)
   if type(source) == "string" then return self.loader:find("rule set", source, from), source end
   expect.value("rules", "a rule set", source, "a table")
-  if source.source then return { label = source.name or "rules", text = source.source }, source.name or "rules" end
-  return { label = "rules", text = "" }, "(table)"
+  if not source.source then return { label = "rules", text = "", set = source }, "(table)" end
+  local name = source.name or "rules"
+  return { label = name, text = source.source }, name
 end
 
 ---@param path? string
----@return boolean
-function Stack:in_use(path)
+---@return opcost.runtime.Layer?
+function Stack:layer_in_use(path)
   for i = self.floor, #self.layers do
-    local used = self.layers[i].path
-    if path and used and native.same_file(used, path) then return true end
+    local layer = self.layers[i]
+    if path and layer.path and native.same_file(layer.path, path) then return layer end
   end
-  return false
 end
 
 ---@param file opcost.runtime.File
 ---@param name string
----@param set? table the set itself, where a host built it
+---@param changed? table<string, number> the primitives that the file is to see changed
 ---@return opcost.runtime.Layer
-function Stack:load_layer(file, name, set)
-  local modules = file.shipped and self.shipped_modules or new_modules(self.loader, file)
-  return new_layer(set or modules:run(file), file, name, modules)
+function Stack:load_layer(file, name, changed)
+  local modules = self.shipped_modules
+  if not file.shipped then modules = new_modules(self.loader, file, changed) end
+  local layer = new_layer(file.set or modules:run(file), file, name, modules)
+  if not file.path then layer.name = layer.about.name or name end
+  return layer
 end
 
----Puts a set on top, after what it lies on.
+---Puts a set on top, after the one that it extends. A set that is in use is not applied again, unless it is asked for
+---and stands alone: then it hides all that came before.
 ---@param source opcost.RulesSource
 ---@param default fun(): string gives the device's set
 ---@param from? opcost.runtime.File the file that extends it
 ---@param depth? integer
 ---@return string name
 function Stack:push(source, default, from, depth)
+  depth = depth or 0
   local file, name = self:locate(source, from)
-  if from and self:in_use(file.path) then return name end
-  if (depth or 0) > DEEPEST then expect.fail(file.label, "rule sets extend each other in a circle") end
-  local is_set = type(source) == "table" and not source.source
-  local layer = self:load_layer(file, name, is_set and source or nil)
-  layer.name = not file.path and layer.about.name or name
+  local in_use = self:layer_in_use(file.path)
+  if in_use and (from or in_use.about.extends ~= false) then return name end
+  if depth > DEEPEST then expect.fail(file.label, "rule sets extend each other in a circle") end
+  local layer = self:load_layer(file, name)
   local extends = layer.about.extends
   if extends then
-    self:push(extends, default, file, (depth or 0) + 1)
+    self:push(extends, default, file, depth + 1)
   elseif extends == false then
     self.floor = #self.layers + 1
   elseif #self.layers == 1 and not self.default then
@@ -76,12 +81,22 @@ function Stack:push(source, default, from, depth)
   return layer.name
 end
 
+---Weights are worked out as their files load, so a change to a primitive means loading the files again.
+---@param changed opcost.runtime.Primitives
+function Stack:load_again(changed)
+  self.shipped_modules = new_modules(self.loader, nil, changed.all)
+  for i, layer in ipairs(self.layers) do
+    self.layers[i] = self:load_layer(layer.file, layer.name, changed.by_layer[i])
+  end
+end
+
 function Stack:settle()
   local declared = {}
   for i = self.floor, #self.layers do
     local options = self.layers[i].options
     local widths = tables.merge({}, self.options.widths, options.widths)
-    tables.merge(self.options, options).widths = widths
+    tables.merge(self.options, options)
+    self.options.widths = widths
     tables.merge(declared, self.layers[i].params)
   end
   for name, param in tables.pairs(declared) do
@@ -111,9 +126,12 @@ return function(loader, sources, default)
     sources = { stack.default }
   end
   for _, source in ipairs(sources) do
+    local layers = #stack.layers
     local name = stack:push(source, default)
-    stack.names[#stack.names + 1] = name
+    if #stack.layers > layers then stack.names[#stack.names + 1] = name end
   end
+  local changed = primitives.changed_in(stack)
+  if changed then stack:load_again(changed) end
   stack:settle()
   return stack
 end

@@ -1,4 +1,6 @@
 -- Copies and views of tables.
+local order = require("opcost.runtime.order")
+
 local tables = {}
 
 ---Copies the fields of each table into the first.
@@ -43,33 +45,8 @@ function tables.copy(value, leaf, depth)
   return copy
 end
 
----@param a any
----@param b any
----@return boolean
-local function in_order(a, b)
-  local kind, other = type(a), type(b)
-  if kind ~= other then return kind < other end
-  if kind == "number" or kind == "string" then return a < b end
-  return tostring(a) < tostring(b)
-end
-
----Like `pairs`, in the order of the keys, since Lua's own order differs from run to run.
----@param t table
----@return function
-function tables.pairs(t)
-  local meta = getmetatable(t)
-  if type(meta) == "table" and meta.__pairs then return meta.__pairs(t) end
-  if type(t) ~= "table" then error("bad argument #1 to 'pairs' (table expected, got " .. type(t) .. ")", 2) end
-  local keys, i = {}, 0
-  for key in next, t do
-    keys[#keys + 1] = key
-  end
-  table.sort(keys, in_order)
-  return function()
-    i = i + 1
-    if keys[i] ~= nil then return keys[i], t[keys[i]] end
-  end
-end
+---Like `pairs`, in the order of the keys.
+tables.pairs = order.pairs
 
 function tables.refuse_write() error("this table is read-only", 2) end
 

@@ -6,6 +6,7 @@
 #include "graph/named_nodes.h"
 #include "script/graph_table/references.h"
 #include "script/graph_table/values.h"
+#include "script/keys.h"
 
 static const char *const NODE_KEYS[] = {
     "op",     "name",  "inputs",      "outputs", "attrs",      "domain",        "dialect",
@@ -77,7 +78,7 @@ static void make_feed(const oc_table_reader *reader, oc_namespace *names, uint32
 }
 
 void oc_add_table_node(const oc_table_reader *reader, oc_namespace *names) {
-  oc_check_keys(reader, "node", NODE_KEYS, OC_COUNT(NODE_KEYS));
+  oc_check_keys(reader->L, -1, "node", NODE_KEYS, OC_COUNT(NODE_KEYS));
   bool numbered = oc_flag_field(reader, "numbered");
   oc_named_op op = {.name = oc_text_field(reader, "name", ""),
                     .type = oc_text_field(reader, "op", NULL),

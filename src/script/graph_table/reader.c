@@ -1,13 +1,5 @@
 #include "script/graph_table/reader.h"
 
-#include "script/keys.h"
-
-void oc_check_keys(const oc_table_reader *reader, const char *what, const char *const *keys,
-                   size_t count) {
-  const char *unknown = oc_push_unknown_key(reader->L, -1, keys, count);
-  if (unknown) luaL_error(reader->L, "unknown %s field %s", what, unknown);
-}
-
 bool oc_has_field(const oc_table_reader *reader, const char *field) {
   bool found = lua_getfield(reader->L, -1, field) != LUA_TNIL;
   lua_pop(reader->L, 1);

@@ -28,10 +28,6 @@ typedef struct oc_table_reader {
   oc_graph *(*read_body)(struct oc_table_reader *reader, oc_namespace *outer);
 } oc_table_reader;
 
-/* Refuses a key that is not listed. */
-void oc_check_keys(const oc_table_reader *reader, const char *what, const char *const *keys,
-                   size_t count);
-
 bool oc_has_field(const oc_table_reader *reader, const char *field);
 bool oc_flag_field(const oc_table_reader *reader, const char *field);
 int64_t oc_integer_field(const oc_table_reader *reader, const char *field, int64_t otherwise);

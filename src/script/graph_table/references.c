@@ -1,5 +1,7 @@
 #include "script/graph_table/references.h"
 
+#include "script/keys.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -47,7 +49,7 @@ static bool read_node_field(oc_terminal *out, const oc_table_reader *reader,
 
 static bool read_output_of_node(oc_terminal *out, const oc_table_reader *reader,
                                 const oc_namespace *names) {
-  oc_check_keys(reader, "reference", NODE_OUTPUT_KEYS, OC_COUNT(NODE_OUTPUT_KEYS));
+  oc_check_keys(reader->L, -1, "reference", NODE_OUTPUT_KEYS, OC_COUNT(NODE_OUTPUT_KEYS));
   if (!read_node_field(out, reader, names)) return false;
   if (oc_has_field(reader, "output"))
     out->port_name = oc_intern_string(&reader->program->pool, oc_text_field(reader, "output", ""));

@@ -27,6 +27,7 @@ rules:family("gather", Call.rule(function(call)
     row = geometry.row,
     elements = geometry.elements,
     element_bytes = element_bytes,
+    search_weight = geometry.search_weight,
   }))
 end))
 

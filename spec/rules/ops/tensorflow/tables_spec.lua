@@ -13,6 +13,14 @@ describe("TensorFlow's lookup tables", function()
     assert.costs({ ops = 1280 }, cost("LookupTableFindV2", { "resource[]", "string[10]", "i64[]" }))
   end)
 
+  it("take longer on a GPU with a higher lookup_scale", function()
+    local function time_ns(scale)
+      local gpu = spec.rules("gpu", { dialect = "tensorflow", device = "h100", params = { lookup_scale = scale } })
+      return gpu:op("LookupTableFindV2", { "resource[]", "i64[1000000]", "i64[]" }).time_ns
+    end
+    assert.is_true(time_ns(1024) > 2 * time_ns(8))
+  end)
+
   it("take both factors of a lookup from parameters", function()
     local params = { lookup_scale = 2, string_key_scale = 3 }
     local rules = spec.rules("roofline", { dialect = "tensorflow", params = params })
