@@ -1,6 +1,6 @@
 -- A rule file of one's own. With no `extends` it lies on the rule set that is in use:
 --   opcost estimate examples/bert_base.onnx --dim batch=8 --dim sequence=128 --rules examples/custom_rules.lua
-local rules = require("opcost.rules").new { description = "products below peak, a dearer Gelu and a custom op" }
+local rules = require("opcost.rules").new { description = "products below peak, a slower Gelu and a custom op" }
 
 rules:param("product_share", 0.7, { min = 0.05, max = 1, description = "the share of the peak that a product reaches" })
 

@@ -32,7 +32,7 @@ describe("the HTML page in Chromium #browser", function()
   it("shows totals and plots, and sorts, searches and narrows the nodes", function()
     assert.same({
       time = "5.94 µs", drawn = { true, true }, scopes = { "head/", "block/", "side" },
-      dearest = { "head/dense", "block/scale", "block/relu", "side" },
+      slowest = { "head/dense", "block/scale", "block/relu", "side" },
       sorted = { "block/relu", "block/scale", "head/dense", "side" },
       searched = { "block/relu", "side" }, narrowed = { "block/relu" }, has_rule = true,
     }, ask(Folder.NET, [[
@@ -47,7 +47,7 @@ describe("the HTML page in Chromium #browser", function()
       click("#scopes button", "block/");
       seen.narrowed = names();
       click("#rows .row", "");
-      seen.has_rule = /roofline.*lua:\d+/.test(texts("#detail")[0]);
+      seen.has_rule = /ops\/onnx\/activations\.lua:\d+/.test(texts("#detail")[0]);
       return seen;]]))
   end)
 

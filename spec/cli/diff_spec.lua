@@ -1,24 +1,24 @@
 local Folder = require("spec.cli.support.folder")
 
 local NET, pluck = Folder.NET, Folder.pluck
-local DEARER = "diff " .. NET .. " --vs --rules dearer.lua"
+local SLOWER = "diff " .. NET .. " --vs --rules slower.lua"
 
 describe("opcost diff", function()
   local folder
   before_each(function()
     folder = Folder.new()
-    folder:rules("dearer.lua", "rules:elementwise { Relu = 2, Mul = 4 }")
+    folder:rules("slower.lua", "rules:elementwise { Relu = 2, Mul = 4 }")
   end)
   after_each(function() folder:remove() end)
 
   it("lists the nodes that changed, largest change first", function()
-    local nodes = folder:json(DEARER).nodes
+    local nodes = folder:json(SLOWER).nodes
     assert.same({ "block/scale", "block/relu", "side" }, pluck(nodes, "name"))
     assert.same({ 300, 100, 100 }, pluck(nodes, "change"))
   end)
 
   it("shows both totals and the change", function()
-    assert.matches("\nTime +5.94 µs +6.44 µs +%+500 ns +%+8.4%%\n", folder:output(DEARER))
+    assert.matches("\nTime +5.94 µs +6.44 µs +%+500 ns +%+8.4%%\n", folder:output(SLOWER))
   end)
 
   it("keeps the options before --vs for the new side", function()
@@ -28,7 +28,7 @@ describe("opcost diff", function()
 
   it("replaces the rule sets after --vs, and does not layer them", function()
     folder:rules("relu.lua", "rules:elementwise { Relu = 2 }")
-    local nodes = folder:json("diff " .. NET .. " --rules dearer.lua --vs --rules relu.lua").nodes
+    local nodes = folder:json("diff " .. NET .. " --rules slower.lua --vs --rules relu.lua").nodes
     assert.same({ -300 }, pluck(nodes, "change"))
   end)
 
@@ -45,23 +45,23 @@ describe("opcost diff", function()
   end)
 
   it("writes CSV", function()
-    assert.matches("\nop,Relu,1800,2000,200,false,false\n", folder:output(DEARER .. " --format csv"))
+    assert.matches("\nop,Relu,1800,2000,200,false,false\n", folder:output(SLOWER .. " --format csv"))
   end)
 
   it("fails above a limit, and not below it", function()
-    assert.equal(0, folder:run(DEARER .. " --fail-above 8.5%").status)
-    local result = folder:run(DEARER .. " --fail-above 8.4%")
+    assert.equal(0, folder:run(SLOWER .. " --fail-above 8.5%").status)
+    local result = folder:run(SLOWER .. " --fail-above 8.4%")
     assert.equal(1, result.status)
     assert.matches("(+8.42%), above the limit of 8.4%", result.err, 1, true)
   end)
 
   it("gates the total that is named", function()
-    assert.equal(0, folder:run(DEARER .. " --fail-above peak_bytes=0%").status)
-    assert.equal(1, folder:run(DEARER .. " --fail-above ops=0%").status)
+    assert.equal(0, folder:run(SLOWER .. " --fail-above peak_bytes=0%").status)
+    assert.equal(1, folder:run(SLOWER .. " --fail-above ops=0%").status)
   end)
 
   it("wants a percent sign, since 0.05 could mean either", function()
-    assert.equal(2, folder:run(DEARER .. " --fail-above 0.05").status)
+    assert.equal(2, folder:run(SLOWER .. " --fail-above 0.05").status)
   end)
 
   it("wants two things to compare", function()
@@ -72,7 +72,7 @@ describe("opcost diff", function()
     before_each(function() folder:output("estimate " .. NET .. " -o saved.json") end)
 
     it("compares it with a model", function()
-      assert.equal(500, folder:json("diff saved.json " .. NET .. " --rules dearer.lua").totals[1].change)
+      assert.equal(500, folder:json("diff saved.json " .. NET .. " --rules slower.lua").totals[1].change)
     end)
 
     it("reads one that an editor gave a BOM and CRLF", function()

@@ -13,7 +13,7 @@ describe("--watch", function()
   before_each(function()
     folder = Folder.new()
     folder:rules("mine.lua", "rules:elementwise { Relu = 1 }")
-    folder:rules("dearer.lua", "rules:elementwise { Relu = 2 }")
+    folder:rules("slower.lua", "rules:elementwise { Relu = 2 }")
   end)
   after_each(function() folder:remove() end)
 
@@ -24,7 +24,7 @@ describe("--watch", function()
   end
 
   it("shows what a saved rule moved", function()
-    local log = watch("", "cp dearer.lua mine.lua; await '^side .*+100 ns'")
+    local log = watch("", "cp slower.lua mine.lua; await '^side .*+100 ns'")
     assert.matches("mine.lua changed\n.*\nTime +5.94 µs +6.14 µs +%+200 ns", log)
   end)
 
@@ -34,12 +34,12 @@ describe("--watch", function()
   end)
 
   it("shows a broken save's error and keeps watching", function()
-    local log = watch("", "echo 'rules(' >mine.lua; await 'opcost: '; cp dearer.lua mine.lua; await '^side .*+100 ns'")
+    local log = watch("", "echo 'rules(' >mine.lua; await 'opcost: '; cp slower.lua mine.lua; await '^side .*+100 ns'")
     assert.matches("opcost: mine.lua:%d+:.*\nTime +5.94 µs +6.14 µs", log)
   end)
 
   it("writes the output file again", function()
-    watch("-o report.json", "cp dearer.lua mine.lua; await '^side .*+100 ns'")
+    watch("-o report.json", "cp slower.lua mine.lua; await '^side .*+100 ns'")
     assert.matches('"time_ns":6140', folder:read("report.json"))
   end)
 end)

@@ -36,7 +36,7 @@ describe("a schedule", function()
     assert.error_matches(function() estimate { "a = Relu(y)", "y = Relu(a)" } end, "cycle: node 'y' needs 'a'")
   end)
 
-  it("has the dearest chain as its critical path", function()
+  it("has the most expensive chain as its critical path", function()
     assert.same({ 2, 3, 4 }, estimate { "a = Relu(x)", "b = Relu(x)", "c = Relu(b)", "y = Add(a, c)" }:critical_path())
   end)
 
@@ -101,7 +101,7 @@ describe("a body", function()
     assert.equal(270, report:summary().totals.time_ns)
   end)
 
-  it("counts only if it is the dearest alternative, and passes a guess on", function()
+  it("counts only if it is the most expensive alternative, and passes a guess on", function()
     local report = calling({ alternative = true, guess = "a toss-up" }, { body = once, other = twice })
     assert.equal(180, report:summary().totals.time_ns)
     assert.same({ "a toss-up", "a toss-up", "a toss-up" }, report:column("reason"))

@@ -82,7 +82,7 @@ function pointAt(canvas, find, describe) {
 const intensity = (i) => nodes.ops[i] / traffic(i);
 const speed = (i) => 1e9 * nodes.ops[i] / nodes.once[i];
 
-// Nodes that fall on one pixel become one dot with all their time; its dearest node stands for it.
+// Nodes that fall on one pixel become one dot with all their time; its slowest node stands for it.
 function dotsOf(plotted, x, y) {
   const dots = new Map();
   for (const i of plotted) {
