@@ -18,8 +18,6 @@ describe("--rewrite", function()
   end)
   after_each(function() folder:remove() end)
 
-  local function has(words, text) assert.truthy(text:find(words, 1, true), text) end
-
   it("changes an estimate, which names it", function()
     local report = folder:json("estimate " .. Folder.NET .. " --rewrite drop.lua")
     assert.equal(5940 - 2 * 900, report.totals.time_ns)
@@ -33,30 +31,30 @@ describe("--rewrite", function()
 
   it("says that it matched nothing", function()
     local result = folder:run("estimate " .. Folder.NET .. " --rewrite drop.lua:op=Conv")
-    has("The rewrite drop.lua changed nothing.", result.out .. result.err)
+    assert.matches("The rewrite drop.lua changed nothing.", result.out .. result.err, 1, true)
   end)
 
   it("gives explain the nodes that it adds", function()
     folder:write("add.lua", "return function(g) g:add { op = 'Erf', name = 'new', inputs = { g:inputs()[1] } } end")
-    has("Erf", folder:output("explain " .. Folder.NET .. " new --rewrite add.lua"))
+    assert.matches("Erf", folder:output("explain " .. Folder.NET .. " new --rewrite add.lua"), 1, true)
   end)
 
   it("changes only the new side after --vs", function()
     local text = folder:output("diff " .. Folder.NET .. " --format json --vs --rewrite drop.lua")
-    has("5940", text)
-    has("4140", text)
+    assert.matches("5940", text, 1, true)
+    assert.matches("4140", text, 1, true)
   end)
 
   it("runs at each point of a sweep", function()
     local text = folder:output("sweep net.onnx --device ten.lua --dim batch=10,20 --rewrite drop.lua --format csv")
-    has(",4140,", text)
-    has(",7880,", text) -- twice the work, but for the 400 ns that the weights take to read
+    assert.matches(",4140,", text, 1, true)
+    assert.matches(",7880,", text, 1, true) -- twice the work, but for the 400 ns that the weights take to read
   end)
 
   it("fails with the node and the line", function()
     folder:write("bad.lua", "return function(graph)\n  graph:remove(graph:nodes()[1])\nend")
     local result = folder:run("estimate " .. Folder.NET .. " --rewrite bad.lua")
     assert.not_equal(0, result.status)
-    has("bad.lua:2: node 'block/scale' was removed", result.err)
+    assert.matches("bad.lua:2: node 'block/scale' was removed", result.err, 1, true)
   end)
 end)

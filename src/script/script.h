@@ -34,6 +34,7 @@ typedef struct oc_script {
 
   int64_t instruction_limit, memory_limit; /* 0 is none */
   int64_t instructions, memory;            /* used by this rule, and in this protected call */
+  bool just_refused;                       /* the last growth of memory was over the limit */
   oc_stopwatch stopwatch;
   double seconds;               /* of processor time, used by this rule */
   int64_t instructions_at_hook; /* as the hook last left them */
@@ -47,7 +48,6 @@ typedef struct oc_script {
   uint64_t calls;        /* so far */
   const oc_node *blamed; /* for the message, should this fail */
   opcost_status raised;  /* with the error in flight, if C raised it */
-  bool just_refused;     /* the last growth of memory was over the limit */
   bool exhausted;        /* that error is a limit of the sandbox, so no rule may catch it */
   char place[256];       /* the file or device rule that is running, or "" */
   bool located;          /* that error names its rule already */

@@ -47,6 +47,7 @@ local function refuse_params(where, prefix, params)
   end
 end
 
+---The names are sorted only once a value is wrong, since this runs at every start.
 ---@param where string
 ---@param prefix string of their names in a message
 ---@param params? table

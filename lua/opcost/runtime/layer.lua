@@ -150,10 +150,10 @@ end
 ---@return opcost.Registration[]
 local function registrations_of(set, label)
   local list = type(set) == "table" and rawget(set, "registrations")
-  if list then return list end
-  local is_device = type(set) == "table" and (set.gigaops or set.extends)
+  local is_device = not list and type(set) == "table" and (set.gigaops or set.extends)
   if is_device then expect.fail(label, "this is a device, not rules") end
-  error(label .. ': a rule file must return the rules from require("opcost.rules").new', 0)
+  if not list then expect.fail(label, 'a rule file must return the rules from require("opcost.rules").new') end
+  return list --[[@as opcost.Registration[] ]]
 end
 
 ---@param kind string of a registration

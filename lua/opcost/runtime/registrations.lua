@@ -75,12 +75,20 @@ function register.op(layer, call, file)
   end
 end
 
-function register.elementwise(layer, call, file)
-  local weights, where = call[1], call.where
+---@param where string
+---@param weights any
+local function check_weights(where, weights)
   expect.value(where, "the weights", weights, "a table")
-  local scope = scopes.narrow(where, call[3], file.scope, SCOPE)
   for name, weight in tables.pairs(weights) do
     expect.value(where, ("the weight of '%s'"):format(name), weight, "a number, 0 or more")
+  end
+end
+
+function register.elementwise(layer, call, file)
+  local weights, where = call[1], call.where
+  check_weights(where, weights)
+  local scope = scopes.narrow(where, call[3], file.scope, SCOPE)
+  for name, weight in tables.pairs(weights) do
     layer:add("cost", name, { weight = weight, scope = scope, where = where }, file)
     if not (scope.dialect or scope.domain or scope.opset) then layer.weights[name] = weight end
   end
@@ -88,9 +96,8 @@ end
 
 function register.primitives(layer, call)
   local weights, where = call[1], call.where
-  expect.value(where, "the weights", weights, "a table")
+  check_weights(where, weights)
   for name, weight in tables.pairs(weights) do
-    expect.value(where, ("the weight of '%s'"):format(name), weight, "a number, 0 or more")
     layer.primitives[name] = { weight = weight, where = where }
   end
 end

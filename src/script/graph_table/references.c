@@ -1,9 +1,9 @@
 #include "script/graph_table/references.h"
 
-#include "script/keys.h"
-
 #include <stdlib.h>
 #include <string.h>
+
+#include "script/keys.h"
 
 static const char *const NODE_OUTPUT_KEYS[] = {"node", "output", "port"};
 
