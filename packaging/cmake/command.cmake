@@ -1,6 +1,5 @@
 # The command, and the C modules that only it needs.
 pkg_check_modules(OPCOST_CMINPACK REQUIRED IMPORTED_TARGET cminpack)
-pkg_check_modules(OPCOST_ZLIB REQUIRED IMPORTED_TARGET zlib)
 file(GLOB command_sources CONFIGURE_DEPENDS src/command/*.c)
 list(FILTER command_sources EXCLUDE REGEX "/main\\.c$")
 add_library(opcost_command OBJECT ${command_sources})

@@ -1,6 +1,7 @@
 # The readers, with the code that protoc-c makes from proto/.
 pkg_check_modules(OPCOST_PROTOBUF_C REQUIRED IMPORTED_TARGET libprotobuf-c)
 pkg_check_modules(OPCOST_JANSSON REQUIRED IMPORTED_TARGET jansson)
+pkg_check_modules(OPCOST_ZLIB REQUIRED IMPORTED_TARGET zlib)
 find_program(OPCOST_PROTOC_C protoc-c REQUIRED)
 find_library(OPCOST_CSV csv REQUIRED)
 
@@ -18,4 +19,5 @@ foreach(schema onnx tensorflow)
 endforeach()
 
 add_library(opcost_read OBJECT EXCLUDE_FROM_ALL ${read_sources})
-target_link_libraries(opcost_read PUBLIC PkgConfig::OPCOST_PROTOBUF_C PkgConfig::OPCOST_JANSSON "${OPCOST_CSV}" m)
+target_link_libraries(opcost_read PUBLIC PkgConfig::OPCOST_PROTOBUF_C PkgConfig::OPCOST_JANSSON PkgConfig::OPCOST_ZLIB
+  "${OPCOST_CSV}" m)

@@ -55,6 +55,8 @@ describe("A file that is no model", function()
     ["%(.pt%).*torch.onnx.export"] = ZIP .. "archive/data.pkl",
     ["%(.tflite%).*tf2onnx"] = "\x1c\0\0\0TFL3",
     ["safetensors.*no graph"] = string.pack("<s8", '{"w":{"dtype":"F32","shape":[1],"data_offsets":[0,4]}}'),
+    ["an xz file; unpack it"] = "\xFD7zXZ\0",
+    ["a tar archive"] = "m.onnx" .. ("\0"):rep(251) .. "ustar",
     ["zip archive"] = ZIP .. "notes.txt",
     ["give it to %-%-measured"] = "op_cost_map { key: 1 value: 2 }",
   } do

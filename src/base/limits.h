@@ -15,6 +15,7 @@ enum {
 
   OC_MAX_FILE_GIB = 4,
   OC_MAX_PIPE = 128 << 20,          /* bytes from a pipe, which cannot be mapped */
+  OC_MAX_GUNZIPPED = 512 << 20,     /* bytes that a gzip file unpacks to */
   OC_MAX_CSV = 256 << 20,           /* bytes */
   OC_MAX_NESTING = 128,             /* protobuf messages, or JSON values, within each other */
   OC_MAX_MESSAGE_MEMORY = 96 << 20, /* bytes for one node, attribute or tensor, unpacked */

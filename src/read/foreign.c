@@ -6,6 +6,7 @@
 
 #define FROM_KERAS "load it in Keras and call model.export(\"folder\") for a SavedModel"
 #define FROM_TORCH "load it in PyTorch and call torch.onnx.export for an ONNX file"
+#define UNPACK "unpack it first, since gzip is the only compression that opcost reads"
 
 /* A format is known by `magic` at `offset`, and by `within` in its first bytes if that is given. */
 typedef struct foreign_format {
@@ -33,7 +34,11 @@ static const foreign_format foreign[] = {
     {0, "GGUF", NULL, ".gguf ",
      "a GGUF file, which has weights and no graph; export the original model to ONNX"},
     {0, "ML\xEFR", NULL, ".mlirbc ", "MLIR bytecode; print it as text with tf-opt"},
-    {0, "\x1F\x8B", NULL, "", "a gzip file; unpack it first"},
+    {0, "\x1F\x8B", NULL, "", "a gzip file within another; unpack it first"},
+    {0, "\xFD\x37zXZ", NULL, "", "an xz file; " UNPACK},
+    {0, "\x28\xB5\x2F\xFD", NULL, "", "a zstd file; " UNPACK},
+    {0, "BZh", "1AY&SY", "", "a bzip2 file; " UNPACK},
+    {257, "ustar", NULL, "", "a tar archive; unpack it, and name the model in it"},
     {0, "<!DOCTYPE html", NULL, "", "a web page; download the raw file, not the page about it"},
     {0, "<!doctype html", NULL, "", "a web page; download the raw file, not the page about it"},
     {0, "PK\3\4", "[Content_Types]", ".xlsx ", "a spreadsheet (.xlsx); save it as CSV"},

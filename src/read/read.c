@@ -45,7 +45,8 @@ static void read_model(void *argument) {
 
 /* A SavedModel's folder stands for the file in it. */
 static const char *model_file(oc_arena *arena, const char *path) {
-  static const char *const names[] = {"saved_model.pb", "saved_model.pbtxt"};
+  static const char *const names[] = {"saved_model.pb", "saved_model.pbtxt", "saved_model.pb.gz",
+                                      "saved_model.pbtxt.gz"};
   struct stat about;
   if (stat(path, &about) != 0 || !S_ISDIR(about.st_mode)) return path;
   for (size_t i = 0; i < OC_COUNT(names); i++) {

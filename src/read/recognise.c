@@ -3,6 +3,7 @@
 #include "read/recognise.h"
 
 #include "read/common/encoding.h"
+#include "read/common/gzip.h"
 #include "read/common/node_count.h"
 #include "read/foreign.h"
 #include "read/protobuf/survey.h"
@@ -70,12 +71,12 @@ static const oc_file_format *recognise_text(oc_arena *arena, oc_file *file, oc_b
     oc_check_node_lines(arena->guard, text, format->schema->node_lines);
     text = oc_text_to_wire(arena, format->message, text);
   }
-  oc_file_release_pages(file);
-  *file = (oc_file){.bytes = text, .path = file->path};
+  oc_file_replace(file, text);
   return format;
 }
 
 const oc_file_format *oc_recognise(oc_arena *arena, oc_file *file, oc_wanted wanted) {
+  oc_gunzip(arena, file);
   if (!file->bytes.size) oc_fail(arena->guard, OPCOST_ERROR_INPUT, "the file is empty");
   const char *advice = oc_foreign_by_content(file->bytes);
   if (advice) oc_fail(arena->guard, OPCOST_ERROR_INPUT, "%s", advice);

@@ -81,6 +81,22 @@ void oc_file_release_pages(oc_file *file) {
   if (file->mapping.size) madvise((void *)file->mapping.data, file->mapping.size, MADV_DONTNEED);
 }
 
+oc_bytes_view oc_file_peek(oc_file *file, uint64_t offset, size_t count) {
+  size_t start = oc_first(file->bytes, offset).size;
+  return oc_first(oc_after(file->bytes, start), count);
+}
+
+size_t oc_file_read(oc_file *file, void *out, uint64_t offset, size_t count) {
+  oc_bytes_view bytes = oc_file_peek(file, offset, count);
+  if (bytes.size) memcpy(out, bytes.data, bytes.size);
+  return bytes.size;
+}
+
+void oc_file_replace(oc_file *file, oc_bytes_view bytes) {
+  oc_file_release_pages(file);
+  *file = (oc_file){.bytes = bytes, .path = file->path};
+}
+
 void oc_within_file(oc_guard *guard, const char *name, void (*body)(void *), void *argument) {
   if (oc_try(guard, body, argument) != OPCOST_OK) oc_fail_within(guard, "%s: ", name);
 }

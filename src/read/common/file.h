@@ -15,6 +15,18 @@ typedef struct oc_file {
 /* It lasts until the arena is freed. A failure's message starts with the path. */
 oc_file oc_file_open(oc_arena *arena, const char *path);
 
+static inline uint64_t oc_file_size(const oc_file *file) { return file->bytes.size; }
+
+/* Copies up to `count` bytes from `offset`, and returns how many. It never fails through the guard,
+ * so another library may call it back. */
+size_t oc_file_read(oc_file *file, void *out, uint64_t offset, size_t count);
+
+/* Up to `count` bytes from `offset`, fewer at the end of the file. Valid until the next peek. */
+oc_bytes_view oc_file_peek(oc_file *file, uint64_t offset, size_t count);
+
+/* From now on these bytes are the file's content, such as after unpacking it. */
+void oc_file_replace(oc_file *file, oc_bytes_view bytes);
+
 void oc_file_release_pages(oc_file *file);
 
 /* Says where reading has got to. Pages far behind go back to the system, so that the resident size
