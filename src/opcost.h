@@ -480,6 +480,15 @@ OPCOST_API opcost_status opcost_report_groups(const opcost_group *const **out, s
                                               opcost_report *report,
                                               const opcost_grouping *grouping);
 
+typedef struct opcost_module {
+  const char *scope;      /* as a node's; "" for the outermost module */
+  const char *class_name; /* such as "Linear" */
+} opcost_module;
+
+/* The modules whose classes the model's file names, as PyTorch's exports do. */
+OPCOST_API opcost_status opcost_report_modules(const opcost_module *const **out, size_t *count,
+                                               opcost_report *report);
+
 /* ---- Why a node costs what it does ---- */
 
 /* A kernel that a node starts. Its figures cover all `count` launches. */

@@ -49,6 +49,21 @@ describe("An ONNX node's scope", function()
   end)
 end)
 
+describe("The modules of an ONNX model", function()
+  local function modules_of(more) return files.read(onnx("n", more)):estimate():modules() end
+  local SCOPES = name_scopes("['', 'blocks.0', 'blocks.0.1', 'linear']")
+
+  it("have the classes that PyTorch's metadata gives", function()
+    local classes = "['__main__.Net', 'torch.nn.Sequential', 'torch.nn.modules.linear.Linear', 'aten.linear.default']"
+    assert.same({ [""] = "Net", ["blocks.0"] = "Sequential", ["blocks.0.1"] = "Linear" },
+      modules_of(metadata("pkg.torch.onnx.class_hierarchy", classes) .. SCOPES))
+  end)
+
+  it("are none where the metadata gives no classes", function()
+    assert.same({}, modules_of(SCOPES))
+  end)
+end)
+
 describe("A TensorFlow node", function()
   local PLACED = 'name: "tower/dense/op" op: "Probe" input: "x" device: "/job:worker/device:GPU:1"'
 

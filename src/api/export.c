@@ -243,6 +243,18 @@ static void put_functions(const exporter *e) {
   oc_close_list(e->document);
 }
 
+static void put_modules(oc_document *document, const oc_map *modules) {
+  if (!modules->entries.count) return;
+  oc_open_list(document, "modules");
+  for (size_t i = 0; i < modules->entries.count; i++) {
+    oc_open_object(document, NULL);
+    oc_put_text(document, "scope", modules->entries.items[i]->key);
+    oc_put_text(document, "class", modules->entries.items[i]->constant);
+    oc_close_object(document);
+  }
+  oc_close_list(document);
+}
+
 /* The first op of its dialect's own domain gives the defaults. */
 static void choose_defaults(exporter *e) {
   const oc_map *types = &e->program->op_types;
@@ -283,6 +295,7 @@ static void write_graph(oc_document *document, const oc_query *query) {
   if (e.opset) oc_put_integer(document, "opset", e.opset);
   put_true(&e, "typed", program->typed);
   oc_put_text(document, "needs_fetch", program->needs_fetch);
+  put_modules(document, &query->model->program.modules);
   if (number_functions(&e)) put_functions(&e);
   put_graph_fields(&e, program->main, NULL);
   oc_close_object(document);

@@ -5,7 +5,9 @@
 #include <string.h>
 
 void oc_program_init(oc_program *program, oc_guard *guard, const char *name) {
-  *program = (oc_program){.arena = {.guard = guard}, .op_types = {.arena = &program->arena}};
+  *program = (oc_program){.arena = {.guard = guard},
+                          .op_types = {.arena = &program->arena},
+                          .modules = {.arena = &program->arena}};
   oc_pool_init(&program->pool, &program->arena, NULL);
   program->name = oc_intern_string(&program->pool, name);
 }

@@ -112,8 +112,9 @@ typedef struct oc_program {
   OC_LIST(oc_terminal) feeds; /* names for --input and --value; a node may have several */
   const char *needs_fetch;    /* NULL, or why the file does not say what to run */
   oc_map op_types;
-  bool typed;   /* every output is declared, as in MLIR */
-  bool records; /* its ops are unconnected and taken as declared, with no inference */
+  oc_map modules; /* by scope: the name of its class */
+  bool typed;     /* every output is declared, as in MLIR */
+  bool records;   /* its ops are unconnected and taken as declared, with no inference */
   size_t node_count;
 } oc_program;
 

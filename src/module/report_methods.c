@@ -68,6 +68,16 @@ static int report_live_at_peak(lua_State *L) {
   return 1;
 }
 
+static int report_modules(lua_State *L) {
+  opcost_report *report = oc_check_report(L);
+  const opcost_module *const *modules = NULL;
+  size_t count = 0;
+  check_status(L, report, opcost_report_modules(&modules, &count, report));
+  lua_createtable(L, 0, (int)count);
+  for (size_t i = 0; i < count; i++) oc_set_string(L, modules[i]->scope, modules[i]->class_name);
+  return 1;
+}
+
 static int report_oplist(lua_State *L) {
   opcost_report *report = oc_check_report(L);
   luaL_Buffer list;
@@ -212,6 +222,7 @@ const luaL_Reg oc_report_methods[] = {
     {"summary", report_summary},
     {"critical_path", report_critical_path},
     {"live_at_peak", report_live_at_peak},
+    {"modules", report_modules},
     {"oplist", report_oplist},
     {"node", report_node},
     {"record", report_record},

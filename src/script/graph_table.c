@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "graph/modules.h"
 #include "graph/named_nodes.h"
 #include "graph/order.h"
 #include "script/graph_table/nodes.h"
@@ -10,8 +11,8 @@
 #include "script/keys.h"
 
 static const char *const GRAPH_KEYS[] = {
-    "name",      "dialect",  "opset", "inputs", "weights",     "nodes",       "outputs",
-    "functions", "captures", "feeds", "typed",  "needs_fetch", "is_function", "is_main"};
+    "name",     "dialect", "opset", "inputs",      "weights",     "nodes",   "outputs", "functions",
+    "captures", "feeds",   "typed", "needs_fetch", "is_function", "is_main", "modules"};
 
 static void read_sources(const oc_table_reader *reader, oc_namespace *names, const char *field,
                          oc_role role) {
@@ -211,6 +212,18 @@ static void fill_functions(oc_table_reader *reader) {
   lua_pop(reader->L, 1);
 }
 
+static void read_modules(const oc_table_reader *reader) {
+  size_t count = oc_push_list_field(reader, "modules");
+  for (size_t i = 0; i < count; i++) {
+    oc_push_table_item(reader, i, "modules");
+    const char *scope = oc_text_field(reader, "scope", NULL);
+    const char *class_name = oc_text_field(reader, "class", NULL);
+    oc_program_add_module(reader->program, scope, strlen(scope), class_name, strlen(class_name));
+    lua_pop(reader->L, 1);
+  }
+  lua_pop(reader->L, 1);
+}
+
 void oc_read_graph_table(oc_script *script, oc_program *program) {
   oc_table_reader reader = new_reader(script, program);
   reader.dialect = oc_dialect_field(&reader);
@@ -221,6 +234,7 @@ void oc_read_graph_table(oc_script *script, oc_program *program) {
     program->needs_fetch = oc_text_field(&reader, "needs_fetch", NULL);
   if (!lists_main(&reader))
     program->main = oc_graph_new(program, oc_text_field(&reader, "name", "main"));
+  read_modules(&reader);
   declare_functions(&reader);
   fill_functions(&reader);
   fill_graph(&reader, program->main, NULL);

@@ -289,3 +289,6 @@ function Report:critical_path() end
 
 ---@return { name: string, bytes: integer }[]
 function Report:live_at_peak() end
+
+---@return table<string, string> # by scope, the class of each module that the file names
+function Report:modules() end

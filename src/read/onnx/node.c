@@ -50,7 +50,7 @@ static oc_node new_node(oc_onnx_body *body, const node_message *message) {
   const char *domain = oc_onnx_domain(proto->domain);
   int opset = oc_onnx_opset(body->opsets, domain);
   node.type = oc_op_type_intern(program, OPCOST_ONNX, domain, proto->op_type, opset);
-  node.scope = oc_onnx_scope(&program->pool, node.name, message->metadata);
+  node.scope = oc_onnx_scope(program, node.name, message->metadata);
   const char **names = OC_NEW(&program->arena, const char *, proto->n_output);
   for (size_t i = 0; i < proto->n_output; i++)
     names[i] = oc_program_name(program, proto->output[i], strlen(proto->output[i]));

@@ -1,6 +1,7 @@
 #include "read/onnx/scope.h"
 
 #include "base/limits.h"
+#include "graph/modules.h"
 #include "graph/scope.h"
 #include "read/protobuf/survey.h"
 
@@ -11,6 +12,8 @@ enum { KEY_FIELD = 1, VALUE_FIELD = 2 }; /* of a MetadataEntry */
 /* Its value is a Python list of the modules around the node, outermost first, and last the op's own
  * name: ['', 'blocks.0', 'blocks.0.1', 'linear_1']. */
 static const char scopes_key[] = "pkg.torch.onnx.name_scopes";
+/* The classes of the same modules, and last the op's type. */
+static const char classes_key[] = "pkg.torch.onnx.class_hierarchy";
 
 static oc_bytes_view text_field(oc_bytes_view entry, uint32_t number) {
   oc_bytes_view text;
@@ -19,10 +22,10 @@ static oc_bytes_view text_field(oc_bytes_view entry, uint32_t number) {
 }
 
 /* The entries are not unpacked, since most of their bytes are stack traces. */
-static oc_bytes_view find_scopes(oc_parts metadata) {
+static oc_bytes_view find_value(oc_parts metadata, const char *wanted) {
   for (oc_bytes_view entry; oc_next_part(&entry, &metadata);) {
     oc_bytes_view key = text_field(entry, KEY_FIELD);
-    if (key.size == sizeof scopes_key - 1 && oc_starts_with(key, scopes_key))
+    if (key.size == strlen(wanted) && oc_starts_with(key, wanted))
       return text_field(entry, VALUE_FIELD);
   }
   return (oc_bytes_view){0};
@@ -40,15 +43,31 @@ static bool next_item(oc_bytes_view *out, oc_bytes_view *list) {
   return true;
 }
 
-const char *oc_onnx_scope(oc_pool *pool, const char *name, oc_parts metadata) {
-  oc_bytes_view list = find_scopes(metadata);
+/* The last item of `scopes` names the op, and is no module. */
+static void add_modules(oc_program *program, oc_bytes_view scopes, oc_bytes_view classes) {
+  oc_bytes_view scope;
+  if (!next_item(&scope, &scopes)) return;
+  for (oc_bytes_view inner; next_item(&inner, &scopes); scope = inner) {
+    oc_bytes_view class_name;
+    if (!next_item(&class_name, &classes)) return;
+    oc_program_add_module(program, (const char *)scope.data, scope.size,
+                          (const char *)class_name.data, class_name.size);
+  }
+}
+
+const char *oc_onnx_scope(oc_program *program, const char *name, oc_parts metadata) {
+  const oc_bytes_view scopes = find_value(metadata, scopes_key);
+  oc_bytes_view rest = scopes;
   oc_bytes_view last;
-  if (!next_item(&last, &list)) return oc_scope_of_name(pool, name);
+  if (!next_item(&last, &rest)) return oc_scope_of_name(&program->pool, name);
   oc_bytes_view module = {0};
-  for (oc_bytes_view item; next_item(&item, &list);) {
+  for (oc_bytes_view item; next_item(&item, &rest);) {
     module = last;
     last = item;
   }
-  if (!module.size || module.size > OC_MAX_NAME) return NULL;
-  return oc_intern(pool, (const char *)module.data, module.size);
+  if (!module.data || module.size > OC_MAX_NAME) return NULL;
+  const char *path = (const char *)module.data;
+  if (!oc_program_has_module(program, path, module.size))
+    add_modules(program, scopes, find_value(metadata, classes_key));
+  return module.size ? oc_intern(&program->pool, path, module.size) : NULL;
 }
