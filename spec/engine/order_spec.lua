@@ -27,6 +27,24 @@ describe("next", function()
     local body = "while next(t) do local key = next(t); seen = seen .. key; t[key] = nil end return seen"
     assert.equal("abcdefgh", result_of(LETTERS .. body))
   end)
+
+  it("empties a work list of 20,000 keys within the limit on instructions", function()
+    local body = [[local t, taken = {}, 0
+      for i = 1, 20000 do t["k" .. i] = true end
+      while next(t) do t[next(t)] = nil; taken = taken + 1 end
+      return tostring(taken)]]
+    assert.equal("20000", result_of(body))
+  end)
+
+  it("gives keys that were added since its last call after the others", function()
+    local body = [[local t, seen = { m = 1, n = 1 }, ""
+      t[next(t)] = nil
+      next(t)
+      t.b, t.a, t.m = 1, 1, 1
+      for key in next, t do seen = seen .. key end
+      return seen]]
+    assert.equal("nabm", result_of(body))
+  end)
 end)
 
 describe("pairs", function()

@@ -42,14 +42,12 @@ local function comparison_for(t)
 end
 
 ---@param t table
----@param also? any a key to list even if the table no longer has it
 ---@return any[]
-local function sorted_keys(t, also)
+local function sorted_keys(t)
   local keys = {}
   for key in next, t do
     keys[#keys + 1] = key
   end
-  if also ~= nil and rawget(t, also) == nil then keys[#keys + 1] = also end
   table.sort(keys, comparison_for(t))
   return keys
 end
@@ -75,39 +73,65 @@ function order.pairs(t)
   end
 end
 
+---The order in which `next` gives a table's keys. It is kept between calls, so that a loop which takes one key after
+---another out of a work list does not sort the list each time.
+---@class opcost.KeyQueue
+---@field keys any[] sorted, and then the keys that came later
+---@field places table<any, integer>
+---@field start integer the keys before this place have been removed from the table
+
+---@type table<table, opcost.KeyQueue>
+local queues = setmetatable({}, { __mode = "k" })
+
+---@param t table
+---@param queue opcost.KeyQueue
+local function add_new_keys(t, queue)
+  local new = {}
+  for key in next, t do
+    if (queue.places[key] or 0) < queue.start then new[#new + 1] = key end
+  end
+  table.sort(new, comparison_for(t))
+  for _, key in ipairs(new) do
+    table.insert(queue.keys, key)
+    queue.places[key] = #queue.keys
+  end
+end
+
+---@param t table
+---@return opcost.KeyQueue
+local function new_queue(t)
+  queues[t] = { keys = {}, places = {}, start = 1 }
+  add_new_keys(t, queues[t])
+  return queues[t]
+end
+
+---@param t table
+---@param keys any[]
+---@param place integer
+---@return integer # the first place from there whose key the table still has, or the one past the end
+local function skip_removed(t, keys, place)
+  while keys[place] ~= nil and rawget(t, keys[place]) == nil do place = place + 1 end
+  return place
+end
+
 ---@param t table
 ---@return any
 local function first_key(t)
-  local comes_before = comparison_for(t)
-  local first = next(t)
-  for key in next, t do
-    if comes_before(key, first) then first = key end
-  end
-  return first
+  local queue = queues[t] or new_queue(t)
+  queue.start = skip_removed(t, queue.keys, queue.start)
+  if queue.start > #queue.keys then queue = new_queue(t) end
+  return queue.keys[queue.start]
 end
-
--- By table: the key that follows each, for the traversal that is under way.
-local successors = setmetatable({}, { __mode = "k" })
-local LAST = {}
 
 ---@param t table
 ---@param key any
 ---@return any
 local function key_after(t, key)
-  local after = successors[t]
-  if not after or after[key] == nil then
-    local keys = sorted_keys(t, key)
-    after = { [keys[#keys]] = LAST }
-    for i = 2, #keys do
-      after[keys[i - 1]] = keys[i]
-    end
-    successors[t] = after
-  end
-  repeat
-    key = after[key]
-    if rawequal(key, LAST) then return nil end
-  until rawget(t, key) ~= nil
-  return key
+  local queue = queues[t] or new_queue(t)
+  if not queue.places[key] then add_new_keys(t, queue) end
+  local place = skip_removed(t, queue.keys, math.max((queue.places[key] or 0) + 1, queue.start))
+  if place > #queue.keys then add_new_keys(t, queue) end
+  return queue.keys[place]
 end
 
 ---Like `next`.
@@ -118,7 +142,6 @@ end
 function order.next(t, key)
   expect_table("next", t)
   if key == nil then
-    successors[t] = nil
     key = first_key(t)
   else
     key = key_after(t, key)
