@@ -370,6 +370,8 @@ typedef struct opcost_summary {
   size_t rewrite_count;
   const char *const *rewrite_notes; /* sentences for the user */
   size_t rewrite_note_count;
+  const char *const *mismatched_measurements; /* not used: they were profiled at other shapes */
+  size_t mismatched_measurement_count;
 } opcost_summary;
 
 /* The caller frees *out with opcost_report_free(). The model keeps its shapes and works, so after a

@@ -24,7 +24,7 @@ static void build(void *argument) {
   model->engine->references++;
   model->references = 1;
   oc_program_init(&model->program, &job->engine->guard, job->name);
-  model->measurements.by_name.arena = model->measurements.by_key.arena = &model->program.arena;
+  model->measurements = oc_no_measurements(&model->program.arena);
   job->fill(&model->program, job->argument);
   oc_bindings_init(&model->bindings, &model->program);
 }
@@ -142,9 +142,7 @@ static void apply_change(void *argument) {
   case INPUT: oc_bind_input(&model->bindings, c->tensor); break;
   case VALUE: oc_bind_value(&model->bindings, c->tensor); break;
   case FETCH: oc_bind_fetch(&model->bindings, c->name); break;
-  case MEASURE:
-    oc_map_put(&model->measurements.by_name, c->name, strlen(c->name), NULL)->number = c->number;
-    return;
+  case MEASURE: oc_add_measured_time(&model->measurements, c->name, c->number); return;
   case MEASURE_FILE: oc_read_measurements(&model->measurements, c->name); return;
   }
   oc_forget_analysis(model);

@@ -43,9 +43,9 @@ static void read_named_file(void *argument) {
 static const oc_measurements *measurements_for(opcost_report *report, const oc_settings *settings) {
   const oc_measurements *own = &report->model->measurements;
   const char *path = *settings->measured_env ? getenv(settings->measured_env) : NULL;
-  if (!path || !*path || own->by_name.entries.count || own->by_key.entries.count) return own;
+  if (!path || !*path || own->sources.count) return own;
   oc_measurements *named = OC_NEW(&report->arena, oc_measurements, 1);
-  named->by_name.arena = named->by_key.arena = &report->arena;
+  *named = oc_no_measurements(&report->arena);
   if (oc_try(report->arena.guard, read_named_file, &(named_file){named, path}) != OPCOST_OK)
     oc_fail_within(report->arena.guard, "the environment variable %s: ", settings->measured_env);
   return named;

@@ -44,6 +44,8 @@ static void make_summary(void *argument) {
                             .unbound_dim_count = report->analysis->unbound_count,
                             .unmatched_measurements = estimate->unmatched.items,
                             .unmatched_measurement_count = estimate->unmatched.count,
+                            .mismatched_measurements = estimate->mismatched.items,
+                            .mismatched_measurement_count = estimate->mismatched.count,
                             .not_calibrated = report->not_calibrated,
                             .rewrites = rewrites->names.items,
                             .rewrite_count = rewrites->names.count,
@@ -133,6 +135,9 @@ static void put_summary_fields(oc_document *document, const oc_query *query) {
   put_unruled_ops(document, summary);
   oc_put_texts(document, "unmatched_measurements", summary->unmatched_measurements,
                summary->unmatched_measurement_count);
+  if (summary->mismatched_measurement_count)
+    oc_put_texts(document, "mismatched_measurements", summary->mismatched_measurements,
+                 summary->mismatched_measurement_count);
 }
 
 static void write_summary(oc_document *document, const oc_query *query) {

@@ -38,7 +38,8 @@ typedef struct oc_estimate {
   uint32_t peak_tick;
   int64_t peak_live_bytes;
   opcost_totals totals;
-  OC_LIST(const char *) unmatched; /* measurements */
+  OC_LIST(const char *) unmatched;  /* measurements of no step */
+  OC_LIST(const char *) mismatched; /* measurements of a step at other shapes */
 } oc_estimate;
 
 static inline const oc_device *oc_device_of(const oc_estimate *estimate, size_t step) {
@@ -66,9 +67,24 @@ static inline int64_t oc_price(const oc_estimate *estimate, const oc_line *line)
   return estimate->policy.unitless ? line->cost : line->timing.time_ns;
 }
 
-/* Why a line is inaccurate, or NULL. */
+static inline void oc_set_measured(oc_estimate *estimate, size_t step, int64_t price) {
+  oc_line *line = &estimate->lines[step];
+  line->measured = true;
+  if (estimate->policy.unitless)
+    line->cost = price;
+  else
+    line->timing.time_ns = price;
+}
+
+static inline bool oc_has_measured_line(const oc_estimate *estimate, const oc_frame *frame) {
+  for (size_t i = frame->first; i < frame->end; i++)
+    if (estimate->lines[i].measured) return true;
+  return false;
+}
+
+/* Why a line is inaccurate, or NULL. A measured time leaves guessed counts as they are. */
 static inline const char *oc_reason(const oc_step *step, const oc_line *line) {
-  if (line->work->reason && !line->measured) return line->work->reason;
+  if (line->work->reason) return line->work->reason;
   return step->guess;
 }
 

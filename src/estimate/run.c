@@ -65,9 +65,16 @@ static void drop(oc_estimate *estimate, const oc_frame *frame) {
 typedef struct alternative {
   const oc_frame *frame;
   double price;
+  bool measured;
 } alternative;
 
-/* Of the branches of an If whose condition is unknown, only the most expensive counts. */
+static bool outranks(alternative a, alternative b) {
+  if (a.measured != b.measured) return a.measured;
+  return a.price > b.price;
+}
+
+/* Of the branches of an If whose condition is unknown, only one counts: one that was measured, and
+ * so was taken, or else the most expensive. */
 static void drop_cheaper_alternatives(oc_estimate *estimate) {
   const oc_plan *plan = estimate->plan;
   alternative *by_owner = NULL;
@@ -76,13 +83,13 @@ static void drop_cheaper_alternatives(oc_estimate *estimate) {
     if (!frame->alternative) continue;
     if (!by_owner) by_owner = OC_NEW(estimate->arena, alternative, plan->steps.count);
     alternative *kept = &by_owner[frame->owner];
-    double price = frame_price(estimate, frame);
-    if (kept->frame && price <= kept->price) {
+    alternative next = {frame, frame_price(estimate, frame), oc_has_measured_line(estimate, frame)};
+    if (kept->frame && !outranks(next, *kept)) {
       drop(estimate, frame);
       continue;
     }
     if (kept->frame) drop(estimate, kept->frame);
-    *kept = (alternative){frame, price};
+    *kept = next;
   }
 }
 
@@ -100,6 +107,7 @@ void oc_estimate_run(oc_estimate *estimate, const oc_measurements *measurements)
   time_all(estimate);
   oc_apply_measurements(estimate, measurements);
   drop_cheaper_alternatives(estimate);
+  oc_finish_measurements(estimate, measurements);
   if (in_order)
     oc_schedule_in_order(estimate);
   else

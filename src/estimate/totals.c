@@ -48,6 +48,8 @@ void oc_add_totals(oc_estimate *estimate) {
     totals->measured_nodes += line->measured;
     if (!oc_reason(step, line)) continue;
     totals->inaccurate_nodes++;
+    bool time_is_sure = line->measured && !step->guess;
+    if (time_is_sure) continue;
     oc_accumulate(guard, &totals->inaccurate_ns, line->timing.time_ns, line->runs);
   }
   totals->time_ns = sum.time_ns;

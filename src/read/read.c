@@ -79,19 +79,19 @@ static void read_costs(void *argument) {
     oc_fail(guard, OPCOST_ERROR_INPUT,
             "neither an OpPerformanceList nor text, since it has control characters");
   if (format->read_costs) format->read_costs(sampling);
-  if (!sampling->by_name.entries.count && !sampling->by_key.entries.count)
+  if (!oc_has_costs(&sampling->samples) && !sampling->profile.count)
     oc_fail(guard, OPCOST_ERROR_INPUT,
             "no measured costs in it; CSV of name,time_ns, an OpPerformanceList, an onnxruntime "
             "profile or a text OpCostMapProto expected");
 }
 
 void oc_read_measurements(oc_measurements *into, const char *path) {
-  oc_arena *arena = oc_arena_child(into->by_name.arena);
+  oc_arena *arena = oc_arena_child(into->arena);
   oc_sampling sampling = {.arena = arena,
                           .file = oc_file_open(arena, path),
-                          .by_name = {.arena = arena},
-                          .by_key = {.arena = arena}};
+                          .kept = into->arena,
+                          .samples = oc_no_costs(arena)};
   oc_within_file(arena->guard, path, read_costs, &sampling);
-  oc_add_medians(into, &sampling);
+  oc_add_measured_source(into, oc_sampled_source(&sampling));
   oc_arena_free(arena);
 }

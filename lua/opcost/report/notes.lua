@@ -121,6 +121,14 @@ local function unmatched_note(unmatched)
   return ("No node matches %s: %s."):format(units.plural(#unmatched, "measurement"), some_of(unmatched))
 end
 
+---@param mismatched? string[]
+---@return string?
+local function mismatched_note(mismatched)
+  if not mismatched then return nil end
+  local text = "The profile has other shapes for %s, whose times are not used: %s. Bind the dims as they were profiled."
+  return text:format(units.plural(#mismatched, "node"), some_of(mismatched))
+end
+
 ---What the user may have left out or misspelt.
 ---@param figures opcost.Figures
 ---@param view opcost.Subject
@@ -129,6 +137,7 @@ function notes.gaps(figures, view)
   local summary, gaps = figures.summary, unused(figures, view.engine)
   for _, note in ipairs(summary.rewrite_notes or {}) do gaps[#gaps + 1] = note end
   gaps[#gaps + 1] = unmatched_note(summary.unmatched_measurements)
+  gaps[#gaps + 1] = mismatched_note(summary.mismatched_measurements)
   gaps[#gaps + 1] = unbound_note(summary.unbound_dims, view.model)
   gaps[#gaps + 1] = unruled_note(summary.unruled_ops, view)
   return gaps

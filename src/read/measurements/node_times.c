@@ -4,7 +4,6 @@
 #include "read/measurements/csv.h"
 
 #include <math.h>
-#include <string.h>
 
 /* Where the columns are. Of the times, by unit, any but one may be missing, as -1. */
 typedef struct columns {
@@ -61,6 +60,6 @@ void oc_sample_csv(oc_sampling *sampling) {
     const char *name = oc_csv_cell(row, at.name);
     if (!*name)
       oc_fail(table.guard, OPCOST_ERROR_INPUT, "line %zu: a time with no name", row->line);
-    oc_sample_by_name(sampling, name, strlen(name), time);
+    oc_sample_by_name(sampling, name, time);
   }
 }

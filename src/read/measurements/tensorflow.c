@@ -5,7 +5,6 @@
 #include "tensorflow.pb-c.h"
 
 #include <math.h>
-#include <string.h>
 
 /* Negative if it is no time, which Grappler gives for some shapes. */
 static int64_t cost_of(const OcTf__OpPerformance *entry) {
@@ -21,9 +20,9 @@ static bool sample_entry(oc_sampling *sampling, const OcTf__OpPerformance *entry
   if (cost < 0) return false;
   const char *name = oc_or_empty(entry->node);
   if (*name)
-    oc_sample_by_name(sampling, name, strlen(name), cost);
+    oc_sample_by_name(sampling, name, cost);
   else
-    oc_sample_by_key(sampling, position, cost);
+    oc_sample_by_position(sampling, position, cost);
   return cost > 0 || entry->has_compute_cost;
 }
 
