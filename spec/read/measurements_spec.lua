@@ -11,9 +11,9 @@ describe("Measured costs", function()
   after_each(function() folder:remove() end)
 
   -- The times of the nodes that took a measurement.
-  local function measured(bytes)
+  local function measured(bytes, graph)
     folder:write("costs", bytes)
-    local model, times = files.read(GRAPH), {}
+    local model, times = files.read(graph or GRAPH), {}
     model:measure(folder.path .. "/costs")
     for _, node in model:estimate():nodes() do times[node.name] = node.measured and node.time_ns or nil end
     return times
@@ -34,6 +34,7 @@ describe("Measured costs", function()
       ["the smallest unit that each row has"] = "name;TimeNs;time_s\na;1500;1\nb,é;;2e-8\n",
       ["a title that is fuller than the header"] = "run;3;of;today\nname;time_ns\na;1500\nb,é;20\n",
       ["no-break spaces around cells"] = "name\u{A0};time_ns\na\u{A0};\u{A0}1500\nb,é;20\u{A0}\n",
+      ["pandas' index column"] = ',name,time_ns\n0,a,1500\n1,"b,é",20\n',
       ["a row with no time"] = 'name,time_ns\nx,\na,1500\n"b,é",20\n',
       ["an exponent"] = "name;time_ns\na;1,5E+03\nb,é;2e1\n",
       ["spaces between thousands"] = "name;time_ns\na;1\u{202F}500\nb,é;20\n",
@@ -97,8 +98,17 @@ describe("Measured costs", function()
 
   local MAP = "op_cost_map { key: 1 value: 11 } op_cost_map { key: 40 value: 12 }"
 
-  it("are keyed in an OpCostMapProto by an op's key, else by its position", function()
-    assert.same({ a = 11, ["b,é"] = 12 }, measured(MAP))
+  it("are keyed in an OpCostMapProto by keys alone, if an op has one", function()
+    assert.same({ ["b,é"] = 12 }, measured(MAP))
+  end)
+
+  it("are keyed by position if no op has a key", function()
+    assert.same({ a = 11 }, measured(MAP, samples.graph_def 'node { name: "a" op: "Relu" input: "x" }'))
+  end)
+
+  it("go by position in a list without names, whatever the keys", function()
+    local list = ("op_performance { compute_cost: %d }"):rep(3):format(5, 6, 7)
+    assert.same({ x = 5, a = 6, ["b,é"] = 7 }, measured(list))
   end)
 
   for name, bytes in pairs {

@@ -21,7 +21,7 @@ typedef struct matcher {
   const oc_plan *plan;
   oc_arena *scratch;
   frame_list *bodies; /* by step */
-  oc_map outcomes;    /* by oc_profiled_node: the runs that a step took, or NULL if of other shapes */
+  oc_map outcomes; /* by oc_profiled_node: the runs that a step took, or NULL if of other shapes */
 } matcher;
 
 /* The nodes of one name, or the unnamed ones of one type: their places in the graph, in order. */

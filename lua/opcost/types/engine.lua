@@ -201,6 +201,7 @@ function Model:estimate() end
 ---@field unbound_dims { input: string, axis: integer?, name: string? }[]
 ---@field unruled_ops { op: string, nodes: integer }[]
 ---@field unmatched_measurements string[]
+---@field mismatched_measurements? string[] profiled at other shapes, and not used
 ---@field not_calibrated? boolean
 ---@field rewrites? string[] in the order in which they ran
 ---@field rewrite_notes? string[]
