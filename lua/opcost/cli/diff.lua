@@ -213,9 +213,9 @@ return {
   run = function(args)
     local old_args, new_args = sides_of(args)
     output.spare(args.output, { args.old, args.new })
-    local piped = files.drain(args.old)
+    local piped = models.held(args.old, args) or files.drain(args.old)
     local before = operand_of(args.old, old_args, piped)
-    if args.new then piped = files.drain(args.new) end
+    if args.new then piped = models.held(args.new, args) or files.drain(args.new) end
     local after = operand_of(args.new or args.old, new_args, piped)
     if args.old_side and after.saved then
       usage.fail(("%s is a saved report, which the options after --vs cannot change"):format(after.path))
@@ -226,8 +226,11 @@ return {
     local new, new_title, new_notes = side_of(after, before)
     local compared = comparison.of(old, new)
     local words = { old = old_title, new = new_title, notes = merge_notes(old_notes, new_notes) }
-    output.to(args.output, function(out) FORMATS[args.format](out, compared, args, words) end)
-    if args.format == "csv" then output.note(words.notes) end
-    hold_to(args.fail_above, compared.totals)
+    return {
+      write = function(out, format) FORMATS[format](out, compared, args, words) end,
+      notes = words.notes,
+      has_notes = { table = true, json = true },
+      check = function() hold_to(args.fail_above, compared.totals) end,
+    }
   end,
 }

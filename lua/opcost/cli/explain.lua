@@ -3,7 +3,6 @@ local Page = require("opcost.report.page")
 local json = require("opcost.json")
 local models = require("opcost.cli.models")
 local options = require("opcost.cli.options")
-local output = require("opcost.cli.output")
 local present = require("opcost.report.explanation")
 
 ---@param report opcost.Report
@@ -36,8 +35,25 @@ local function find_node(report, wanted, path)
   error(("%s: no node '%s'%s"):format(path, wanted, hint), 0)
 end
 
+---@param report opcost.Report
+---@param wanted string
+---@param path string the model's
+---@return opcost.Result
+local function explain(report, wanted, path)
+  local index = find_node(report, wanted, path)
+  local explanation = report:explain(index) --[[@as table]]
+  explanation.node = report:node(index)
+  explanation.record = report:record(index)
+  local function write(out, format)
+    if format == "json" then return out.write(json.encode(explanation), "\n") end
+    present(Page.new(out), explanation, report:summary())
+  end
+  return { write = write }
+end
+
 ---@type opcost.Command
 return {
+  explain = explain,
   usage = "MODEL NODE [options]",
   examples = { "opcost explain resnet50.onnx node_conv2d --dim batch=8", "opcost explain kernels.jsonl '#3'" },
 
@@ -53,13 +69,6 @@ return {
   run = function(args)
     local engine = options.new_engine(args)
     local report = models.open(engine, args.model, args):estimate()
-    local index = find_node(report, args.node, args.model)
-    local explanation = report:explain(index) --[[@as table]]
-    explanation.node = report:node(index)
-    explanation.record = report:record(index)
-    output.to(args.output, function(out)
-      if args.format == "json" then return out.write(json.encode(explanation), "\n") end
-      present(Page.new(out), explanation, report:summary())
-    end)
+    return explain(report, args.node, args.model)
   end,
 }

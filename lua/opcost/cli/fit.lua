@@ -141,6 +141,6 @@ return {
     local fitted = { engine = engine, data = data, result = result }
     if target then fitted.advice = fitted_device.save(target, fitted, args) end
     if args.predictions then output.to(args.predictions, function(out) report.predictions(out, fitted) end) end
-    output.to(nil, function(out) report[args.format](out, fitted) end)
+    return { write = function(out, format) report[format](out, fitted) end }
   end,
 }

@@ -9,7 +9,14 @@ local cli = {}
 ---@field usage string what follows the command's name in its usage line
 ---@field examples string[] command lines for `--help`
 ---@field define fun(parser: table) adds its arguments and options to an argparse parser
----@field run fun(args: table): integer? the exit status, if not 0. It raises a string on bad input
+---@field run fun(args: table): opcost.Result? nil if it wrote its own output. It raises a string on bad input
+
+---What a command found, before it has a format.
+---@class opcost.Result
+---@field write fun(out: opcost.Out, format: string)
+---@field notes? string[] what a reader should distrust
+---@field has_notes? table<string, boolean> the formats that show them. With the others they go to standard error
+---@field check? fun() raises if the command fails although it has a result
 
 local COMMANDS = {
   { "estimate", "what a model costs: FLOPs, bytes, time and memory" },
@@ -60,8 +67,15 @@ local function summary_of(name)
   return usage.fail(("unknown command '%s'%s"):format(name, require("opcost.suggest")(name, names)))
 end
 
+---@param result opcost.Result
+---@param args table
+local function deliver(result, args)
+  output.to(args.output, function(out) result.write(out, args.format) end)
+  if result.notes and not result.has_notes[args.format] then output.note(result.notes) end
+  if result.check then result.check() end
+end
+
 ---@param words string[]
----@return integer?
 local function dispatch(words)
   local name = words[1]
   if name == "help" and words[2] then return dispatch { words[2], "--help" } end
@@ -72,7 +86,8 @@ local function dispatch(words)
   local command = require("opcost.cli." .. name) --[[@as opcost.Command]]
   local args, help = usage.parse(name, summary, command, table.move(words, 2, #words, 1, {}))
   if not args then return output.print(help) end
-  return command.run(args)
+  local result = command.run(args)
+  if result then deliver(result, args) end
 end
 
 ---@param words string[] the command line, without the program's name
@@ -82,10 +97,10 @@ function cli.main(words)
     io.stderr:write(overview())
     return EXIT_BAD_USAGE
   end
-  local ok, result = pcall(dispatch, words)
-  if ok then return result or 0 end
-  output.complain(tostring(result))
-  return usage.is_failure(result) and EXIT_BAD_USAGE or EXIT_BAD_INPUT
+  local ok, problem = pcall(dispatch, words)
+  if ok then return 0 end
+  output.complain(tostring(problem))
+  return usage.is_failure(problem) and EXIT_BAD_USAGE or EXIT_BAD_INPUT
 end
 
 return cli

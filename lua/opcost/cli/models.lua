@@ -7,6 +7,11 @@ local models = {}
 -- Where every record brings its device, the default one must neither choose the rules nor be named in the report.
 local UNUSED_DEVICE = { name = "each record's device", gigaops = 1, gb_per_sec = 1 }
 
+---@param path string
+---@param args table
+---@return string? # the contents, where a host such as Python holds them in memory under that name
+function models.held(path, args) return args.held and args.held[path] end
+
 ---@param engine opcost.Engine
 ---@param path string
 ---@param args table
@@ -16,6 +21,7 @@ function models.read(engine, path, args, bytes)
   output.spare(args.output, { path, path .. "/saved_model.pb", table.unpack(args.measured or {}) })
   local how = { signature = args.signature }
   if args.tag and #args.tag > 0 then how.tags = args.tag end
+  bytes = bytes or models.held(path, args)
   local model
   if bytes then
     how.name = path

@@ -51,7 +51,7 @@ function reporting.add_options(parser)
 end
 
 ---@param args table
-local function check(args)
+function reporting.check(args)
   if args.depth then
     args.group = args.group or "scope"
     if args.group ~= "scope" then usage.fail("--depth goes with --group scope") end
@@ -69,6 +69,14 @@ local function check(args)
   end
 end
 
+---@param engine opcost.Engine
+---@param model opcost.Model
+---@param args table
+---@return opcost.View
+function reporting.view(engine, model, args)
+  return { engine = engine, model = model, choice = args, verbose = args.verbose, live_at_peak = args.live_at_peak }
+end
+
 ---@param report opcost.Report
 ---@param view opcost.View
 ---@param args table
@@ -83,13 +91,11 @@ end
 ---@param args table
 ---@param accept? fun(model: opcost.Model) raises if the file is of the wrong kind
 function reporting.run(path, args, accept)
-  check(args)
+  reporting.check(args)
   local engine = options.new_engine(args)
   local model = models.open(engine, path, args)
   if accept then accept(model) end
-  local view = {
-    engine = engine, model = model, choice = args, verbose = args.verbose, live_at_peak = args.live_at_peak,
-  }
+  local view = reporting.view(engine, model, args)
   local report = model:estimate()
   write(report, view, args)
   if not args.watch then return end

@@ -25,6 +25,6 @@ return {
     local engine = options.new_engine(args)
     local data = measurements.load(engine, args)
     local scored = { engine = engine, data = data, times = data:predict(), worst = args.worst }
-    output.to(args.output, function(out) report[args.format](out, scored) end)
+    return { write = function(out, format) report[format](out, scored) end }
   end,
 }

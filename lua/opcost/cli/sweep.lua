@@ -4,7 +4,6 @@ local json = require("opcost.json")
 local notes = require("opcost.report.notes")
 local models = require("opcost.cli.models")
 local options = require("opcost.cli.options")
-local output = require("opcost.cli.output")
 local ranges = require("opcost.cli.ranges")
 local sweep_report = require("opcost.report.sweep")
 local system = require("opcost.system")
@@ -153,7 +152,10 @@ return {
       points[i + 1] = json.decode(point)
     end
     local sweep = { model = args.model, axes = axes, points = points, notes = gaps }
-    output.to(args.output, function(out) sweep_report[args.format](out, sweep) end)
-    if args.format ~= "table" then output.note(gaps) end
+    return {
+      write = function(out, format) sweep_report[format](out, sweep) end,
+      notes = gaps,
+      has_notes = { table = true },
+    }
   end,
 }
