@@ -1,7 +1,7 @@
 # The command, and the C modules that only it needs.
 pkg_check_modules(OPCOST_CMINPACK REQUIRED IMPORTED_TARGET cminpack)
 file(GLOB command_sources CONFIGURE_DEPENDS src/command/*.c)
-list(FILTER command_sources EXCLUDE REGEX "/main\\.c$")
+list(FILTER command_sources EXCLUDE REGEX "/(main|program)\\.c$")
 add_library(opcost_command OBJECT ${command_sources})
 target_link_libraries(opcost_command PUBLIC opcost_lua_headers PkgConfig::OPCOST_CMINPACK PkgConfig::OPCOST_ZLIB)
 
@@ -12,8 +12,11 @@ opcost_modules_in(command_modules "${PROJECT_SOURCE_DIR}/lua")
 list(FILTER command_modules EXCLUDE REGEX "^opcost\\.report\\.html=") # it finds its page's files by its own path
 list(FILTER command_modules EXCLUDE REGEX "^opcost\\.runtime") # the engine has its own copy
 opcost_embed(oc_command_files "argparse=${OPCOST_ARGPARSE}" ${command_modules})
-add_executable(opcost src/command/main.c "${PROJECT_BINARY_DIR}/generated/oc_command_files.c")
-target_link_libraries(opcost PRIVATE ${library_parts} opcost_module opcost_command "${OPCOST_COMMAND_LUA}" m)
+add_library(opcost_program OBJECT src/command/program.c "${PROJECT_BINARY_DIR}/generated/oc_command_files.c")
+target_link_libraries(opcost_program PUBLIC opcost_lua_headers)
+set(program_parts ${library_parts} opcost_module opcost_command opcost_program)
+add_executable(opcost src/command/main.c)
+target_link_libraries(opcost PRIVATE ${program_parts} "${OPCOST_COMMAND_LUA}" m)
 set_target_properties(opcost PROPERTIES ENABLE_EXPORTS ON)
 
 # The same C modules for stock Lua, so that opcost.cli and opcost.fit load there too. Lua looks for opcost.system and

@@ -1,0 +1,152 @@
+"""The commands, as functions."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from . import _options
+from ._models import Model, export
+from ._report import Report
+from ._results import Diff, Fit, Score, Sweep
+from ._session import Session
+
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from . import _keywords
+    from ._axes import DynamicShapes
+    from ._keywords import Path
+
+_Kwargs = Mapping[str, Any] | None
+
+# Options about the command's own output. A result has methods for that.
+_OUTPUT_KEYWORDS = ("format", "output", "watch")
+
+
+class _Run:
+    """A command line in the making, and the session that holds its models."""
+
+    def __init__(self, command: str) -> None:
+        self.command = command
+        self.session = Session()
+        self._names: set[str] = set()
+        self._example_dims: dict[str, int] = {}
+
+    def name_of(self, source: Any, args: Any = (), kwargs: _Kwargs = None, shapes: DynamicShapes = None) -> str:
+        """What the command line calls a model: its path, or the name under which the session holds it."""
+        if isinstance(source, (str, os.PathLike)):
+            self._names.add(os.fsdecode(source))
+            return os.fsdecode(source)
+        if isinstance(source, Report):
+            source = Model(source.summary.model, source.text("json").encode())
+        model = export(source, args, kwargs, dynamic_shapes=shapes)
+        name = model.name
+        if name in self._names:
+            name += " (new)"
+        self._names.add(name)
+        self._example_dims.update(model.dims)
+        self.session.text("hold", name, model.contents)
+        return name
+
+    def options(self, options: Mapping[str, Any]) -> list[str]:
+        for keyword in _OUTPUT_KEYWORDS:
+            if keyword in options and (self.command, keyword) != ("fit", "output"):
+                raise TypeError(f"{self.command}() takes no '{keyword}'; the result has text() and save()")
+        return _options.words(self.command, options)
+
+    def line(self, arguments: list[str], options: Mapping[str, Any]) -> list[str]:
+        """A dim that the options leave alone has the size that it had in the example."""
+        given = options.get("dims") or {}
+        if self._example_dims and isinstance(given, Mapping) and not options.get("inputs"):
+            options = {**options, "dims": {**self._example_dims, **given}}
+        return [*self.options(options), "--", *arguments]
+
+
+def _check_takes_example(models: list[Any], args: Any, kwargs: _Kwargs, shapes: DynamicShapes) -> None:
+    has_example = not (isinstance(args, tuple) and len(args) == 0) or kwargs or shapes is not None
+    if has_example and not any(map(callable, models)):
+        raise TypeError("example arguments are for a module or a function; size this model with dims= or inputs=")
+
+
+def estimate(
+    model: Any,
+    args: Any = (),
+    kwargs: _Kwargs = None,
+    *,
+    dynamic_shapes: DynamicShapes = None,
+    **options: Unpack[_keywords.Estimate],
+) -> Report:
+    """Estimates a model's FLOPs, memory and time.
+
+    `model` is a path, or whatever `export` takes: a torch.nn.Module or a JAX function with its example `args` and
+    `kwargs`, an ExportedProgram, an ONNX ModelProto, or a file's bytes. The other keywords are the options of
+    `opcost estimate`, such as device="a100", rules="roofline", dims={"batch": 8} and inputs={"x": (8, 3, 224, 224)}.
+    """
+    _check_takes_example([model], args, kwargs, dynamic_shapes)
+    run = _Run("estimate")
+    run.options(options)  # a misspelt keyword should not wait for the export
+    line = run.line([run.name_of(model, args, kwargs, dynamic_shapes)], options)
+    return Report(run.session, run.session.json("estimate", *line), options)
+
+
+def sweep(
+    model: Any,
+    args: Any = (),
+    kwargs: _Kwargs = None,
+    *,
+    dynamic_shapes: DynamicShapes = None,
+    **options: Unpack[_keywords.Sweep],
+) -> Sweep:
+    """Estimates every combination of some dims, devices and parameters.
+
+    For example, dims={"batch": [1, 8, 64]} and device=["h100", "l4"]. The model is given as to `estimate`.
+    """
+    _check_takes_example([model], args, kwargs, dynamic_shapes)
+    run = _Run("sweep")
+    line = run.line([run.name_of(model, args, kwargs, dynamic_shapes)], options)
+    return Sweep(run.session, "sweep", line)
+
+
+def diff(
+    old: Any,
+    new: Any = None,
+    args: Any = (),
+    kwargs: _Kwargs = None,
+    *,
+    vs: _keywords.Side | None = None,
+    dynamic_shapes: DynamicShapes = None,
+    **options: Unpack[_keywords.Diff],
+) -> Diff:
+    """Compares two models or reports, or one model with itself under other options.
+
+    The options are for both sides, and those in `vs` change the new side: diff(model, vs={"device": "h200"}).
+    """
+    sides = [old] if new is None else [old, new]
+    _check_takes_example(sides, args, kwargs, dynamic_shapes)
+    run = _Run("diff")
+    names = [run.name_of(side, args, kwargs, dynamic_shapes) for side in sides]
+    line = run.line(names, options)
+    if vs is not None:
+        end_of_options = line.index("--")
+        line[end_of_options:end_of_options] = ["--vs", *run.options(vs)]
+    return Diff(run.session, "diff", line)
+
+
+def _measurements_line(run: _Run, data: tuple[Path, ...], options: Mapping[str, Any]) -> list[str]:
+    if options.get("model") is not None:
+        options = {**options, "model": run.name_of(options["model"])}
+    return run.line([os.fsdecode(path) for path in data], options)
+
+
+def score(*data: Path, **options: Unpack[_keywords.Score]) -> Score:
+    """Says how far the rules are from the measured times in some files."""
+    run = _Run("score")
+    return Score(run.session, "score", _measurements_line(run, data, options))
+
+
+def fit(*data: Path, **options: Unpack[_keywords.Fit]) -> Fit:
+    """Fits the rules' parameters to the measured times in some files. output="mine.lua" writes the device."""
+    run = _Run("fit")
+    return Fit(run.session, "fit", _measurements_line(run, data, {"quiet": True, **options}))

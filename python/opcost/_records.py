@@ -1,0 +1,112 @@
+"""The objects and lists of the JSON reports. docs/report.md says what each field means."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Callable, Iterable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+if TYPE_CHECKING:
+    import pandas
+
+
+class Record(dict[str, Any]):
+    """A dict whose fields are attributes too. A declared field that does not apply is None."""
+
+    def __getattr__(self, name: str) -> Any:
+        if name in self:
+            return self[name]
+        if any(name in getattr(kind, "__annotations__", ()) for kind in type(self).__mro__):
+            return None
+        raise AttributeError(f"no field '{name}'; there are {', '.join(self)}")
+
+    def __dir__(self) -> Iterable[str]:
+        return [*super().__dir__(), *self]
+
+
+class _Figures(Record):
+    time_ns: int
+    compute_ns: int
+    memory_ns: int
+    intermediate_ns: int
+    cost: int | None  # in place of the others, with a rule set that is unitless
+    ops: int  # FLOPs: two for each MAC, and the other operations
+    macs: int
+    read_bytes: int
+    written_bytes: int
+    inaccurate: bool  # the figures are a guess, or a sum that holds one; a table shows ~
+
+
+class Totals(_Figures):
+    """The whole model, with every run of each node."""
+
+    nodes: int
+    inaccurate_nodes: int
+    inaccurate_ns: int
+    measured_nodes: int
+    params: int
+    param_bytes: int
+    persistent_bytes: int
+    peak_bytes: int
+    peak_activation_bytes: int
+
+
+class Node(_Figures):
+    """One run of one node."""
+
+    name: str
+    op: str
+    domain: str | None
+    scope: str | None
+    function: str | None
+    device: str | None
+    inputs: list[Record]
+    outputs: list[Record]
+    runs: int
+    start_ns: int
+    output_bytes: int
+    live_bytes: int
+    bound: str
+    rule: str | None
+    family: str | None
+    reason: str | None  # why it is inaccurate
+    measured: bool
+    fused_into: str | None
+
+
+class Group(_Figures):
+    """The sums of some nodes, with every run of each."""
+
+    name: str
+    nodes: int
+    output_bytes: int
+
+
+Row = TypeVar("Row", bound=Record)
+
+
+def preformatted(text: str) -> str:
+    return f"<pre>{html.escape(text)}</pre>"
+
+
+class Rows(list[Row]):
+    """A list of nodes or groups, which prints as the command's table."""
+
+    def __init__(self, rows: Iterable[Row], table: Callable[[], str]) -> None:
+        super().__init__(rows)
+        self._table = table
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """A row for each item and a column for each field."""
+        import pandas
+
+        return pandas.DataFrame(list(self))
+
+    def __reduce__(self) -> tuple[type[list[Row]], tuple[list[Row]]]:
+        return list, (list(self),)
+
+    def __repr__(self) -> str:
+        return self._table().rstrip()
+
+    def _repr_html_(self) -> str:
+        return preformatted(repr(self))

@@ -1,0 +1,101 @@
+"""What `estimate` returns."""
+
+from __future__ import annotations
+
+import functools
+import html
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any
+
+from . import _options
+from ._records import Group, Node, Record, Rows, Totals, preformatted
+from ._session import Session
+
+if TYPE_CHECKING:
+    import pandas
+    from typing_extensions import Unpack
+
+    from ._keywords import Listing, Path, Selection
+
+# A frame keeps the page's styles, element ids and scripts apart from the notebook and from other reports.
+_FRAME = (
+    '<iframe sandbox="allow-scripts" title="opcost report" srcdoc="{page}"'
+    ' style="width: 100%; height: 900px; border: 0; resize: vertical; overflow: auto"></iframe>'
+)
+
+
+class Explanation(Record):
+    """Why a node costs what it does. It prints as `opcost explain` does."""
+
+    node: Record
+    record: Record
+    layers: list[Record]
+    kernels: list[Record]
+    timing: Record | None
+    _table = ""
+
+    def __repr__(self) -> str:
+        return self._table.rstrip()
+
+    def _repr_html_(self) -> str:
+        return preformatted(repr(self))
+
+
+class Report:
+    """A model's costs. It prints as the command's table, and a notebook shows it as the HTML report."""
+
+    def __init__(self, session: Session, summary: Record, options: Mapping[str, Any]) -> None:
+        self._session = session
+        self._listing = {keyword: value for keyword, value in options.items() if _options.takes("listing", keyword)}
+        self.summary = summary  # the JSON report without its nodes: model, device, rules, unruled_ops and so on
+        self.totals = Totals(summary.totals)
+
+    @functools.cached_property
+    def notes(self) -> list[str]:
+        """What to know before trusting the figures: guesses, unbound dims, ops with no rule."""
+        return list(self._session.json("notes"))
+
+    @functools.cached_property
+    def nodes(self) -> Rows[Node]:
+        """Every node, in the order in which they run."""
+        return self.select()
+
+    def select(self, **selection: Unpack[Selection]) -> Rows[Node]:
+        """Some of the nodes: `select(sort="time", top=5)`, `select(filter="attn")`, `select(marked=True)`."""
+        nodes = self._session.json("write_report", "--format=json", *_options.words("listing", selection)).nodes
+        return Rows(map(Node, nodes), functools.partial(self._session.text, *self._writing({**selection})))
+
+    def by(self, key: str = "op", depth: int | None = None, **selection: Unpack[Selection]) -> Rows[Group]:
+        """Sums for each op type, scope, module class and so on, the most expensive first. The keys are `--group`'s."""
+        listing = {"group": key, "depth": depth, **selection}
+        groups = self._session.json("groups", *_options.words("listing", listing))
+        return Rows(map(Group, groups), functools.partial(self._session.text, *self._writing(listing)))
+
+    def explain(self, node: Node | str) -> Explanation:
+        """Takes a node, its name, the name of one of its outputs, or "#3" for the third."""
+        name = node if isinstance(node, str) else node.name
+        explanation = Explanation(self._session.json("explain", name, "json"))
+        explanation._table = self._session.text("explain", name, "table")
+        return explanation
+
+    def to_pandas(self) -> pandas.DataFrame:
+        """A row for each node."""
+        return self.nodes.to_pandas()
+
+    def text(self, format: str = "table", **listing: Unpack[Listing]) -> str:
+        """What the command prints: "table", "json", "csv", "html" or "trace"."""
+        return self._session.text(*self._writing({"format": format, **listing}))
+
+    def save(self, path: Path, format: str | None = None, **listing: Unpack[Listing]) -> None:
+        """Writes the file whole or not at all. The format is that of its extension, or else "table"."""
+        self._session.text(*self._writing({"output": path, "format": format, **listing}))
+
+    @staticmethod
+    def _writing(options: Mapping[str, Any]) -> list[str]:
+        return ["write_report", *_options.words("listing", options)]
+
+    def __repr__(self) -> str:
+        return self.text(**self._listing).rstrip()
+
+    def _repr_html_(self) -> str:
+        return _FRAME.format(page=html.escape(self.text("html")))
