@@ -372,6 +372,7 @@ typedef struct opcost_summary {
   size_t rewrite_note_count;
   const char *const *mismatched_measurements; /* not used: they were profiled at other shapes */
   size_t mismatched_measurement_count;
+  int64_t unentered_nodes; /* calls, loops and branches, if the rules do not enter them */
 } opcost_summary;
 
 /* The caller frees *out with opcost_report_free(). The model keeps its shapes and works, so after a

@@ -29,6 +29,13 @@ describe("A GraphDef", function()
     assert.not_same({}, shape(21))
   end)
 
+  it("tells the signed two-bit type from the unsigned one", function()
+    for given, dtype in pairs { DT_INT2 = "int2", DT_UINT2 = "uint2" } do
+      local text = ('node { name: "x" op: "Placeholder" %s }'):format(attr("dtype", "type: " .. given))
+      assert.equal(dtype, files.read(text):info().inputs[1].dtype)
+    end
+  end)
+
   it("takes the shape of an op with no rule from _output_shapes", function()
     local shapes = attr("_output_shapes", "list { shape { dim { size: 7 } } }")
     local records = files.records(graph(('node { name: "n" op: "Mystery" input: "x" %s }'):format(shapes)))

@@ -29,6 +29,26 @@ static void list_unruled(opcost_summary *summary, opcost_report *report) {
   summary->unruled_op_count = counts.entries.count;
 }
 
+static bool holds_graph(const oc_attr *attr) {
+  if (attr->kind == OC_ATTR_LIST) return attr->count && holds_graph(attr->items[0]);
+  return attr->kind == OC_ATTR_GRAPH;
+}
+
+static bool has_body(const oc_node *node) {
+  if (node->extra && node->extra->callee) return true;
+  for (size_t i = 0; node->attrs && i < node->attrs->count; i++)
+    if (holds_graph(node->attrs->fields[i].value)) return true;
+  return false;
+}
+
+static int64_t count_unentered(const oc_estimate *estimate) {
+  if (estimate->policy.enter) return 0;
+  int64_t count = 0;
+  for (size_t i = 0; i < estimate->plan->steps.count; i++)
+    if (has_body(estimate->plan->steps.items[i].node)) count++;
+  return count;
+}
+
 static void make_summary(void *argument) {
   opcost_report *report = argument;
   const oc_estimate *estimate = &report->estimate;
@@ -46,6 +66,7 @@ static void make_summary(void *argument) {
                             .unmatched_measurement_count = estimate->unmatched.count,
                             .mismatched_measurements = estimate->mismatched.items,
                             .mismatched_measurement_count = estimate->mismatched.count,
+                            .unentered_nodes = count_unentered(estimate),
                             .not_calibrated = report->not_calibrated,
                             .rewrites = rewrites->names.items,
                             .rewrite_count = rewrites->names.count,
@@ -133,6 +154,8 @@ static void put_summary_fields(oc_document *document, const oc_query *query) {
   oc_put_tensors(document, "outputs", outputs.result, outputs.count);
   put_unbound_dims(document, summary);
   put_unruled_ops(document, summary);
+  if (summary->unentered_nodes)
+    oc_put_integer(document, "unentered_nodes", summary->unentered_nodes);
   oc_put_texts(document, "unmatched_measurements", summary->unmatched_measurements,
                summary->unmatched_measurement_count);
   if (summary->mismatched_measurement_count)

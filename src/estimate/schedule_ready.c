@@ -23,6 +23,8 @@ typedef struct scheduler {
   size_t waiting_count;
   progress *steps;
   uint32_t *uses; /* by value */
+  /* By value, OC_NONE or: the first argument of a body that it is, and the next of the same. */
+  uint32_t *first_argument, *next_argument;
   int64_t clock, live, live_inputs;
   uint32_t tick;
 } scheduler;
@@ -73,6 +75,12 @@ static void satisfy(scheduler *s, const oc_readers *readers, uint32_t index) {
     state->turns++;
     if (state->turns == 1) enqueue(s, reader);
   }
+}
+
+static void satisfy_value(scheduler *s, uint32_t value) {
+  satisfy(s, s->consumers, value);
+  for (uint32_t it = s->first_argument[value]; it != OC_NONE; it = s->next_argument[it])
+    satisfy_value(s, it);
 }
 
 static void change_live(scheduler *s, uint32_t step, int64_t bytes) {
@@ -127,8 +135,7 @@ static bool release(scheduler *s, const oc_step *step) {
 
 static void satisfy_readers(scheduler *s, uint32_t index) {
   const oc_step *step = &s->plan->steps.items[index];
-  for (uint32_t i = 0; i < step->output_count; i++)
-    satisfy(s, s->consumers, step->first_output + i);
+  for (uint32_t i = 0; i < step->output_count; i++) satisfy_value(s, step->first_output + i);
   satisfy(s, s->followers, index);
 }
 
@@ -147,6 +154,34 @@ static void run(scheduler *s, uint32_t index) {
   s->tick++;
 }
 
+static bool is_passed_in(const oc_value *value) {
+  return value->producer == OC_NONE && value->same_as != OC_NONE;
+}
+
+/* A body's argument is ready when the caller's value is. */
+static void list_arguments(scheduler *s, oc_arena *arena) {
+  size_t count = s->plan->values.count;
+  s->first_argument = OC_NEW(arena, uint32_t, count);
+  s->next_argument = OC_NEW(arena, uint32_t, count);
+  for (uint32_t i = 0; i < count; i++) {
+    const oc_value *value = &s->plan->values.items[i];
+    s->first_argument[i] = OC_NONE;
+    if (!is_passed_in(value)) continue;
+    s->next_argument[i] = s->first_argument[value->same_as];
+    s->first_argument[value->same_as] = i;
+  }
+}
+
+static void start(scheduler *s) {
+  const oc_plan *plan = s->plan;
+  for (uint32_t i = 0; i < plan->steps.count; i++)
+    if (!plan->steps.items[i].use_count && !plan->steps.items[i].control_count) enqueue(s, i);
+  for (uint32_t i = 0; i < plan->values.count; i++) {
+    const oc_value *value = &plan->values.items[i];
+    if (value->producer == OC_NONE && !is_passed_in(value)) satisfy_value(s, i);
+  }
+}
+
 void oc_schedule_when_ready(oc_estimate *estimate) {
   oc_plan *plan = estimate->plan;
   oc_arena *scratch = oc_arena_child(estimate->arena);
@@ -158,10 +193,8 @@ void oc_schedule_when_ready(oc_estimate *estimate) {
                  .heap = OC_NEW(scratch, waiting, plan->steps.count),
                  .steps = OC_NEW(scratch, progress, plan->steps.count),
                  .uses = OC_NEW(scratch, uint32_t, plan->values.count)};
-  for (uint32_t i = 0; i < plan->steps.count; i++)
-    if (!plan->steps.items[i].use_count && !plan->steps.items[i].control_count) enqueue(&s, i);
-  for (uint32_t i = 0; i < plan->values.count; i++)
-    if (plan->values.items[i].producer == OC_NONE) satisfy(&s, s.consumers, i);
+  list_arguments(&s, scratch);
+  start(&s);
   while (s.waiting_count) {
     waiting next = dequeue(&s);
     progress *step = &s.steps[next.step];

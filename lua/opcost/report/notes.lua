@@ -129,6 +129,15 @@ local function mismatched_note(mismatched)
   return text:format(units.plural(#mismatched, "node"), some_of(mismatched))
 end
 
+---@param count? integer
+---@return string?
+local function unentered_note(count)
+  if not count then return nil end
+  local text = "These rules do not enter calls, loops or branches (%s), so the total is not that of a run. "
+    .. "Add --rules inline to enter them, and to keep to what the outputs need."
+  return text:format(units.plural(count, "node"))
+end
+
 ---What the user may have left out or misspelt.
 ---@param figures opcost.Figures
 ---@param view opcost.Subject
@@ -136,6 +145,7 @@ end
 function notes.gaps(figures, view)
   local summary, gaps = figures.summary, unused(figures, view.engine)
   for _, note in ipairs(summary.rewrite_notes or {}) do gaps[#gaps + 1] = note end
+  gaps[#gaps + 1] = unentered_note(summary.unentered_nodes)
   gaps[#gaps + 1] = unmatched_note(summary.unmatched_measurements)
   gaps[#gaps + 1] = mismatched_note(summary.mismatched_measurements)
   gaps[#gaps + 1] = unbound_note(summary.unbound_dims, view.model)

@@ -52,6 +52,7 @@ return function(evaluator, params, device)
     infer = inferring(evaluator, native.infer),
     try = inferring(evaluator, native.try),
     enter = inferring(evaluator, native.enter),
+    enters = function(_, op) return native.enters(op) end,
     time = function(_, kernel) return native.time(kernel) end,
     evicted = function(_, bytes) return native.evicted(bytes) end,
     equate = function(_, a, b) return native.equate(a, b) end,

@@ -200,6 +200,7 @@ function Model:estimate() end
 ---@field outputs opcost.ReportTensor[]
 ---@field unbound_dims { input: string, axis: integer?, name: string? }[]
 ---@field unruled_ops { op: string, nodes: integer }[]
+---@field unentered_nodes? integer calls, loops and branches, if the rules do not enter them
 ---@field unmatched_measurements string[]
 ---@field mismatched_measurements? string[] profiled at other shapes, and not used
 ---@field not_calibrated? boolean

@@ -163,6 +163,10 @@ function Context:base(op) end
 ---@return opcost.Work # a fresh table of what the whole stack gives
 function Context:cost(op) end
 
+---@param op opcost.Op
+---@return boolean # whether its bodies are costed node by node
+function Context:enters(op) end
+
 ---@param kernel opcost.Kernel
 ---@return integer # the nanoseconds of one run of it, less its launch
 function Context:time(kernel) end

@@ -72,6 +72,21 @@ rules:op("FusedPadConv2D", {
   cost = function(op) return convolutions.work(op, { count = 2, filter = 3 }) end,
 })
 
+local BILINEAR_TAPS = 4
+
+---The resized image is never written, so the resize adds only arithmetic.
+---@param op opcost.Op
+---@return opcost.Work
+local function resize_and_convolve(op)
+  local work = convolutions.work(op, { count = 2, filter = 4 })
+  local batch, _, _, channels = table.unpack(counted.dims(input(op, 1), 4))
+  local height, width = table.unpack(operands.stated_shape(op, 2, 2))
+  local resized = api.product(batch, math.max(height, 1), math.max(width, 1), channels)
+  work.ops = api.sum(work.ops, api.product(resized, BILINEAR_TAPS, p.multiply + p.add))
+  if height < 0 or width < 0 then work.inaccurate = "the size of the resized image is not known" end
+  return work
+end
+
 rules:op("FusedResizeAndPadConv2D", {
   shape = function(op)
     local image = operands.ranked(op, 1, 4)
@@ -79,7 +94,7 @@ rules:op("FusedResizeAndPadConv2D", {
     local padded = padding.add(op, 3, resized)
     return like(op, convolutions.shape(op, 2, padded, operands.ranked(op, 4, 4)))
   end,
-  cost = function(op) return convolutions.work(op, { count = 2, filter = 4 }) end,
+  cost = resize_and_convolve,
 })
 
 return rules

@@ -15,7 +15,7 @@ static const oc_dtype dtypes[] = {
     [22] = OC_UINT32,         [23] = OC_UINT64,         [24] = OC_FLOAT8E5M2,
     [25] = OC_FLOAT8E4M3FN,   [26] = OC_FLOAT8E4M3FNUZ, [27] = OC_FLOAT8E4M3B11FNUZ,
     [28] = OC_FLOAT8E5M2FNUZ, [29] = OC_INT4,           [30] = OC_UINT4,
-    [31] = OC_UINT2,          [32] = OC_INT2,           [33] = OC_FLOAT4E2M1,
+    [31] = OC_INT2,           [32] = OC_UINT2,          [33] = OC_FLOAT4E2M1,
 };
 
 oc_dtype oc_tf_dtype(int64_t number) {

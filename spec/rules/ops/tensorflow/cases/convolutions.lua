@@ -43,8 +43,9 @@ return kit.rows {
     gives = { RESULT }, macs = MACS, ops = RESULTS * 3 },
   { "FusedPadConv2D", { "f32[2,5,7,3]", PAD_BY_ONE, FILTER }, merge(WINDOW, { mode = "REFLECT" }),
     gives = { RESULT }, macs = MACS },
+  -- Each element of the resized image is a weighted sum of four.
   { "FusedResizeAndPadConv2D", { "f32[2,4,4,3]", "i32[2]={5,7}", PAD_BY_ONE, FILTER },
-    merge(WINDOW, { mode = "REFLECT" }), gives = { RESULT }, macs = MACS },
+    merge(WINDOW, { mode = "REFLECT" }), gives = { RESULT }, macs = MACS, ops = 2 * 5 * 7 * 3 * 4 * 2 },
   { "Conv2DBackpropInput", { IMAGE_SIZES, FILTER, RESULT }, WINDOW, gives = { IMAGE }, macs = MACS, ops = 0 },
   { "Conv2DBackpropInputV2", { IMAGE, FILTER, RESULT }, WINDOW,
     gives = { IMAGE }, macs = MACS, read = (90 + RESULTS) * 4 },
