@@ -41,6 +41,7 @@ typedef enum opcost_dialect {
   OPCOST_ONNX,
   OPCOST_TENSORFLOW,
   OPCOST_MLIR, /* MLIR ops of no other dialect here, such as func.return */
+  OPCOST_ATEN, /* PyTorch's ops, as torch.export records them */
 } opcost_dialect;
 
 typedef struct opcost_engine opcost_engine;
@@ -370,6 +371,8 @@ typedef struct opcost_summary {
   size_t rewrite_count;
   const char *const *rewrite_notes; /* sentences for the user */
   size_t rewrite_note_count;
+  const char *const *notes; /* sentences on what was assumed of the model, such as its sizes */
+  size_t note_count;
   const char *const *mismatched_measurements; /* not used: they were profiled at other shapes */
   size_t mismatched_measurement_count;
   int64_t unentered_nodes; /* calls, loops and branches, if the rules do not enter them */

@@ -13,7 +13,7 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "lua-filesystem, lua-argparse") # loaded by `require`, so no binary names them
 # To load the module, to run a rule file's specs, and to link the static library.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS
-  "lua5.4, lua-busted, liblua5.4-dev, libprotobuf-c-dev, libjansson-dev, libcsv-dev, zlib1g-dev")
+  "lua5.4, lua-busted, liblua5.4-dev, libprotobuf-c-dev, libjansson-dev, libcsv-dev, zlib1g-dev, libminizip-dev, libyajl-dev")
 
 set(shlibs "${PROJECT_BINARY_DIR}/generated/shlibs")
 file(WRITE "${shlibs}" "libopcost ${PROJECT_VERSION_MAJOR} opcost (>= ${PROJECT_VERSION})\n")

@@ -38,8 +38,8 @@ file(CREATE_LINK "${PROJECT_SOURCE_DIR}/rules" "${PROJECT_BINARY_DIR}/share/opco
 # As linker flags, which mean the same in the CMake package and in opcost.pc.
 cmake_path(GET OPCOST_CSV PARENT_PATH csv_folder)
 set(library_needs
-  ${OPCOST_LUA_LDFLAGS} ${OPCOST_PROTOBUF_C_LDFLAGS} ${OPCOST_JANSSON_LDFLAGS} ${OPCOST_ZLIB_LDFLAGS}
-  "-L${csv_folder}" -lcsv -lm -ldl)
+  ${OPCOST_LUA_LDFLAGS} ${OPCOST_PROTOBUF_C_LDFLAGS} ${OPCOST_JANSSON_LDFLAGS} ${OPCOST_YAJL_LDFLAGS}
+  ${OPCOST_MINIZIP_LDFLAGS} ${OPCOST_ZLIB_LDFLAGS} "-L${csv_folder}" -lcsv -lm -ldl)
 foreach(folder IN LISTS CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
   list(REMOVE_ITEM library_needs "-L${folder}")
 endforeach()

@@ -2,6 +2,8 @@
 pkg_check_modules(OPCOST_PROTOBUF_C REQUIRED IMPORTED_TARGET libprotobuf-c)
 pkg_check_modules(OPCOST_JANSSON REQUIRED IMPORTED_TARGET jansson)
 pkg_check_modules(OPCOST_ZLIB REQUIRED IMPORTED_TARGET zlib)
+pkg_check_modules(OPCOST_MINIZIP REQUIRED IMPORTED_TARGET minizip)
+pkg_check_modules(OPCOST_YAJL REQUIRED IMPORTED_TARGET yajl)
 find_program(OPCOST_PROTOC_C protoc-c REQUIRED)
 find_library(OPCOST_CSV csv REQUIRED)
 
@@ -20,4 +22,4 @@ endforeach()
 
 add_library(opcost_read OBJECT EXCLUDE_FROM_ALL ${read_sources})
 target_link_libraries(opcost_read PUBLIC PkgConfig::OPCOST_PROTOBUF_C PkgConfig::OPCOST_JANSSON PkgConfig::OPCOST_ZLIB
-  "${OPCOST_CSV}" m)
+  PkgConfig::OPCOST_MINIZIP PkgConfig::OPCOST_YAJL "${OPCOST_CSV}" m)

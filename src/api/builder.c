@@ -47,11 +47,11 @@ static oc_declared declare(oc_program *program, const opcost_tensor *given) {
   if (!given->dtype) return (oc_declared){0};
   const oc_tensor *tensor =
       oc_tensor_anonymous(&program->pool, oc_tensor_from_host(&program->pool, given));
-  if (!given->dim_names || tensor->rank <= 0) return (oc_declared){tensor, NULL};
+  if (!given->dim_names || tensor->rank <= 0) return (oc_declared){.tensor = tensor};
   const char **names = OC_NEW(&program->arena, const char *, (size_t)tensor->rank);
   for (int i = 0; i < tensor->rank; i++)
     if (given->dim_names[i]) names[i] = oc_intern_string(&program->pool, given->dim_names[i]);
-  return (oc_declared){tensor, names};
+  return (oc_declared){.tensor = tensor, .dim_names = names};
 }
 
 static void add_source(oc_linker *linker, oc_role role, const opcost_tensor *given) {

@@ -105,7 +105,7 @@ static void put_extra(const owner *by, const oc_node_extra *extra) {
   if (!extra->declared_for) return;
   oc_open_list(e->document, "declared_for");
   for (uint32_t i = 0; i < by->node->input_count; i++)
-    put_tensor(e, NULL, &(oc_declared){extra->declared_for[i], NULL});
+    put_tensor(e, NULL, &(oc_declared){.tensor = extra->declared_for[i]});
   oc_close_list(e->document);
 }
 

@@ -71,7 +71,9 @@ static void make_summary(void *argument) {
                             .rewrites = rewrites->names.items,
                             .rewrite_count = rewrites->names.count,
                             .rewrite_notes = rewrites->notes.items,
-                            .rewrite_note_count = rewrites->notes.count};
+                            .rewrite_note_count = rewrites->notes.count,
+                            .notes = report->analysis->notes.items,
+                            .note_count = report->analysis->notes.count};
   list_unruled(&summary, report);
   report->summary = oc_copy(&report->arena, &summary, 1, sizeof summary);
 }
@@ -141,6 +143,7 @@ static void put_summary_fields(oc_document *document, const oc_query *query) {
     oc_put_texts(document, "rewrites", summary->rewrites, summary->rewrite_count);
     oc_put_texts(document, "rewrite_notes", summary->rewrite_notes, summary->rewrite_note_count);
   }
+  if (summary->note_count) oc_put_texts(document, "notes", summary->notes, summary->note_count);
   oc_put_flag(document, "overlap", summary->overlap);
   oc_put_flag(document, "unitless", summary->unitless);
   if (summary->not_calibrated) oc_put_flag(document, "not_calibrated", true);

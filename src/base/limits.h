@@ -14,9 +14,13 @@ enum {
   OC_MAX_HELD_DEPTH = 8,      /* handles within handles */
 
   OC_MAX_FILE_GIB = 4,
-  OC_MAX_PIPE = 128 << 20,          /* bytes from a pipe, which cannot be mapped */
-  OC_MAX_GUNZIPPED = 512 << 20,     /* bytes that a gzip file unpacks to */
-  OC_MAX_CSV = 256 << 20,           /* bytes */
+  OC_MAX_PIPE = 128 << 20,      /* bytes from a pipe, which cannot be mapped */
+  OC_MAX_GUNZIPPED = 512 << 20, /* bytes that a gzip file unpacks to */
+  OC_MAX_CSV = 256 << 20,       /* bytes */
+  OC_MAX_ZIP_ENTRIES = 1000000,
+  OC_MAX_ARCHIVED_JSON = 256 << 20, /* bytes of one entry of a .pt2 file, unpacked */
+  OC_MAX_JSON_VALUES = 20000000,    /* in one such entry */
+  OC_MAX_FORMULA = 64 * 1024,       /* bytes of a size's formula */
   OC_MAX_NESTING = 128,             /* protobuf messages, or JSON values, within each other */
   OC_MAX_MESSAGE_MEMORY = 96 << 20, /* bytes for one node, attribute or tensor, unpacked */
   OC_MAX_RECORD = 2 << 20,          /* bytes of one op record, profile event or CSV row */

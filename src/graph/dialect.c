@@ -15,6 +15,7 @@ static const oc_dialect_info dialects[] = {
                            .joining_ops = merges,
                            .loop_closing_ops = next_iterations},
     [OPCOST_MLIR] = {.name = "mlir", .formerly = "tensorflow"},
+    [OPCOST_ATEN] = {.name = "aten", .own_domain = "aten"},
 };
 
 bool oc_is_dialect(opcost_dialect dialect) { return (size_t)dialect < OC_COUNT(dialects); }

@@ -89,8 +89,8 @@ void oc_graph_add_record(oc_program *program, oc_node node, const oc_tensor *con
   node.edges = OC_NEW(&program->arena, oc_edge, input_count);
   node.input_count = (uint32_t)input_count;
   for (size_t i = 0; i < input_count; i++)
-    node.edges[i].node =
-        oc_graph_add_source(program, program->main, OC_INPUT, "", (oc_declared){inputs[i], NULL});
+    node.edges[i].node = oc_graph_add_source(program, program->main, OC_INPUT, "",
+                                             (oc_declared){.tensor = inputs[i]});
   oc_declared *declared = OC_NEW(&program->arena, oc_declared, output_count);
   for (size_t i = 0; i < output_count; i++) declared[i].tensor = outputs[i];
   node.declared = declared;

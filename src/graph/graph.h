@@ -5,6 +5,7 @@
 
 #include "graph/attr.h"
 #include "graph/dialect.h"
+#include "graph/trace.h"
 
 #define OC_NONE UINT32_MAX
 
@@ -25,8 +26,9 @@ typedef struct oc_edge {
 
 /* What the file says of one output. */
 typedef struct oc_declared {
-  const oc_tensor *tensor;      /* NULL if it says nothing */
-  const char *const *dim_names; /* NULL, or for each dim an interned name or NULL */
+  const oc_tensor *tensor;         /* NULL if it says nothing */
+  const char *const *dim_names;    /* NULL, or for each dim an interned name or NULL */
+  const char *const *stride_names; /* the same for its strides, in a program with a trace */
 } oc_declared;
 
 typedef enum oc_role {
@@ -73,6 +75,7 @@ typedef struct oc_node {
   bool joins : 1;       /* it can run when any one input is ready: TensorFlow's Merge */
   bool closes_loop : 1; /* edges from it go back to a joining node: TensorFlow's NextIteration */
   bool kept : 1;        /* it runs although no output needs it, as an optimizer's update does */
+  bool is_buffer : 1;   /* a weight that is no parameter: one of PyTorch's buffers or constants */
 } oc_node;
 
 /* A model input, or a graph's result. */
@@ -111,6 +114,7 @@ typedef struct oc_program {
   OC_LIST(oc_graph *) graphs; /* all of them, in order of creation */
   OC_LIST(oc_terminal) feeds; /* names for --input and --value; a node may have several */
   const char *needs_fetch;    /* NULL, or why the file does not say what to run */
+  const oc_trace *trace;      /* NULL unless its sizes are formulas, as in a .pt2 file */
   oc_map op_types;
   oc_map modules; /* by scope: the name of its class */
   bool typed;     /* every output is declared, as in MLIR */

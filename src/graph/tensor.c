@@ -4,7 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
-/* A tensor's key is these words, then its dims, its elements and the tensors that it holds. */
+/* A tensor's key is these words, then its dims, its elements, the tensors that it holds and
+ * its strides. */
 enum { KEY_FLAGS, KEY_VALUE_COUNT, KEY_ASSUMED, KEY_HEADER };
 enum { ELEMENT_WORDS = sizeof(oc_element) / sizeof(uint64_t) };
 
@@ -65,18 +66,39 @@ static bool keeps_value(const oc_tensor *draft) {
   return draft->value && draft->value_count <= oc_value_limit(draft->dtype);
 }
 
+/* The stride of a dim of size 1 makes no difference. */
+static bool is_contiguous(const oc_tensor *draft) {
+  int64_t expected = 1;
+  for (int i = draft->rank - 1; i >= 0; i--) {
+    if (draft->dims[i] < 0) return false;
+    if (draft->dims[i] == 0) return true;
+    if (draft->dims[i] != 1 && draft->strides[i] != expected) return false;
+    if (__builtin_mul_overflow(expected, draft->dims[i], &expected)) return false;
+  }
+  return true;
+}
+
+static size_t kept_stride_count(const oc_tensor *draft) {
+  bool has_strides = draft->stride_count > 0 && draft->stride_count == draft->rank;
+  return has_strides && !is_contiguous(draft) ? dim_count(draft) : 0;
+}
+
 static const uint64_t *make_key(size_t *size, oc_pool *pool, const oc_tensor *draft) {
   bool has_value = keeps_value(draft);
   size_t value_count = has_value ? draft->value_count : 0;
   size_t words = KEY_HEADER + dim_count(draft) + ELEMENT_WORDS * value_count + draft->held_count;
+  size_t stride_count = kept_stride_count(draft);
+  words += stride_count;
   uint64_t *key = oc_pool_key(pool, words);
   key[KEY_FLAGS] = (uint64_t)draft->dtype | (uint64_t)draft->absent << 8 |
-                   (uint64_t)has_value << 9 | (uint64_t)(uint32_t)draft->rank << 32;
+                   (uint64_t)has_value << 9 | (uint64_t)stride_count << 16 |
+                   (uint64_t)(uint32_t)draft->rank << 32;
   key[KEY_VALUE_COUNT] = value_count;
   key[KEY_ASSUMED] = (uintptr_t)draft->assumed;
   uint64_t *next = append(key + KEY_HEADER, draft->dims, dim_count(draft));
   next = append(next, draft->value, ELEMENT_WORDS * value_count);
-  append(next, draft->held, draft->held_count);
+  next = append(next, draft->held, draft->held_count);
+  append(next, draft->strides, stride_count);
   *size = words * sizeof *key;
   return key;
 }
@@ -89,6 +111,8 @@ static oc_tensor *new_tensor(oc_arena *arena, const oc_tensor *draft, const int6
   tensor->value = keeps_value(draft) ? (const void *)elements : NULL;
   tensor->value_count = (uint32_t)key[KEY_VALUE_COUNT];
   tensor->held = (const void *)(elements + ELEMENT_WORDS * key[KEY_VALUE_COUNT]);
+  tensor->stride_count = (int)kept_stride_count(draft);
+  tensor->strides = tensor->stride_count ? (const void *)(tensor->held + draft->held_count) : NULL;
   derive(tensor);
   if (tensor->depth > OC_MAX_HELD_DEPTH)
     oc_fail(arena->guard, OPCOST_ERROR_LIMIT, "handles nest past the limit of %d",

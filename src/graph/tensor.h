@@ -37,7 +37,9 @@ typedef struct oc_tensor {
   oc_dtype dtype;
   int rank;
   const int64_t *dims;
-  const oc_element *value;             /* flat; NULL if nothing of it is known */
+  const int64_t *strides;  /* in elements; NULL if it is contiguous, or they are unknown */
+  int stride_count;        /* 0, or the rank */
+  const oc_element *value; /* flat; NULL if nothing of it is known */
   const struct oc_tensor *const *held; /* by a resource, list or sequence */
   uint32_t value_count, held_count;
   const struct oc_tensor *assumed; /* itself if unbound input dims were 1; NULL if no different */
@@ -51,7 +53,8 @@ typedef struct oc_tensor {
   int64_t elements; /* with unknown dims as 1; negative if that overflows */
 } oc_tensor;
 
-/* Copies all that the draft points to. Drops a value that is too long to keep. */
+/* Copies all that the draft points to. Drops a value that is too long to keep, and strides that
+ * are contiguous or of another rank. */
 const oc_tensor *oc_tensor_intern(oc_pool *pool, const oc_tensor *draft);
 const oc_tensor *oc_tensor_unknown(oc_pool *pool);
 const oc_tensor *oc_tensor_absent(oc_pool *pool);

@@ -6,6 +6,7 @@
 
 #include "passes/infer/graph.h"
 #include "passes/planning.h"
+#include "passes/specialize.h"
 
 void oc_analysis_release(oc_analysis *analysis) {
   if (!analysis || --analysis->references) return;
@@ -16,7 +17,9 @@ void oc_analysis_release(oc_analysis *analysis) {
 static void plan_model(oc_analysis *analysis, const oc_bindings *given, oc_script *script,
                        const oc_settings *settings) {
   oc_arena *arena = &analysis->arena;
-  analysis->rewritten = oc_rewrite(arena, script, given);
+  oc_specialized specialized = oc_specialize(arena, given);
+  analysis->notes = specialized.notes;
+  analysis->rewritten = oc_rewrite(arena, script, specialized.bindings);
   const oc_bindings *bindings = analysis->rewritten.bindings;
   analysis->context =
       oc_new_context(arena, script, &settings->policy, bindings->program, &analysis->plan);
@@ -30,6 +33,8 @@ static void plan_model(oc_analysis *analysis, const oc_bindings *given, oc_scrip
 
   analysis->reads = inference.reads;
   oc_add_reads(&analysis->reads, &analysis->rewritten.log.reads);
+  for (size_t i = 0; i < specialized.unbound.count; i++)
+    *OC_PUSH(arena, inference.unbound) = specialized.unbound.items[i];
   analysis->unbound = inference.unbound.items;
   analysis->unbound_count = inference.unbound.count;
   analysis->rules_revision = settings->rules_revision;

@@ -15,6 +15,7 @@ typedef struct oc_analysis {
   oc_reads reads; /* of the rewrites, and of the shape and annotation rules */
   const opcost_unbound_dim *unbound;
   size_t unbound_count;
+  oc_notes notes;
   int64_t rules_revision, revision;
   bool complete;
   size_t references;

@@ -12,9 +12,20 @@ static const oc_declared *declared_feed(const oc_program *program, const oc_term
   return node->declared && node->declared->tensor ? node->declared : NULL;
 }
 
+static void list_symbols(oc_bindings *bindings, const oc_map *symbols) {
+  for (size_t i = 0; i < symbols->entries.count; i++) {
+    const oc_entry *symbol = symbols->entries.items[i];
+    oc_map_put(&bindings->dims, symbol->key, symbol->size, NULL)->number = OC_UNKNOWN_DIM;
+  }
+}
+
 void oc_bindings_init(oc_bindings *bindings, oc_program *program) {
   oc_map empty = {.arena = &program->arena};
-  *bindings = (oc_bindings){.program = program, .dims = empty, .inputs = empty};
+  *bindings = (oc_bindings){.program = program, .dims = empty, .formulas = empty, .inputs = empty};
+  if (program->trace) {
+    list_symbols(bindings, &program->trace->symbols);
+    return;
+  }
   for (size_t i = 0; i < program->feeds.count; i++) {
     const oc_declared *declared = declared_feed(program, &program->feeds.items[i]);
     if (!declared || !declared->dim_names) continue;
@@ -59,12 +70,19 @@ static const char *feed_name(const oc_bindings *bindings, size_t i) {
   return bindings->program->feeds.items[i].name;
 }
 
-void oc_bind_dim(oc_bindings *bindings, const char *name, int64_t size) {
+oc_entry *oc_dim_entry(oc_bindings *bindings, const char *name) {
   oc_entry *entry = oc_map_find(&bindings->dims, name, strlen(name));
   if (!entry) unknown(bindings, "symbolic dim", name, dim_name, bindings->dims.entries.count);
+  return entry;
+}
+
+void oc_bind_dim(oc_bindings *bindings, const char *name, int64_t size) {
+  oc_entry *entry = oc_dim_entry(bindings, name);
   if (size < OC_UNKNOWN_DIM)
     oc_fail(guard_of(bindings), OPCOST_ERROR_ARGUMENT, "dim '%s' cannot be %" PRId64, name, size);
   entry->number = size;
+  oc_entry *formula = oc_map_find(&bindings->formulas, name, strlen(name));
+  if (formula) formula->constant = NULL;
 }
 
 /* TensorFlow's ":0" is optional. */

@@ -14,8 +14,9 @@ typedef struct oc_input_binding {
 
 typedef struct oc_bindings {
   oc_program *program;
-  oc_map dims;   /* by name: the `number` is the size, or OC_UNKNOWN_DIM */
-  oc_map inputs; /* by node: an oc_input_binding */
+  oc_map dims;     /* by name: the `number` is the size, or OC_UNKNOWN_DIM */
+  oc_map formulas; /* by a dim's name: NULL, or its formula; see dim_formulas.h */
+  oc_map inputs;   /* by node: an oc_input_binding */
   OC_LIST(oc_terminal) fetches;
   const void *rewrites; /* NULL, or the key under which the script has their list */
 } oc_bindings;
@@ -24,6 +25,7 @@ typedef struct oc_bindings {
 void oc_bindings_init(oc_bindings *bindings, oc_program *program);
 
 /* Each fails on a name that the model does not have, and suggests one that it has. */
+oc_entry *oc_dim_entry(oc_bindings *bindings, const char *name); /* its entry of `dims` */
 void oc_bind_dim(oc_bindings *bindings, const char *name, int64_t size);
 void oc_bind_input(oc_bindings *bindings, const opcost_tensor *input);
 void oc_bind_value(oc_bindings *bindings, const opcost_tensor *input);

@@ -209,6 +209,7 @@ static void add_outputs(oc_plan *plan, const oc_placement *at) {
 }
 
 static void count_weight(oc_plan *plan, const oc_context *context, const oc_node *node) {
+  if (node->is_buffer) return;
   oc_guard *guard = plan->arena->guard;
   const oc_sizing *sizing = &context->policy.sizing;
   const oc_tensor *tensor = node->declared->tensor;

@@ -8,6 +8,8 @@
 #include "read/onnx/model.h"
 #include "read/protobuf/survey.h"
 #include "read/protobuf/text_lexer.h"
+#include "read/pytorch/archive.h"
+#include "read/pytorch/program.h"
 #include "read/records/records.h"
 #include "read/tensorflow/graph.h"
 #include "read/tensorflow/op_list.h"
@@ -93,6 +95,10 @@ const oc_file_format oc_file_formats[] = {
      .why_no_model = "an OpCostMapProto, which has costs and no model; give it to --measured",
      .schema = &oc_tf_schema,
      .message = &oc_tf__op_cost_map_proto__descriptor},
+    {.name = "pt2",
+     .read_model = oc_read_pt2,
+     .has_signatures = true,
+     .matches_archive = oc_is_pt2_archive},
     {.name = "records", .read_model = oc_read_records, .matches_text = starts_like_json},
     {.name = "profile", .read_costs = oc_sample_profile, .matches_text = starts_like_json},
     {.name = "mlir", .read_model = oc_read_mlir, .matches_text = starts_like_mlir},

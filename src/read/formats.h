@@ -28,6 +28,9 @@ typedef struct oc_file_format {
 
   bool has_signatures; /* the options `signature` and `tags` apply */
 
+  /* NULL, or the test for a format in a zip archive. It comes before any other. */
+  bool (*matches_archive)(oc_arena *arena, oc_file *file);
+
   /* NULL, or tests for a file that is not recognised as a protobuf. The first row to pass wins. */
   bool (*matches_binary)(oc_bytes_view bytes);
   bool (*matches_text)(oc_text_start start);

@@ -78,6 +78,8 @@ static const oc_file_format *recognise_text(oc_arena *arena, oc_file *file, oc_b
 const oc_file_format *oc_recognise(oc_arena *arena, oc_file *file, oc_wanted wanted) {
   oc_gunzip(arena, file);
   if (!file->bytes.size) oc_fail(arena->guard, OPCOST_ERROR_INPUT, "the file is empty");
+  for (const oc_file_format *format = oc_file_formats; format->name; format++)
+    if (format->matches_archive && format->matches_archive(arena, file)) return format;
   const char *advice = oc_foreign_by_content(file->bytes);
   if (advice) oc_fail(arena->guard, OPCOST_ERROR_INPUT, "%s", advice);
   oc_bytes_view text = oc_plain_text(arena, file->bytes);

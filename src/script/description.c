@@ -163,7 +163,7 @@ static const oc_tensor *intern_with_value(oc_tensor draft, lua_State *L, oc_pool
 
 static void check_keys(lua_State *L, int at) {
   static const char *const keys[] = {"dtype",    "shape",  "value", "holds",
-                                     "shape_of", "absent", "name"};
+                                     "shape_of", "absent", "name",  "strides"};
   const char *unknown = oc_push_unknown_key(L, at, keys, OC_COUNT(keys));
   if (unknown) luaL_error(L, "a tensor has 'dtype', 'shape', 'value' and 'holds', not %s", unknown);
 }
@@ -221,6 +221,9 @@ static const oc_tensor *check_description(const oc_script *script, oc_pool *pool
   } else {
     draft.rank = read_dims(dims, script, rank);
   }
+  int64_t strides[OC_MAX_RANK];
+  draft.strides = strides;
+  draft.stride_count = read_dims(strides, script, push_list(L, at, "strides"));
   read_held(&draft, script, pool, at, depth);
   const oc_tensor *tensor = intern_with_value(draft, L, pool, at);
   lua_settop(L, top);

@@ -16,11 +16,12 @@ enum {
   ABSENT,
   WEIGHT,
   LAYOUT,
-  POSITION
+  POSITION,
+  STRIDES
 };
-static const char *const fields[] = {"dtype",  "bits",   "elements", "bytes",    "rank",
-                                     "shape",  "known",  "value",    "partial",  "holds",
-                                     "absent", "weight", "layout",   "position", NULL};
+static const char *const fields[] = {"dtype",  "bits",     "elements", "bytes", "rank",   "shape",
+                                     "known",  "value",    "partial",  "holds", "absent", "weight",
+                                     "layout", "position", "strides",  NULL};
 
 /* A cost rule sees only what the steps before its own have said, whenever it is run. */
 static oc_value_state state_of(const oc_call *call, const oc_object *object) {
@@ -52,6 +53,10 @@ static int tensor_field(lua_State *L) {
     lua_pushinteger(L, tensor->rank);
     break;
   case SHAPE: oc_push_shape(L, tensor); break;
+  case STRIDES:
+    if (!tensor->strides) return 0;
+    oc_push_integers(L, tensor->strides, (size_t)tensor->stride_count);
+    break;
   case KNOWN: lua_pushboolean(L, tensor->known); break;
   case VALUE:
   case PARTIAL:

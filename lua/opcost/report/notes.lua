@@ -144,6 +144,7 @@ end
 ---@return string[] sentences
 function notes.gaps(figures, view)
   local summary, gaps = figures.summary, unused(figures, view.engine)
+  for _, note in ipairs(summary.notes or {}) do gaps[#gaps + 1] = note end
   for _, note in ipairs(summary.rewrite_notes or {}) do gaps[#gaps + 1] = note end
   gaps[#gaps + 1] = unentered_note(summary.unentered_nodes)
   gaps[#gaps + 1] = unmatched_note(summary.unmatched_measurements)

@@ -198,6 +198,7 @@ function Model:estimate() end
 ---@field unitless boolean
 ---@field totals opcost.Totals
 ---@field outputs opcost.ReportTensor[]
+---@field notes? string[] what was assumed of the model, such as its sizes
 ---@field unbound_dims { input: string, axis: integer?, name: string? }[]
 ---@field unruled_ops { op: string, nodes: integer }[]
 ---@field unentered_nodes? integer calls, loops and branches, if the rules do not enter them

@@ -24,7 +24,7 @@ static void put_element(oc_document *document, oc_element element) {
 
 static void put_tensor(oc_document *document, const char *key, const oc_tensor *tensor) {
   oc_open_object(document, key);
-  oc_put_declared(document, &(oc_declared){tensor, NULL});
+  oc_put_declared(document, &(oc_declared){.tensor = tensor});
   oc_close_object(document);
 }
 

@@ -67,6 +67,13 @@ static void merge_shape(oc_tensor *draft, int64_t *dims, const oc_inference *inf
   draft->dims = dims;
 }
 
+static bool has_dims_of(const oc_tensor *draft, const oc_tensor *stated) {
+  if (draft->rank != stated->rank) return false;
+  for (int i = 0; i < draft->rank; i++)
+    if (draft->dims[i] != stated->dims[i]) return false;
+  return true;
+}
+
 const oc_tensor *oc_with_declared(const oc_inference *inference, const oc_tensor *tensor,
                                   const oc_declared *declared, oc_trust trust) {
   if (!declared || !declared->tensor || tensor->absent || trust == OC_TRUST_NOTHING) return tensor;
@@ -89,6 +96,11 @@ const oc_tensor *oc_with_declared(const oc_inference *inference, const oc_tensor
   }
   int64_t dims[OC_MAX_RANK];
   merge_shape(&draft, dims, inference, declared, wins);
+  if (has_dims_of(&draft, stated)) {
+    draft.strides = stated->strides;
+    draft.stride_count = stated->stride_count;
+    if (stated->assumed) draft.assumed = stated->assumed;
+  }
 
   oc_pool *pool = inference->context->pool;
   const oc_tensor *merged = oc_tensor_intern(pool, &draft);

@@ -51,8 +51,9 @@ static void add_arguments(builder *b, const oc_mlir_block *block) {
   for (size_t i = 0; i < block->arguments.count; i++) {
     const oc_mlir_value *argument = &block->arguments.items[i];
     const oc_tensor *type = argument->type ? argument->type : oc_tensor_unknown(&b->program->pool);
-    uint32_t node = oc_graph_add_source(b->program, b->graph, OC_INPUT,
-                                        keep_name(b, argument->name), (oc_declared){type, NULL});
+    uint32_t node =
+        oc_graph_add_source(b->program, b->graph, OC_INPUT, keep_name(b, argument->name),
+                            (oc_declared){.tensor = type});
     *OC_PUSH(&b->program->arena, b->graph->inputs) = node;
     if (*argument->name)
       define(b, argument->name, (oc_edge){node, 0},

@@ -78,14 +78,14 @@ static void add_weights(oc_onnx_body *body, oc_parts dense, oc_parts sparse) {
   for (oc_bytes_view message; oc_next_part(&message, &dense);) {
     const OcOnnx__TensorProto *proto = unpack_weight(body, message);
     const oc_tensor *tensor = oc_onnx_tensor(body->reader, body->item, proto);
-    add_source(body, OC_WEIGHT, oc_or_empty(proto->name), (oc_declared){tensor, NULL});
+    add_source(body, OC_WEIGHT, oc_or_empty(proto->name), (oc_declared){.tensor = tensor});
   }
   for (oc_bytes_view message; oc_next_part(&message, &sparse);) {
     const OcOnnx__SparseTensorProto *proto =
         unpack_item(body, &oc_onnx__sparse_tensor_proto__descriptor, message, NULL);
     const char *name = proto->values ? oc_or_empty(proto->values->name) : "";
     const oc_tensor *tensor = oc_onnx_sparse(body->reader, body->item, proto);
-    add_source(body, OC_WEIGHT, name, (oc_declared){tensor, NULL});
+    add_source(body, OC_WEIGHT, name, (oc_declared){.tensor = tensor});
   }
 }
 

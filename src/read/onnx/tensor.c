@@ -108,14 +108,14 @@ static oc_declared tensor_type(oc_program *program, oc_arena *arena,
   }
   oc_tensor draft = oc_draft_tensor(arena, oc_onnx_dtype(type->elem_type), dims, rank);
   if (!type->shape) draft.rank = OC_UNKNOWN_RANK;
-  return (oc_declared){oc_tensor_intern(&program->pool, &draft), names};
+  return (oc_declared){.tensor = oc_tensor_intern(&program->pool, &draft), .dim_names = names};
 }
 
 static oc_declared handle_type(oc_onnx *reader, oc_arena *arena, oc_dtype dtype,
                                const OcOnnx__TypeProto *element) {
   const oc_tensor *held = oc_onnx_type(reader, arena, element).tensor;
   oc_tensor draft = {.dtype = dtype, .held = &held, .held_count = held != NULL};
-  return (oc_declared){oc_tensor_intern(&reader->program->pool, &draft), NULL};
+  return (oc_declared){.tensor = oc_tensor_intern(&reader->program->pool, &draft)};
 }
 
 oc_declared oc_onnx_type(oc_onnx *reader, oc_arena *arena, const OcOnnx__TypeProto *proto) {

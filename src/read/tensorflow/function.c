@@ -90,7 +90,7 @@ static oc_declared declare(oc_tf_body *body, const OcTf__OpDef__ArgDef *argument
   }
   /* For a variable, some versions record the shape of what the handle holds. */
   if (!shape || draft.dtype == OC_RESOURCE) draft.rank = OC_UNKNOWN_RANK;
-  return (oc_declared){oc_tensor_intern(&body->reader->program->pool, &draft), NULL};
+  return (oc_declared){.tensor = oc_tensor_intern(&body->reader->program->pool, &draft)};
 }
 
 static void add_arguments(oc_tf_body *body, const OcTf__FunctionDef *proto) {

@@ -80,7 +80,7 @@ static void declare_placeholder(oc_program *program, oc_node *node) {
   oc_tensor draft = {.rank = OC_UNKNOWN_RANK};
   if (shape && shape->kind == OC_ATTR_TENSOR) draft = *shape->tensor;
   draft.dtype = oc_tf_named_dtype(oc_attr_find(node->attrs, "dtype"));
-  oc_declared declared = {oc_tensor_intern(&program->pool, &draft), NULL};
+  oc_declared declared = {.tensor = oc_tensor_intern(&program->pool, &draft), .dim_names = NULL};
   node->declared = oc_copy(&program->arena, &declared, 1, sizeof declared);
   node->output_count = 1;
 }

@@ -48,7 +48,7 @@ oc_declared oc_read_declared(const oc_table_reader *reader) {
   const char **names = take_dim_names(reader);
   const oc_tensor *tensor = oc_check_tensor(reader->script, pool, -1);
   lua_pop(L, 1);
-  return (oc_declared){oc_tensor_anonymous(pool, tensor), names};
+  return (oc_declared){.tensor = oc_tensor_anonymous(pool, tensor), .dim_names = names};
 }
 
 static const oc_graph *listed_function(const oc_table_reader *reader) {

@@ -1,0 +1,11 @@
+/* Finding the sizes of dims from the values of formulas: 2*b = 14 gives b = 7. */
+#ifndef OC_EQUATIONS_H
+#define OC_EQUATIONS_H
+
+#include "base/map.h"
+
+/* If the formula has just one dim that `sizes` lacks, adds the least size for it that gives the
+ * formula this value, and returns true. The formula must grow with that dim, as derived dims do. */
+bool oc_solve_for_dim(oc_map *sizes, const char *formula, int64_t value);
+
+#endif

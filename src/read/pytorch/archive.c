@@ -1,0 +1,224 @@
+/* Up to torch 2.7 the graph is the entry serialized_exported_program.json. From 2.8 it is
+ * FOLDER/models/NAME.json, beside FOLDER/data/weights/NAME_weights_config.json from 2.9. */
+#include "read/pytorch/archive.h"
+
+#include <fnmatch.h>
+#include <minizip/unzip.h>
+#include <string.h>
+
+#include "base/limits.h"
+
+enum { LONGEST_PATH = 1024 /* bytes; the rest of an entry's path is ignored */ };
+
+static const char OLD_GRAPH[] = "serialized_exported_program.json";
+static const char DEFAULT_PROGRAM[] = "model";
+
+typedef struct entry {
+  const char *path;
+  const char *program; /* that it is the graph of, or NULL */
+  unz64_file_pos position;
+  uint64_t size; /* unpacked */
+} entry;
+
+struct oc_pt2_archive {
+  oc_arena *arena;
+  oc_file *file;
+  uint64_t offset; /* in the file, where minizip reads next */
+  unzFile zip;
+  OC_LIST(entry) entries; /* those in JSON */
+  bool is_compiled;       /* it has AOTInductor's output */
+  const entry *graph;
+};
+
+/* ---- The file, as minizip reads it ---- */
+
+static void *open_stream(void *archive, const void *path, int mode) {
+  (void)path, (void)mode;
+  return archive;
+}
+
+static uLong read_stream(void *context, void *stream, void *out, uLong count) {
+  (void)stream;
+  oc_pt2_archive *archive = context;
+  size_t copied = oc_file_read(archive->file, out, archive->offset, count);
+  archive->offset += copied;
+  return copied;
+}
+
+static ZPOS64_T tell_stream(void *context, void *stream) {
+  (void)stream;
+  return ((const oc_pt2_archive *)context)->offset;
+}
+
+static long seek_stream(void *context, void *stream, ZPOS64_T offset, int origin) {
+  (void)stream;
+  oc_pt2_archive *archive = context;
+  uint64_t size = oc_file_size(archive->file);
+  if (origin == ZLIB_FILEFUNC_SEEK_CUR) offset += archive->offset;
+  if (origin == ZLIB_FILEFUNC_SEEK_END) offset += size;
+  if (offset > size) return -1;
+  archive->offset = offset;
+  return 0;
+}
+
+static int succeed(void *context, void *stream) {
+  (void)context, (void)stream;
+  return 0;
+}
+
+static void close_zip(void *zip) { unzClose(zip); }
+
+/* ---- Entries ---- */
+
+static bool matches(const char *path, const char *pattern) {
+  return fnmatch(pattern, path, FNM_PATHNAME) == 0;
+}
+
+static const char *file_name(const char *path) {
+  const char *slash = strrchr(path, '/');
+  return slash ? slash + 1 : path;
+}
+
+static const char *program_of(oc_arena *arena, const char *path) {
+  if (strcmp(path, OLD_GRAPH) == 0) return DEFAULT_PROGRAM;
+  if (!matches(path, "*/models/*.json") && !matches(path, "models/*.json")) return NULL;
+  const char *name = file_name(path);
+  return oc_copy_text(arena, name, strlen(name) - strlen(".json"));
+}
+
+/* False if the directory is damaged. */
+static bool list_current_entry(oc_pt2_archive *archive) {
+  char path[LONGEST_PATH + 1] = "";
+  unz_file_info64 about;
+  if (unzGetCurrentFileInfo64(archive->zip, &about, path, LONGEST_PATH, NULL, 0, NULL, 0) != UNZ_OK)
+    return false;
+  if (strstr(path, "/data/aotinductor/")) archive->is_compiled = true;
+  if (!matches(file_name(path), "*.json")) return true;
+  entry *added = OC_PUSH(archive->arena, archive->entries);
+  added->path = oc_copy_text(archive->arena, path, strlen(path));
+  added->program = program_of(archive->arena, path);
+  added->size = about.uncompressed_size;
+  return unzGetFilePos64(archive->zip, &added->position) == UNZ_OK;
+}
+
+static void list_entries(oc_pt2_archive *archive) {
+  size_t count = 0;
+  int status = unzGoToFirstFile(archive->zip);
+  while (status == UNZ_OK && list_current_entry(archive)) {
+    if (++count > OC_MAX_ZIP_ENTRIES)
+      oc_fail(archive->arena->guard, OPCOST_ERROR_LIMIT,
+              "a zip archive with more entries than the limit of %d", OC_MAX_ZIP_ENTRIES);
+    status = unzGoToNextFile(archive->zip);
+  }
+}
+
+/* It has no entries if the file is no zip archive. */
+static oc_pt2_archive *open_archive(oc_arena *arena, oc_file *file) {
+  oc_pt2_archive *archive = OC_NEW(arena, oc_pt2_archive, 1);
+  *archive = (oc_pt2_archive){.arena = arena, .file = file};
+  zlib_filefunc64_def stream = {.zopen64_file = open_stream,
+                                .zread_file = read_stream,
+                                .ztell64_file = tell_stream,
+                                .zseek64_file = seek_stream,
+                                .zclose_file = succeed,
+                                .zerror_file = succeed,
+                                .opaque = archive};
+  void **slot = oc_defer(arena, close_zip);
+  archive->zip = *slot = unzOpen2_64("", &stream);
+  if (archive->zip) list_entries(archive);
+  return archive;
+}
+
+static size_t count_programs(const oc_pt2_archive *archive) {
+  size_t count = 0;
+  for (size_t i = 0; i < archive->entries.count; i++)
+    count += archive->entries.items[i].program != NULL;
+  return count;
+}
+
+bool oc_is_pt2_archive(oc_arena *arena, oc_file *file) {
+  if (!oc_starts_with(oc_file_peek(file, 0, 4), "PK\3\4")) return false;
+  const oc_pt2_archive *archive = open_archive(arena, file);
+  return archive->is_compiled || count_programs(archive) > 0;
+}
+
+/* As in "'decode', 'prefill'". */
+static const char *program_names(const oc_pt2_archive *archive) {
+  enum { LISTED_BYTES = 500 };
+  const char *list = "";
+  for (size_t i = 0; i < archive->entries.count && strlen(list) < LISTED_BYTES; i++) {
+    const char *name = archive->entries.items[i].program;
+    if (name) list = oc_format(archive->arena, "%s%s'%s'", list, *list ? ", " : "", name);
+  }
+  return list;
+}
+
+static const entry *choose_graph(const oc_pt2_archive *archive, const char *wanted) {
+  oc_guard *guard = archive->arena->guard;
+  size_t count = count_programs(archive);
+  if (count == 0)
+    oc_fail(guard, OPCOST_ERROR_INPUT,
+            "an AOTInductor package, which has compiled code and no graph; save the exported "
+            "program with torch.export.save");
+  bool takes_any = !wanted && count == 1;
+  for (size_t i = 0; i < archive->entries.count; i++) {
+    const entry *candidate = &archive->entries.items[i];
+    if (!candidate->program) continue;
+    if (takes_any || strcmp(candidate->program, wanted ? wanted : DEFAULT_PROGRAM) == 0)
+      return candidate;
+  }
+  oc_fail(guard, OPCOST_ERROR_INPUT, "choose one of its programs with --signature: %s",
+          program_names(archive));
+}
+
+oc_pt2_archive *oc_pt2_open(oc_arena *arena, oc_file *file, const char *program) {
+  oc_pt2_archive *archive = open_archive(arena, file);
+  archive->graph = choose_graph(archive, program);
+  return archive;
+}
+
+/* minizip stops at the size that the directory states, and checks the CRC on closing. */
+static bool unpack(char *out, unzFile zip, const entry *wanted) {
+  if (unzGoToFilePos64(zip, &wanted->position) != UNZ_OK) return false;
+  if (unzOpenCurrentFile(zip) != UNZ_OK) return false;
+  int count = unzReadCurrentFile(zip, out, (unsigned)wanted->size);
+  return unzCloseCurrentFile(zip) == UNZ_OK && count == (int)wanted->size;
+}
+
+typedef struct parsing {
+  const oc_pt2_archive *archive;
+  const entry *entry;
+  const oc_json *result;
+} parsing;
+
+static void parse_entry(void *argument) {
+  parsing *job = argument;
+  oc_arena *arena = job->archive->arena;
+  if (job->entry->size > OC_MAX_ARCHIVED_JSON)
+    oc_fail(arena->guard, OPCOST_ERROR_LIMIT, "it unpacks past the limit of %d MiB",
+            OC_MAX_ARCHIVED_JSON >> 20);
+  char *text = OC_NEW(arena, char, job->entry->size + 1);
+  if (!unpack(text, job->archive->zip, job->entry))
+    oc_fail(arena->guard, OPCOST_ERROR_INPUT,
+            "it is damaged, encrypted, or compressed in another way than deflate");
+  job->result = oc_json_parse(arena, text, job->entry->size);
+}
+
+static const oc_json *read_json(const oc_pt2_archive *archive, const entry *wanted) {
+  parsing job = {archive, wanted, NULL};
+  oc_within_file(archive->arena->guard, wanted->path, parse_entry, &job);
+  return job.result;
+}
+
+const oc_json *oc_pt2_program_json(oc_pt2_archive *archive) {
+  return read_json(archive, archive->graph);
+}
+
+const oc_json *oc_pt2_weights_json(oc_pt2_archive *archive) {
+  const char *name = oc_format(archive->arena, "%s_weights_config.json", archive->graph->program);
+  for (size_t i = 0; i < archive->entries.count; i++) {
+    const entry *candidate = &archive->entries.items[i];
+    if (strcmp(file_name(candidate->path), name) == 0) return read_json(archive, candidate);
+  }
+  return NULL;
+}
