@@ -6,7 +6,7 @@ return {
     matrix = { float64 = 19500, tf32 = 156000, float16 = 312000, bfloat16 = 312000, int8 = 624000, int4 = 1248000 },
   },
   gb_per_sec = 1935,
-  memory_bytes = 80 * 1000000000,
+  memory_bytes = 85097971712,
   intermediate_bytes = 40 << 20,
   multiprocessors = 108,
   clock_mhz = 1410,
@@ -15,7 +15,8 @@ return {
   sources = {
     "Peaks: NVIDIA's Ampere and Hopper architecture comparison tables, from third-party transcriptions",
     "Peaks: github.com/stas00/ml-engineering, compute/accelerator/README.md",
-    "Memory and layout: github.com/ai-dynamo/aiconfigurator, aic-core/src/aiconfigurator_core/systems",
-    "Memory and layout: the device table of NeuSight's public measurements",
+    "Bandwidth and layout: github.com/ai-dynamo/aiconfigurator, aic-core/src/aiconfigurator_core/systems",
+    "Bandwidth and layout: the device table of NeuSight's public measurements",
+    "Memory size: what PyTorch reports in users' public logs",
   },
 }

@@ -6,7 +6,7 @@ return {
     matrix = { float64 = 19500, tf32 = 156000, float16 = 312000, bfloat16 = 312000, int8 = 624000, int4 = 1248000 },
   },
   gb_per_sec = 2039,
-  memory_bytes = 80 * 1000000000,
+  memory_bytes = 85100068864,
   intermediate_bytes = 40 << 20,
   multiprocessors = 108,
   clock_mhz = 1410,
@@ -14,7 +14,8 @@ return {
   rules = "gpu",
   sources = {
     "Peaks: NVIDIA's Ampere and Hopper architecture comparison tables, from third-party transcriptions",
-    "Peaks and memory: github.com/stas00/ml-engineering, compute/accelerator/README.md",
-    "Memory and layout: github.com/ai-dynamo/aiconfigurator, aic-core/src/aiconfigurator_core/systems",
+    "Peaks and bandwidth: github.com/stas00/ml-engineering, compute/accelerator/README.md",
+    "Bandwidth and layout: github.com/ai-dynamo/aiconfigurator, aic-core/src/aiconfigurator_core/systems",
+    "Memory size: github.com/openxla/xla, xla/backends/gpu/target_config/specs/a100_sxm_80.txtpb",
   },
 }

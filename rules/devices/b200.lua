@@ -9,17 +9,18 @@ return {
     },
   },
   gb_per_sec = 7672,
-  memory_bytes = 180 * 1000000000,
+  memory_bytes = 191502876672,
   intermediate_bytes = 253 << 19, -- 126.5 MiB
   multiprocessors = 148,
   clock_mhz = 1965,
   overlap = true,
   rules = "gpu",
   sources = {
-    "Peaks and memory: github.com/openxla/xla, xla/backends/gpu/target_config/specs",
-    "Peaks and memory: github.com/ai-dynamo/aiconfigurator, aic-core/src/aiconfigurator_core/systems",
+    "Peaks and bandwidth: github.com/openxla/xla, xla/backends/gpu/target_config/specs",
+    "Peaks and bandwidth: github.com/ai-dynamo/aiconfigurator, aic-core/src/aiconfigurator_core/systems",
     "Peaks: github.com/stas00/ml-engineering, compute/accelerator/README.md",
     "The float64 and vector peaks are derived: units x rate x clock",
     "Other sources give 7,700 or 8,000 GB/s",
+    "Memory size: github.com/openxla/xla, xla/backends/gpu/target_config/specs/b200.txtpb",
   },
 }

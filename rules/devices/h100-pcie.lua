@@ -9,7 +9,7 @@ return {
     },
   },
   gb_per_sec = 2039,
-  memory_bytes = 80 * 1000000000,
+  memory_bytes = 84942979072,
   intermediate_bytes = 50 << 20,
   multiprocessors = 114,
   clock_mhz = 1755,
@@ -17,7 +17,8 @@ return {
   rules = "gpu",
   sources = {
     "Peaks: NVIDIA's Ampere and Hopper architecture comparison tables, from third-party transcriptions",
-    "Peaks and memory: github.com/openxla/xla, xla/backends/gpu/target_config/specs",
+    "Peaks and bandwidth: github.com/openxla/xla, xla/backends/gpu/target_config/specs",
     "Peaks: github.com/ai-dynamo/aiconfigurator, aic-core/src/aiconfigurator_core/systems",
+    "Memory size: github.com/openxla/xla, xla/backends/gpu/target_config/specs/h100_pcie.txtpb",
   },
 }

@@ -17,7 +17,8 @@ return {
   rules = "gpu",
   sources = {
     "Peaks: NVIDIA's Ampere and Hopper architecture comparison tables, from third-party transcriptions",
-    "Peaks and memory: github.com/openxla/xla, xla/backends/gpu/target_config/specs",
-    "Peaks and memory: github.com/stas00/ml-engineering, compute/accelerator/README.md",
+    "Peaks and bandwidth: github.com/openxla/xla, xla/backends/gpu/target_config/specs",
+    "Peaks and bandwidth: github.com/stas00/ml-engineering, compute/accelerator/README.md",
+    "Memory size: github.com/openxla/xla, xla/backends/gpu/target_config/specs/h100_sxm.txtpb",
   },
 }

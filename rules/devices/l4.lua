@@ -2,11 +2,11 @@ return {
   description = "NVIDIA L4",
   gigaops = 30300,
   peaks = {
-    vector = { float32 = 30300 },
+    vector = { float64 = 473, float32 = 30300 },
     matrix = { tf32 = 60000, float16 = 121000, bfloat16 = 121000, float8 = 242000, int8 = 242000 },
   },
   gb_per_sec = 300,
-  memory_bytes = 24 * 1000000000,
+  memory_bytes = 23659151360,
   intermediate_bytes = 48 << 20,
   multiprocessors = 58,
   clock_mhz = 2040,
@@ -14,10 +14,12 @@ return {
   rules = "gpu",
   extra = { resident_threads = 1536 },
   sources = {
-    "Peaks and memory: github.com/ai-dynamo/aiconfigurator, aic-core/src/aiconfigurator_core/systems",
+    "Peaks and bandwidth: github.com/ai-dynamo/aiconfigurator, aic-core/src/aiconfigurator_core/systems",
     "Peaks: github.com/pytorch/pytorch, torch/_inductor/analysis/device_info.py",
-    "Memory and layout: the device table of NeuSight's public measurements",
+    "Bandwidth and layout: the device table of NeuSight's public measurements",
     "The tf32 peak is half of the sparse rate",
     "Resident threads: the table of compute capabilities in NVIDIA's CUDA programming guide",
+    "Memory size: what PyTorch reports in users' public logs, with ECC on",
+    "The float64 peak is derived: 58 multiprocessors x 2 units x 2 operations x 2.04 GHz",
   },
 }

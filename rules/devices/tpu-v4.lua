@@ -5,14 +5,15 @@ return {
     matrix = { bfloat16 = 275000, int8 = 275000 },
   },
   gb_per_sec = 1200,
-  memory_bytes = 32 * 1000000000,
+  memory_bytes = 34400000000,
   intermediate_bytes = 32 << 20,
   multiprocessors = 2,
   overlap = true,
   sources = {
-    "Peaks and memory: github.com/stas00/ml-engineering, compute/accelerator/README.md",
-    "Peaks and memory: github.com/jax-ml/jax, jax/_src/pallas/mosaic/tpu_info.py",
+    "Peaks and bandwidth: github.com/stas00/ml-engineering, compute/accelerator/README.md",
+    "Peaks and bandwidth: github.com/jax-ml/jax, jax/_src/pallas/mosaic/tpu_info.py",
     "The sources give no vector peak, so every other dtype and operation runs at the bfloat16 matrix rate",
     "The fast memory is VMEM; 134 MB of CMEM is left out",
+    "Memory size: github.com/jax-ml/jax, jax/_src/pallas/mosaic/tpu_info.py",
   },
 }

@@ -5,13 +5,14 @@ return {
     matrix = { bfloat16 = 197000, int8 = 394000, int4 = 788000 },
   },
   gb_per_sec = 820,
-  memory_bytes = 16 * 1000000000,
+  memory_bytes = 17200000000,
   intermediate_bytes = 128 << 20,
   multiprocessors = 1,
   overlap = true,
   sources = {
-    "Peaks and memory: github.com/stas00/ml-engineering, compute/accelerator/README.md",
-    "Peaks and memory: github.com/jax-ml/jax, jax/_src/pallas/mosaic/tpu_info.py",
+    "Peaks and bandwidth: github.com/stas00/ml-engineering, compute/accelerator/README.md",
+    "Peaks and bandwidth: github.com/jax-ml/jax, jax/_src/pallas/mosaic/tpu_info.py",
     "The sources give no vector peak, so every other dtype and operation runs at the bfloat16 matrix rate",
+    "Memory size: github.com/jax-ml/jax, jax/_src/pallas/mosaic/tpu_info.py",
   },
 }

@@ -5,14 +5,15 @@ return {
     matrix = { bfloat16 = 459000, int8 = 918000, int4 = 1840000 },
   },
   gb_per_sec = 2760,
-  memory_bytes = 95 * 1000000000,
+  memory_bytes = 103000000000,
   intermediate_bytes = 128 << 20,
   multiprocessors = 2,
   overlap = true,
   sources = {
-    "Peaks and memory: github.com/stas00/ml-engineering, compute/accelerator/README.md",
-    "Peaks and memory: github.com/jax-ml/jax, jax/_src/pallas/mosaic/tpu_info.py",
+    "Peaks and bandwidth: github.com/stas00/ml-engineering, compute/accelerator/README.md",
+    "Peaks and bandwidth: github.com/jax-ml/jax, jax/_src/pallas/mosaic/tpu_info.py",
     "The sources give no vector peak, so every other dtype and operation runs at the bfloat16 matrix rate",
     "JAX gives 2,460 GB/s",
+    "Memory size: github.com/jax-ml/jax, jax/_src/pallas/mosaic/tpu_info.py",
   },
 }

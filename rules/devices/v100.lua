@@ -6,14 +6,15 @@ return {
     matrix = { float16 = 125000 },
   },
   gb_per_sec = 900,
-  memory_bytes = 32 * 1000000000,
+  memory_bytes = 34089730048,
   intermediate_bytes = 6 << 20,
   multiprocessors = 80,
   clock_mhz = 1530,
   overlap = true,
   rules = "gpu",
   sources = {
-    "Peaks and memory: NVIDIA's Ampere and Hopper architecture comparison tables, from third-party transcriptions",
-    "Memory and layout: github.com/openxla/xla, xla/backends/gpu/target_config/specs",
+    "Peaks and bandwidth: NVIDIA's Ampere and Hopper architecture comparison tables, from third-party transcriptions",
+    "Bandwidth and layout: github.com/openxla/xla, xla/backends/gpu/target_config/specs",
+    "Memory size: what CUDA reports in users' public logs",
   },
 }
