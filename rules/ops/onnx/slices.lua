@@ -29,6 +29,15 @@ local function read_steps(op, rank, count)
   return positions, steps
 end
 
+---A start before the first element is the first element. In Python, a slice that goes backwards from there is empty.
+---@param start shapes.Element
+---@param dim integer
+---@return shapes.Element
+local function clamped_start(start, dim)
+  if type(start) == "number" and dim > 0 and start < -dim then return 0 end
+  return start
+end
+
 ---@param op opcost.Op
 ---@return opcost.TensorSpec
 local function slice_shape(op)
@@ -48,7 +57,8 @@ local function slice_shape(op)
   local cuts = {}
   for j, position in ipairs(positions) do
     if cuts[position] then fail("axis %d is sliced twice", position - 1) end
-    cuts[position] = slices.of(shape[position], operands.entry(starts, j), operands.entry(ends, j), steps[j])
+    local start = clamped_start(operands.entry(starts, j), shape[position])
+    cuts[position] = slices.of(shape[position], start, operands.entry(ends, j), steps[j])
     shape[position] = cuts[position].count
   end
   local result = like(op, shape)
