@@ -339,6 +339,8 @@ typedef struct opcost_node {
   size_t input_count, output_count;
   const char *scope;  /* its module path, as in "encoder.layer.0" */
   const char *device; /* where the model places it */
+  /* The weights that it holds or is the first to read. They do not multiply by `runs`. */
+  int64_t params, param_bytes;
 } opcost_node;
 
 /* An input's dim that counted as 1. */
@@ -479,6 +481,7 @@ typedef struct opcost_group {
   bool inaccurate;
   const opcost_bound_time *bounds; /* `time_ns` by what bounds it, without the parts that are 0 */
   size_t bound_count;
+  int64_t params, param_bytes; /* each weight once, however often its node runs */
 } opcost_group;
 
 /* In order of first appearance. */

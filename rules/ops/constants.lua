@@ -1,4 +1,4 @@
--- Constants that are nodes, as in TensorFlow and MLIR, where no list says which of them are the model's weights.
+-- Constants that are nodes. No list says which of them are the model's weights.
 local free = require("families.free")
 local operands = require("families.operands")
 

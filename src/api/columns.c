@@ -93,6 +93,8 @@ static void add_node(oc_guard *guard, tally *sums, const opcost_node *node, oc_b
   oc_accumulate(guard, &group->read_bytes, node->read_bytes, runs);
   oc_accumulate(guard, &group->written_bytes, node->written_bytes, runs);
   oc_accumulate(guard, &group->output_bytes, node->output_bytes, runs);
+  group->params = oc_add(guard, group->params, node->params);
+  group->param_bytes = oc_add(guard, group->param_bytes, node->param_bytes);
   oc_accumulate(guard, &sums->time_by_bound[bound], node->time_ns, runs);
 }
 

@@ -62,6 +62,8 @@ static const opcost_field node_fields[] = {
     TEXT(opcost_node, bound),
     TEXT(opcost_node, scope),
     TEXT(opcost_node, device),
+    INTEGER(opcost_node, params),
+    INTEGER(opcost_node, param_bytes),
     {.name = NULL},
 };
 
@@ -79,6 +81,8 @@ static const opcost_field group_fields[] = {
     INTEGER(opcost_group, written_bytes),
     INTEGER(opcost_group, output_bytes),
     FLAG(opcost_group, inaccurate),
+    INTEGER(opcost_group, params),
+    INTEGER(opcost_group, param_bytes),
     {.name = NULL},
 };
 

@@ -44,6 +44,8 @@ void oc_view_step(opcost_node *out, oc_arena *arena, const oc_estimate *estimate
                        .macs = work->macs,
                        .ops = FLOPS_PER_MAC * work->macs + work->ops,
                        .persistent_bytes = work->persistent_bytes,
+                       .params = line->params,
+                       .param_bytes = line->param_bytes,
                        .live_bytes = line->live_bytes,
                        .runs = line->runs,
                        .start_ns = line->start_ns,

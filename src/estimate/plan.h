@@ -45,6 +45,13 @@ typedef struct oc_step {
   bool enters;
 } oc_step;
 
+/* A tensor that the model stores, and that no step makes. */
+typedef struct oc_weight {
+  int64_t elements, bytes;
+  uint32_t value; /* OC_NONE if no step needs it */
+  bool parameter;
+} oc_weight;
+
 typedef struct oc_plan_output {
   const char *name; /* NULL: the value's own */
   uint32_t value;
@@ -63,7 +70,7 @@ typedef struct oc_plan {
   OC_LIST(uint32_t) links;
   OC_LIST(oc_frame *) frames; /* each after those within it */
   OC_LIST(oc_plan_output) outputs;
-  int64_t params, param_bytes; /* of the initializers */
+  OC_LIST(oc_weight) weights;
   bool records;
 
   oc_readers consumers, followers; /* made on demand, by the functions below */

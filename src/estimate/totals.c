@@ -1,24 +1,7 @@
 #include "estimate/totals.h"
 
 #include "base/checked.h"
-
-static int64_t persistent_bytes(const oc_estimate *estimate, const oc_step *step,
-                                const oc_work *work) {
-  if (estimate->policy.schedule == OC_SCHEDULE_ORDER) return work->persistent_bytes;
-  int64_t bytes = 0;
-  for (size_t i = 0; i < step->output_count; i++)
-    bytes = oc_add(estimate->arena->guard, bytes, work->outputs[i].bytes);
-  return bytes;
-}
-
-static void add_weights(oc_estimate *estimate, const oc_step *step, const oc_work *work) {
-  oc_guard *guard = estimate->arena->guard;
-  opcost_totals *totals = &estimate->totals;
-  int64_t bytes = persistent_bytes(estimate, step, work);
-  totals->persistent_bytes = oc_add(guard, totals->persistent_bytes, bytes);
-  totals->params = oc_add(guard, totals->params, work->params);
-  if (work->params) totals->param_bytes = oc_add(guard, totals->param_bytes, bytes);
-}
+#include "estimate/parameters.h"
 
 static void add_work(oc_guard *guard, opcost_totals *totals, const oc_line *line) {
   const oc_work *work = line->work;
@@ -35,12 +18,10 @@ void oc_add_totals(oc_estimate *estimate) {
   oc_guard *guard = estimate->arena->guard;
   opcost_totals *totals = &estimate->totals;
   oc_timing sum = {0};
-  totals->params = plan->params;
-  totals->param_bytes = totals->persistent_bytes = plan->param_bytes;
+  oc_count_parameters(estimate);
   for (size_t i = 0; i < plan->steps.count; i++) {
     const oc_step *step = &plan->steps.items[i];
     const oc_line *line = &estimate->lines[i];
-    if (line->work->persistent && !step->frame->repeat) add_weights(estimate, step, line->work);
     totals->nodes += !line->dropped;
     if (!line->runs) continue;
     oc_timing_add(guard, &sum, line->timing, line->runs);

@@ -11,6 +11,7 @@ typedef struct oc_operand {
   int64_t bytes;      /* its size */
   int64_t moved;      /* read or written */
   int64_t allocated;  /* for an output */
+  int64_t packed;     /* the values that an input holds, if not one in each element; or 0 */
   const char *layout; /* of an output; interned, or NULL */
   uint32_t alias;     /* the input that an output is a view of, or OC_NONE */
 } oc_operand;

@@ -9,7 +9,11 @@ static const char *const merges[] = {"Merge", "RefMerge", NULL};
 static const char *const next_iterations[] = {"NextIteration", "RefNextIteration", NULL};
 
 static const oc_dialect_info dialects[] = {
-    [OPCOST_ONNX] = {.name = "onnx", .opset = 23, .domain_opset = 1, .own_domain = "ai.onnx"},
+    [OPCOST_ONNX] = {.name = "onnx",
+                     .opset = 23,
+                     .domain_opset = 1,
+                     .own_domain = "ai.onnx",
+                     .constant_op = "Constant"},
     [OPCOST_TENSORFLOW] = {.name = "tensorflow",
                            .mlir_prefix = "tf",
                            .joining_ops = merges,

@@ -18,6 +18,9 @@ typedef struct oc_dialect_info {
   const char *formerly;
   /* NULL, or lists that end in NULL: the ops that set a node's `joins` and `closes_loop`. */
   const char *const *joining_ops, *const *loop_closing_ops;
+  /* NULL, or the op that holds a tensor in its attribute "value". That is stored like an
+   * initializer, and so counts among the parameters even where the op does not run. */
+  const char *constant_op;
 } oc_dialect_info;
 
 bool oc_is_dialect(opcost_dialect dialect);

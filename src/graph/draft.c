@@ -94,7 +94,7 @@ uint32_t oc_draft_add_source(oc_draft *draft, uint32_t body, oc_role role, const
   oc_draft_tensor *tensor = &draft->tensors.items[oc_draft_node_at(draft, index)->first_output];
   if (declared.tensor) tensor->type = declared.tensor;
   tensor->weight = role == OC_WEIGHT;
-  tensor->parameter = role == OC_WEIGHT;
+  tensor->parameter = oc_is_parameter(&node);
   return index;
 }
 

@@ -60,6 +60,11 @@ typedef struct oc_dtype_info {
 
 const oc_dtype_info *oc_dtype_about(oc_dtype dtype);
 
+/* Tensors of the other dtypes are shapes, indices and masks. */
+static inline bool oc_is_parameter_dtype(oc_dtype dtype) {
+  return dtype != OC_INT32 && dtype != OC_INT64 && dtype != OC_BOOL;
+}
+
 /* Takes our names, short ones (f32, i64), and ONNX's and TensorFlow's, in any letter case. */
 bool oc_dtype_parse(oc_dtype *out, const char *name);
 

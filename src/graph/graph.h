@@ -168,6 +168,12 @@ static inline uint32_t oc_edge_count(const oc_node *node) {
 
 static inline bool oc_is_op(const oc_node *node) { return node->role <= OC_FEED; }
 
+/* Whether the node is a weight that counts among the model's parameters. */
+static inline bool oc_is_parameter(const oc_node *node) {
+  if (node->role != OC_WEIGHT || node->is_buffer || !node->declared->tensor) return false;
+  return oc_is_parameter_dtype(node->declared->tensor->dtype);
+}
+
 static inline bool oc_is_back_edge(const oc_graph *graph, const oc_node *to, oc_edge edge) {
   return to->joins && edge.node != OC_NONE && graph->nodes.items[edge.node].closes_loop;
 }

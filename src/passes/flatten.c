@@ -1,11 +1,13 @@
 #include "passes/flatten.h"
 
 #include "passes/infer/graph.h"
+#include "passes/weights.h"
 
 typedef struct flattener {
   oc_plan *plan;
   oc_inference *inference;
-  uint32_t *copies; /* by graph */
+  uint32_t *copies;           /* by graph */
+  oc_placement *first_copies; /* by graph */
 } flattener;
 
 uint32_t oc_value_at(const oc_placement *at, oc_edge edge, const char *port_name) {
@@ -175,6 +177,7 @@ static oc_placement place_instance(const flattener *f, const oc_instance *instan
   if (graph->has_loops) close_loops(plan, &at);
   at.frame->end = (uint32_t)plan->steps.count;
   *OC_PUSH(plan->arena, plan->frames) = at.frame;
+  if (!frame.repeat) f->first_copies[graph->id] = at;
   return at;
 }
 
@@ -208,35 +211,6 @@ static void add_outputs(oc_plan *plan, const oc_placement *at) {
   }
 }
 
-static void count_weight(oc_plan *plan, const oc_context *context, const oc_node *node) {
-  if (node->is_buffer) return;
-  oc_guard *guard = plan->arena->guard;
-  const oc_sizing *sizing = &context->policy.sizing;
-  const oc_tensor *tensor = node->declared->tensor;
-  if (tensor->dtype == OC_RESOURCE && tensor->held_count) tensor = tensor->held[0];
-  context->script->blamed = node;
-  plan->params = oc_add(guard, plan->params, oc_elements(guard, sizing, tensor));
-  plan->param_bytes = oc_add(guard, plan->param_bytes, oc_bytes(guard, sizing, tensor));
-  context->script->blamed = NULL;
-}
-
-/* Every initializer or variable once; with fetches, only those of the graphs and nodes that they
- * need. */
-static void count_weights(const flattener *f, const oc_instance *main) {
-  const oc_program *program = f->inference->bindings->program;
-  bool pruned = f->inference->bindings->fetches.count > 0;
-  for (size_t g = 0; g < program->graphs.count; g++) {
-    const oc_graph *graph = program->graphs.items[g];
-    if (pruned && !f->copies[g]) continue;
-    for (size_t i = 0; i < graph->nodes.count; i++) {
-      const oc_node *node = &graph->nodes.items[i];
-      if (node->role != OC_WEIGHT || !node->declared->tensor) continue;
-      if (pruned && graph == main->graph && !main->nodes[i].outputs) continue;
-      count_weight(f->plan, f->inference->context, node);
-    }
-  }
-}
-
 static void start_plan(oc_plan *plan, const oc_inference *inference) {
   const oc_program *program = inference->bindings->program;
   size_t nodes = program->main->nodes.count;
@@ -250,7 +224,10 @@ static void start_plan(oc_plan *plan, const oc_inference *inference) {
 
 oc_flattened oc_flatten(oc_plan *plan, oc_inference *inference) {
   const oc_program *program = inference->bindings->program;
-  flattener f = {plan, inference, OC_NEW(inference->scratch, uint32_t, program->graphs.count)};
+  flattener f = {.plan = plan,
+                 .inference = inference,
+                 .copies = OC_NEW(inference->scratch, uint32_t, program->graphs.count),
+                 .first_copies = OC_NEW(inference->scratch, oc_placement, program->graphs.count)};
   oc_flattened result = {.copies = f.copies};
   const oc_instance *main = oc_infer_main(inference);
   const oc_frame top = {.prefix = "", .times = 1};
@@ -263,6 +240,6 @@ oc_flattened oc_flatten(oc_plan *plan, oc_inference *inference) {
       place_instance(&f, oc_infer_function(inference, graph), top, NULL);
   }
   if (result.main.instance) add_outputs(plan, &result.main);
-  count_weights(&f, main);
+  oc_list_weights(plan, inference, f.first_copies);
   return result;
 }

@@ -13,7 +13,8 @@
   X(macs) X(ops) X(read) X(written) X(unit) X(dtype) X(compute_efficiency) X(memory_efficiency)    \
   X(launches) X(overhead_ns) X(stall_ns) X(floor_ns) X(alias) X(fused_into) X(persistent)          \
   X(persistent_bytes) X(params) X(output_bytes) X(workspace_bytes) X(layout) X(compute_ns)         \
-  X(time_ns) X(cost) X(inaccurate) X(unknown_shapes) X(family) X(geometry) X(kernel) X(kernels)
+  X(time_ns) X(cost) X(inaccurate) X(unknown_shapes) X(family) X(geometry) X(kernel) X(kernels)  \
+  X(packed)
 /* clang-format on */
 #define AS_CONSTANT(name) FIELD_##name,
 #define AS_TEXT(name) #name,
@@ -167,6 +168,15 @@ static int64_t traffic(const reader *r, field side, oc_operand *operands, uint32
   return total;
 }
 
+static void read_packed(const reader *r, oc_work *work) {
+  int given = r->at[FIELD_packed];
+  if (given && !lua_istable(r->L, given)) refuse(r, FIELD_packed, given, "a table by input");
+  for (uint32_t i = 0; i < r->step->node->input_count; i++) {
+    int values = entry(r, FIELD_packed, i);
+    work->inputs[i].packed = values ? count_at(r, FIELD_packed, values) : 0;
+  }
+}
+
 static void read_operands(const reader *r, oc_work *work) {
   bool all_views = r->at[FIELD_alias] != 0;
   lua_pushnil(r->L); /* entry()'s slot */
@@ -175,6 +185,7 @@ static void read_operands(const reader *r, oc_work *work) {
     work->outputs[i].layout = text_at(r, FIELD_layout, entry(r, FIELD_layout, i));
     all_views &= work->outputs[i].alias != OC_NONE;
   }
+  read_packed(r, work);
   work->fused_into = input_at(r, FIELD_fused_into, r->at[FIELD_fused_into]);
   all_views |= work->fused_into != OC_NONE;
   work->read = traffic(r, FIELD_read, work->inputs, r->step->node->input_count, all_views);

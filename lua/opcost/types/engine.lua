@@ -149,6 +149,8 @@ function Model:estimate() end
 ---@field read_bytes integer
 ---@field written_bytes integer
 ---@field persistent_bytes integer
+---@field params integer each weight once, at the node that holds it or is the first to read it
+---@field param_bytes integer
 ---@field inaccurate boolean
 
 ---@class opcost.Node: opcost.Sums
@@ -184,8 +186,6 @@ function Model:estimate() end
 ---@field inaccurate_nodes integer
 ---@field measured_nodes integer
 ---@field inaccurate_ns integer
----@field params integer
----@field param_bytes integer
 ---@field peak_bytes integer
 ---@field peak_activation_bytes integer
 

@@ -131,6 +131,7 @@ function Op:runs(times, reason) end
 ---@field persistent? boolean
 ---@field persistent_bytes? number
 ---@field params? number
+---@field packed? table<integer, number?> by input: how many values a packed weight holds
 ---@field output_bytes? number
 ---@field workspace_bytes? number
 ---@field layout? string|table<integer, string?>

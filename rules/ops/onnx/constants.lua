@@ -1,5 +1,6 @@
 -- Constants, and tensors that are made from a shape or a few numbers.
 local attribute = require("ops.onnx.common.attribute")
+local constants = require("ops.constants")
 local copy = require("families.copy")
 local dims = require("shapes.dims")
 local fail = require("shapes.fail")
@@ -41,7 +42,7 @@ rules:op("Constant", {
     end
     fail("the constant has no value")
   end,
-  cost = function() return free.constant() end,
+  cost = constants.cost,
 })
 
 rules:op("ConstantOfShape", {

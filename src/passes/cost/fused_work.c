@@ -74,8 +74,11 @@ static void keep_own_counts(oc_work *work, const oc_work *own, const oc_step *st
   work->persistent_bytes = own->persistent_bytes;
   work->output_bytes = own->output_bytes;
   if (!work->gives.dtype) work->dtype = own->dtype;
-  if (!work->gives.read)
-    memcpy(work->inputs, own->inputs, step->node->input_count * sizeof *own->inputs);
+  for (uint32_t i = 0; i < step->node->input_count; i++) {
+    int64_t moved = work->inputs[i].moved;
+    work->inputs[i] = own->inputs[i];
+    if (work->gives.read) work->inputs[i].moved = moved;
+  }
   for (uint32_t i = 0; i < step->output_count; i++) {
     int64_t moved = work->outputs[i].moved;
     work->outputs[i] = own->outputs[i];

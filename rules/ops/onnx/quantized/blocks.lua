@@ -15,7 +15,8 @@ local rules = api.new { dialect = "onnx", domain = "com.microsoft" }
 local input, output, like, shape_of = operands.input, operands.output, operands.like, operands.shape_of
 
 local BITS_PER_BYTE = 8
-local BIAS = 6 -- the input
+local SCALES, ZERO_POINTS, BIAS = 3, 4, 6 -- the inputs
+local PROJECTIONS = { 4, 7, 10 } -- the inputs with the weights, in an op that has several
 
 ---@param work opcost.Work
 ---@param count integer
@@ -53,24 +54,51 @@ end
 ---@return opcost.TensorSpec y, opcost.Tensor skip_sum
 local function one_product_shape(op, ctx) return packed_shape(op, ctx, "N"), input(op, 1) end
 
+---How many weights a packed matrix holds.
+---@param op opcost.Op
+---@param columns integer
+---@return integer
+local function weight_count(op, columns) return api.product(columns, attribute.count(op, "K", input(op, 1):dim(-1))) end
+
+---Says that an op's zero points, packed or not, are one for each scale.
+---@param op opcost.Op
+---@param work opcost.Work
+local function count_zero_points(op, work)
+  if op:input(ZERO_POINTS) then work.packed[ZERO_POINTS] = input(op, SCALES).elements end
+end
+
+---@param op opcost.Op
+---@param columns integer
+---@return opcost.Work
+local function one_product_cost(op, columns)
+  local work = packed_cost(op, columns, op:input(BIAS))
+  work.packed = { [2] = weight_count(op, columns) }
+  count_zero_points(op, work)
+  return work
+end
+
 rules:op({ "MatMulNBits", "MatMulBnb4" }, {
   shape = one_product_shape,
-  cost = function(op) return packed_cost(op, attribute.count(op, "N"), op:input(BIAS)) end,
+  cost = function(op) return one_product_cost(op, attribute.count(op, "N")) end,
 })
 
 rules:op("MatMulFpQ4", {
   shape = function(op, ctx)
     return like(op, products.matmul(shape_of(op, 1), operands.sizes(op, 3), false, false, ctx))
   end,
-  cost = function(op) return packed_cost(op, output(op):dim(-1)) end,
+  cost = function(op) return one_product_cost(op, output(op):dim(-1)) end,
 })
 
 ---These add an optional skip input, normalise the sum if there is a scale, and project it several times.
 ---@param op opcost.Op
----@param columns integer of all the projections
+---@param columns integer[] of each projection
 ---@return opcost.Work
 local function normalized_projections_cost(op, columns)
-  local work = packed_cost(op, columns, op:input(BIAS), op:input(4))
+  local work = packed_cost(op, api.sum(columns), op:input(BIAS), op:input(PROJECTIONS[1]))
+  work.packed = {}
+  for i, count in ipairs(columns) do
+    work.packed[PROJECTIONS[i]] = weight_count(op, count)
+  end
   local per_input = 0
   if op:input(2) then per_input = per_input + p.add end
   if op:input(3) then per_input = per_input + normalization.weights.rms end
@@ -84,8 +112,8 @@ rules:op("MatMulNBitsQkv", {
     return packed_shape(op, ctx, "Nq"), keys, keys, input(op, 1)
   end,
   cost = function(op)
-    local keys_and_values = api.product(2, attribute.count(op, "Nkv"))
-    return normalized_projections_cost(op, api.sum(keys_and_values, attribute.count(op, "Nq")))
+    local keys = attribute.count(op, "Nkv")
+    return normalized_projections_cost(op, { attribute.count(op, "Nq"), keys, keys })
   end,
 })
 
@@ -93,7 +121,8 @@ rules:op("MatMulNBitsQkv", {
 rules:op("MatMulNBitsMlp", {
   shape = one_product_shape,
   cost = function(op)
-    local work = normalized_projections_cost(op, api.product(2, attribute.count(op, "N")))
+    local columns = attribute.count(op, "N")
+    local work = normalized_projections_cost(op, { columns, columns })
     add_operations(work, output(op).elements, p.swish + p.multiply)
     return work
   end,
@@ -119,11 +148,15 @@ rules:op("GatherBlockQuantized", {
     local axis, packed_bits = read_gather(op)
     local source = input(op, 1)
     local work = indexing.along(op, source, axis, op:input(2))
+    if packed_bits then
+      work.packed = { api.product(source.elements, BITS_PER_BYTE) // packed_bits }
+      count_zero_points(op, work)
+    end
     if not work.geometry then return work end
     local elements = work.geometry.elements
     local blocks = measure.share(elements, attribute.count(op, "block_size", 128))
     local value_bytes = api.product(elements, packed_bits or source.bits) / BITS_PER_BYTE
-    work.read = value_bytes + measure.bytes(input(op, 3), blocks)
+    work.read = value_bytes + measure.bytes(input(op, SCALES), blocks)
     add_operations(work, elements, p.dequantize)
     return work
   end,

@@ -14,12 +14,23 @@ local input, shape_of = operands.input, operands.shape_of
 local SHIFT_AND_MASK = 2 * p.logic
 local LARGEST_GROUP = 63 -- codes of one bit that fit a signed 64-bit integer
 
+---The cost rule of an op whose result has one element for each code in its first input.
+---@param weight number operations for each
+---@return fun(op: opcost.Op): opcost.Work
+local function unpacking(weight)
+  return function(op)
+    local work = elementwise(op, weight)
+    work.packed = { operands.output(op).elements }
+    return work
+  end
+end
+
 rules:op("DequantizePacked", {
   shape = function(op)
     local shape = values.to_shape(attribute.integers(op, "shape"))
     return { dtype = attribute.dtype(op, "output_dtype", "float32"), shape = shape }
   end,
-  weight = SHIFT_AND_MASK + p.dequantize,
+  cost = unpacking(SHIFT_AND_MASK + p.dequantize),
 })
 
 ---How many codes a Pack puts in a group, and how many bits the group takes.
@@ -68,7 +79,7 @@ rules:op("Unpack", {
     if shape then shape[packed_position(op, #shape)] = codes end
     return { dtype = "uint8", shape = shape }
   end,
-  weight = SHIFT_AND_MASK,
+  cost = unpacking(SHIFT_AND_MASK),
 })
 
 return rules

@@ -17,12 +17,12 @@ cases("the shapes of ops.onnx.constants", {
 })
 
 describe("a constant", function()
-  it("stays in memory, takes no time and is no parameter", function()
+  it("stays in memory, takes no time and is a parameter", function()
     local report = roofline:graph {
       nodes = { { op = "Constant", outputs = { "c" }, attrs = { value = spec.tensor("f32[100]") } } },
       outputs = { "c" },
     }
-    assert.costs({ time_ns = 0, persistent_bytes = 400, params = 0 }, report.totals)
+    assert.costs({ time_ns = 0, persistent_bytes = 400, params = 100 }, report.totals)
   end)
 
   it("may be made by ConstantOfShape from a stored shape", function()
