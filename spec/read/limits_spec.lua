@@ -101,12 +101,26 @@ describe("A large file", function()
     return folder.path .. "/large"
   end
 
-  it("is read without its gibibyte of weights", function()
+  local function gibibyte_of_weights()
     local size = 1 << 30
     local function open(number, start) return field(number, start, #start + size) end
     local weight = open(5, "\8\x80\x80\x80\x80\1\16\1" .. field(8, "w") .. open(9, ""))
     local start = "\8\10" .. field(8, "\16\20") .. open(7, field(1, field(1, "w") .. field(4, "A")) .. weight)
-    assert.equal(size, files.open(sparse(start, #start + size)):estimate():summary().totals.param_bytes)
+    return sparse(start, #start + size)
+  end
+
+  it("is read without its gibibyte of weights", function()
+    assert.equal(1 << 30, files.open(gibibyte_of_weights()):estimate():summary().totals.param_bytes)
+  end)
+
+  it("needs no address space for its weights #capped", function()
+    assert.equal(0, folder:shell("ulimit -v 100000 && opcost estimate " .. gibibyte_of_weights()).status)
+  end)
+
+  it("is refused unread if it is CSV past 256 MiB #capped", function()
+    local path = sparse("name,time_ns\n" .. ("a,1\n"):rep(2000), 1 << 30)
+    local result = folder:shell("ulimit -v 100000 && opcost estimate net.onnx --measured " .. path)
+    assert.matches("past the limit of 256 MiB for CSV", result.err)
   end)
 
   it("may list three million numbers one by one, as a tree ensemble does", function()

@@ -13,8 +13,8 @@ enum {
   OC_MAX_OTHER_VALUES = 16,   /* and of any other */
   OC_MAX_HELD_DEPTH = 8,      /* handles within handles */
 
-  OC_MAX_FILE_GIB = 4,
-  OC_MAX_PIPE = 128 << 20,      /* bytes from a pipe, which cannot be mapped */
+  OC_MAX_FILE_GIB = 4,          /* of a protobuf or a text */
+  OC_MAX_PIPE = 128 << 20,      /* bytes from a pipe, which are all kept in memory */
   OC_MAX_GUNZIPPED = 512 << 20, /* bytes that a gzip file unpacks to */
   OC_MAX_CSV = 256 << 20,       /* bytes */
   OC_MAX_ZIP_ENTRIES = 1000000,

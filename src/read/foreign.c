@@ -53,10 +53,9 @@ static bool matches(const foreign_format *format, oc_bytes_view start) {
   return memmem(start.data, start.size, format->within, strlen(format->within)) != NULL;
 }
 
-const char *oc_foreign_by_content(oc_bytes_view bytes) {
-  enum { SEARCHED_BYTES = 4096 };
+const char *oc_foreign_by_content(oc_bytes_view start) {
   for (size_t i = 0; i < OC_COUNT(foreign); i++)
-    if (matches(&foreign[i], oc_first(bytes, SEARCHED_BYTES))) return foreign[i].advice;
+    if (matches(&foreign[i], start)) return foreign[i].advice;
   return NULL;
 }
 

@@ -1,6 +1,7 @@
 #include "read/formats.h"
 
 #include "onnx.pb-c.h"
+#include "read/measurements/csv.h"
 #include "read/measurements/node_times.h"
 #include "read/measurements/profile.h"
 #include "read/measurements/tensorflow.h"
@@ -21,20 +22,24 @@ enum { VERSION_FIELD = 1, ONNX_GRAPH_FIELD = 7, SAVED_MODEL_VERSION = 1 };
 
 /* An ONNX model and a SavedModel both start with a version. It tells them apart when they have no
  * op, as in a truncated file. Negative if there is none. */
-static int leading_version(oc_bytes_view bytes) {
-  oc_bytes_view version;
-  if (!oc_find_field(&version, bytes, VERSION_FIELD, PROTOBUF_C_WIRE_TYPE_VARINT)) return -1;
-  return version.size == 1 ? version.data[0] : -1;
+static int leading_version(oc_file *file) {
+  oc_range version;
+  if (!oc_find_early_field(&version, file, oc_whole_range(file), VERSION_FIELD,
+                           PROTOBUF_C_WIRE_TYPE_VARINT))
+    return -1;
+  if (oc_range_size(version) != 1) return -1;
+  return oc_peek_range(file, version, 1).data[0];
 }
 
-static bool starts_like_saved_model(oc_bytes_view bytes) {
-  if (leading_version(bytes) != SAVED_MODEL_VERSION) return false;
-  oc_bytes_view graph;
-  return !oc_find_field(&graph, bytes, ONNX_GRAPH_FIELD, PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED);
+static bool starts_like_saved_model(oc_file *file) {
+  if (leading_version(file) != SAVED_MODEL_VERSION) return false;
+  oc_range graph;
+  return !oc_find_early_field(&graph, file, oc_whole_range(file), ONNX_GRAPH_FIELD,
+                              PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED);
 }
 
-static bool starts_like_onnx(oc_bytes_view bytes) {
-  return leading_version(bytes) >= 0 && !starts_like_saved_model(bytes);
+static bool starts_like_onnx(oc_file *file) {
+  return leading_version(file) >= 0 && !starts_like_saved_model(file);
 }
 
 /* An object, or an array of them. MLIR's resources start with a brace too. */
@@ -102,6 +107,9 @@ const oc_file_format oc_file_formats[] = {
     {.name = "records", .read_model = oc_read_records, .matches_text = starts_like_json},
     {.name = "profile", .read_costs = oc_sample_profile, .matches_text = starts_like_json},
     {.name = "mlir", .read_model = oc_read_mlir, .matches_text = starts_like_mlir},
-    {.name = "csv", .read_costs = oc_sample_csv, .matches_text = is_any_text},
+    {.name = "csv",
+     .read_costs = oc_sample_csv,
+     .check_size = oc_csv_check_size,
+     .matches_text = is_any_text},
     {0},
 };

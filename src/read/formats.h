@@ -20,6 +20,8 @@ typedef struct oc_file_format {
   void (*read_model)(oc_reading *reading);
   void (*read_costs)(oc_sampling *sampling);
   const char *why_no_model; /* NULL, or what to tell a user who gives it as a model */
+  /* NULL, or fails if a text is too large for this format. It is asked before the text is read. */
+  void (*check_size)(oc_guard *guard, uint64_t size);
 
   /* Of a protobuf, which may be binary or in text format. */
   const oc_schema *schema;
@@ -32,7 +34,7 @@ typedef struct oc_file_format {
   bool (*matches_archive)(oc_arena *arena, oc_file *file);
 
   /* NULL, or tests for a file that is not recognised as a protobuf. The first row to pass wins. */
-  bool (*matches_binary)(oc_bytes_view bytes);
+  bool (*matches_binary)(oc_file *file);
   bool (*matches_text)(oc_text_start start);
 } oc_file_format;
 

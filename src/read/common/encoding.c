@@ -1,5 +1,6 @@
 #include "read/common/encoding.h"
 
+#include <errno.h>
 #include <iconv.h>
 #include <locale.h>
 #include <stdlib.h>
@@ -43,12 +44,46 @@ static oc_bytes_view from_utf16(oc_arena *arena, oc_bytes_view bytes, const char
   return (oc_bytes_view){(const uint8_t *)text, capacity - out_left};
 }
 
+/* Its name for iconv, or NULL if the bytes are not UTF-16. */
+static const char *utf16_encoding(oc_bytes_view bytes) {
+  if (oc_starts_with(bytes, "\xFF\xFE") || alternates(bytes, 1)) return "UTF-16LE";
+  if (oc_starts_with(bytes, "\xFE\xFF") || alternates(bytes, 0)) return "UTF-16BE";
+  return NULL;
+}
+
+bool oc_looks_like_utf16(oc_bytes_view bytes) { return utf16_encoding(bytes) != NULL; }
+
 oc_bytes_view oc_plain_text(oc_arena *arena, oc_bytes_view bytes) {
-  if (oc_starts_with(bytes, "\xFF\xFE") || alternates(bytes, 1))
-    bytes = from_utf16(arena, bytes, "UTF-16LE");
-  else if (oc_starts_with(bytes, "\xFE\xFF") || alternates(bytes, 0))
-    bytes = from_utf16(arena, bytes, "UTF-16BE");
+  const char *encoding = utf16_encoding(bytes);
+  if (encoding) bytes = from_utf16(arena, bytes, encoding);
   return oc_starts_with(bytes, "\xEF\xBB\xBF") ? oc_after(bytes, 3) : bytes;
+}
+
+/* What follows the valid UTF-8 at the start of the bytes. */
+static oc_bytes_view after_utf8(oc_guard *guard, oc_bytes_view bytes) {
+  enum { LAST_ASCII = 0x7F };
+  while (bytes.size && *bytes.data <= LAST_ASCII) bytes = oc_after(bytes, 1);
+  if (!bytes.size) return bytes;
+  iconv_t converter = iconv_open("UTF-8", "UTF-8");
+  if ((intptr_t)converter == -1) oc_fail(guard, OPCOST_ERROR_MEMORY, "out of memory");
+  char *in = (char *)bytes.data;
+  size_t in_left = bytes.size;
+  do {
+    char discarded[4096];
+    char *out = discarded;
+    size_t out_left = sizeof discarded;
+    iconv(converter, &in, &in_left, &out, &out_left);
+  } while (in_left && errno == E2BIG);
+  iconv_close(converter);
+  return (oc_bytes_view){(const uint8_t *)in, in_left};
+}
+
+void oc_check_utf8(oc_guard *guard, oc_bytes_view text, oc_bytes_view part) {
+  oc_bytes_view invalid = after_utf8(guard, part);
+  if (!invalid.size) return;
+  size_t line = 1;
+  for (const uint8_t *at = text.data; at < invalid.data; at++) line += *at == '\n';
+  oc_fail(guard, OPCOST_ERROR_INPUT, "line %zu: " OC_NOT_UTF8, line);
 }
 
 double oc_strtod(oc_guard *guard, const char *string, char **end) {

@@ -5,8 +5,15 @@
 #include "base/arena.h"
 #include "read/common/bytes.h"
 
+#define OC_NOT_UTF8 "the text is not UTF-8; save the file as UTF-8"
+
 /* Drops a byte order mark and turns UTF-16 into UTF-8. Any other bytes come back as they are. */
 oc_bytes_view oc_plain_text(oc_arena *arena, oc_bytes_view bytes);
+
+bool oc_looks_like_utf16(oc_bytes_view bytes);
+
+/* Fails, naming the line of `text`, unless that part of it is UTF-8. */
+void oc_check_utf8(oc_guard *guard, oc_bytes_view text, oc_bytes_view part);
 
 /* Judged by its start: text has no control characters but white space. */
 bool oc_looks_like_text(oc_bytes_view bytes);

@@ -1,6 +1,7 @@
 #include "read/common/json.h"
 
 #include "base/limits.h"
+#include "read/common/encoding.h"
 
 #include <errno.h>
 #include <string.h>
@@ -33,6 +34,9 @@ static _Noreturn void invalid(const oc_json_stream *stream, const json_error_t *
   if (error->position >= OC_MAX_RECORD)
     oc_fail(stream->guard, OPCOST_ERROR_LIMIT, "line %zu: an object past the limit of %d MiB",
             stream->line, OC_MAX_RECORD >> 20);
+  if (json_error_code(error) == json_error_invalid_utf8)
+    oc_fail(stream->guard, OPCOST_ERROR_INPUT, "line %zu: " OC_NOT_UTF8,
+            stream->lines + (size_t)error->line);
   if (error->line > 1)
     oc_fail(stream->guard, OPCOST_ERROR_INPUT,
             "line %zu: the object is not valid JSON: on line %zu, %s", stream->line,

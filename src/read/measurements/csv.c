@@ -242,10 +242,15 @@ static _Noreturn void unclosed_quote(const oc_csv *table) {
           last_line);
 }
 
+void oc_csv_check_size(oc_guard *guard, uint64_t size) {
+  if (size > OC_MAX_CSV)
+    oc_fail(guard, OPCOST_ERROR_LIMIT, "past the limit of %d MiB for CSV", OC_MAX_CSV >> 20);
+}
+
 oc_csv oc_csv_read(oc_arena *arena, oc_bytes_view bytes, const char *const *keys) {
-  if (bytes.size > OC_MAX_CSV)
-    oc_fail(arena->guard, OPCOST_ERROR_LIMIT, "past the limit of %d MiB for CSV", OC_MAX_CSV >> 20);
+  oc_csv_check_size(arena->guard, bytes.size);
   oc_bytes_view text = oc_plain_text(arena, bytes);
+  oc_check_utf8(arena->guard, text, text);
   oc_csv table = {.guard = arena->guard, .separator = choose_separator(arena, text, keys)};
   if (!split(&table, arena, text)) unclosed_quote(&table);
   if (oc_starts_with(text, separator_line) && table.rows.count) drop_rows(&table, 1);

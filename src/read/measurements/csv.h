@@ -35,4 +35,7 @@ const char *oc_csv_cell(const oc_csv_row *row, size_t column);
 /* False if the cell is no number. Fails on one that could be either of two, such as "1,234". */
 bool oc_csv_number(double *out, const oc_csv *table, const oc_csv_row *row, size_t column);
 
+/* Fails if a file of that size is past the limit for CSV. */
+void oc_csv_check_size(oc_guard *guard, uint64_t size);
+
 #endif

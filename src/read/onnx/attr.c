@@ -93,7 +93,7 @@ static bool read_attr(oc_field *out, oc_onnx_body *body, oc_bytes_view message, 
   if (*oc_or_empty(attr->ref_attr_name)) {
     out->value = referred_value(body, attr->ref_attr_name);
   } else if (graph.count) {
-    out->value = oc_graph_attr(pool, oc_onnx_graph(body, oc_last_part(graph)));
+    out->value = oc_graph_attr(pool, oc_onnx_graph(body, oc_merged_parts(&reader->decoder, graph)));
   } else {
     out->value = plain_value(body, attr, aside);
     if (!aside.graphs.count) oc_cache_put(&reader->attrs, message, out, sizeof *out);

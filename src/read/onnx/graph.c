@@ -40,7 +40,7 @@ static const char *read_value_info(oc_declared *out, oc_onnx_body *body, oc_byte
   oc_parts types = OC_PARTS(OcOnnx__ValueInfoProto, type);
   const OcOnnx__ValueInfoProto *info =
       unpack_item(body, &oc_onnx__value_info_proto__descriptor, message, OC_ASIDE(&types));
-  oc_bytes_view type = oc_last_part(types);
+  oc_bytes_view type = oc_merged_parts(&reader->decoder, types);
   const oc_declared *cached = oc_cache_find(&reader->types, type);
   if (cached) {
     *out = *cached;
@@ -64,7 +64,7 @@ static uint32_t add_source(oc_onnx_body *body, oc_role role, const char *name,
                              declared);
 }
 
-/* Its raw data stays in the file, uncopied. */
+/* Its raw data is not copied. */
 static const OcOnnx__TensorProto *unpack_weight(oc_onnx_body *body, oc_bytes_view message) {
   oc_parts raw_data = OC_PARTS(OcOnnx__TensorProto, raw_data);
   OcOnnx__TensorProto *proto =

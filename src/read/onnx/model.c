@@ -75,6 +75,6 @@ void oc_read_onnx(oc_reading *reading) {
   list_functions(&reader, oc_message_arena(scratch), functions);
 
   oc_onnx_body top = {.reader = &reader, .arena = scratch, .opsets = &opsets};
-  reading->program->main = oc_onnx_graph(&top, oc_last_part(graph));
+  reading->program->main = oc_onnx_graph(&top, oc_merged_parts(&reader.decoder, graph));
   list_feeds(reading->program);
 }

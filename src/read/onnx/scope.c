@@ -3,7 +3,7 @@
 #include "base/limits.h"
 #include "graph/modules.h"
 #include "graph/scope.h"
-#include "read/protobuf/survey.h"
+#include "read/protobuf/wire.h"
 
 #include <string.h>
 

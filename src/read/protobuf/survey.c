@@ -9,11 +9,11 @@ enum {
   MIN_BYTES_ENTERED = 1024, /* few nodes are that large, unless they hold a graph */
 };
 
-bool oc_find_field(oc_bytes_view *out, oc_bytes_view message, uint32_t number,
-                   ProtobufCWireType type) {
-  for (int i = 0; i < FIELDS_SEARCHED && message.size; i++) {
-    oc_wire_field field;
-    oc_wire_status status = oc_wire_next(&field, &message);
+bool oc_find_early_field(oc_range *out, oc_file *file, oc_range message, uint32_t number,
+                         ProtobufCWireType type) {
+  for (int i = 0; i < FIELDS_SEARCHED && oc_range_size(message); i++) {
+    oc_file_field field;
+    oc_wire_status status = oc_file_next_field(&field, file, &message);
     if (status == OC_WIRE_INVALID) return false;
     if (field.number == number) {
       *out = field.value;
@@ -24,13 +24,15 @@ bool oc_find_field(oc_bytes_view *out, oc_bytes_view message, uint32_t number,
   return false;
 }
 
-bool oc_leads_to_name(oc_bytes_view message, const uint8_t *path) {
-  oc_bytes_view value = message;
+bool oc_leads_to_name(oc_file *file, const uint8_t *path) {
+  oc_range value = oc_whole_range(file);
   for (; *path; path++)
-    if (!oc_find_field(&value, value, *path, PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED)) return false;
-  for (size_t i = 0; i < value.size; i++)
-    if (value.data[i] <= ' ') return false;
-  return value.size > 0;
+    if (!oc_find_early_field(&value, file, value, *path, PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED))
+      return false;
+  oc_bytes_view name = oc_peek_range(file, value, OC_MAX_NAME);
+  for (size_t i = 0; i < name.size; i++)
+    if (name.data[i] <= ' ') return false;
+  return name.size > 0;
 }
 
 static size_t count_nodes(const oc_schema *schema, const ProtobufCMessageDescriptor *type,
@@ -38,10 +40,9 @@ static size_t count_nodes(const oc_schema *schema, const ProtobufCMessageDescrip
   size_t count = 0;
   oc_wire_field field;
   while (count <= OC_MAX_NODES && oc_wire_next(&field, &rest) == OC_WIRE_OK) {
-    const ProtobufCFieldDescriptor *about =
-        protobuf_c_message_descriptor_get_field(type, field.number);
+    const ProtobufCFieldDescriptor *about = oc_field_of(type, field.number);
     if (!about || about->type != PROTOBUF_C_TYPE_MESSAGE) continue;
-    if (about->descriptor == schema->tensor) continue; /* it would bring in pages of weights */
+    if (about->descriptor == schema->tensor) continue;
     if (about->descriptor == schema->node) count++;
     if (field.value.size >= MIN_BYTES_ENTERED && depth < OC_MAX_NESTING)
       count += count_nodes(schema, about->descriptor, field.value, depth + 1);

@@ -114,13 +114,24 @@ static void put_real(parser *in, const ProtobufCFieldDescriptor *about, char *te
   }
 }
 
+/* Of the text from `first` on that has been read, less any comment after the last quote. */
+static void check_encoding(const parser *in, const uint8_t *first) {
+  const oc_lexer *lexer = &in->lexer;
+  const uint8_t *end = lexer->at;
+  while (end[-1] != '"' && end[-1] != '\'') end--;
+  oc_bytes_view text = {lexer->start, (size_t)(lexer->end - lexer->start)};
+  oc_check_utf8(lexer->guard, text, (oc_bytes_view){first, (size_t)(end - first)});
+}
+
 /* One byte past what the scan keeps is enough for it to leave the field out, or to refuse it. */
 static void read_string(parser *in, const ProtobufCFieldDescriptor *about) {
   size_t start = oc_wire_open(&in->out, about->id);
   size_t kept = about->type == PROTOBUF_C_TYPE_STRING ? (size_t)OC_MAX_NAME : OC_MAX_PAYLOAD;
+  const uint8_t *first = in->lexer.at;
   if (!oc_lexer_string(&in->lexer, &in->out, kept + 1))
     oc_lexer_expected(&in->lexer, "a quoted string", about->name);
   oc_wire_close(&in->out, start);
+  if (about->type == PROTOBUF_C_TYPE_STRING) check_encoding(in, first);
 }
 
 static void read_number(parser *in, const ProtobufCFieldDescriptor *about) {
@@ -209,22 +220,35 @@ find_field(parser *in, const ProtobufCMessageDescriptor *type, const char *name)
   return NULL;
 }
 
-/* Up to `close`, which is not taken. `type` is NULL in a message that is skipped. */
+/* `type` is NULL in a message that is skipped. `close` is negative at the top level. */
+static void read_field(parser *in, const ProtobufCMessageDescriptor *type, const char *name,
+                       int close) {
+  oc_word word = read_name(in, name);
+  if (!word.text[0])
+    oc_lexer_expected(&in->lexer, close < 0 ? "a field" : "a field or a closing bracket", name);
+  field target = {type ? find_field(in, type, word.text) : NULL, word.text};
+  if (!oc_lexer_accept(&in->lexer, ':')) {
+    int next = oc_lexer_peek(&in->lexer);
+    if (next != '{' && next != '<' && next != '[')
+      oc_lexer_expected(&in->lexer, "':' or '{'", word.text);
+  }
+  read_values(in, target);
+  if (!oc_lexer_accept(&in->lexer, ',')) oc_lexer_accept(&in->lexer, ';');
+}
+
+/* Up to `close`, which is not taken. */
 static void read_fields(parser *in, const ProtobufCMessageDescriptor *type, const char *name,
                         int close) {
-  while (oc_lexer_peek(&in->lexer) != close) {
-    oc_word word = read_name(in, name);
-    if (!word.text[0])
-      oc_lexer_expected(&in->lexer, close < 0 ? "a field" : "a field or a closing bracket", name);
-    field target = {type ? find_field(in, type, word.text) : NULL, word.text};
-    if (!oc_lexer_accept(&in->lexer, ':')) {
-      int next = oc_lexer_peek(&in->lexer);
-      if (next != '{' && next != '<' && next != '[')
-        oc_lexer_expected(&in->lexer, "':' or '{'", word.text);
-    }
-    read_values(in, target);
-    if (!oc_lexer_accept(&in->lexer, ',')) oc_lexer_accept(&in->lexer, ';');
-  }
+  while (oc_lexer_peek(&in->lexer) != close) read_field(in, type, name, close);
+}
+
+static void skip_top_field(void *in) { read_field(in, NULL, "", -1); }
+
+bool oc_skip_text_field(oc_arena *arena, oc_bytes_view *text) {
+  parser in = {.lexer = oc_lexer_new(arena->guard, *text), .out = {.arena = arena}};
+  if (oc_try(arena->guard, skip_top_field, &in) != OPCOST_OK) return false;
+  *text = oc_after(*text, (size_t)(in.lexer.at - text->data));
+  return true;
 }
 
 oc_bytes_view oc_text_to_wire(oc_arena *arena, const ProtobufCMessageDescriptor *type,

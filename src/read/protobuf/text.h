@@ -12,4 +12,7 @@
 oc_bytes_view oc_text_to_wire(oc_arena *arena, const ProtobufCMessageDescriptor *type,
                               oc_bytes_view text);
 
+/* Takes a field of any name off the front of `text`. False if it does not start with one. */
+bool oc_skip_text_field(oc_arena *arena, oc_bytes_view *text);
+
 #endif

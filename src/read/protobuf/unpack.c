@@ -1,6 +1,9 @@
 #include "read/protobuf/unpack.h"
 
 #include "base/limits.h"
+#include "read/protobuf/load.h"
+
+#include <inttypes.h>
 
 /* The scan of one message. */
 typedef struct scan {
@@ -22,20 +25,29 @@ oc_arena *oc_message_arena(oc_arena *parent) {
 }
 
 oc_decoder oc_decoder_new(oc_arena *scratch, oc_file *file, const oc_schema *schema) {
-  return (oc_decoder){scratch->guard, file, schema, {.arena = oc_message_arena(scratch)}};
+  return (oc_decoder){scratch->guard, scratch, file, schema, {.arena = oc_message_arena(scratch)}};
 }
 
 static _Noreturn void damaged(const scan *in, const uint8_t *at, const char *problem) {
-  oc_fail(in->decoder->guard, OPCOST_ERROR_INPUT, "damaged at byte %td, in a %s: %s",
-          at - in->decoder->file->bytes.data, in->type->short_name, problem);
+  const oc_file *file = in->decoder->file;
+  size_t offset = (uintptr_t)at - (uintptr_t)file->bytes.data;
+  bool is_in_merged_copy = offset > file->bytes.size;
+  if (is_in_merged_copy)
+    oc_fail(in->decoder->guard, OPCOST_ERROR_INPUT, "damaged in a %s: %s", in->type->short_name,
+            problem);
+  oc_fail(in->decoder->guard, OPCOST_ERROR_INPUT, "damaged at byte %" PRIu64 ", in a %s: %s",
+          oc_original_offset(file, offset), in->type->short_name, problem);
 }
 
 static _Noreturn void cut_short(const scan *in, const uint8_t *at, const uint8_t *end) {
-  oc_bytes_view file = in->decoder->file->bytes;
-  if (end != file.data + file.size) damaged(in, at, "a field runs past the end of its message");
+  const oc_file *file = in->decoder->file;
+  if (end != file->bytes.data + file->bytes.size)
+    damaged(in, at, "a field runs past the end of its message");
   oc_fail(in->decoder->guard, OPCOST_ERROR_INPUT,
-          "truncated: it ends after %zu bytes, within the field of a %s that starts at byte %td",
-          file.size, in->type->short_name, at - file.data);
+          "truncated: it ends after %" PRIu64
+          " bytes, within the field of a %s that starts at byte %" PRIu64,
+          oc_original_size(file), in->type->short_name,
+          oc_original_offset(file, (size_t)(at - file->bytes.data)));
 }
 
 static bool has_right_type(const ProtobufCFieldDescriptor *about, const oc_wire_field *field) {
@@ -62,10 +74,7 @@ static bool set_aside(const scan *in, const ProtobufCFieldDescriptor *about, con
 }
 
 static bool is_excess_payload(scan *in, const oc_wire_field *field) {
-  const oc_schema *schema = in->decoder->schema;
-  if (in->type != schema->tensor) return false;
-  bool holds_elements = schema->element_fields >> field->number & 1;
-  if (!holds_elements) return false;
+  if (!oc_holds_elements(in->decoder->schema, in->type, field->number)) return false;
   in->payload_bytes += field->value.size;
   return in->payload_bytes > OC_MAX_PAYLOAD;
 }
@@ -127,14 +136,6 @@ static void keep_field(scan *in, const ProtobufCFieldDescriptor *about, const oc
     keep_as_it_is(in, whole);
 }
 
-/* Most messages number their first fields from 1 with no gap. */
-static const ProtobufCFieldDescriptor *field_of(const ProtobufCMessageDescriptor *type,
-                                                uint32_t number) {
-  if (number <= type->n_fields && type->fields[number - 1].id == number)
-    return &type->fields[number - 1];
-  return protobuf_c_message_descriptor_get_field(type, number);
-}
-
 static void scan_message(scan *in, oc_bytes_view rest) {
   if (rest.size && in->depth > OC_MAX_NESTING)
     oc_fail(in->decoder->guard, OPCOST_ERROR_LIMIT, "messages nest past the limit of %d, in a %s",
@@ -142,13 +143,12 @@ static void scan_message(scan *in, oc_bytes_view rest) {
   in->large = rest.size > OC_MAX_PAYLOAD;
   while (rest.size) {
     oc_bytes_view whole = rest;
-    oc_file_reached(in->decoder->file, whole.data);
     oc_wire_field field;
     oc_wire_status status = oc_wire_next(&field, &rest);
     if (status == OC_WIRE_CUT) cut_short(in, whole.data, whole.data + whole.size);
     if (status == OC_WIRE_INVALID) damaged(in, whole.data, "no protobuf field starts like this");
     whole.size -= rest.size;
-    const ProtobufCFieldDescriptor *about = field_of(in->type, field.number);
+    const ProtobufCFieldDescriptor *about = oc_field_of(in->type, field.number);
     if (!about) continue;
     if (!has_right_type(about, &field))
       damaged(in, whole.data,
@@ -194,4 +194,11 @@ oc_bytes_view oc_last_part(oc_parts parts) {
   oc_bytes_view last = {0};
   while (oc_next_part(&last, &parts)) continue;
   return last;
+}
+
+oc_bytes_view oc_merged_parts(oc_decoder *decoder, oc_parts parts) {
+  if (parts.count < 2) return oc_last_part(parts);
+  oc_wire_writer merged = {.arena = decoder->scratch};
+  for (oc_bytes_view part; oc_next_part(&part, &parts);) oc_wire_put(&merged, part.data, part.size);
+  return (oc_bytes_view){merged.bytes.items, merged.bytes.count};
 }

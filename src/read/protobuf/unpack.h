@@ -11,11 +11,9 @@
 #include "read/protobuf/schema.h"
 #include "read/protobuf/wire.h"
 
-/* Bytes kept of one `bytes` field, or of the elements of one tensor. */
-enum { OC_MAX_PAYLOAD = 16 * 1024 };
-
 typedef struct oc_decoder {
   oc_guard *guard;
+  oc_arena *scratch;
   oc_file *file; /* that every message is a part of */
   const oc_schema *schema;
   oc_wire_writer kept;
@@ -44,8 +42,10 @@ void *oc_unpack(oc_decoder *decoder, oc_arena *arena, const ProtobufCMessageDesc
 
 /* Takes the next occurrence off `parts`; false at the end. */
 bool oc_next_part(oc_bytes_view *out, oc_parts *parts);
-/* The last occurrence, which is the one that counts of a field that is not repeated; or no bytes.
- */
+/* The last occurrence, which is the one that counts of bytes that are not repeated; or no bytes. */
 oc_bytes_view oc_last_part(oc_parts parts);
+/* All occurrences as one, since protobuf merges a message that is not repeated and comes twice.
+ * The result lasts as long as the decoder's scratch arena. */
+oc_bytes_view oc_merged_parts(oc_decoder *decoder, oc_parts parts);
 
 #endif

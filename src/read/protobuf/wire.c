@@ -7,6 +7,7 @@ enum {
   LONGEST_LENGTH = 5,  /* bytes of the varint before a length-prefixed value */
   MORE = 0x80,         /* a varint's byte has this bit unless it is the last, and seven of value */
   TYPE_BITS = 3,       /* a tag is the field's number, then its wire type */
+  END_OF_GROUP = 4,    /* a wire type */
   LAST_FIELD_NUMBER = (1 << 29) - 1,
 };
 
@@ -37,21 +38,73 @@ static inline oc_wire_status take_size(uint64_t *out, ProtobufCWireType type, oc
   }
 }
 
-oc_wire_status oc_wire_next(oc_wire_field *out, oc_bytes_view *rest) {
+static inline oc_wire_status take_tag(oc_wire_field *out, oc_bytes_view *rest) {
   uint64_t tag = 0;
-  *out = (oc_wire_field){.value = {rest->data, 0}};
   oc_wire_status status = take_varint(&tag, rest);
   if (status != OC_WIRE_OK) return status;
   uint64_t number = tag >> TYPE_BITS;
   if (number == 0 || number > LAST_FIELD_NUMBER) return OC_WIRE_INVALID;
   out->number = (uint32_t)number;
   out->type = (ProtobufCWireType)(tag & ((1 << TYPE_BITS) - 1));
+  return OC_WIRE_OK;
+}
+
+static inline oc_wire_status take_value(oc_wire_field *out, oc_bytes_view *rest) {
   uint64_t size = 0;
-  status = take_size(&size, out->type, rest);
+  oc_wire_status status = take_size(&size, out->type, rest);
   if (status != OC_WIRE_OK) return status;
+  out->size = size;
   out->value = oc_first(*rest, size);
   *rest = oc_after(*rest, out->value.size);
   return size == out->value.size ? OC_WIRE_OK : OC_WIRE_CUT;
+}
+
+/* Its value is all up to and including the tag that ends it. Groups may nest. */
+__attribute__((noinline)) static oc_wire_status take_group(oc_wire_field *out,
+                                                           oc_bytes_view *rest) {
+  oc_bytes_view start = *rest;
+  oc_wire_field inner = {0};
+  for (size_t depth = 1; depth > 0;) {
+    oc_wire_status status = take_tag(&inner, rest);
+    if (status != OC_WIRE_OK) return status;
+    if (inner.type == OC_WIRE_GROUP)
+      depth++;
+    else if ((int)inner.type == END_OF_GROUP)
+      depth--;
+    else
+      status = take_value(&inner, rest);
+    if (status != OC_WIRE_OK) return status;
+  }
+  out->size = start.size - rest->size;
+  out->value = oc_first(start, out->size);
+  return inner.number == out->number ? OC_WIRE_OK : OC_WIRE_INVALID;
+}
+
+oc_wire_status oc_wire_next(oc_wire_field *out, oc_bytes_view *rest) {
+  *out = (oc_wire_field){.value = {rest->data, 0}};
+  oc_wire_status status = take_tag(out, rest);
+  if (status != OC_WIRE_OK) return status;
+  if (out->type == OC_WIRE_GROUP) return take_group(out, rest);
+  return take_value(out, rest);
+}
+
+size_t oc_wire_whole_fields(oc_bytes_view bytes) {
+  oc_bytes_view rest = bytes;
+  size_t size = 0;
+  oc_wire_field field;
+  while (take_tag(&field, &rest) == OC_WIRE_OK && take_value(&field, &rest) == OC_WIRE_OK)
+    size = bytes.size - rest.size;
+  return size;
+}
+
+bool oc_find_field(oc_bytes_view *out, oc_bytes_view message, uint32_t number,
+                   ProtobufCWireType type) {
+  oc_wire_field field;
+  while (oc_wire_next(&field, &message) == OC_WIRE_OK) {
+    *out = field.value;
+    if (field.number == number) return field.type == type;
+  }
+  return false;
 }
 
 /* Our schemas have no fixed-width integers. */
@@ -77,31 +130,42 @@ void oc_wire_put(oc_wire_writer *writer, const void *bytes, size_t size) {
   writer->bytes.count += size;
 }
 
+/* Returns the number of bytes written. */
+static inline size_t write_varint(uint8_t *out, uint64_t value) {
+  size_t size = 0;
+  for (; value >= MORE; value >>= 7) out[size++] = (uint8_t)(value | MORE);
+  out[size++] = (uint8_t)value;
+  return size;
+}
+
 void oc_wire_put_varint(oc_wire_writer *writer, uint64_t value) {
-  uint8_t *at = room(writer, LONGEST_VARINT);
-  for (; value >= MORE; value >>= 7) *at++ = (uint8_t)(value | MORE);
-  *at++ = (uint8_t)value;
-  writer->bytes.count = (size_t)(at - writer->bytes.items);
+  writer->bytes.count += write_varint(room(writer, LONGEST_VARINT), value);
 }
 
 void oc_wire_put_tag(oc_wire_writer *writer, uint32_t number, ProtobufCWireType type) {
   oc_wire_put_varint(writer, (uint64_t)number << TYPE_BITS | type);
 }
 
-size_t oc_wire_open(oc_wire_writer *writer, uint32_t number) {
-  oc_wire_put_tag(writer, number, PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED);
-  room(writer, LONGEST_LENGTH);
-  writer->bytes.count += LONGEST_LENGTH;
-  return writer->bytes.count;
+size_t oc_wire_write_start(uint8_t *out, uint32_t number) {
+  uint64_t tag = (uint64_t)number << TYPE_BITS | PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED;
+  return write_varint(out, tag) + LONGEST_LENGTH;
 }
 
 /* The length is padded to its longest form, so that nothing after it has to move. */
-void oc_wire_close(oc_wire_writer *writer, size_t start) {
-  uint8_t *prefix = writer->bytes.items + start - LONGEST_LENGTH;
-  size_t length = writer->bytes.count - start;
+void oc_wire_write_length(uint8_t *value, size_t length) {
+  uint8_t *prefix = value - LONGEST_LENGTH;
   for (int i = 0; i < LONGEST_LENGTH; i++) {
     prefix[i] = (uint8_t)(length | MORE);
     length >>= 7;
   }
   prefix[LONGEST_LENGTH - 1] &= MORE - 1;
+}
+
+size_t oc_wire_open(oc_wire_writer *writer, uint32_t number) {
+  writer->bytes.count += oc_wire_write_start(room(writer, OC_WIRE_LONGEST_START), number);
+  return writer->bytes.count;
+}
+
+void oc_wire_close(oc_wire_writer *writer, size_t start) {
+  oc_wire_write_length(writer->bytes.items + start, writer->bytes.count - start);
 }

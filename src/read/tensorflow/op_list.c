@@ -125,6 +125,7 @@ void oc_read_op_list(oc_reading *reading) {
     oc_parts op = OC_PARTS(OcTf__OpPerformance, op);
     const OcTf__OpPerformance *entry = oc_unpack(
         &reader->decoder, arena, &oc_tf__op_performance__descriptor, message, OC_ASIDE(&op));
-    add_op(&reader->main, oc_last_part(op), oc_or_empty(entry->node), position++);
+    add_op(&reader->main, oc_merged_parts(&reader->decoder, op), oc_or_empty(entry->node),
+           position++);
   }
 }

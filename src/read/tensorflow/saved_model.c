@@ -122,7 +122,7 @@ static meta_graph unpack_meta_graph(oc_tf *reader, oc_arena *arena, oc_bytes_vie
 static void read_meta_graph(oc_tf *reader, meta_graph meta, const oc_read_options *options) {
   const OcTf__SignatureDef *signature =
       choose_signature(reader->program, meta.proto, options->signature);
-  oc_tf_main_graph(reader, oc_last_part(meta.graph_def));
+  oc_tf_main_graph(reader, oc_merged_parts(&reader->decoder, meta.graph_def));
   if (signature)
     apply_signature(&reader->main, signature);
   else
