@@ -260,3 +260,25 @@ describe("a SavedModel's global tensor in MLIR", function()
     assert.same({ 15, 60 }, { totals.params, totals.param_bytes })
   end)
 end)
+
+describe("The model among a SavedModel's functions", function()
+  local function exported(name, op)
+    return ([[func.func @f_%s(%%x: tensor<2xf32>) -> tensor<2xf32>
+      attributes {tf_saved_model.exported_names = ["%s"]} {
+      %%0 = "tf.%s"(%%x) : (tensor<2xf32>) -> tensor<2xf32>
+      return %%0 : tensor<2xf32> } ]]):format(name, name, op)
+  end
+  local TEXT = exported("encode", "Tanh") .. exported("serving_default", "Relu")
+
+  local function ops(signature)
+    local engine = spec.rules("roofline").engine
+    return engine:read(TEXT, { name = "test.mlir", signature = signature }):estimate():column("op")
+  end
+
+  it("is the default signature", function() assert.same({ "Relu" }, ops()) end)
+
+  it("is the one that is asked for, by either name", function()
+    assert.same({ { "Tanh" }, { "Tanh" } }, { ops("encode"), ops("f_encode") })
+    assert.error_matches(function() ops("decode") end, "no function is called or exported as 'decode'")
+  end)
+end)

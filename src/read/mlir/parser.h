@@ -15,6 +15,7 @@ typedef struct oc_mlir {
   oc_map aliases;                 /* by "#name" and "!name" */
   struct oc_mlir_alias *defining; /* or NULL */
   oc_map functions;               /* of the current module, by name */
+  const char *signature;          /* NULL, or the function that is asked for as the model */
 } oc_mlir;
 
 #endif
