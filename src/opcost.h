@@ -283,6 +283,8 @@ typedef struct opcost_info {
   const opcost_tensor *inputs;
   size_t input_count;
   bool own_devices; /* it is op records, and each gives a device with rates of its own */
+  const char *const *data_files; /* of ONNX's external data, relative to the model's folder */
+  size_t data_file_count;
 } opcost_info;
 /* *out is lent until the model is freed. */
 OPCOST_API opcost_status opcost_model_info(const opcost_info **out, opcost_model *model);

@@ -22,10 +22,10 @@ describe("a node's scope and device", function()
     assert.same({}, { nodes[1].scope, nodes[1].device })
   end)
 
-  it("are the last columns of the CSV report", function()
+  it("are columns of the CSV report", function()
     local out = folder:output("estimate " .. MODEL .. "--format csv")
-    assert.matches(",rule,scope,device\n", out, 1, true)
-    assert.matches(",block/second,/device:GPU:1\n", out, 1, true)
+    assert.matches(",rule,scope,device,bound\n", out, 1, true)
+    assert.matches(",block/second,/device:GPU:1,memory\n", out, 1, true)
   end)
 
   it("are in an explanation", function()

@@ -48,6 +48,39 @@ describe("opcost sweep", function()
     assert.matches("^opcost: at [^\n]*batch=3: [^\n]*mine.lua:2: not three\n$", result.err)
   end)
 
+  describe("with points that fail", function()
+    local PICKY = SWEEP .. "--rules mine.lua "
+    before_each(function()
+      folder:rules("mine.lua", 'rules:cost("Mul", function(op) assert(op.inputs[1]:dim(1) % 10 == 0, "odd") end)')
+    end)
+
+    it("keeps the others", function()
+      local result = folder:run(PICKY .. "--dim batch=1,10,3,20 -o out.json")
+      assert.equal(1, result.status)
+      assert.matches("batch=1: [^\n]*odd\n1 other point failed too\n$", result.err)
+      local points = require("opcost.json").decode(folder:read("out.json")).points
+      assert.same({ [2] = 10000, [4] = 20000 }, { [2] = points[2].totals.macs, [4] = points[4].totals.macs })
+      assert.same({ "ten.lua", 3 }, { points[3].device, points[3].dims.batch })
+      assert.matches("mine.lua:2: odd$", points[3].error)
+    end)
+
+    it("shows them in a table and in CSV", function()
+      assert.matches("ten.lua +3 +failed", folder:run(PICKY .. "--dim batch=10,3").out)
+      assert.matches(",error\n.*\nten.lua,3,,[^\n]*odd\n$", folder:run(PICKY .. "--dim batch=10,3 --format csv").out)
+    end)
+
+    it("writes nothing if all do", function()
+      assert.equal(1, folder:run(PICKY .. "--dim batch=1,3 -o out.csv").status)
+      assert.is_nil(folder:read("out.csv"))
+    end)
+  end)
+
+  it("refuses a misspelt device before it starts", function()
+    local result = folder:run(SWEEP .. "--dim batch=1 --device h1000")
+    assert.same({ 1, "" }, { result.status, result.out })
+    assert.matches("h1000", result.err)
+  end)
+
   it("refuses a range that falls or stands still", function()
     for _, range in ipairs { "8..1", "1..8:0", "1..8:x1", "0..8:x2", "1..", "1,,2" } do
       assert.equal(2, folder:run(SWEEP .. "--dim batch=" .. range).status, range)

@@ -28,14 +28,16 @@ static bool has_own_devices(const oc_program *program) {
   return true;
 }
 
+static const char **keys_of(oc_arena *arena, const oc_map *map) {
+  const char **keys = OC_NEW(arena, const char *, map->entries.count);
+  for (size_t i = 0; i < map->entries.count; i++) keys[i] = map->entries.items[i]->key;
+  return keys;
+}
+
 static void make_info(void *argument) {
   opcost_model *model = argument;
   oc_program *program = &model->program;
   if (model->info) return;
-
-  size_t dim_count = model->bindings.dims.entries.count;
-  const char **dims = OC_NEW(&program->arena, const char *, dim_count);
-  for (size_t i = 0; i < dim_count; i++) dims[i] = model->bindings.dims.entries.items[i]->key;
 
   size_t input_count = program->feeds.count;
   opcost_tensor *inputs = OC_NEW(&program->arena, opcost_tensor, input_count);
@@ -44,11 +46,13 @@ static void make_info(void *argument) {
 
   opcost_info info = {.format = program->format,
                       .records = program->records,
-                      .dims = dims,
-                      .dim_count = dim_count,
+                      .dims = keys_of(&program->arena, &model->bindings.dims),
+                      .dim_count = model->bindings.dims.entries.count,
                       .inputs = inputs,
                       .input_count = input_count,
-                      .own_devices = has_own_devices(program)};
+                      .own_devices = has_own_devices(program),
+                      .data_files = keys_of(&program->arena, &program->data_files),
+                      .data_file_count = program->data_files.entries.count};
   model->info = oc_copy(&program->arena, &info, 1, sizeof info);
 }
 
@@ -68,6 +72,7 @@ static void write_info(oc_document *document, const oc_query *query) {
   oc_put_flag(document, "own_devices", info->own_devices);
   oc_put_texts(document, "dims", info->dims, info->dim_count);
   oc_put_tensors(document, "inputs", info->inputs, info->input_count);
+  oc_put_texts(document, "data_files", info->data_files, info->data_file_count);
   oc_close_object(document);
 }
 

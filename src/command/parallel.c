@@ -2,8 +2,11 @@
 
 #include <errno.h>
 #include <sched.h>
+#include <signal.h>
 #include <stdbool.h>
 #include <string.h>
+#include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -71,6 +74,22 @@ static bool collect(lua_State *L, FILE *const *results, lua_Integer workers, lua
   return true;
 }
 
+/* Results go through files in memory, so that no worker ever waits for the reader. */
+static FILE *new_results_file(void) {
+  int descriptor = memfd_create("opcost-results", MFD_CLOEXEC);
+  return descriptor < 0 ? NULL : fdopen(descriptor, "w+");
+}
+
+/* As fork(), but the child is killed when its parent ends, however that happens. */
+static pid_t fork_worker(void) {
+  pid_t parent = getpid();
+  pid_t child = fork();
+  if (child != 0) return child;
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
+  if (getppid() != parent) _exit(1); /* it ended before the request was made */
+  return 0;
+}
+
 int oc_parallel(lua_State *L) {
   lua_Integer count = luaL_checkinteger(L, 1);
   lua_Integer workers = oc_core_count();
@@ -80,14 +99,13 @@ int oc_parallel(lua_State *L) {
   if (workers > MOST_WORKERS) workers = MOST_WORKERS;
   if (workers < 2) return collect(L, NULL, 0, count) ? 1 : lua_error(L);
 
-  /* Results go through unnamed files, so that no worker ever waits for the reader. */
   FILE *results[MOST_WORKERS] = {NULL};
   pid_t children[MOST_WORKERS];
   lua_Integer started = 0;
   fflush(NULL);
   for (; started < workers; started++) {
-    results[started] = tmpfile();
-    children[started] = results[started] ? fork() : -1;
+    results[started] = new_results_file();
+    children[started] = results[started] ? fork_worker() : -1;
     if (children[started] < 0) break;
     if (children[started] == 0) work(L, results[started], started + 1, workers, count);
   }

@@ -7,7 +7,8 @@
 void oc_program_init(oc_program *program, oc_guard *guard, const char *name) {
   *program = (oc_program){.arena = {.guard = guard},
                           .op_types = {.arena = &program->arena},
-                          .modules = {.arena = &program->arena}};
+                          .modules = {.arena = &program->arena},
+                          .data_files = {.arena = &program->arena}};
   oc_pool_init(&program->pool, &program->arena, NULL);
   program->name = oc_intern_string(&program->pool, name);
 }

@@ -116,9 +116,10 @@ typedef struct oc_program {
   const char *needs_fetch;    /* NULL, or why the file does not say what to run */
   const oc_trace *trace;      /* NULL unless its sizes are formulas, as in a .pt2 file */
   oc_map op_types;
-  oc_map modules; /* by scope: the name of its class */
-  bool typed;     /* every output is declared, as in MLIR */
-  bool records;   /* its ops are unconnected and taken as declared, with no inference */
+  oc_map modules;    /* by scope: the name of its class */
+  oc_map data_files; /* the names of the files that hold its external data */
+  bool typed;        /* every output is declared, as in MLIR */
+  bool records;      /* its ops are unconnected and taken as declared, with no inference */
   size_t node_count;
 } oc_program;
 

@@ -138,7 +138,14 @@ return {
   end,
 
   run = function(args)
-    local found = args.device and opcost.new { device = args.device, rules = { "roofline" } }:device() or all_devices()
+    local found
+    if args.device then
+      local engine = opcost.new { device = args.device, rules = { "roofline" } }
+      output.spare(args.output, engine:files())
+      found = engine:device()
+    else
+      found = all_devices()
+    end
     output.to(args.output, function(out)
       if args.format == "json" then return out.write(json.encode(found), "\n") end
       local present = args.device and show or list

@@ -19,11 +19,17 @@ function files.kind(path)
   return (lfs.attributes(path, "mode"))
 end
 
+---@param path string as it was typed
+---@return string # a path that can be opened
+function files.source(path)
+  return path == "-" and "/dev/stdin" or path
+end
+
 ---All that comes through a pipe, which can be read only once.
 ---@param path string
 ---@return string? nil if it is no pipe
 function files.drain(path)
-  local source = path == "-" and "/dev/stdin" or path
+  local source = files.source(path)
   if path ~= "-" and files.kind(source) ~= "named pipe" then return nil end
   local bytes = files.read(source, LARGEST_PIPE + 1) or ""
   if #bytes <= LARGEST_PIPE then return bytes end
@@ -47,6 +53,22 @@ local function entries_of(folder)
   if not ok then return entries end
   for entry in next_entry, listing do table.insert(entries, entry) end
   return entries
+end
+
+---@param folder string
+---@return string[] # the paths of what is directly in it
+function files.within(folder)
+  local paths = {}
+  for i, entry in ipairs(entries_of(folder)) do paths[i] = folder .. "/" .. entry end
+  return paths
+end
+
+---The folder of an input. That of standard input is the folder of the file that it was redirected from, if any.
+---@param path string
+---@return string
+function files.folder_of(path)
+  if files.source(path) == "/dev/stdin" then path = lfs.symlinkattributes("/proc/self/fd/0", "target") or "" end
+  return path:match("^(.*)/") or "."
 end
 
 ---@param folder string

@@ -16,6 +16,7 @@ local cli = {}
 ---@field write fun(out: opcost.Out, format: string)
 ---@field notes? string[] what a reader should distrust
 ---@field has_notes? table<string, boolean> the formats that show them. With the others they go to standard error
+---@field failure? string the part of the work that failed. The result shows it too, so only the command exits with it
 ---@field check? fun() raises if the command fails although it has a result
 
 local COMMANDS = {
@@ -72,6 +73,7 @@ end
 local function deliver(result, args)
   output.to(args.output, function(out) result.write(out, args.format) end)
   if result.notes and not result.has_notes[args.format] then output.note(result.notes) end
+  if result.failure then error(result.failure, 0) end
   if result.check then result.check() end
 end
 
@@ -86,6 +88,7 @@ local function dispatch(words)
   local command = require("opcost.cli." .. name) --[[@as opcost.Command]]
   local args, help = usage.parse(name, summary, command, table.move(words, 2, #words, 1, {}))
   if not args then return output.print(help) end
+  output.check { args.output }
   local result = command.run(args)
   if result then deliver(result, args) end
 end

@@ -1,4 +1,5 @@
 -- Opens a command's models, and applies whichever of the options of `add_model` and `add_measured` it has.
+local files = require("opcost.cli.files")
 local output = require("opcost.cli.output")
 local usage = require("opcost.cli.usage")
 
@@ -12,13 +13,37 @@ local UNUSED_DEVICE = { name = "each record's device", gigaops = 1, gb_per_sec =
 ---@return string? # the contents, where a host such as Python holds them in memory under that name
 function models.held(path, args) return args.held and args.held[path] end
 
+local SAVED_MODEL_FILES = {
+  "saved_model.pb", "saved_model.pbtxt", "saved_model.pb.gz", "saved_model.pbtxt.gz", "fingerprint.pb",
+  "keras_metadata.pb",
+}
+
+---Refuses to write over any file of a model: its own, those of its external data, and the rest of a SavedModel.
+---@param output_path? string
+---@param path string the model's
+---@param model opcost.Model
+function models.spare(output_path, path, model)
+  if not output_path then return end
+  local info = model:info()
+  local folder = files.kind(path) == "directory" and path or files.folder_of(path)
+  local paths = { path }
+  local is_saved_model = info.format == "saved_model"
+  for _, name in ipairs(is_saved_model and SAVED_MODEL_FILES or info.data_files) do
+    table.insert(paths, folder .. "/" .. name)
+  end
+  output.spare(output_path, paths)
+  if not is_saved_model then return end
+  output.spare(output_path, files.within(folder .. "/variables"))
+  output.spare(output_path, files.within(folder .. "/assets"))
+end
+
 ---@param engine opcost.Engine
 ---@param path string
 ---@param args table
 ---@param bytes? string its contents, if they have been read
 ---@return opcost.Model with nothing bound yet
 function models.read(engine, path, args, bytes)
-  output.spare(args.output, { path, path .. "/saved_model.pb", table.unpack(args.measured or {}) })
+  output.spare(args.output, args.measured or {})
   local how = { signature = args.signature }
   if args.tag and #args.tag > 0 then how.tags = args.tag end
   bytes = bytes or models.held(path, args)
@@ -27,8 +52,9 @@ function models.read(engine, path, args, bytes)
     how.name = path
     model = engine:read(bytes, how)
   else
-    model = engine:open(path == "-" and "/dev/stdin" or path, how)
+    model = engine:open(files.source(path), how)
   end
+  models.spare(args.output, path, model)
   for _, rewrite in ipairs(args.rewrite or {}) do output.spare(args.output, { rewrite.source }) end
   if not args.device and model:info().own_devices then engine:set_device(UNUSED_DEVICE) end
   return model

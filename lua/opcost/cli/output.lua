@@ -38,15 +38,28 @@ function output.to(path, produce)
   system.replace_file(path, function(file) write_to(file, path, produce) end)
 end
 
+---Refuses, before any long work, a path that cannot be written, and two that are one file.
+---@param paths table<integer, string?>
+function output.check(paths)
+  local replaced = {}
+  for _, path in pairs(paths) do
+    local target = path ~= "-" and system.check_writable(path)
+    if target and replaced[target] then
+      require("opcost.cli.usage").fail(path .. " is named for two outputs; give each its own file")
+    end
+    if target then replaced[target] = true end
+  end
+end
+
 ---Refuses to write over a file that the command reads.
 ---@param path? string
----@param inputs string[]
+---@param inputs string[] in which "-" is standard input
 function output.spare(path, inputs)
-  if not path then return end
+  if not path or path == "-" then return end
   local files = require("opcost.cli.files")
   if files.kind(path) ~= "file" then return end
   for _, input in ipairs(inputs) do
-    if files.same(input, path) then
+    if files.same(files.source(input), path) then
       require("opcost.cli.usage").fail(path .. " is an input of this command; write to another file")
     end
   end

@@ -4,9 +4,11 @@ local json = require("opcost.json")
 local notes = require("opcost.report.notes")
 local models = require("opcost.cli.models")
 local options = require("opcost.cli.options")
+local output = require("opcost.cli.output")
 local ranges = require("opcost.cli.ranges")
 local sweep_report = require("opcost.report.sweep")
 local system = require("opcost.system")
+local units = require("opcost.report.units")
 local usage = require("opcost.cli.usage")
 
 ---@class opcost.Axis
@@ -18,7 +20,8 @@ local usage = require("opcost.cli.usage")
 ---@field device string
 ---@field params table<string, number>
 ---@field dims table<string, integer>
----@field totals table
+---@field totals? table
+---@field error? string why it has no totals
 ---@field unitless? boolean
 ---@field memory_bytes? integer the device's
 ---@field fits? boolean
@@ -96,24 +99,76 @@ local function estimator(engine, model, axes, shapes)
       device = engine:device()
     end,
   }
-  return function(index)
-    local point = { params = json.object {}, dims = json.object {} }
-    for a, value in ipairs(values_at(axes, index)) do
-      local axis = axes[a]
-      if current[a] ~= value then SETTERS[axis.kind](axis.name, value) end
-      current[a] = value
-      if axis.kind ~= "device" then point[axis.kind][axis.name] = value end
+  local function move_to(values)
+    for a, value in ipairs(values) do
+      if current[a] ~= value then
+        current[a] = nil -- unknown, should the setter fail
+        SETTERS[axes[a].kind](axes[a].name, value)
+        current[a] = value
+      end
     end
-    local ok, summary = pcall(summary_of, model)
-    if not ok then error(("at %s: %s"):format(sweep_report.where(axes, current), summary), 0) end
+  end
+  local function estimate(point, values)
+    move_to(values)
+    local summary = summary_of(model)
     point.device = summary.device
     point.totals = summary.totals
     point.unitless = summary.unitless or nil
     point.not_calibrated = summary.not_calibrated
     point.memory_bytes = device.memory_bytes
     if point.memory_bytes and not point.unitless then point.fits = point.totals.peak_bytes <= point.memory_bytes end
+  end
+  return function(index)
+    local values = values_at(axes, index)
+    local point = { params = json.object {}, dims = json.object {} }
+    for a, axis in ipairs(axes) do
+      if axis.kind ~= "device" then point[axis.kind][axis.name] = values[a] end
+    end
+    local ok, problem = pcall(estimate, point, values)
+    if not ok then
+      point.device = device.name
+      point.error = tostring(problem)
+    end
     return json.encode(point)
   end
+end
+
+---A misspelt device is a mistake in the command, not one bad point.
+---@param engine opcost.Engine
+---@param axis opcost.Axis
+---@param args table
+local function check_devices(engine, axis, args)
+  for i = #axis.values, 1, -1 do
+    engine:set_device(axis.values[i] --[[@as string]])
+    output.spare(args.output, engine:files())
+  end
+end
+
+---@param axes opcost.Axis[]
+---@param points opcost.Point[]
+---@return string? # the first point that failed, and how many others did
+local function failure_of(axes, points)
+  local first, others = nil, 0
+  for index, point in ipairs(points) do
+    if point.error and first then others = others + 1 end
+    if point.error and not first then
+      first = ("at %s: %s"):format(sweep_report.where(axes, values_at(axes, index)), point.error)
+    end
+  end
+  if others == 0 then return first end
+  return ("%s\n%s failed too"):format(first, units.plural(others, "other point"))
+end
+
+---@param count integer
+---@param estimate fun(index: integer): string
+---@return opcost.Point[] # up to the first that does not fail, which loads the rule files once for all the workers
+local function first_points(count, estimate)
+  local points = {}
+  repeat
+    local point = json.decode(estimate(#points + 1))
+    table.insert(points, point)
+  until #points == count or not point.error
+  return points
 end
 
 ---@type opcost.Command
@@ -143,19 +198,22 @@ return {
     local fixed = setmetatable({ device = device, set = {}, dim = {} }, { __index = args })
     for i, dim in ipairs(args.dim) do fixed.dim[i] = { name = dim.name, value = dim.value[1] } end
     local engine = options.new_engine(fixed)
+    if device then check_devices(engine, axes[1], args) end
     local model = models.open(engine, args.model, fixed)
     local estimate = estimator(engine, model, axes, fixed)
-    -- The first point loads the rule files once for all the workers.
-    local points = { json.decode(estimate(1)) }
+    local points = first_points(count, estimate)
+    local done = #points
+    if points[done].error then error(failure_of(axes, points), 0) end
     local gaps = notes.gaps(Figures.of(model:estimate()), { engine = engine, model = model })
-    for i, point in ipairs(system.parallel(count - 1, function(index) return estimate(index + 1) end)) do
-      points[i + 1] = json.decode(point)
+    for _, point in ipairs(system.parallel(count - done, function(index) return estimate(done + index) end)) do
+      table.insert(points, (json.decode(point)))
     end
-    local sweep = { model = args.model, axes = axes, points = points, notes = gaps }
+    local sweep = { model = args.model, axes = axes, points = points, unitless = points[done].unitless, notes = gaps }
     return {
       write = function(out, format) sweep_report[format](out, sweep) end,
       notes = gaps,
       has_notes = { table = true },
+      failure = failure_of(axes, points),
     }
   end,
 }

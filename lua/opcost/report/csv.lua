@@ -7,7 +7,9 @@ local terse = require("opcost.terse")
 
 -- A node's columns. New ones go at the end, so that a column's number stays the same.
 local BEFORE_SUMS = { "name", "op", "domain", "function", "inputs", "outputs", "runs" }
-local AFTER_SUMS = { "persistent_bytes", "inaccurate", "reason", "measured", "fused_into", "rule", "scope", "device" }
+local AFTER_SUMS = {
+  "persistent_bytes", "inaccurate", "reason", "measured", "fused_into", "rule", "scope", "device", "bound",
+}
 
 ---@param ... string[]
 ---@return string[]
@@ -22,7 +24,7 @@ return function(out, report, view)
   local figures, choice = Figures.of(report), view.choice
   local indices, sums = selection.nodes(report, figures, choice), rows.sums(figures)
   if choice.group then
-    local write = spreadsheet.begin(out, joined({ "name", "nodes" }, sums, { "inaccurate" }))
+    local write = spreadsheet.begin(out, joined({ "name", "nodes" }, sums, { "inaccurate", "bound" }))
     for _, group in ipairs(rows.groups(figures, indices, choice)) do write(group) end
     return
   end

@@ -1,4 +1,5 @@
 -- The chosen nodes and groups of a report, as data: what JSON and CSV both list.
+local Figures = require("opcost.report.figures")
 local selection = require("opcost.report.selection")
 
 local rows = {}
@@ -21,6 +22,8 @@ function rows.groups(figures, indices, choice)
   local sums, listed = rows.sums(figures), {}
   for k, group in ipairs(selection.sort_by(selection.groups(figures, indices, choice), nil, choice.top)) do
     listed[k] = { name = group.name, nodes = group.nodes, inaccurate = group.inaccurate }
+    local largest = Figures.bounds_of { group }[1]
+    listed[k].bound = largest and largest.bound
     for _, field in ipairs(sums) do listed[k][field] = group[field] end
   end
   return listed

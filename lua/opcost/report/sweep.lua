@@ -14,7 +14,8 @@ local TIMED_FIELDS = { "time_ns", "compute_ns", "memory_ns", "intermediate_ns", 
 ---@field model string
 ---@field axes opcost.Axis[]
 ---@field points opcost.Point[]
----@field notes string[] on the first point
+---@field unitless? boolean
+---@field notes string[] on the first point that did not fail
 
 ---@param axes opcost.Axis[]
 ---@param values (string|number)[]
@@ -113,7 +114,7 @@ local function close_with_notes(page, sweep)
   for _, note in ipairs(sweep.notes) do once(note) end
   for _, point in ipairs(sweep.points) do
     if point.not_calibrated then once(point.device .. " is not calibrated: its times come from a datasheet.") end
-    if point.totals.inaccurate then once("~ marks a guess; 'opcost estimate' says why.") end
+    if point.totals and point.totals.inaccurate then once("~ marks a guess; 'opcost estimate' says why.") end
   end
 end
 
@@ -129,10 +130,11 @@ end
 ---@param out opcost.Out
 ---@param sweep opcost.Sweep
 function report.table(out, sweep)
-  local page, timed = Page.new(out), not sweep.points[1].unitless
+  local page, timed = Page.new(out), not sweep.unitless
   local function total(field)
     local about = units.FIELDS[field]
     return { title = about.label, cell = function(point)
+      if point.error then return "failed", "red" end
       return units.marked(about.unit(point.totals[field] or 0), point.totals.inaccurate)
     end }
   end
@@ -171,11 +173,12 @@ function report.csv(out, sweep)
       axes[fields[#fields]] = axis
     end
   end
-  for _, field in ipairs(sweep.points[1].unitless and { "cost" } or TIMED_FIELDS) do fields[#fields + 1] = field end
-  table.move({ "inaccurate", "fits" }, 1, 2, #fields + 1, fields)
+  for _, field in ipairs(sweep.unitless and { "cost" } or TIMED_FIELDS) do fields[#fields + 1] = field end
+  for _, field in ipairs { "inaccurate", "fits", "error" } do table.insert(fields, field) end
   local write = spreadsheet.begin(out, fields)
   for _, point in ipairs(sweep.points) do
-    local row = setmetatable({ device = point.device, fits = point.fits }, { __index = point.totals })
+    local row = { device = point.device, fits = point.fits, error = point.error }
+    setmetatable(row, { __index = point.totals })
     for field, axis in pairs(axes) do row[field] = value_of(point, axis) end
     write(row)
   end

@@ -94,6 +94,7 @@ function Engine:close() end
 ---@field own_devices boolean each of those has a device with rates of its own
 ---@field dims string[]
 ---@field inputs { name: string, dtype: string, shape: (integer|string)[]|lightuserdata }[]
+---@field data_files string[] of ONNX's external data, relative to the model's folder
 
 ---@class opcost.Model
 local Model = {}

@@ -21,6 +21,11 @@ function system.cores() end
 ---@param write fun(file: file*)
 function system.replace_file(path, write) end
 
+---Raises what `replace_file` would on opening the path.
+---@param path string
+---@return string? # the full path of the file that would be replaced; nil for a device, a pipe or an open descriptor
+function system.check_writable(path) end
+
 ---Runs each job in one of several forked workers, and raises the first error.
 ---@param count integer
 ---@param job fun(index: integer): string

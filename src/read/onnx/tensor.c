@@ -70,10 +70,17 @@ static const oc_element *value_of(oc_onnx *reader, oc_arena *arena,
   return oc_elements_from_bytes(arena, dtype, width, count, bytes);
 }
 
+static void note_data_file(oc_program *program, const OcOnnx__TensorProto *proto) {
+  if (proto->data_location != OC_ONNX__DATA_LOCATION__EXTERNAL) return;
+  const char *location = external_entry(proto, "location");
+  oc_map_put(&program->data_files, location, strlen(location), NULL);
+}
+
 const oc_tensor *oc_onnx_tensor(oc_onnx *reader, oc_arena *arena,
                                 const OcOnnx__TensorProto *proto) {
   oc_tensor draft =
       oc_draft_tensor(arena, oc_onnx_dtype(proto->data_type), proto->dims, proto->n_dims);
+  note_data_file(reader->program, proto);
   size_t count = 0;
   if (oc_keeps_value(&count, &draft))
     draft.value = value_of(reader, arena, proto, draft.dtype, count);
