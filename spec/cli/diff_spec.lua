@@ -80,6 +80,32 @@ describe("opcost diff", function()
       assert.matches("No node changed.", folder:output("diff saved.json edited.json"))
     end)
 
+    it("reads one in UTF-16, gzipped, from a pipe, or with its keys sorted", function()
+      local text = folder:read("saved.json")
+      folder:write("wide.json", require("spec.read.support.files").utf16("\u{FEFF}" .. text, "<I2"))
+      folder:write("sorted.json", require("opcost.json").encode(require("opcost.json").decode(text)))
+      folder:shell("gzip -k saved.json")
+      for _, other in ipairs { "wide.json", "saved.json.gz", "- <wide.json", "sorted.json" } do
+        assert.matches("No node changed.", folder:output("diff saved.json " .. other))
+      end
+    end)
+
+    it("holds neither its text nor its nodes' other fields #capped", function()
+      local names = {}
+      for i = 1, 100 do names[i] = "n" .. i end
+      folder:chain("chain.onnx", names)
+      local padding = ('"padding":"%s","runs":'):format(("x"):rep(600000))
+      folder:write("large.json", (folder:output("estimate chain.onnx --format json"):gsub('"runs":', padding)))
+      assert.matches("No node changed.", folder:shell("ulimit -v 50000 && opcost diff large.json large.json").out)
+    end)
+
+    it("refuses one that is not UTF-8, or whose node lacks a field", function()
+      folder:write("latin.json", (folder:read("saved.json"):gsub('"side"', '"c\xF4t\xE9"')))
+      assert.matches("latin.json: .*not UTF%-8", folder:run("diff saved.json latin.json").err)
+      folder:write("odd.json", (folder:read("saved.json"):gsub('"name":"side"', '"name":4')))
+      assert.matches("node 4: 'name' is missing or of the wrong type", folder:run("diff saved.json odd.json").err)
+    end)
+
     it("refuses one that is cut short", function()
       folder:write("cut.json", folder:read("saved.json"):sub(1, -50))
       assert.matches("cut.json: not a usable report", folder:run("diff saved.json cut.json").err)

@@ -8,7 +8,7 @@ describe("the formats", function()
   before_each(function() folder = Folder.new() end)
   after_each(function() folder:remove() end)
 
-  it("gives the bound of each node and group in CSV", function()
+  it("give the bound of each node and group in CSV", function()
     local command = "estimate " .. Folder.NET .. " --format csv"
     assert.matches(",bound\nblock/scale,[^\n]*,memory\n.*\nhead/dense,[^\n]*,compute\n", folder:output(command))
     assert.matches(",bound\nMatMul,[^\n]*,compute\nRelu,[^\n]*,memory\n", folder:output(command .. " --group op"))

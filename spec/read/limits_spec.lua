@@ -131,6 +131,32 @@ describe("A large file", function()
     end))
   end)
 
+  it("may be a forest of a million nodes, whose attributes are more than a rule may hold", function()
+    local TREES, NODES = 100, 10001
+    local ids = {}
+    for tree = 1, TREES do ids[tree] = string.char(tree):rep(NODES) end
+    local attributes = { field(5, field(1, "nodes_treeids") .. field(8, table.concat(ids))) }
+    for name in ("featureids nodeids truenodeids falsenodeids a b c d e"):gmatch("%a+") do
+      table.insert(attributes, field(5, field(1, "nodes_" .. name) .. field(8, ("\0"):rep(TREES * NODES))))
+    end
+    local forest = field(1, "x") .. field(2, "y") .. field(4, "TreeEnsembleRegressor") .. field(7, "ai.onnx.ml")
+    local x = field(5, "\8\1\8\4\16\1" .. field(8, "x"))
+    local bytes = onnx(x .. field(1, forest .. table.concat(attributes))) .. field(8, field(1, "ai.onnx.ml") .. "\16\3")
+    -- One sample walks 13 levels of each tree of 5,001 leaves, and reads 16 bytes at each.
+    assert.equal(4 * 4 + TREES * 13 * 16, files.read(bytes):estimate():summary().totals.read_bytes)
+  end)
+
+  it("gives a rule a long list that pairs can walk, during that call only", function()
+    local bytes = onnx(field(1, field(4, "Probe") .. field(5, field(1, "a") .. field(8, ("\2"):rep(200000)))))
+    assert.equal(400000, files.probe(bytes, function(op)
+      local sum = 0
+      for _, item in pairs(op.attrs.a) do sum = sum + item end
+      return sum
+    end))
+    local kept = files.probe(bytes, function(op) return op.attrs.a end)
+    assert.error_matches(function() return kept[1] end, "only by the running rule")
+  end)
+
   it("is refused past 4 GiB", function()
     assert.error_matches(function() files.open(sparse("\8\10", (4 << 30) + 1)) end, "past the limit of 4 GiB")
   end)

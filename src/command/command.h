@@ -10,6 +10,7 @@
 OPCOST_API int luaopen_opcost_csv(lua_State *L);
 OPCOST_API int luaopen_opcost_gzip(lua_State *L);
 OPCOST_API int luaopen_opcost_least_squares(lua_State *L);
+OPCOST_API int luaopen_opcost_report_file(lua_State *L);
 OPCOST_API int luaopen_opcost_system(lua_State *L);
 
 #endif

@@ -1,15 +1,13 @@
 /* The Lua module opcost.csv: the library's reader of spreadsheets' files. */
 #include "command/command.h"
 
+#include "command/scratch.h"
 #include "read/common/encoding.h"
 #include "read/measurements/columns.h"
 #include "read/measurements/csv.h"
 
-#define READING_TYPE "opcost.csv.reading"
-
 typedef struct reading {
-  oc_guard guard;
-  oc_arena arena;
+  oc_arena *arena;
   oc_bytes_view bytes;
   oc_csv table;
   const char *name; /* of a column */
@@ -20,40 +18,28 @@ typedef struct reading {
   bool is_number;
 } reading;
 
-static int close_reading(lua_State *L) {
-  reading *in = luaL_checkudata(L, 1, READING_TYPE);
-  oc_arena_free(&in->arena);
-  return 0;
-}
-
-/* Runs `step` on argument 1. The reading is freed when the calling function ends. */
-static reading *read_with(lua_State *L, void (*step)(void *)) {
-  oc_bytes_view bytes = {0};
-  bytes.data = (const uint8_t *)luaL_checklstring(L, 1, &bytes.size);
-  reading *in = lua_newuserdatauv(L, sizeof *in, 0);
-  *in = (reading){.arena = {.guard = &in->guard}, .bytes = bytes};
-  luaL_setmetatable(L, READING_TYPE);
-  lua_toclose(L, -1);
-  if (oc_try(&in->guard, step, in) == OPCOST_OK) return in;
-  lua_pushstring(L, in->guard.message);
-  lua_error(L);
+/* Runs `step` on argument 1. What it makes is freed when the calling function ends. */
+static reading read_with(lua_State *L, void (*step)(void *)) {
+  reading in = {.bytes = oc_check_bytes(L, 1)};
+  in.arena = oc_push_scratch(L);
+  oc_run_guarded(L, in.arena, step, &in);
   return in;
 }
 
 static void decode(void *argument) {
   reading *in = argument;
-  in->bytes = oc_plain_text(&in->arena, in->bytes);
+  in->bytes = oc_plain_text(in->arena, in->bytes);
 }
 
 static void split(void *argument) {
   reading *in = argument;
   static const char *const keys[] = {"op", "model", "name", NULL};
-  in->table = oc_csv_read(&in->arena, in->bytes, keys);
+  in->table = oc_csv_read(in->arena, in->bytes, keys);
 }
 
 static void name_column(void *argument) {
   reading *in = argument;
-  in->name = oc_column_name(&in->arena, (const char *)in->bytes.data);
+  in->name = oc_column_name(in->arena, (const char *)in->bytes.data);
 }
 
 static void parse_number(void *argument) {
@@ -62,8 +48,8 @@ static void parse_number(void *argument) {
 }
 
 static void push_number(lua_State *L, reading *in) {
-  if (oc_try(&in->guard, parse_number, in) != OPCOST_OK)
-    lua_pushstring(L, in->guard.message);
+  if (oc_try(in->arena->guard, parse_number, in) != OPCOST_OK)
+    lua_pushstring(L, in->arena->guard->message);
   else if (in->is_number)
     lua_pushnumber(L, in->number);
   else
@@ -90,11 +76,11 @@ static void push_row(lua_State *L, reading *in, const oc_csv_row *row) {
  * number, or why it could be either of two.
  */
 static int read_table(lua_State *L) {
-  reading *in = read_with(L, split);
-  push_row(L, in, &in->table.header);
-  lua_createtable(L, (int)in->table.rows.count, 0);
-  for (size_t i = 0; i < in->table.rows.count; i++) {
-    push_row(L, in, &in->table.rows.items[i]);
+  reading in = read_with(L, split);
+  push_row(L, &in, &in.table.header);
+  lua_createtable(L, (int)in.table.rows.count, 0);
+  for (size_t i = 0; i < in.table.rows.count; i++) {
+    push_row(L, &in, &in.table.rows.items[i]);
     lua_rawseti(L, -2, (lua_Integer)i + 1);
   }
   return 2;
@@ -102,24 +88,21 @@ static int read_table(lua_State *L) {
 
 /* plain_text(bytes) drops a byte order mark, and turns UTF-16 into UTF-8. */
 static int plain_text(lua_State *L) {
-  const reading *in = read_with(L, decode);
-  lua_pushlstring(L, (const char *)in->bytes.data, in->bytes.size);
+  reading in = read_with(L, decode);
+  lua_pushlstring(L, (const char *)in.bytes.data, in.bytes.size);
   return 1;
 }
 
 /* column_name(title) is the name that read() gives a column of that title. */
 static int column_name(lua_State *L) {
-  const reading *in = read_with(L, name_column);
-  lua_pushstring(L, in->name);
+  reading in = read_with(L, name_column);
+  lua_pushstring(L, in.name);
   return 1;
 }
 
 int luaopen_opcost_csv(lua_State *L) {
   static const luaL_Reg functions[] = {
       {"read", read_table}, {"plain_text", plain_text}, {"column_name", column_name}, {NULL, NULL}};
-  luaL_newmetatable(L, READING_TYPE);
-  lua_pushcfunction(L, close_reading);
-  lua_setfield(L, -2, "__close");
   luaL_newlib(L, functions);
   return 1;
 }

@@ -18,6 +18,7 @@ static const luaL_Reg built_in[] = {
     {"opcost.csv", luaopen_opcost_csv},
     {"opcost.gzip", luaopen_opcost_gzip},
     {"opcost.least_squares", luaopen_opcost_least_squares},
+    {"opcost.report_file", luaopen_opcost_report_file},
     {"opcost.system", luaopen_opcost_system},
     {NULL, NULL},
 };

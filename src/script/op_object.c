@@ -72,7 +72,7 @@ static void push_attrs(const oc_script *script, const oc_node *node) {
   lua_State *L = script->L;
   const oc_context *context = script->call->context;
   if (node->attrs)
-    oc_push_attr(script, node->attrs);
+    oc_push_op_attrs(script, node->attrs);
   else
     lua_newtable(L);
   oc_push_kept(script, context->records ? OC_KEPT_RECORD_DEFAULTS : OC_KEPT_DEFAULTS);

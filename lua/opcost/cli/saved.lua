@@ -1,30 +1,14 @@
 -- Reads back what `--format json` wrote.
 local files = require("opcost.cli.files")
 local json = require("opcost.json")
+local report_file = require("opcost.report_file")
 
 local saved = {}
 
-local BOM = "\xEF\xBB\xBF"
-local PEEK_BYTES = 256
 local VERSION = 1
 
----@param text? string
----@return string
-local function without_bom(text)
-  return ((text or ""):gsub("^" .. BOM, ""))
-end
-
----@param path string
----@param piped? string its contents, if it is a pipe
----@return string? the text, if it looks like a report. Op records are JSON too, but have no totals
-local function report_text(path, piped)
-  if not piped and files.kind(path) ~= "file" then return nil end
-  local head = piped and piped:sub(1, PEEK_BYTES) or files.read(path, PEEK_BYTES)
-  if not without_bom(head):find('^%s*{%s*"') then return nil end
-  local text = without_bom(piped or files.read(path))
-  if not text:find('"totals"%s*:') then return nil end
-  return text
-end
+-- All that a comparison needs of a node.
+local NODE_FIELDS = { "name", "op", "runs", "time_ns", "cost", "inaccurate" }
 
 ---@param value any
 ---@param kind string a type, with "?" if the value may be absent
@@ -48,12 +32,15 @@ local function faulty_field(object, kinds)
   return faulty
 end
 
----@param whole any
+---@param whole table the report without its nodes
+---@param columns table<string, any[]>
+---@param count? integer of its nodes
 ---@return string? what is wrong with it
-local function fault_of(whole)
+local function fault_of(whole, columns, count)
   local field = faulty_field(whole, {
-    version = "integer", totals = "table", nodes = "table", model = "string", device = "string", rules = "table",
+    version = "integer", totals = "table", model = "string", device = "string", rules = "table",
   })
+  if not (field or count) then field = "nodes" end
   if field then return ("'%s' is missing or of the wrong type"):format(field) end
   if whole.version ~= VERSION then return ("it is of version %d, not %d"):format(whole.version, VERSION) end
   local measure = whole.unitless and "cost" or "time_ns"
@@ -62,11 +49,13 @@ local function fault_of(whole)
     written_bytes = "integer?", peak_bytes = "integer?", params = "integer?",
   })
   if field then return ("'totals.%s' is missing or not a whole number"):format(field) end
-  if #whole.nodes ~= whole.totals.nodes then return "it lacks nodes; save it without --filter or --top" end
-  local node_kinds = { name = "string", op = "string", runs = "integer", [measure] = "integer" }
-  for i, node in ipairs(whole.nodes) do
-    field = faulty_field(node, node_kinds)
-    if field then return ("node %d: '%s' is missing or of the wrong type"):format(i, field) end
+  if count ~= whole.totals.nodes then return "it lacks nodes; save it without --filter or --top" end
+  for _, column in ipairs { { "name", "string" }, { "op", "string" }, { "runs", "integer" }, { measure, "integer" } } do
+    local name, kind = column[1], column[2]
+    for i, value in ipairs(columns[name]) do
+      local found = math.type(value) or type(value)
+      if found ~= kind then return ("node %d: '%s' is missing or of the wrong type"):format(i, name) end
+    end
   end
   return nil
 end
@@ -75,21 +64,20 @@ end
 ---@param piped? string its contents, if it is a pipe
 ---@return opcost.Report? one with `summary`, `count` and `column` only; nil if the file is something else
 function saved.open(path, piped)
-  local text = report_text(path, piped)
+  if not piped and files.kind(path) ~= "file" then return nil end
+  local function refuse(fault) error(("%s: not a usable report: %s"):format(path, fault), 0) end
+  local columns = {}
+  for _, field in ipairs(NODE_FIELDS) do columns[field] = {} end
+  local is_read, text, count = pcall(report_file.read, path, piped, columns)
+  if not is_read then refuse(text) end
   if not text then return nil end
-  local decoded, whole = pcall(json.decode, text)
-  local fault = not decoded and tostring(whole) or fault_of(whole)
-  if fault then error(("%s: not a usable report: %s"):format(path, fault), 0) end
-  local nodes = whole.nodes
-  whole.nodes = nil
+  local summary = json.decode(text)
+  local fault = fault_of(summary, columns, count)
+  if fault then refuse(fault) end
   return {
-    summary = function() return whole end,
-    count = function() return #nodes end,
-    column = function(_, field)
-      local column = {}
-      for i, node in ipairs(nodes) do column[i] = node[field] or false end
-      return column
-    end,
+    summary = function() return summary end,
+    count = function() return count end,
+    column = function(_, field) return columns[field] end,
   }
 end
 

@@ -95,16 +95,22 @@ local function forest_cost(op, trees, branches)
   }
 end
 
+---A forest has millions of nodes, so this spends few instructions on each.
+---@param list any[]
+---@return integer
+local function count_distinct(list)
+  local seen = {}
+  for i = 1, #list do seen[list[i]] = true end
+  local count = 0
+  for _ in pairs(seen) do count = count + 1 end
+  return count
+end
+
 ---The older ops list their leaves among the nodes, and a tree has one more leaf than it has branches.
 ---@param op opcost.Op
 ---@return opcost.Work
 local function listed_forest_cost(op)
-  local trees = 0
-  local seen = {}
-  for _, id in ipairs(attribute.integers(op, "nodes_treeids", {})) do
-    if not seen[id] then trees = trees + 1 end
-    seen[id] = true
-  end
+  local trees = count_distinct(attribute.list(op, "nodes_treeids", {}))
   local branches = math.max(length_of(op, "nodes_featureids") - trees, 0) // 2
   return forest_cost(op, trees, branches)
 end
