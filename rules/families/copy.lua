@@ -22,7 +22,7 @@ end
 ---The op would leave every element where it is. It stays in the family, for layers that follow layouts.
 ---@param work opcost.Work
 ---@return opcost.Work
-local function as_view(work)
+function copy.as_view(work)
   work.alias = work.geometry.operands.source.position
   work.read, work.written, work.launches = 0, 0, 0
   return work
@@ -36,7 +36,7 @@ copy.whole = free.on_shapes(function(op, kind, geometry)
   local source = work.geometry.operands.source
   local repeats = kind == "expand" or kind == "tile"
   if not (repeats and source and source.known and operands.output(op).known) then return work end
-  if source.elements == work.geometry.elements then return as_view(work) end
+  if source.elements == work.geometry.elements then return copy.as_view(work) end
   return work
 end)
 
@@ -96,8 +96,8 @@ copy.transpose = free.on_shapes(function(op, axes)
     perm[i] = shapes.axis(axis, #dims)
   end
   local work = move(op, "transpose", { dims = dims, perm = perm })
-  if source.weight then return as_view(work) end -- it is stored in the order that its consumer wants
-  if source.known and keeps_order(dims, perm) then return as_view(work) end -- only dims of 1 move
+  if source.weight then return copy.as_view(work) end -- it is stored in the order that its consumer wants
+  if source.known and keeps_order(dims, perm) then return copy.as_view(work) end -- only dims of 1 move
   return work
 end)
 

@@ -12,6 +12,7 @@ local indexing = {}
 ---@field row integer? adjacent elements that one index names; 1 by default
 ---@field axis integer? the model's axis that the indices run along, where there is one
 ---@field indices opcost.Tensor?
+---@field elements integer? how many are touched; by default those of a gather's result, or of a scatter's updates
 ---@field weight number? of a gather: operations for each element; 1 by default
 ---@field updates opcost.Tensor? of a scatter
 ---@field combine number? of a scatter that reads the old rows too: operations for each element
@@ -37,12 +38,13 @@ end
 ---@type fun(op: opcost.Op, access: families.Access): opcost.Work
 indexing.gather = free.on_shapes(function(op, access)
   local result = operands.output(op)
+  local elements = access.elements or result.elements
   return {
     family = "gather",
-    geometry = geometry_of(result.elements, access),
+    geometry = geometry_of(elements, access),
     dtype = result.dtype,
-    ops = product(result.elements, access.weight or 1),
-    read = result.bytes,
+    ops = product(elements, access.weight or 1),
+    read = operands.bytes(result, elements),
     written = result.bytes,
   }
 end)
@@ -62,16 +64,18 @@ end
 ---Writes the updates into rows of the table.
 ---@type fun(op: opcost.Op, access: families.Access): opcost.Work
 indexing.scatter = free.on_shapes(function(_, access)
-  local updates = access.updates
-  local geometry = geometry_of(updates.elements, access)
+  local updates = access.updates or access.table -- one number has the table's dtype
+  local elements = access.elements or updates.elements
+  local bytes = operands.bytes(updates, elements)
+  local geometry = geometry_of(elements, access)
   geometry.in_place = access.in_place or false
   geometry.combines = access.combine ~= nil
   local work = { family = "scatter", geometry = geometry, dtype = updates.dtype }
-  work.ops = product(updates.elements, 1 + (access.combine or 0))
+  work.ops = product(elements, 1 + (access.combine or 0))
   if geometry.in_place then
-    local old_bytes = geometry.combines and updates.bytes or 0
-    work.read = sum(updates.bytes, old_bytes)
-    work.written = updates.bytes
+    local old_bytes = geometry.combines and bytes or 0
+    work.read = sum(access.updates and math.min(updates.bytes, bytes) or 0, old_bytes)
+    work.written = bytes
   end
   return work
 end)

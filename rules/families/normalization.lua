@@ -24,9 +24,13 @@ normalization.weights = {
   softmax = p.compare + p.add + p.exp + p.add + p.multiply,
   log_softmax = p.compare + p.add + p.exp + p.add + p.add,
   hardmax = 2 * p.compare,
+  softmax_gradient = 2 * (p.multiply + p.add), -- y (g - sum(g y))
+  log_softmax_gradient = p.add + p.exp + p.multiply + p.add, -- g - exp(y) sum(g)
 }
 
-local SOFTMAXES = { softmax = true, log_softmax = true, hardmax = true }
+local SOFTMAXES = {
+  softmax = true, log_softmax = true, hardmax = true, softmax_gradient = true, log_softmax_gradient = true,
+}
 
 ---Statistics are taken over `reduced` elements, `inner` apart; for the batch kinds, `reduced` counts the channels.
 ---@param op opcost.Op

@@ -16,6 +16,8 @@ local KINDS = {
   l1 = { p.logic + p.add, 0 },
   l2 = { p.multiply + p.add, p.sqrt },
   sum_square = { p.multiply + p.add, 0 },
+  variance = { 3 * p.add + p.multiply, p.multiply }, -- a sum for the mean, then the squared differences
+  deviation = { 3 * p.add + p.multiply, p.multiply + p.sqrt },
   log_sum = { p.add, p.log },
   log_sum_exp = { p.compare + p.add + p.exp + p.add, p.log + p.add },
 }

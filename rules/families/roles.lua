@@ -75,4 +75,15 @@ function roles.viewed(op, work)
   return op:input(position)
 end
 
+---The inputs that an op writes its results into.
+---@param op opcost.Op
+---@param work opcost.Work
+---@return table<integer, opcost.Tensor> # by output
+function roles.overwritten(op, work)
+  local targets = {}
+  if type(work.alias) ~= "table" or work.launches == 0 then return targets end
+  for output, position in next, work.alias --[[@as table]] do targets[output] = op:input(position) end
+  return targets
+end
+
 return roles

@@ -3,6 +3,7 @@ local rules = require("opcost.rules").new {}
 
 rules:index("ops.onnx.index", { dialect = "onnx" })
 rules:include("ops.tensorflow")
+rules:index("ops.aten.index", { dialect = "aten" })
 
 -- Release 1.0 gave MLIR's own ops the dialect `tensorflow`, and hosts and op records may still say so. An index of
 -- that former dialect serves the ops of both.

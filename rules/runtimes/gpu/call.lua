@@ -2,6 +2,7 @@
 local Card = require("cuda.card")
 local hardware = require("cuda.hardware")
 local kernels = require("cuda.kernels")
+local loops = require("cuda.loops")
 local old_geometry = require("ops.old_geometry")
 local recorded = require("families.recorded")
 local roles = require("families.roles")
@@ -40,12 +41,24 @@ function Call.new(op, work, ctx)
   return setmetatable(call, Call)
 end
 
+---A result that is written over an input lies as that input does.
+---@param op opcost.Op
+---@param work opcost.Work
+local function keep_overwritten_layouts(op, work)
+  local targets = roles.overwritten(op, work)
+  if not next(targets) then return end
+  local layouts = {}
+  for output, target in next, targets do layouts[output] = target.layout end
+  work.layout = layouts
+end
+
 ---Makes a callback for `rules:family`.
 ---@param start_kernels fun(call: gpu.Call)
 ---@return fun(op: opcost.Op, work: opcost.Work, ctx: opcost.Context): opcost.Work
 function Call.rule(start_kernels)
   return function(op, work, ctx)
     start_kernels(Call.new(op, work, ctx))
+    keep_overwritten_layouts(op, work)
     return work
   end
 end
@@ -53,6 +66,7 @@ end
 ---The size of one element of the data that the op works on.
 ---@return number bytes
 function Call:element_bytes()
+  if self.geometry.element_bits then return self.geometry.element_bits / 8 end
   local tensor = self.operands.source or self.operands.query or self.result
   if tensor and tensor.bits > 0 then return tensor.bits / 8 end
   return hardware.FLOAT32
@@ -81,16 +95,18 @@ end
 function Call:main(kernel)
   local work = self.work
   local flops = flops_of(work)
-  if flops > 0 and kernel.compute_ns > 0 then
+  local share = self.geometry and self.geometry.share or 1 -- of the op's work that the kernel was sized for
+  local compute_ns = kernel.compute_ns / share
+  if flops > 0 and compute_ns > 0 then
     local unit, dtype, peak = self.card:units(kernel.dtype or "float32")
     work.unit = unit
     work.dtype = dtype
-    work.compute_efficiency = flops / peak / kernel.compute_ns
+    work.compute_efficiency = flops / peak / compute_ns
   else
-    work.compute_ns = kernel.compute_ns
+    work.compute_ns = compute_ns
   end
   work.kernel = kernel.name
-  work.stall_ns = kernel.stall_ns
+  work.stall_ns = kernel.stall_ns / share
   work.overhead_ns = (work.overhead_ns or 0) + kernel.overhead_ns
 end
 
@@ -119,7 +135,8 @@ end
 ---@param before boolean
 local function list(work, kernel, count, before)
   local entry = kernels.for_core(kernel)
-  entry.count = count
+  local repeats = work.geometry and work.geometry.repeats
+  entry.count = repeats and repeats * (count or 1) or count
   entry.before = before
   work.kernels = work.kernels or {}
   table.insert(work.kernels, entry)
@@ -137,6 +154,14 @@ end
 ---@param count number? once by default
 function Call:after(kernel, count)
   list(self.work, kernel, count, false)
+end
+
+---Adds the op's bias, if it has one, with a kernel of its own.
+function Call:add_bias()
+  local result = self.result
+  if not (self.geometry.bias and result) then return end
+  local loop = { elements = result.elements, element_bytes = result.bits / 8, operands = 2, weight = 1 }
+  self:after(kernels.moving(loops.strided(self.card, loop), "add bias", result.bytes, result.bytes))
 end
 
 ---Adds memory that the op holds while it runs.

@@ -4,6 +4,7 @@ local Region = require("runtimes.gpu.region")
 local gelu = require("runtimes.gpu.gelu")
 local linear = require("runtimes.gpu.linear")
 local loops = require("cuda.loops")
+local strides = require("runtimes.gpu.strides")
 local function_weights = require("families.functions").weights
 
 local rules = require("opcost.rules").new {}
@@ -48,7 +49,7 @@ end
 local function is_linear_layer(call, addend)
   local geometry, source, weights = call.geometry, call.operands.source, call.operands.weights
   if geometry.bias or not (source and weights) then return false end
-  if source.layout then return false end -- PyTorch then multiplies first and adds afterwards
+  if strides.is_strided(source) then return false end -- PyTorch then multiplies first and adds afterwards
   return weights.rank == 2 and addend.rank == 1 and addend.elements == geometry.n
 end
 

@@ -5,12 +5,14 @@ local sizes = require("cuda.sizes")
 
 local linear = {}
 
----A layer's weights are stored with k adjacent, unless the op says how they lie.
+---A layer's weights are stored with k adjacent, unless the op or the file says how they lie.
 ---@param call gpu.Call
 ---@return boolean
 local function k_adjacent(call)
   local geometry, weights = call.geometry, call.operands.weights
   if geometry.transpose_b or recorded.weights_transposed(call.op) then return true end
+  local recorded_strides = weights and weights.strides
+  if recorded_strides then return recorded_strides[#recorded_strides - 1] == 1 end
   return not geometry.fixed_layout and weights ~= nil and weights.weight
 end
 

@@ -1,5 +1,6 @@
--- Where a tensor's elements lie. A view or a channels-last result has its strides as its `layout`, as in "64,1,8";
--- a contiguous tensor has none.
+-- Where a tensor's elements lie. That is as the file records, or contiguous if it records nothing, unless the tensor
+-- has other strides as its `layout`, as in "64,1,8". A file's strides are those of the device that traced it, and a
+-- GPU lays some results out differently.
 local strides = {}
 
 ---The strides of a tensor without gaps whose dims lie in this order, outermost first.
@@ -24,8 +25,17 @@ function strides.of(tensor)
   local dims = tensor:dims()
   local list = {}
   for stride in (tensor.layout or ""):gmatch("%d+") do list[#list + 1] = tonumber(stride) end
-  if #list ~= #dims then list = strides.dense(dims) end
+  if #list ~= #dims then list = tensor.strides or strides.dense(dims) end
   return list, dims
+end
+
+---Whether a tensor is not contiguous.
+---@param tensor opcost.Tensor?
+---@return boolean
+function strides.is_strided(tensor)
+  if not (tensor and (tensor.layout or tensor.strides)) then return false end
+  local list, dims = strides.of(tensor)
+  return not strides.same(dims, list, strides.dense(dims))
 end
 
 ---A tensor as the loops of rules/cuda take it.
@@ -36,25 +46,34 @@ function strides.view(tensor)
   return { dims = dims, strides = list, element_bytes = tensor.bits / 8 }
 end
 
----The `layout` of a tensor. A dim of 1 is never stepped along, so its stride does not count.
+---A dim of 1 is never stepped along, so its stride does not count.
 ---@param dims integer[]
----@param list integer[]
----@return string? # nil if it is contiguous
-function strides.layout(dims, list)
-  local step = 1
-  for i = #dims, 1, -1 do
-    if dims[i] > 1 and list[i] ~= step then return table.concat(list, ",") end
-    step = step * dims[i]
+---@param a integer[]
+---@param b integer[]
+---@return boolean
+function strides.same(dims, a, b)
+  for i, dim in ipairs(dims) do
+    if dim > 1 and a[i] ~= b[i] then return false end
   end
-  return nil
+  return true
 end
 
----The `layout` of a tensor without gaps whose dims lie in this order, outermost first.
----@param dims integer[]
+---The `layout` of a result that has these strides.
+---@param result opcost.Tensor
+---@param list integer[]
+---@return string? # nil if it lies that way without one
+function strides.layout(result, list)
+  local dims = result:dims()
+  if strides.same(dims, list, result.strides or strides.dense(dims)) then return nil end
+  return table.concat(list, ",")
+end
+
+---The `layout` of a result without gaps whose dims lie in this order, outermost first.
+---@param result opcost.Tensor
 ---@param order integer[]
 ---@return string?
-function strides.dense_layout(dims, order)
-  return strides.layout(dims, strides.dense(dims, order))
+function strides.dense_layout(result, order)
+  return strides.layout(result, strides.dense(result:dims(), order))
 end
 
 ---The axes from the longest stride to the shortest. Dims of 1 and expanded dims keep their place at the front.

@@ -29,7 +29,7 @@ local function prepare(call, role)
   if role ~= "query" and geometry.kv_heads ~= geometry.heads then
     local grouped_bytes = bytes * geometry.kv_heads / math.max(geometry.heads, 1)
     call:before(kernels.moving(copy, "repeat " .. role, grouped_bytes, bytes))
-  elseif geometry.batch > 1 and tensor and tensor.layout then
+  elseif geometry.batch > 1 and strides.is_strided(tensor) then
     call:before(kernels.moving(copy, "copy " .. role, bytes, bytes))
   end
 
@@ -66,7 +66,7 @@ local function add_mask(call, scores)
   local card, mask = call.card, call.operands.mask
   if call.geometry.causal then call:before(kernels.small(card, "build causal mask"), TRIANGLE_KERNELS) end
   local add = loops.strided(card, { elements = scores, element_bytes = FLOAT32, operands = 2 })
-  if mask and mask.layout then
+  if mask and strides.is_strided(mask) then
     local view = strides.view(mask)
     view.repeats = scores / math.max(mask.elements, 1)
     loops.add_uncoalesced(card, add, view)

@@ -15,7 +15,7 @@ local function copy_kernel(card, view)
   local elements = 1.0
   for _, dim in ipairs(view.dims) do elements = elements * dim end
   local kernel
-  if strides.layout(view.dims, view.strides) then
+  if not strides.same(view.dims, view.strides, strides.dense(view.dims)) then
     kernel = loops.strided(card, { elements = elements, element_bytes = view.element_bytes })
     loops.add_uncoalesced(card, kernel, view)
   else
@@ -29,7 +29,7 @@ end
 ---@param call gpu.Call
 ---@param tensor opcost.Tensor?
 function views.make_contiguous(call, tensor)
-  if not (tensor and tensor.layout) then return end
+  if not (tensor and strides.is_strided(tensor)) then return end
   call:before(copy_kernel(call.card, strides.view(tensor)))
   call:scratch(tensor.bytes)
 end
@@ -39,6 +39,19 @@ end
 ---@param tensor opcost.Tensor
 function views.copy(call, tensor)
   call:main(copy_kernel(call.card, strides.view(tensor)))
+end
+
+---Makes a copy of the source the op's main kernel. Either it or the result may be strided.
+---@param call gpu.Call
+function views.copy_to_result(call)
+  local source, target = strides.view(call.operands.source), strides.view(call.result)
+  local same_rank = #source.dims == #target.dims
+  local view = { dims = {}, strides = {}, element_bytes = source.element_bytes } -- the source, in the result's order
+  for i, axis in ipairs(strides.order(target.dims, target.strides)) do
+    view.dims[i] = target.dims[axis]
+    view.strides[i] = same_rank and source.dims[axis] == target.dims[axis] and source.strides[axis] or 0
+  end
+  call:main(copy_kernel(call.card, view))
 end
 
 ---@param list integer[]
@@ -51,7 +64,7 @@ local function without_axis(list, axis)
 end
 
 ---By kind of copy: the strides of a result with these dims, or nil if it cannot be a view.
----@type table<string, fun(source: cuda.View, dims: integer[], geometry: table): integer[]?>
+---@type table<string, fun(source: cuda.View, dims: integer[], geometry: table, result: opcost.Tensor): integer[]?>
 local RESULT_STRIDES = {}
 
 function RESULT_STRIDES.transpose(source, _, geometry)
@@ -90,6 +103,15 @@ function RESULT_STRIDES.expand(source, dims)
     result[i] = repeated and 0 or source.strides[i - added]
   end
   return result
+end
+
+function RESULT_STRIDES.reshape(source, dims)
+  return strides.reshape(source.dims, source.strides, dims)
+end
+
+function RESULT_STRIDES.contiguous(source, dims, _, result)
+  if strides.same(dims, source.strides, result.strides or strides.dense(dims)) then return source.strides end
+  return nil
 end
 
 ---@param call gpu.Call
@@ -131,13 +153,13 @@ function views.try_instead_of_copy(call)
   local layouts = {}
   for i, output in ipairs(call.op.outputs) do
     local dims = output:dims()
-    local list = result_strides(source, dims, call.geometry)
+    local list = result_strides(source, dims, call.geometry, output)
     if not list then return false end
     if call.op.is_record then
       copy_record(call, { dims = dims, strides = list, element_bytes = source.element_bytes })
       return true
     end
-    layouts[i] = strides.layout(dims, list)
+    layouts[i] = strides.layout(output, list)
   end
   become_view(call, layouts)
   return true
@@ -151,9 +173,8 @@ function views.try_instead_of_gather(call)
   local one_fixed_index = indices and indices.rank == 0 and indices.value
   local is_input = source and source.rank and source.position -- and not what a handle holds
   if call.op.is_record or not (axis and one_fixed_index and is_input) then return false end
-  local list, dims = strides.of(source)
   call.work.compute_ns = 0
-  become_view(call, { strides.layout(without_axis(dims, axis), without_axis(list, axis)) })
+  become_view(call, { strides.layout(call.result, without_axis(strides.of(source), axis)) })
   return true
 end
 
@@ -163,10 +184,9 @@ function views.reshape(call)
   local source = roles.viewed(call.op, call.work)
   if not (source and source.layout and call.result) then return end
   local list, dims = strides.of(source)
-  local new_dims = call.result:dims()
-  local new_list = strides.reshape(dims, list, new_dims)
+  local new_list = strides.reshape(dims, list, call.result:dims())
   if new_list then
-    call.work.layout = { strides.layout(new_dims, new_list) }
+    call.work.layout = { strides.layout(call.result, new_list) }
   elseif not source.weight then
     become_copy(call.work, source.bytes, 1)
     views.copy(call, source)

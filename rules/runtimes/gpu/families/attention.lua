@@ -20,7 +20,7 @@ local function runs_fused(call)
   local geometry, mask, bytes = call.geometry, call.operands.mask, call:element_bytes()
   if bytes > FLOAT32 then return false end
   if bytes == FLOAT32 and geometry.kv_heads ~= geometry.heads then return false end
-  if not (mask and mask.layout) then return true end
+  if not (mask and strides.is_strided(mask)) then return true end
   local list = strides.of(mask)
   return list[#list] == 1
 end
@@ -59,7 +59,7 @@ local function start_fused(call)
   -- The kernels write a token's heads side by side, which is what the next layer reads.
   local result = call.result
   if result and result.rank == #TOKENS_BEFORE_HEADS then
-    call.work.layout = { strides.dense_layout(result:dims(), TOKENS_BEFORE_HEADS) }
+    call.work.layout = { strides.dense_layout(result, TOKENS_BEFORE_HEADS) }
   end
 end
 

@@ -3,8 +3,6 @@ local Call = require("runtimes.gpu.call")
 local depthwise = require("cuda.depthwise")
 local heuristics = require("cuda.heuristics")
 local images = require("runtimes.gpu.images")
-local kernels = require("cuda.kernels")
-local loops = require("cuda.loops")
 local product = require("opcost.rules").product
 local views = require("runtimes.gpu.views")
 
@@ -55,22 +53,14 @@ local function cudnn_takes_planar_depthwise(conv, input)
 end
 
 ---@param call gpu.Call
-local function add_bias(call)
-  local result = call.result
-  if not (call.geometry.bias and result) then return end
-  local loop = { elements = result.elements, element_bytes = result.bits / 8, operands = 2, weight = 1 }
-  call:after(kernels.moving(loops.strided(call.card, loop), "add bias", result.bytes, result.bytes))
-end
-
----@param call gpu.Call
 ---@param conv cuda.Convolution
 local function start_depthwise(call, conv)
   if conv.channels_last then
     call:main(depthwise.channels_last(call.card, conv))
-    add_bias(call)
+    call:add_bias()
   elseif cudnn_takes_planar_depthwise(conv, call.geometry.input) then
     call:main(depthwise.tiled(call.card, conv))
-    add_bias(call)
+    call:add_bias()
   else
     call:main(depthwise.native(call.card, conv))
   end
@@ -90,7 +80,7 @@ local function start_cudnn(call, conv)
     call:after(conversion)
     call:scratch(conversion.read)
   end
-  add_bias(call)
+  call:add_bias()
 end
 
 rules:family("convolution", Call.rule(function(call)

@@ -5,6 +5,7 @@ local extents = require("families.operands").extents
 local images = require("runtimes.gpu.images")
 local kernels = require("cuda.kernels")
 local loops = require("cuda.loops")
+local strides = require("runtimes.gpu.strides")
 local views = require("runtimes.gpu.views")
 local WIDE_LOAD_BITS = 8 * require("cuda.hardware").WIDE_LOAD
 
@@ -21,7 +22,7 @@ local function survey_parts(call)
     if part.dtype == result.dtype and part.elements > 0 then
       local row_bits = part.elements // rows * part.bits
       if row_bits % WIDE_LOAD_BITS ~= 0 then all.aligned = false end
-      if part.layout then all.contiguous = false end
+      if strides.is_strided(part) then all.contiguous = false end
       if not images.strided_channels_last(part) then all.channels_last = false end
       all.largest_bytes = math.max(all.largest_bytes, part.bytes)
     end
@@ -34,7 +35,7 @@ local function concat(call)
   local card, geometry = call.card, call.geometry
   local parts = survey_parts(call)
   if parts.channels_last then images.keep_channels_last(call) end
-  local laid_out_like_result = parts.contiguous or call.work.layout
+  local laid_out_like_result = parts.contiguous or parts.channels_last
   if not laid_out_like_result then
     call:main(copies.concat_strided(card, geometry.elements))
   elseif parts.aligned then
@@ -62,12 +63,23 @@ local function pad(call)
 end
 
 ---@param call gpu.Call
+---@return boolean
+local function has_strided_side(call)
+  local source, result = call.operands.source, call.result
+  return source ~= nil and result ~= nil and (source.strides or result.strides) ~= nil
+end
+
+---@param call gpu.Call
 local function copy(call)
   local geometry, kind = call.geometry, call.geometry.kind
   if kind == "concat" and geometry.parts and call.result then
     concat(call)
   elseif kind == "pad" and call.operands.source and call.result then
     pad(call)
+  elseif kind == "reshape" then
+    views.copy(call, call.operands.source)
+  elseif kind == "contiguous" or kind == "copy" and has_strided_side(call) then
+    views.copy_to_result(call)
   elseif kind == "fill" or kind == "copy" then
     call:main(loops.vectorized(call.card, geometry.elements, 0))
   else
@@ -77,7 +89,7 @@ end
 
 rules:family("copy", Call.rule(function(call)
   local source = call.operands.source
-  local free_already = call.work.alias ~= nil
+  local free_already = call.work.alias ~= nil and call.work.launches == 0
   if free_already and source and source.weight then return end -- it is stored in the order that its consumer wants
   if views.try_instead_of_copy(call) or free_already then return end
   copy(call)

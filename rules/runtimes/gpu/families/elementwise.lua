@@ -23,18 +23,18 @@ local function arrangement_of(call)
   for _, operand in ipairs(call.operands) do
     if operand.elements == call.geometry.elements then
       table.insert(full, operand)
-      if operand.layout then any_view = true end
+      if operand.layout or operand.strides then any_view = true end
     end
   end
   if not any_view then return nil end
 
   local first = strides.view(full[1])
   local order = strides.order(first.dims, first.strides)
-  local result_layout = strides.dense_layout(first.dims, order)
+  local dense = strides.dense(first.dims, order)
   local mixed = false
   for _, operand in ipairs(full) do
     local list, dims = strides.of(operand)
-    if #dims ~= #order or strides.layout(dims, list) ~= result_layout then mixed = true end
+    if #dims ~= #order or not strides.same(dims, list, dense) then mixed = true end
   end
   return { full = full, order = order, mixed = mixed }
 end
@@ -43,7 +43,8 @@ end
 ---@return number operations for each element
 local function weight_of(call)
   local weight, exponent = call.geometry.weight, call.operands.exponent
-  if exponent and exponent.known and exponent.elements == 1 then return math.min(weight, FIXED_POWER_WEIGHT) end
+  local is_fixed = call.geometry.fixed_exponent or exponent and exponent.known and exponent.elements == 1
+  if is_fixed then return math.min(weight, FIXED_POWER_WEIGHT) end
   return weight
 end
 
@@ -96,7 +97,7 @@ local elementwise = Call.rule(function(call)
   local arrangement = arrangement_of(call)
   call:main(choose_loop(call, arrangement))
   if arrangement and #arrangement.order == result.rank and result.elements == call.geometry.elements then
-    call.work.layout = strides.dense_layout(result:dims(), arrangement.order)
+    call.work.layout = strides.dense_layout(result, arrangement.order)
   end
 end)
 

@@ -15,7 +15,7 @@ local rules = require("opcost.rules").new {}
 ---@param tensor opcost.Tensor?
 ---@return boolean
 local function needs_copy(tensor)
-  if not (tensor and tensor.layout) or tensor.weight then return false end
+  if not (tensor and strides.is_strided(tensor)) or tensor.weight then return false end
   local list, dims = strides.of(tensor)
   local rank = #dims
   if rank < 2 then return false end
@@ -24,11 +24,21 @@ local function needs_copy(tensor)
   return not strides.reshape(batch_dims, list, { product(batch_dims) })
 end
 
+---A linear layer takes its bias along only if it can see its source as one matrix.
+---@param call gpu.Call
+---@return boolean
+local function adds_bias_afterwards(call)
+  local source = call.operands.source
+  return call.geometry.batch == 1 and strides.is_strided(source) and source.rank > 2
+end
+
 rules:family("product", Call.rule(function(call)
   local source, weights = call.operands.source, call.operands.weights
   if needs_copy(source) then views.make_contiguous(call, source) end
   if needs_copy(weights) then views.make_contiguous(call, weights) end
-  call:main(linear.kernel(call, call:product_dtype(false), call.geometry.bias))
+  local fuses_bias = call.geometry.bias and not adds_bias_afterwards(call)
+  call:main(linear.kernel(call, call:product_dtype(false), fuses_bias))
+  if not fuses_bias then call:add_bias() end
   call.work.memory_efficiency = call.card.params.product_bandwidth_share
 end))
 

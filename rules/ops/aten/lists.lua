@@ -1,0 +1,34 @@
+-- The elementwise ops on lists of tensors, of which optimisers are made. One kernel does the whole list.
+local api = require("opcost.rules")
+local arguments = require("ops.aten.common.arguments")
+local forms = require("ops.aten.common.forms")
+local p = require("families.primitives")
+
+local rules = api.new { dialect = "aten" }
+
+-- Operations for each element.
+local WEIGHTS = {
+  add = p.add, sub = p.add, mul = p.multiply, div = p.divide, reciprocal = p.divide, neg = p.logic, abs = p.logic,
+  sqrt = p.sqrt, pow = p.pow, maximum = p.compare, minimum = p.compare, clamp_min = p.compare, clamp_max = p.compare,
+  lerp = p.add + p.scaled_add, addcmul = p.multiply + p.scaled_add, addcdiv = p.divide + p.scaled_add, copy = 0,
+}
+
+---The in-place forms return nothing.
+---@param weight number
+---@return fun(op: opcost.Op): opcost.Work
+local function over_lists(weight)
+  return function(op)
+    local elements, bytes = 0, 0
+    for _, tensor in ipairs(arguments.tensors(op, "self")) do
+      elements = api.sum(elements, tensor.elements)
+      bytes = api.sum(bytes, tensor.bytes)
+    end
+    return { ops = api.product(elements, weight), written = bytes }
+  end
+end
+
+for name, weight in next, WEIGHTS do
+  rules:cost(forms.names(("_foreach_%s(_)"):format(name)), over_lists(weight))
+end
+
+return rules

@@ -1,0 +1,34 @@
+local calls = require("spec.rules.ops.aten.calls")
+local cost = require("spec.support.function_costs")
+
+local LIST = "f32[2,3]; f32[4]" -- ten elements
+local ARGUMENTS = {
+  unary = {},
+  binary = { "other: " .. LIST },
+  ternary = { "tensor1: " .. LIST, "tensor2: " .. LIST },
+}
+
+local list = {}
+
+local function add(names, per_element, more)
+  for name in names:gmatch("%S+") do
+    for op, gives in pairs { ["_foreach_" .. name] = LIST, ["_foreach_" .. name .. "_"] = "" } do
+      local call = { op, LIST, gives = gives, ops = 10 * per_element, read = (1 + #more) * 10 * 4, written = 10 * 4 }
+      table.move(more, 1, #more, 3, call)
+      table.insert(list, call)
+    end
+  end
+end
+
+add("neg abs", 1, ARGUMENTS.unary)
+add("reciprocal", cost.divide, ARGUMENTS.unary)
+add("sqrt", cost.sqrt, ARGUMENTS.unary)
+add("add sub mul maximum minimum clamp_min clamp_max", 1, ARGUMENTS.binary)
+add("div", cost.divide, ARGUMENTS.binary)
+add("pow", cost.pow, { "exponent: " .. LIST })
+add("lerp", 3, { "tensors1: " .. LIST })
+add("addcmul", 3, ARGUMENTS.ternary)
+add("addcdiv", cost.divide + 2, ARGUMENTS.ternary)
+add("copy", 0, { "src: " .. LIST })
+
+return calls.rows(list)
