@@ -296,8 +296,8 @@ OPCOST_API size_t opcost_model_memory(const opcost_model *model);
 
 /* OPCOST_UNKNOWN_DIM unbinds the dim. */
 OPCOST_API opcost_status opcost_model_bind_dim(opcost_model *model, const char *name, int64_t size);
-/* Each takes the input's name from the tensor; the first its rank and dims, the second its value.
- */
+/* Each takes a name from the tensor; the first its rank and dims, the second its value. The name is
+ * an input's, or that of any other tensor, whose op then still counts. */
 OPCOST_API opcost_status opcost_model_set_input(opcost_model *model, const opcost_tensor *input);
 OPCOST_API opcost_status opcost_model_set_value(opcost_model *model, const opcost_tensor *input);
 /* Estimate only what the fetched tensors or nodes need. */
@@ -352,6 +352,18 @@ typedef struct opcost_unbound_dim {
   int axis;         /* OPCOST_UNKNOWN_RANK if the rank itself is unknown */
 } opcost_unbound_dim;
 
+/* A node at which an unknown size starts, most often because data decides it. */
+typedef struct opcost_unknown_size {
+  const char *node, *op;
+  /* The output to give to opcost_model_set_input(). With `trips`, the tensor whose value would
+   * settle the count, for opcost_model_set_value(); or NULL if there is none. */
+  const char *tensor;
+  bool trips; /* the size is a loop's trip count, and there is no shape */
+  int rank;
+  const int64_t *dims;
+  const int64_t *assumed_dims; /* as they were counted; NULL if each unknown one counted as 1 */
+} opcost_unknown_size;
+
 /* An op type with no cost rule. */
 typedef struct opcost_unruled_op {
   const char *op; /* "Type" or "domain:Type" */
@@ -380,6 +392,8 @@ typedef struct opcost_summary {
   const char *const *mismatched_measurements; /* not used: they were profiled at other shapes */
   size_t mismatched_measurement_count;
   int64_t unentered_nodes; /* calls, loops and branches, if the rules do not enter them */
+  const opcost_unknown_size *unknown_sizes;
+  size_t unknown_size_count;
 } opcost_summary;
 
 /* The caller frees *out with opcost_report_free(). The model keeps its shapes and works, so after a

@@ -1,5 +1,6 @@
--- What a loop's carried tensors are on every trip, and how many trips there are.
+-- Loops of any dialect: what the carried tensors are on every trip, how many trips there are, and entering the body.
 local dims = require("shapes.dims")
+local progress = require("shapes.progress")
 local tensors = require("shapes.tensors")
 
 local loops = {}
@@ -9,7 +10,13 @@ local loops = {}
 ---@class shapes.Loop
 ---@field initial shapes.State
 ---@field step fun(state: shapes.State): shapes.State the state after one more trip
----@field test fun(state: shapes.State): boolean? whether a trip follows that state; nil if it is not known
+---@field test? fun(state: shapes.State): boolean? whether a trip follows that state; nil if it is not known
+---@field body? opcost.Graph this and the rest are for `loops.enter`
+---@field condition? opcost.Graph one that runs before every trip and after the last
+---@field arguments? fun(state: shapes.State): shapes.Tensor[] of those graphs; by default, the state
+---@field first_carried? integer the place in the state of the first tensor that the op returns; by default, 1
+---@field limit? integer the op's input whose value would settle a trip count that data decides
+---@field first_trip? integer its number, if the op has entered the body for earlier trips already
 
 local MAX_ROUNDS = 32 -- of relaxing; each must lose some knowledge, and real loops need two or three
 local SAMPLE_TRIPS = 3 -- followed one by one before a counter is taken to be linear
@@ -86,28 +93,6 @@ local function state_after(settled, counters, trips)
   return state
 end
 
----The least count in (low, limit] at which `goes_on` does not hold: by doubling, then halving.
----@param goes_on fun(trips: integer): boolean?
----@param low integer at which it holds
----@param limit integer
----@return integer
-local function first_stop(goes_on, low, limit)
-  local high = low
-  repeat
-    low = high
-    high = math.min(2 * high, limit)
-  until high == limit or not goes_on(high)
-  while high - low > 1 do
-    local middle = (low + high) // 2
-    if goes_on(middle) then
-      low = middle
-    else
-      high = middle
-    end
-  end
-  return high
-end
-
 ---Extrapolates the counters to where the condition fails. It is taken to stay failed from there on.
 ---@param loop shapes.Loop
 ---@param settled opcost.TensorSpec[]
@@ -117,7 +102,7 @@ end
 local function search(loop, settled, counters, limit)
   local function goes_on(trips) return loop.test(state_after(settled, counters, trips)) end
   if #counters == 0 or not goes_on(SAMPLE_TRIPS) then return nil end
-  local trips = first_stop(goes_on, SAMPLE_TRIPS, math.min(limit or MAX_TRIPS, MAX_TRIPS))
+  local trips = progress.first_failure(goes_on, SAMPLE_TRIPS, math.min(limit or MAX_TRIPS, MAX_TRIPS))
   if trips ~= limit and goes_on(trips) ~= false then return nil end
   -- The counters must still be advancing as they began.
   local last = loop.step(state_after(settled, counters, trips - 1))
@@ -165,16 +150,21 @@ end
 ---The most trips that the counters allow a loop that data may stop sooner; nil if they set no limit.
 ---@param loop shapes.Loop
 ---@param settled opcost.TensorSpec[]
+---@param limit integer? the most trips allowed
 ---@return integer?
-local function bound(loop, settled)
+function loops.bound(loop, settled, limit)
   local function may_go_on(state) return loop.test(state) ~= false end
   local state = loop.initial
   for trips = 0, SAMPLE_TRIPS do
-    if not may_go_on(state) then return trips end
+    if trips == limit or not may_go_on(state) then return trips end
     if trips < SAMPLE_TRIPS then state = loop.step(state) end
   end
-  return search({ initial = loop.initial, step = loop.step, test = may_go_on }, settled, sample_counters(loop))
+  local unstopped = { initial = loop.initial, step = loop.step, test = may_go_on }
+  return search(unstopped, settled, sample_counters(loop), limit) or limit
 end
+
+loops.ENDS_EARLY = "data may end the loop early, and it counts as running to its limit"
+loops.UNKNOWN_TRIPS = "the trip count is unknown, so one trip counts"
 
 ---How many trips to count, and the reason if that is a guess.
 ---@param loop shapes.Loop
@@ -183,9 +173,9 @@ end
 function loops.estimate(loop, settled)
   local trips = loops.count(loop, settled)
   if trips then return trips end
-  trips = bound(loop, settled)
-  if trips then return trips, "data may end the loop early, and it counts as running to its limit" end
-  return 1, "the trip count is unknown, so one trip counts"
+  trips = loops.bound(loop, settled)
+  if trips then return trips, loops.ENDS_EARLY end
+  return 1, loops.UNKNOWN_TRIPS
 end
 
 ---The state after that many trips: the settled one, with the values of the counters.
@@ -209,6 +199,17 @@ local function is_sized(tensor)
   return dims.product(tensor.shape) >= 0
 end
 
+---Whether `rough` lacks a size that the other state has.
+---@param rough shapes.State
+---@param state shapes.State
+---@return boolean
+local function has_lost_a_size(rough, state)
+  for i, tensor in ipairs(rough) do
+    if not is_sized(tensor) and state[i] and is_sized(state[i]) then return true end
+  end
+  return false
+end
+
 ---The state after the last trip. Where `rough`, which fits any trip, lacks a size, a short loop is followed for it.
 ---@param rough shapes.State
 ---@param initial shapes.State
@@ -216,16 +217,105 @@ end
 ---@param trips integer a dim
 ---@return shapes.State
 function loops.refine(rough, initial, step, trips)
-  local sized = true
-  for _, tensor in ipairs(rough) do
-    sized = sized and is_sized(tensor)
-  end
-  if sized or trips < 1 or trips > MAX_FOLLOWED_TRIPS then return rough end
-  local state = initial
-  for _ = 1, trips do
+  if trips < 1 or trips > MAX_FOLLOWED_TRIPS then return rough end
+  local state = step(initial)
+  if not has_lost_a_size(rough, state) then return rough end
+  for _ = 2, trips do
     state = step(state)
   end
   return state
+end
+
+---Whether a carried tensor starts as one known number that then changes, as a counter or a sequence's length does.
+---@param loop shapes.Loop
+---@param settled shapes.State
+---@return boolean
+local function carries_a_count(loop, settled)
+  for i = loop.first_carried or 1, #loop.initial do
+    if tensors.number(loop.initial[i]) and not tensors.number(settled[i]) then return true end
+  end
+  return false
+end
+
+---The state after the last trip of a loop whose trips all do the same work.
+---@param loop shapes.Loop
+---@param settled opcost.TensorSpec[]
+---@param trips integer
+---@return shapes.State
+local function steady_final(loop, settled, trips)
+  if trips == 0 then return loop.initial end
+  local rough = carries_a_count(loop, settled) and loops.final(loop, settled, trips) or loop.step(settled)
+  return loops.refine(rough, loop.initial, loop.step, trips)
+end
+
+---@param loop shapes.Loop
+---@param state shapes.State
+---@return shapes.Tensor[]
+local function arguments_of(loop, state)
+  if loop.arguments then return loop.arguments(state) end
+  return state
+end
+
+---Whether the graph's first run has shapes, or takes a branch, that its other runs may not.
+---@param ctx opcost.Context
+---@param loop shapes.Loop
+---@param graph opcost.Graph
+---@param settled shapes.State
+---@return boolean
+local function varies(ctx, loop, graph, settled)
+  return ctx:digest(graph, arguments_of(loop, loop.initial)) ~= ctx:digest(graph, arguments_of(loop, settled))
+end
+
+---@param ctx opcost.Context
+---@param loop shapes.Loop
+---@param graph opcost.Graph
+---@param groups shapes.TripGroup[]
+---@param guess string? why the trip count is one
+local function enter_groups(ctx, loop, graph, groups, guess)
+  for _, group in ipairs(groups) do
+    local how = { times = group.times, guess = guess or group.guess, open = guess ~= nil, limit = loop.limit }
+    if #groups > 1 or loop.first_trip then how.trip = group.trip + (loop.first_trip or 1) - 1 end
+    ctx:enter(graph, arguments_of(loop, group.state), how)
+  end
+end
+
+---Makes the loop's graphs part of the estimate. Where the shapes change from trip to trip, each trip counts with its own.
+---@param ctx opcost.Context
+---@param loop shapes.Loop with a `body`
+---@param settled opcost.TensorSpec[] from `loops.settle`
+---@param trips integer
+---@param guess string? why the trip count is a guess. The carried tensors then only assume their final sizes
+---@return shapes.State # after the last trip
+function loops.enter(ctx, loop, settled, trips, guess)
+  local body = assert(loop.body)
+  local groups, final = { { state = settled, trip = 1, times = trips } }, nil
+  if trips > 0 and varies(ctx, loop, body, settled) then
+    local function digest(state) return ctx:digest(body, arguments_of(loop, state)) end
+    groups, final = progress.follow(loop, digest, settled, trips)
+    final = final or loop.step(settled)
+  elseif guess then
+    final = loop.step(settled)
+  else
+    final = steady_final(loop, settled, trips)
+  end
+
+  if loop.condition then
+    local tests = { { state = settled, trip = 1, times = trips + 1 } }
+    if #groups > 1 and varies(ctx, loop, loop.condition, settled) then
+      tests = table.move(groups, 1, #groups, 1, {})
+      tests[#tests + 1] = { state = final, trip = trips + 1, times = 1 }
+    end
+    enter_groups(ctx, loop, loop.condition, tests, guess)
+  end
+  enter_groups(ctx, loop, body, groups, guess)
+
+  if not guess then return final end
+  local uncertain = table.move(final, 1, #final, 1, {})
+  for i, tensor in ipairs(settled) do
+    local is_open = not is_sized(tensor)
+    uncertain[i] = is_open and tensors.assuming(tensor, final[i]) or tensor
+  end
+  return uncertain
 end
 
 return loops

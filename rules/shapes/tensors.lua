@@ -17,6 +17,24 @@ function tensors.plain(tensor)
   return tensor --[[@as opcost.TensorSpec]]
 end
 
+---The tensor with its assumed sizes, if it has any.
+---@param tensor shapes.Tensor?
+---@return opcost.TensorSpec
+function tensors.assumed(tensor)
+  local plain = tensors.plain(tensor)
+  return plain.assumed or plain
+end
+
+---A tensor whose unknown dims count as those of another.
+---@param tensor shapes.Tensor
+---@param likely shapes.Tensor?
+---@return opcost.TensorSpec
+function tensors.assuming(tensor, likely)
+  local plain = tensors.plain(tensor)
+  local assumed = likely and tensors.assumed(likely)
+  return { dtype = plain.dtype, shape = plain.shape, value = plain.value, holds = plain.holds, assumed = assumed }
+end
+
 ---One description that fits every tensor of a list that is not empty.
 ---@param list shapes.Tensor[]
 ---@return opcost.TensorSpec
@@ -66,6 +84,7 @@ function tensors.relax(a, b)
   local relaxed = { dtype = x.dtype, shape = shapes.relax(x.shape, y.shape), holds = relax_held(x, y) }
   if tensors.is_unwritten(x) then relaxed.dtype = y.dtype end
   if LISTS[x.dtype] or values.count(relaxed.shape) then relaxed.value = values.relax(x.value, y.value) end
+  if x.assumed or y.assumed then relaxed.assumed = tensors.relax(x.assumed or x, y.assumed or y) end
   return relaxed
 end
 
@@ -97,6 +116,10 @@ end
 ---@return boolean
 function tensors.same(a, b)
   local x, y = tensors.plain(a), tensors.plain(b)
+  local either_assumes = x.assumed or y.assumed
+  if either_assumes and not tensors.same(x.assumed or tensors.assuming(x), y.assumed or tensors.assuming(y)) then
+    return false
+  end
   return x.dtype == y.dtype
     and same_lists(x.shape, y.shape, same_element)
     and same_lists(x.value, y.value, same_element)

@@ -27,6 +27,7 @@ static void build(void *argument) {
   model->measurements = oc_no_measurements(&model->program.arena);
   job->fill(&model->program, job->argument);
   oc_bindings_init(&model->bindings, &model->program);
+  model->bindings.measurements = &model->measurements;
 }
 
 opcost_status oc_model_new(opcost_model **out, opcost_engine *engine, const char *name,
@@ -143,7 +144,7 @@ static void apply_change(void *argument) {
   case VALUE: oc_bind_value(&model->bindings, c->tensor); break;
   case FETCH: oc_bind_fetch(&model->bindings, c->name); break;
   case MEASURE: oc_add_measured_time(&model->measurements, c->name, c->number); return;
-  case MEASURE_FILE: oc_read_measurements(&model->measurements, c->name); return;
+  case MEASURE_FILE: oc_read_measurements(&model->measurements, c->name); break;
   }
   oc_forget_analysis(model);
 }

@@ -62,6 +62,8 @@ static void make_summary(void *argument) {
                             .unitless = estimate->policy.unitless,
                             .unbound_dims = report->analysis->unbound,
                             .unbound_dim_count = report->analysis->unbound_count,
+                            .unknown_sizes = report->analysis->unknown_sizes.items,
+                            .unknown_size_count = report->analysis->unknown_sizes.count,
                             .unmatched_measurements = estimate->unmatched.items,
                             .unmatched_measurement_count = estimate->unmatched.count,
                             .mismatched_measurements = estimate->mismatched.items,
@@ -118,6 +120,30 @@ static void put_unbound_dims(oc_document *document, const opcost_summary *summar
   oc_close_list(document);
 }
 
+static void put_dims(oc_document *document, const char *key, const int64_t *dims, int rank) {
+  if (!dims || rank == OPCOST_UNKNOWN_RANK) return;
+  oc_open_list(document, key);
+  for (int i = 0; i < rank; i++) oc_put_integer(document, NULL, dims[i]);
+  oc_close_list(document);
+}
+
+static void put_unknown_sizes(oc_document *document, const opcost_summary *summary) {
+  if (!summary->unknown_size_count) return;
+  oc_open_list(document, "unknown_sizes");
+  for (size_t i = 0; i < summary->unknown_size_count; i++) {
+    const opcost_unknown_size *size = &summary->unknown_sizes[i];
+    oc_open_object(document, NULL);
+    oc_put_text(document, "node", size->node);
+    oc_put_text(document, "op", size->op);
+    oc_put_text(document, "tensor", size->tensor);
+    if (size->trips) oc_put_flag(document, "trips", true);
+    put_dims(document, "shape", size->dims, size->rank);
+    put_dims(document, "assumed", size->assumed_dims, size->rank);
+    oc_close_object(document);
+  }
+  oc_close_list(document);
+}
+
 static void put_unruled_ops(oc_document *document, const opcost_summary *summary) {
   oc_open_list(document, "unruled_ops");
   for (size_t i = 0; i < summary->unruled_op_count; i++) {
@@ -156,6 +182,7 @@ static void put_summary_fields(oc_document *document, const oc_query *query) {
   list_outputs(&outputs);
   oc_put_tensors(document, "outputs", outputs.result, outputs.count);
   put_unbound_dims(document, summary);
+  put_unknown_sizes(document, summary);
   put_unruled_ops(document, summary);
   if (summary->unentered_nodes)
     oc_put_integer(document, "unentered_nodes", summary->unentered_nodes);

@@ -21,6 +21,8 @@ typedef struct oc_dialect_info {
   /* NULL, or the op that holds a tensor in its attribute "value". That is stored like an
    * initializer, and so counts among the parameters even where the op does not run. */
   const char *constant_op;
+  /* Its exporters run a model and declare the sizes that they saw, even those that data decides. */
+  bool traced_shapes;
 } oc_dialect_info;
 
 bool oc_is_dialect(opcost_dialect dialect);

@@ -204,6 +204,17 @@ const oc_tensor *oc_tensor_assume(oc_pool *pool, const oc_tensor *tensor,
   return oc_tensor_intern(pool, &draft);
 }
 
+static int64_t one(void *context, int64_t dim) {
+  (void)context;
+  (void)dim;
+  return 1;
+}
+
+const oc_tensor *oc_tensor_assume_ones(oc_pool *pool, const oc_tensor *tensor) {
+  return oc_tensor_assume(pool, tensor,
+                          oc_tensor_map_dims(pool, oc_tensor_assumed(tensor), one, NULL));
+}
+
 static bool is_whole(double real) {
   bool fits = real > -0x1p63 && real < 0x1p63;
   return fits && (double)(int64_t)real == real;

@@ -42,7 +42,7 @@ typedef struct oc_tensor {
   const oc_element *value; /* flat; NULL if nothing of it is known */
   const struct oc_tensor *const *held; /* by a resource, list or sequence */
   uint32_t value_count, held_count;
-  const struct oc_tensor *assumed; /* itself if unbound input dims were 1; NULL if no different */
+  const struct oc_tensor *assumed; /* itself with assumed sizes for unknown dims, or NULL */
   bool absent;                     /* stands for an optional operand that is left out */
 
   /* Set by oc_tensor_intern(). */
@@ -75,6 +75,14 @@ const oc_tensor *oc_tensor_anonymous(oc_pool *pool, const oc_tensor *tensor);
 
 /* The tensor with `assumed` as its assumed self, so far as that agrees with it and tells more. */
 const oc_tensor *oc_tensor_assume(oc_pool *pool, const oc_tensor *tensor, const oc_tensor *assumed);
+
+/* The tensor with 1 assumed for each dim that is unknown and has no assumed size yet. */
+const oc_tensor *oc_tensor_assume_ones(oc_pool *pool, const oc_tensor *tensor);
+
+/* The assumed self of a tensor that has one, or else the tensor. */
+static inline const oc_tensor *oc_tensor_assumed(const oc_tensor *tensor) {
+  return tensor->assumed ? tensor->assumed : tensor;
+}
 
 /* How a rule set measures tensors. */
 typedef struct oc_sizing {

@@ -27,7 +27,10 @@ static void plan_model(oc_analysis *analysis, const oc_bindings *given, oc_scrip
 
   oc_inference inference;
   oc_inference_init(&inference, &analysis->context, bindings, oc_arena_child(arena));
-  oc_make_plan(&inference, analysis->rewritten.changed_by);
+  oc_flattened flattened = oc_make_plan(&inference, analysis->rewritten.changed_by);
+  /* A trace has a symbol for each unknown size, and those are listed as unbound dims. */
+  if (flattened.main.instance && !given->program->trace)
+    oc_list_unknown_sizes(&analysis->unknown_sizes, arena, flattened.main.instance);
   oc_arena_free(inference.scratch);
   oc_plan_settle_runs(&analysis->plan);
 

@@ -3,6 +3,7 @@
 #define OC_ANALYSIS_H
 
 #include "passes/cost.h"
+#include "passes/infer/unknowns.h"
 #include "passes/rewrite.h"
 #include "script/settings.h"
 
@@ -16,6 +17,7 @@ typedef struct oc_analysis {
   const opcost_unbound_dim *unbound;
   size_t unbound_count;
   oc_notes notes;
+  oc_unknown_sizes unknown_sizes;
   int64_t rules_revision, revision;
   bool complete;
   size_t references;

@@ -2,10 +2,10 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/suggest.h"
+#include "graph/lookup.h"
 
 static const oc_declared *declared_feed(const oc_program *program, const oc_terminal *feed) {
   const oc_node *node = &program->main->nodes.items[feed->edge.node];
@@ -21,7 +21,8 @@ static void list_symbols(oc_bindings *bindings, const oc_map *symbols) {
 
 void oc_bindings_init(oc_bindings *bindings, oc_program *program) {
   oc_map empty = {.arena = &program->arena};
-  *bindings = (oc_bindings){.program = program, .dims = empty, .formulas = empty, .inputs = empty};
+  *bindings = (oc_bindings){
+      .program = program, .dims = empty, .formulas = empty, .inputs = empty, .inner = empty};
   if (program->trace) {
     list_symbols(bindings, &program->trace->symbols);
     return;
@@ -70,7 +71,31 @@ static const char *feed_name(const oc_bindings *bindings, size_t i) {
   return bindings->program->feeds.items[i].name;
 }
 
+static bool declares_dim(const oc_node *node, const char *name) {
+  for (uint32_t port = 0; node->declared && port < node->output_count; port++) {
+    const oc_declared *declared = &node->declared[port];
+    for (int axis = 0; declared->dim_names && axis < declared->tensor->rank; axis++)
+      if (declared->dim_names[axis] && strcmp(declared->dim_names[axis], name) == 0) return true;
+  }
+  return false;
+}
+
+/* A dim that no input has, such as the count of what NonZero finds, is listed once it is bound. */
+static void list_inner_dim(oc_bindings *bindings, const char *name) {
+  const oc_program *program = bindings->program;
+  if (oc_map_find(&bindings->dims, name, strlen(name))) return;
+  for (size_t g = 0; g < program->graphs.count; g++) {
+    const oc_graph *graph = program->graphs.items[g];
+    for (size_t i = 0; i < graph->nodes.count; i++) {
+      if (!declares_dim(&graph->nodes.items[i], name)) continue;
+      oc_map_put(&bindings->dims, name, strlen(name), NULL)->number = OC_UNKNOWN_DIM;
+      return;
+    }
+  }
+}
+
 oc_entry *oc_dim_entry(oc_bindings *bindings, const char *name) {
+  list_inner_dim(bindings, name);
   oc_entry *entry = oc_map_find(&bindings->dims, name, strlen(name));
   if (!entry) unknown(bindings, "symbolic dim", name, dim_name, bindings->dims.entries.count);
   return entry;
@@ -104,20 +129,72 @@ static const oc_terminal *find_terminal(const oc_terminal *terminals, size_t cou
   return found;
 }
 
-static const oc_terminal *find_feed(const oc_bindings *bindings, const char *name) {
-  const oc_program *program = bindings->program;
-  const oc_terminal *feed = find_terminal(program->feeds.items, program->feeds.count, name);
-  if (!feed) unknown(bindings, "input", name, feed_name, program->feeds.count);
-  return feed;
+static void suggest_tensors(oc_suggestion *nearest, const oc_graph *graph) {
+  for (size_t i = 0; i < graph->nodes.count; i++) {
+    const oc_node *node = &graph->nodes.items[i];
+    for (uint32_t port = 0; node->output_names && port < node->output_count; port++)
+      oc_suggest(nearest, node->output_names[port]);
+    oc_suggest(nearest, node->name);
+  }
 }
 
-static oc_input_binding *binding_for(oc_bindings *bindings, uint32_t node) {
-  oc_entry *entry = oc_map_put(&bindings->inputs, &node, sizeof node, NULL);
+static _Noreturn void unknown_input(const oc_bindings *bindings, const char *name) {
+  const oc_program *program = bindings->program;
+  oc_suggestion nearest = {.given = name};
+  for (size_t i = 0; i < program->feeds.count; i++) oc_suggest(&nearest, feed_name(bindings, i));
+  if (!nearest.best) suggest_tensors(&nearest, program->main);
+  const char *hint = oc_suggestion_text(&nearest);
+  if (!nearest.best) hint = first_names(bindings, feed_name, program->feeds.count);
+  oc_fail(guard_of(bindings), OPCOST_ERROR_ARGUMENT, "the model has no input '%s'%s", name, hint);
+}
+
+/* A tensor that is about to be bound. */
+typedef struct target {
+  const oc_graph *graph;
+  const oc_node *node;
+  oc_edge edge;
+  bool is_input;
+} target;
+
+static target find_target(const oc_bindings *bindings, const char *name) {
+  const oc_program *program = bindings->program;
+  const oc_terminal *feed = find_terminal(program->feeds.items, program->feeds.count, name);
+  if (feed)
+    return (target){program->main, &program->main->nodes.items[feed->edge.node], feed->edge, true};
+  oc_found_tensor found = oc_find_tensor(program, name);
+  if (!found.graph || program->records) unknown_input(bindings, name);
+  const oc_node *node = &found.graph->nodes.items[found.edge.node];
+  bool is_fed = node->role == OC_INPUT || node->role == OC_FEED;
+  return (target){found.graph, node, found.edge, is_fed && found.graph == program->main};
+}
+
+/* NULL if the file says nothing of the tensor. */
+static const oc_declared *declared_target(target it) {
+  if (!it.node->declared || it.edge.port >= it.node->output_count) return NULL;
+  const oc_declared *declared = &it.node->declared[it.edge.port];
+  return declared->tensor ? declared : NULL;
+}
+
+static oc_input_binding *binding_for(oc_bindings *bindings, target it, const char *name) {
+  oc_tensor_place key = {it.graph->id, it.edge};
+  oc_entry *entry = NULL;
+  if (it.is_input)
+    entry = oc_map_put(&bindings->inputs, &it.edge.node, sizeof it.edge.node, NULL);
+  else
+    entry = oc_map_put(&bindings->inner, &key, sizeof key, NULL);
   if (!entry->pointer) {
-    oc_input_binding blank = {.node = node, .rank = OC_UNKNOWN_RANK};
+    oc_input_binding blank = {.name = oc_program_name(bindings->program, name, strlen(name)),
+                              .node = it.edge.node,
+                              .rank = OC_UNKNOWN_RANK};
     entry->pointer = oc_copy(&bindings->program->arena, &blank, 1, sizeof blank);
   }
   return entry->pointer;
+}
+
+const oc_input_binding *oc_inner_binding(const oc_bindings *bindings, oc_tensor_place place) {
+  if (!bindings->inner.entries.count) return NULL;
+  const oc_entry *entry = oc_map_find(&bindings->inner, &place, sizeof place);
+  return entry ? entry->pointer : NULL;
 }
 
 const oc_input_binding *oc_binding_of(const oc_bindings *bindings, uint32_t node) {
@@ -126,8 +203,8 @@ const oc_input_binding *oc_binding_of(const oc_bindings *bindings, uint32_t node
 }
 
 void oc_bind_input(oc_bindings *bindings, const opcost_tensor *input) {
-  const oc_terminal *feed = find_feed(bindings, input->name);
-  const oc_declared *declared = declared_feed(bindings->program, feed);
+  target it = find_target(bindings, input->name);
+  const oc_declared *declared = declared_target(it);
   if (input->rank > OC_MAX_RANK || input->rank < OC_UNKNOWN_RANK)
     oc_fail(guard_of(bindings), OPCOST_ERROR_LIMIT, "input '%s': rank %d is past the limit of %d",
             input->name, input->rank, OC_MAX_RANK);
@@ -139,15 +216,15 @@ void oc_bind_input(oc_bindings *bindings, const opcost_tensor *input) {
     oc_fail(guard_of(bindings), OPCOST_ERROR_ARGUMENT,
             "input '%s' is %s, so it takes %d dims, not %d", input->name,
             oc_tensor_to_text(declared->tensor).text, declared->tensor->rank, input->rank);
-  oc_input_binding *binding = binding_for(bindings, feed->edge.node);
+  oc_input_binding *binding = binding_for(bindings, it, input->name);
   binding->rank = input->rank;
   for (int i = 0; i < input->rank; i++)
     binding->dims[i] = input->dims[i] < 0 ? OC_UNKNOWN_DIM : input->dims[i];
 }
 
 void oc_bind_value(oc_bindings *bindings, const opcost_tensor *input) {
-  const oc_terminal *feed = find_feed(bindings, input->name);
-  const oc_declared *declared = declared_feed(bindings->program, feed);
+  target it = find_target(bindings, input->name);
+  const oc_declared *declared = declared_target(it);
   oc_dtype dtype = declared ? declared->tensor->dtype : OC_UNKNOWN;
   if (input->value_count > oc_value_limit(dtype))
     oc_fail(guard_of(bindings), OPCOST_ERROR_LIMIT,
@@ -161,55 +238,16 @@ void oc_bind_value(oc_bindings *bindings, const opcost_tensor *input) {
     if (floor(input->reals[i]) != input->reals[i])
       oc_fail(guard_of(bindings), OPCOST_ERROR_ARGUMENT, "input '%s' is %s, so it cannot be %g",
               input->name, oc_dtype_about(dtype)->name, input->reals[i]);
-  oc_input_binding *binding = binding_for(bindings, feed->edge.node);
+  oc_input_binding *binding = binding_for(bindings, it, input->name);
   OC_RESERVE(&bindings->program->arena, binding->value, input->value_count + 1);
   oc_fill_value(binding->value.items, dtype, input);
   binding->value.count = input->value_count;
   binding->has_value = true;
 }
 
-/* The length of the name before the colon of "name:1", or 0 if the text is not of that form. */
-static size_t split_port(uint32_t *port, const char *text) {
-  const char *colon = strrchr(text, ':');
-  if (!colon || !colon[1]) return 0;
-  char *end = NULL;
-  unsigned long number = strtoul(colon + 1, &end, 10);
-  if (*end || number >= OC_MAX_OPERANDS) return 0;
-  *port = (uint32_t)number;
-  return (size_t)(colon - text);
-}
-
-static uint32_t named_outputs(const oc_node *node) {
-  return node->output_names ? node->output_count : 0;
-}
-
-/* A tensor that a node names, else a node, else a node's output as in "name:1". The edge's node is
- * OC_NONE if there is none. */
-static oc_edge find_edge(const oc_graph *graph, const char *name) {
-  oc_edge found = {OC_NONE, OC_NONE};
-  uint32_t port = 0;
-  size_t stem = split_port(&port, name);
-  for (uint32_t i = 0; *name && i < graph->nodes.count; i++) {
-    const oc_node *node = &graph->nodes.items[i];
-    for (uint32_t p = 0; p < named_outputs(node); p++)
-      if (strcmp(node->output_names[p], name) == 0) return (oc_edge){i, p};
-    bool is_stem = stem && strncmp(node->name, name, stem) == 0 && !node->name[stem];
-    if (strcmp(node->name, name) == 0)
-      found = (oc_edge){i, OC_NONE};
-    else if (is_stem && found.node == OC_NONE)
-      found = (oc_edge){i, port};
-  }
-  return found;
-}
-
 static _Noreturn void unknown_fetch(const oc_bindings *bindings, const char *name) {
-  const oc_graph *graph = bindings->program->main;
   oc_suggestion nearest = {.given = name};
-  for (size_t i = 0; i < graph->nodes.count; i++) {
-    const oc_node *node = &graph->nodes.items[i];
-    for (uint32_t p = 0; p < named_outputs(node); p++) oc_suggest(&nearest, node->output_names[p]);
-    oc_suggest(&nearest, node->name);
-  }
+  suggest_tensors(&nearest, bindings->program->main);
   oc_fail(guard_of(bindings), OPCOST_ERROR_ARGUMENT, "the model has no tensor or node '%s'%s", name,
           oc_suggestion_text(&nearest));
 }
@@ -218,7 +256,7 @@ void oc_bind_fetch(oc_bindings *bindings, const char *name) {
   oc_program *program = bindings->program;
   const oc_graph *graph = program->main;
   const oc_terminal *output = find_terminal(graph->outputs.items, graph->outputs.count, name);
-  oc_terminal fetch = output ? *output : (oc_terminal){.edge = find_edge(graph, name)};
+  oc_terminal fetch = output ? *output : (oc_terminal){.edge = oc_find_edge(graph, name)};
   if (!output && fetch.edge.node == OC_NONE) unknown_fetch(bindings, name);
   fetch.name = oc_program_name(program, name, strlen(name));
   *OC_PUSH(&program->arena, bindings->fetches) = fetch;

@@ -1,10 +1,12 @@
-/* What a caller has said of a model's inputs and outputs. */
+/* What a caller has said of a model's tensors. */
 #ifndef OC_BINDINGS_H
 #define OC_BINDINGS_H
 
+#include "estimate/measured.h"
 #include "graph/graph.h"
 
 typedef struct oc_input_binding {
+  const char *name; /* as the caller first gave it */
   uint32_t node;
   int rank; /* OC_UNKNOWN_RANK if no shape is given */
   int64_t dims[OC_MAX_RANK];
@@ -12,13 +14,20 @@ typedef struct oc_input_binding {
   OC_LIST(oc_element) value;
 } oc_input_binding;
 
+typedef struct oc_tensor_place {
+  uint32_t graph; /* its id */
+  oc_edge edge;
+} oc_tensor_place;
+
 typedef struct oc_bindings {
   oc_program *program;
   oc_map dims;     /* by name: the `number` is the size, or OC_UNKNOWN_DIM */
   oc_map formulas; /* by a dim's name: NULL, or its formula; see dim_formulas.h */
   oc_map inputs;   /* by node: an oc_input_binding */
+  oc_map inner;    /* by oc_tensor_place: the same for any other tensor */
   OC_LIST(oc_terminal) fetches;
-  const void *rewrites; /* NULL, or the key under which the script has their list */
+  const oc_measurements *measurements; /* NULL, or those whose profiles may settle sizes */
+  const void *rewrites;                /* NULL, or the key under which the script has their list */
 } oc_bindings;
 
 /* Lists the dims that the program's inputs name. Everything lives in the program's arena. */
@@ -33,5 +42,7 @@ void oc_bind_fetch(oc_bindings *bindings, const char *name);
 
 /* NULL if nothing is said of that node of the main graph. */
 const oc_input_binding *oc_binding_of(const oc_bindings *bindings, uint32_t node);
+/* The same for a tensor of any graph that is no input of the model. */
+const oc_input_binding *oc_inner_binding(const oc_bindings *bindings, oc_tensor_place place);
 
 #endif

@@ -1,5 +1,7 @@
 #include "passes/flatten.h"
 
+#include <inttypes.h>
+
 #include "passes/infer/graph.h"
 #include "passes/weights.h"
 
@@ -64,6 +66,7 @@ static oc_placement place_body(const flattener *f, const oc_placement *at, const
   oc_frame frame = {.guess = body->guess, .times = body->times, .alternative = body->alternative};
   frame.prefix = oc_format(arena, "%s%s/", at->frame->prefix, owner->name);
   if (one_of_several) frame.prefix = oc_format(arena, "%s%s/", frame.prefix, body->graph->name);
+  if (body->trip) frame.prefix = oc_format(arena, "%strip%" PRId64 "/", frame.prefix, body->trip);
   if (!body->graph->is_function) frame.function = at->frame->function;
   return place_instance(f, body->instance, frame, outer_values(f, at, owner, body));
 }
@@ -81,12 +84,20 @@ static size_t place_bodies(const flattener *f, const oc_placement *at, uint32_t 
   return count;
 }
 
-/* The step keeps its bodies' results alive, and its outputs may be those results. */
-static void adopt_body(oc_plan *plan, uint32_t index, const oc_placement *body, bool returns) {
+/* False for a trip of a loop that a later trip follows. */
+static bool runs_last(const oc_shaping *shaping, size_t index) {
+  const oc_body *body = &shaping->bodies.items[index];
+  if (!body->trip || index + 1 == shaping->bodies.count) return true;
+  return body[1].graph != body->graph;
+}
+
+/* The step keeps alive the results of each body's last trip, and its outputs may be those. */
+static void adopt_body(oc_plan *plan, uint32_t index, const oc_placement *body, bool returns,
+                       bool is_last) {
   oc_step *step = &plan->steps.items[index];
   body->frame->owner = index;
   if (body->frame->guess) step->guess = body->frame->guess;
-  for (uint32_t i = 0; i < body->instance->result_count; i++) {
+  for (uint32_t i = 0; is_last && i < body->instance->result_count; i++) {
     const oc_terminal *result = &body->instance->wanted[i];
     uint32_t value = oc_value_at(body, result->edge, result->port_name);
     add_link(plan, value);
@@ -136,7 +147,8 @@ static void add_step(const flattener *f, const oc_placement *at, uint32_t index)
   add_values(plan, at, index, step);
   for (uint32_t i = 0; i < uses; i++) add_link(plan, input_value(at, node, i));
   for (size_t i = 0; i < body_count; i++)
-    adopt_body(plan, step, &at->nodes[index].bodies[i], inferred->shaping->bodies.items[i].returns);
+    adopt_body(plan, step, &at->nodes[index].bodies[i], inferred->shaping->bodies.items[i].returns,
+               runs_last(inferred->shaping, i));
   link_controls(plan, at, &plan->steps.items[step]);
 }
 

@@ -80,6 +80,25 @@ static void read_arguments(oc_body *body, oc_call *call) {
   }
 }
 
+static void read_trips(oc_body *body, const oc_call *call) {
+  lua_State *L = call->context->script->L;
+  lua_getfield(L, 3, "trip");
+  body->trip = lua_tointeger(L, -1);
+  lua_getfield(L, 3, "open");
+  body->open = lua_toboolean(L, -1);
+  lua_getfield(L, 3, "limit");
+  lua_Integer limit = lua_tointeger(L, -1);
+  bool is_input = limit >= 1 && limit <= call->query->node->input_count;
+  body->limit = is_input ? (uint32_t)limit - 1 : OC_NONE;
+  /* After the first trip, a tensor that has changed its size has left its first memory. */
+  for (size_t i = 0; body->trip > 1 && i < body->argument_count; i++) {
+    if (body->sources[i] == OC_NONE) continue;
+    const oc_tensor *first = oc_tensor_assumed(call->query->inputs[body->sources[i]]);
+    if (first->elements != oc_tensor_assumed(body->arguments[i])->elements)
+      body->sources[i] = OC_NONE;
+  }
+}
+
 static void read_how(oc_body *body, const oc_call *call) {
   lua_State *L = call->context->script->L;
   if (lua_isnoneornil(L, 3)) return;
@@ -93,6 +112,7 @@ static void read_how(oc_body *body, const oc_call *call) {
   body->alternative = lua_toboolean(L, -1);
   lua_getfield(L, 3, "returns");
   body->returns = lua_toboolean(L, -1) && !body->alternative;
+  read_trips(body, call);
 }
 
 typedef struct inference {
@@ -105,7 +125,7 @@ static void infer_body(void *argument) {
   job->query->infer(job->query, job->body);
 }
 
-typedef enum purpose { INFER, TRY, ENTER } purpose;
+typedef enum purpose { INFER, TRY, DIGEST, ENTER } purpose;
 
 static int infer(lua_State *L, purpose why) {
   oc_call *call = oc_shaping_call(L);
@@ -115,16 +135,21 @@ static int infer(lua_State *L, purpose why) {
   if (why == ENTER) read_how(&body, call);
   opcost_status status =
       oc_nested_protected_call(script, infer_body, &(inference){call->query, &body});
-  bool forgiven = why == TRY && status == OPCOST_ERROR_RULE && !script->exhausted;
+  bool may_fail = why == TRY || why == DIGEST;
+  bool forgiven = may_fail && status == OPCOST_ERROR_RULE && !script->exhausted;
   if (status != OPCOST_OK && !forgiven)
     oc_fail_within(script->guard, "in '%s': ", body.graph->name);
   script->located = false;
   if (forgiven) return 0;
   if (why == ENTER) *OC_PUSH(call->context->pool->arena, call->shaping->bodies) = body;
-  oc_push_tensors(script, body.results, body.result_count);
+  if (why == DIGEST)
+    lua_pushinteger(L, (lua_Integer)body.digest);
+  else
+    oc_push_tensors(script, body.results, body.result_count);
   return 1;
 }
 
 int oc_native_infer(lua_State *L) { return infer(L, INFER); }
 int oc_native_try(lua_State *L) { return infer(L, TRY); }
+int oc_native_digest(lua_State *L) { return infer(L, DIGEST); }
 int oc_native_enter(lua_State *L) { return infer(L, ENTER); }

@@ -9,9 +9,10 @@
 void oc_ask_shape(oc_shaping *out, oc_reads *reads, const oc_context *context,
                   const oc_shape_query *query);
 
-/* infer, try and enter, for the `native` module. */
+/* infer, try, digest and enter, for the `native` module. */
 int oc_native_infer(lua_State *L);
 int oc_native_try(lua_State *L);
+int oc_native_digest(lua_State *L);
 int oc_native_enter(lua_State *L);
 
 #endif

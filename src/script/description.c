@@ -89,6 +89,10 @@ void oc_push_description(const oc_script *script, const oc_tensor *tensor) {
     lua_pushboolean(L, true);
     lua_setfield(L, -2, "absent");
   }
+  if (tensor->assumed) {
+    oc_push_description(script, tensor->assumed);
+    lua_setfield(L, -2, "assumed");
+  }
   if (!tensor->held_count) return;
   lua_createtable(L, (int)tensor->held_count, 0);
   for (uint32_t i = 0; i < tensor->held_count; i++) {
@@ -162,8 +166,8 @@ static const oc_tensor *intern_with_value(oc_tensor draft, lua_State *L, oc_pool
 }
 
 static void check_keys(lua_State *L, int at) {
-  static const char *const keys[] = {"dtype",    "shape",  "value", "holds",
-                                     "shape_of", "absent", "name",  "strides"};
+  static const char *const keys[] = {"dtype",  "shape", "value",   "holds",  "shape_of",
+                                     "absent", "name",  "strides", "assumed"};
   const char *unknown = oc_push_unknown_key(L, at, keys, OC_COUNT(keys));
   if (unknown) luaL_error(L, "a tensor has 'dtype', 'shape', 'value' and 'holds', not %s", unknown);
 }
@@ -226,6 +230,9 @@ static const oc_tensor *check_description(const oc_script *script, oc_pool *pool
   draft.stride_count = read_dims(strides, script, push_list(L, at, "strides"));
   read_held(&draft, script, pool, at, depth);
   const oc_tensor *tensor = intern_with_value(draft, L, pool, at);
+  /* What a handle holds is assumed together with the handle. */
+  if (depth == 0 && lua_getfield(L, at, "assumed") != LUA_TNIL)
+    tensor = oc_tensor_assume(pool, tensor, check_tensor(script, pool, lua_gettop(L), 1));
   lua_settop(L, top);
   return tensor;
 }

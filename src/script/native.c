@@ -162,17 +162,27 @@ static int enters(lua_State *L) {
 }
 
 void oc_push_native(oc_script *script) {
-  static const luaL_Reg functions[] = {
-      {"getenv", get_variable},     {"shipped_rules", shipped_rules},
-      {"has_word", has_word},       {"is_dtype", is_dtype},
-      {"dialects", list_dialects},  {"fail", fail},
-      {"within", within},           {"new_params", new_params},
-      {"read_device", read_device}, {"func", enclosing_function},
-      {"type_of", type_of},         {"enters", enters},
-      {"time", oc_native_time},     {"evicted", oc_native_evicted},
-      {"infer", oc_native_infer},   {"try", oc_native_try},
-      {"enter", oc_native_enter},   {"equate", oc_native_equate},
-      {"place", oc_native_place},   {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"getenv", get_variable},
+                                       {"shipped_rules", shipped_rules},
+                                       {"has_word", has_word},
+                                       {"is_dtype", is_dtype},
+                                       {"dialects", list_dialects},
+                                       {"fail", fail},
+                                       {"within", within},
+                                       {"new_params", new_params},
+                                       {"read_device", read_device},
+                                       {"func", enclosing_function},
+                                       {"type_of", type_of},
+                                       {"enters", enters},
+                                       {"time", oc_native_time},
+                                       {"evicted", oc_native_evicted},
+                                       {"infer", oc_native_infer},
+                                       {"try", oc_native_try},
+                                       {"enter", oc_native_enter},
+                                       {"equate", oc_native_equate},
+                                       {"place", oc_native_place},
+                                       {"digest", oc_native_digest},
+                                       {NULL, NULL}};
   lua_createtable(script->L, 0, OC_COUNT(functions));
   lua_rawgeti(script->L, LUA_REGISTRYINDEX, script->anchor);
   luaL_setfuncs(script->L, functions, 1);

@@ -9,8 +9,8 @@ typedef struct oc_object {
   const oc_script *script;
   uint64_t serial;
   oc_kept type;
-  /* An op's step, or OC_NONE while shaping. A tensor's value, or while shaping the input that it
-   * is, or OC_NONE if it is neither. */
+  /* An op's step, or OC_NONE for the op that is being shaped. A tensor's value, or while shaping
+   * the input that it is, or OC_NONE if it is neither. */
   uint32_t index;
   uint32_t position; /* of a tensor among its op's inputs or outputs, from 1; else 0 */
   union {

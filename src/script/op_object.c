@@ -29,8 +29,8 @@ void oc_push_op(const oc_script *script, const oc_node *node, uint32_t step) {
 }
 
 static const oc_step *step_of(const oc_script *script, const oc_object *op) {
-  if (op->index == OC_NONE)
-    luaL_error(script->L, "a shape rule cannot see its op's outputs or neighbours");
+  if (script->call->query)
+    luaL_error(script->L, "a shape rule cannot see its op's outputs or consumers");
   return &script->call->context->plan->steps.items[op->index];
 }
 
@@ -49,7 +49,10 @@ static const oc_tensor *push_operand(const oc_script *script, const oc_object *o
   const oc_call *call = script->call;
   uint32_t index = i;
   const oc_tensor *tensor = NULL;
-  if (call->query) {
+  if (call->query && op->index != OC_NONE) {
+    index = OC_NONE; /* it is an input of a producer, not of the rule's own op */
+    tensor = call->query->source(call->query->pass, op->node, i).tensor;
+  } else if (call->query) {
     tensor = call->query->inputs[i];
   } else {
     index = value_of(script, op, side, i);
@@ -115,7 +118,7 @@ static int op_field(lua_State *L) {
   case SCOPE: push_own_text(script, op->node->scope); break;
   case DEVICE: push_own_text(script, op->node->device); break;
   case OUTPUT_COUNT:
-    if (op->index != OC_NONE)
+    if (!script->call->query)
       lua_pushinteger(L, operand_count(script, op, OUTPUTS));
     else
       lua_pushinteger(L, op->node->output_names ? op->node->output_count : 0);
@@ -138,6 +141,17 @@ static int present_operand(lua_State *L, int side) {
 static int op_input(lua_State *L) { return present_operand(L, INPUTS); }
 static int op_output(lua_State *L) { return present_operand(L, OUTPUTS); }
 
+/* While shapes are inferred there is no plan, so an op's index is its place in its own graph. */
+static int push_inferred_producer(const oc_script *script, const oc_node *node, uint32_t input) {
+  const oc_shape_query *query = script->call->query;
+  oc_source source = {0};
+  if (query->source) source = query->source(query->pass, node, input);
+  if (!source.node) return 1;
+  oc_push_op(script, source.node, source.edge.node);
+  lua_pushinteger(script->L, source.edge.port + 1);
+  return 2;
+}
+
 static int op_producer(lua_State *L) {
   const oc_script *script = oc_running_script(L);
   const oc_object *op = oc_check_object(script, 1, OC_KEPT_OP_TYPE);
@@ -145,6 +159,7 @@ static int op_producer(lua_State *L) {
   script->call->reads->node = true;
   lua_pushnil(L);
   if (i < 1 || i > op->node->input_count) return 1;
+  if (script->call->query) return push_inferred_producer(script, op->node, (uint32_t)i - 1);
   uint32_t value = value_of(script, op, INPUTS, (uint32_t)i - 1);
   const oc_plan *plan = script->call->context->plan;
   uint32_t producer = plan->values.items[value].producer;

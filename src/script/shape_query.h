@@ -13,7 +13,11 @@ typedef struct oc_body {
   int64_t times;
   const char *guess;
   bool alternative, returns;
-  const struct oc_instance *instance; /* set by inference, as are the results */
+  int64_t trip;   /* from 1, if the op enters the graph for several trips that differ; else 0 */
+  bool open;      /* data decides `times` */
+  uint32_t limit; /* the op's input whose value would settle `times`, or OC_NONE */
+  const struct oc_instance *instance; /* set by inference, as is the rest */
+  uint64_t digest;
   const oc_tensor **results;
   size_t result_count;
 } oc_body;
@@ -31,13 +35,24 @@ typedef struct oc_refinement {
   const oc_tensor *shaped;
 } oc_refinement;
 
+/* An input of a node that is inferred already, or is being so. */
+typedef struct oc_source {
+  const oc_tensor *tensor;
+  const oc_node *node; /* that makes it; NULL unless that is an op with a shape rule */
+  oc_edge edge;
+} oc_source;
+
 /* One question to a shape rule. */
 typedef struct oc_shape_query {
   const oc_node *node;
+  uint32_t graph, index;          /* its graph's id, and its place there */
   const oc_tensor *const *inputs; /* data inputs, then captures */
   const oc_function *function;
   void (*infer)(const struct oc_shape_query *query, oc_body *body);
   void *inferrer;
+  /* NULL where the node is inferred apart from its graph. */
+  oc_source (*source)(void *pass, const oc_node *node, uint32_t input);
+  void *pass;
   int depth; /* how many graphs lie around the node's own */
 } oc_shape_query;
 
@@ -50,5 +65,12 @@ typedef struct oc_shaping {
   OC_LIST(oc_refinement) refinements;
   OC_LIST(oc_body) bodies; /* those that are entered */
 } oc_shaping;
+
+/* The first entered body whose trip count data decides, or NULL. The shaping may be NULL. */
+static inline const oc_body *oc_open_loop(const oc_shaping *shaping) {
+  for (size_t i = 0; shaping && i < shaping->bodies.count; i++)
+    if (shaping->bodies.items[i].open) return &shaping->bodies.items[i];
+  return NULL;
+}
 
 #endif

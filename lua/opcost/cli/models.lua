@@ -97,7 +97,8 @@ function models.set_shapes(model, args, peers)
   for _, dim in ipairs(args.dim or {}) do sizes[dim.name] = dim.value end
   for _, input in ipairs(args.input or {}) do model:set_input(input.name, shape_of(input, sizes, elsewhere)) end
   for _, dim in ipairs(args.dim or {}) do
-    if not (next(own) or elsewhere[dim.name]) then
+    -- A dim that only an inner tensor has is not listed, and is found by binding it.
+    if not (next(own) or elsewhere[dim.name] or pcall(model.bind_dim, model, dim.name, dim.value)) then
       local message = "the model has no symbolic dim '%s', nor any other; name it in a shape, as in --input NAME=%s,8"
       error(message:format(dim.name, dim.name), 0)
     end

@@ -3,7 +3,9 @@ local op_types = require("opcost.report.op_types")
 local opcost = require("opcost")
 local selection = require("opcost.report.selection")
 local units = require("opcost.report.units")
+local unknowns = require("opcost.report.unknowns")
 local unused = require("opcost.report.unused")
+local wording = require("opcost.report.words")
 
 local notes = {}
 
@@ -11,57 +13,9 @@ local notes = {}
 ---@field engine opcost.Engine
 ---@field model opcost.Model
 
-local MOST_NAMED, MOST_REASONS = 8, 3
+local MOST_REASONS = 3
 
----@param words string[]
----@return string
-local function some_of(words)
-  local listed = table.concat(words, ", ", 1, math.min(#words, MOST_NAMED))
-  if #words <= MOST_NAMED then return listed end
-  return ("%s and %s more"):format(listed, units.exact(#words - MOST_NAMED))
-end
-
----@param word string
----@return string # as a shell needs it
-local function quoted(word)
-  if word:find("^[%w_.:/=+-]+$") then return word end
-  return "'" .. word:gsub("'", [['\'']]) .. "'"
-end
-
----@param model opcost.Model
----@return table<string, string> # by input, as --input takes them, with N for an unknown dim
-local function input_shapes(model)
-  local shapes = {}
-  for _, input in ipairs(model:info().inputs) do
-    local shape = input.shape
-    if type(shape) == "table" then shapes[input.name] = table.concat(shape, "x"):gsub("%-%d+", "N") end
-  end
-  return shapes
-end
-
----@param dim { input: string, name: string? }
----@param shapes table<string, string>
----@return string
-local function flag_that_binds(dim, shapes)
-  if dim.name then return "--dim " .. quoted(dim.name .. "=N") end
-  local shape = shapes[dim.input] or "SHAPE"
-  return "--input " .. quoted(dim.input .. "=" .. shape)
-end
-
----@param unbound table[] the report's `unbound_dims`
----@param model opcost.Model
----@return string?
-local function unbound_note(unbound, model)
-  if #unbound == 0 then return nil end
-  local shapes = input_shapes(model)
-  local flags, seen = {}, {}
-  for _, dim in ipairs(unbound) do
-    local flag = flag_that_binds(dim, shapes)
-    if not seen[flag] then table.insert(flags, flag) end
-    seen[flag] = true
-  end
-  return ("Unknown input dims count as 1. Settle them with %s."):format(some_of(flags))
-end
+local some_of, quoted = wording.some_of, wording.quoted
 
 ---@param op string one that has no cost rule
 ---@param view opcost.Subject
@@ -103,7 +57,10 @@ local function marked_note(figures)
   local share = units.share(figures:spent_by(marked), figures.totals[figures.measure])
   if share == "-" then share = "none" end
   local nodes = units.plural(#marked, "node")
-  return ("~ marks a guess: %s of the total, in %s. Why: %s."):format(share, nodes, table.concat(words, "; "))
+  local note = ("~ marks a guess: %s of the total, in %s. Why: %s."):format(share, nodes, table.concat(words, "; "))
+  local summary = figures.summary
+  if #summary.unbound_dims == 0 and not summary.unknown_sizes then return note end
+  return note .. " That share is of the work as counted: the real work may be many times the total."
 end
 
 ---@param summary table
@@ -149,7 +106,7 @@ function notes.gaps(figures, view)
   gaps[#gaps + 1] = unentered_note(summary.unentered_nodes)
   gaps[#gaps + 1] = unmatched_note(summary.unmatched_measurements)
   gaps[#gaps + 1] = mismatched_note(summary.mismatched_measurements)
-  gaps[#gaps + 1] = unbound_note(summary.unbound_dims, view.model)
+  for _, note in ipairs(unknowns.notes(summary, view.model)) do gaps[#gaps + 1] = note end
   gaps[#gaps + 1] = unruled_note(summary.unruled_ops, view)
   return gaps
 end

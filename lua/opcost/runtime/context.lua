@@ -51,6 +51,7 @@ return function(evaluator, params, device)
     cost = function(_, op) return costs.ask(evaluator, op, math.huge) end,
     infer = inferring(evaluator, native.infer),
     try = inferring(evaluator, native.try),
+    digest = inferring(evaluator, native.digest),
     enter = inferring(evaluator, native.enter),
     enters = function(_, op) return native.enters(op) end,
     time = function(_, kernel) return native.time(kernel) end,

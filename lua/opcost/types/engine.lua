@@ -190,6 +190,15 @@ function Model:estimate() end
 ---@field peak_bytes integer
 ---@field peak_activation_bytes integer
 
+---A node at which an unknown size starts.
+---@class opcost.UnknownSize
+---@field node string
+---@field op string
+---@field tensor? string for `set_input`; with `trips`, for `set_value`
+---@field trips? boolean the size is a loop's trip count
+---@field shape? integer[]
+---@field assumed? integer[] the shape as it was counted; nil if each unknown dim counted as 1
+
 ---@class opcost.Summary
 ---@field version integer
 ---@field model string
@@ -200,6 +209,7 @@ function Model:estimate() end
 ---@field totals opcost.Totals
 ---@field outputs opcost.ReportTensor[]
 ---@field notes? string[] what was assumed of the model, such as its sizes
+---@field unknown_sizes? opcost.UnknownSize[]
 ---@field unbound_dims { input: string, axis: integer?, name: string? }[]
 ---@field unruled_ops { op: string, nodes: integer }[]
 ---@field unentered_nodes? integer calls, loops and branches, if the rules do not enter them

@@ -12,6 +12,7 @@
 ---@field shape_of? opcost.Tensor where there is no `shape`: it has this tensor's, even if that is yet to be learnt
 ---@field value? (number|opcost.UnknownElement)[]
 ---@field holds? (opcost.Tensor|opcost.TensorSpec)[]
+---@field assumed? opcost.TensorSpec what it counts as, where dims or elements are unknown
 ---@field absent? boolean
 ---@field name? string
 
@@ -149,6 +150,9 @@ function Op:runs(times, reason) end
 ---@field guess? string why the body's place in the estimate is a guess
 ---@field alternative? boolean only the most expensive of such bodies counts
 ---@field returns? boolean the op's outputs are the body's
+---@field trip? integer the number of the trip, where a loop enters its body for several that differ
+---@field open? boolean data decides `times`, so the report names the op
+---@field limit? integer the op's input whose value would settle `times`
 
 ---@class opcost.Context
 ---@field device opcost.Device
@@ -187,6 +191,12 @@ function Context:infer(graph, inputs) end
 ---@param inputs (opcost.Tensor|opcost.TensorSpec)[]
 ---@return opcost.Tensor[]? outputs
 function Context:try(graph, inputs) end
+
+---A number that is equal for inputs with which the graph has the same shapes, branches and trips; nil as for `try`.
+---@param graph opcost.Graph
+---@param inputs (opcost.Tensor|opcost.TensorSpec)[]
+---@return integer?
+function Context:digest(graph, inputs) end
 
 ---As `infer`, and the graph's nodes become part of the estimate.
 ---@param graph opcost.Graph

@@ -9,6 +9,7 @@ local measure = require("families.operands")
 local operands = require("ops.onnx.common.operands")
 local p = require("families.primitives")
 local resize = require("families.resize")
+local selections = require("shapes.selections")
 local shapes = require("shapes.shapes")
 local values = require("shapes.values")
 local sampling = require("ops.onnx.common.sampling")
@@ -97,7 +98,13 @@ rules:op("MaxRoiPool", {
 
 rules:op("NonMaxSuppression", {
   -- A batch, a class and a box for each box that is kept.
-  shape = function() return { dtype = "int64", shape = { -1, 3 } } end,
+  shape = function(op)
+    local batch, classes, boxes = table.unpack(shape_of(op, 2, 3))
+    local limit = 0 -- as ONNX defines it, for a node that gives none
+    if op:input(3) then limit = values.known(operands.scalar(op, 3)) or boxes end
+    local kept = dims.product { batch, classes, dims.min(boxes, math.max(limit, 0)) }
+    return selections.sized("int64", { -1, 3 }, 1, kept)
+  end,
   cost = function(op)
     local scores = input(op, 2)
     return algorithms.suppression(scores, scores:dim(-1), op:input(3))

@@ -1,4 +1,4 @@
--- Ops that find elements. Where the result is as large as what they find, that dim is unknown.
+-- Ops that find elements. Where the result is as large as what they find, that dim is unknown and has an assumed size.
 local attribute = require("ops.onnx.common.attribute")
 local dims = require("shapes.dims")
 local elementwise = require("families.elementwise")
@@ -8,11 +8,21 @@ local measure = require("families.operands")
 local operands = require("ops.onnx.common.operands")
 local p = require("families.primitives")
 local reduction = require("families.reduction")
+local selections = require("shapes.selections")
 local shapes = require("shapes.shapes")
 local values = require("shapes.values")
 
 local rules = require("opcost.rules").new { dialect = "onnx" }
 local input, output, like, shape_of = operands.input, operands.output, operands.like, operands.shape_of
+
+---@type shapes.MaskRoles
+local MASK_ROLES = {
+  TopK = "top", ArgMax = "arg", ArgMin = "arg", Equal = "equal", OneHot = "one_hot", ScatterElements = "scatter",
+  Scatter = "scatter", Cast = "keep", CastLike = "keep", Identity = "keep", Reshape = "keep", Flatten = "keep",
+  Squeeze = "keep", Unsqueeze = "keep", Transpose = "keep", Expand = "keep", Gather = "pick",
+  Slice = "pick", Split = "split", Greater = "positive", ReduceMax = "any", ReduceSum = "any", And = "and", Mul = "and",
+  Not = "not",
+}
 
 ---@param shape shapes.Shape
 ---@return opcost.TensorSpec
@@ -77,7 +87,8 @@ rules:op("NonZero", {
     local found = nonzero(x)
     local coordinates = x.rank or -1
     if coordinates == 0 then coordinates = -1 end -- runtimes disagree on how many a scalar has
-    local result = indices { coordinates, found and #found or -1 }
+    if not found then return selections.sized("int64", { coordinates, -1 }, 2, selections.expected(op, 1, MASK_ROLES)) end
+    local result = indices { coordinates, #found }
     if x.rank == 1 then result.value = found end
     return result
   end,
@@ -86,13 +97,14 @@ rules:op("NonZero", {
 
 rules:op("Compress", {
   shape = function(op)
-    local shape = shape_of(op, 1)
-    local found = nonzero(input(op, 2))
-    local count = found and #found or -1
     local axis = optional_axis(op)
-    if not axis then return like(op, { count }) end
-    if shape then shape[shapes.axis(axis, #shape)] = count end
-    return like(op, shape)
+    local shape = shape_of(op, 1)
+    if not axis then shape = { -1 } end
+    if not shape then return like(op, nil) end
+    local position = shapes.axis(axis or 0, #shape)
+    local found = nonzero(input(op, 2))
+    if found then return like(op, shapes.with(shape, position, #found)) end
+    return selections.sized(input(op, 1).dtype, shape, position, selections.expected(op, 2, MASK_ROLES))
   end,
   cost = function(op) return sized_by_data(op, elementwise(op, p.filter, input(op, 2))) end,
 })
@@ -106,24 +118,27 @@ local function unique_cost(op)
 end
 
 -- The outputs are the distinct values, where each first occurs, which of them each input is, and their counts.
+-- Every element counts as distinct.
 rules:op("Unique", {
   shape = function(op)
-    local shape = shape_of(op, 1)
     local axis = optional_axis(op)
-    local distinct, searched = nil, -1
-    if not axis then
-      distinct, searched = { -1 }, dims.product(shape)
-    elseif shape then
-      local position = shapes.axis(axis, #shape)
-      distinct, searched = shapes.with(shape, position, -1), shape[position]
-    end
-    return like(op, distinct), indices { -1 }, indices { searched }, indices { -1 }
+    local shape = shape_of(op, 1)
+    if not axis then shape = { dims.product(shape) } end
+    local position = shape and shapes.axis(axis or 0, #shape) or 1
+    local searched = shape and shape[position] or -1
+    local for_each_distinct = selections.sized("int64", { -1 }, 1, searched)
+    local distinct = selections.sized(input(op, 1).dtype, shape, position, searched)
+    return distinct, for_each_distinct, indices { searched }, for_each_distinct
   end,
   cost = unique_cost,
 })
 
 rules:op("com.microsoft:Unique", {
-  shape = function(op) return like(op, { -1 }), indices(shape_of(op, 1, 1)), indices { -1 } end,
+  shape = function(op)
+    local searched = shape_of(op, 1, 1)[1]
+    local distinct = selections.sized(input(op, 1).dtype, { -1 }, 1, searched)
+    return distinct, indices { searched }, selections.sized("int64", { -1 }, 1, searched)
+  end,
   cost = unique_cost,
 })
 

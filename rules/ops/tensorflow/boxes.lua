@@ -5,6 +5,8 @@ local counted = require("families.operands")
 local dims = require("shapes.dims")
 local free = require("families.free")
 local operands = require("ops.tensorflow.common.operands")
+local selections = require("shapes.selections")
+local tensors = require("shapes.tensors")
 
 local input, like = operands.input, operands.like
 
@@ -20,15 +22,39 @@ rules:op({ "SampleDistortedBoundingBox", "SampleDistortedBoundingBoxV2", "Statel
   cost = free.control,
 })
 
----The indices of the boxes that are kept.
+---The most boxes that may be kept, as a dim.
 ---@param op opcost.Op
+---@return integer
+local function most_kept(op)
+  local count = operands.length(op, 2)
+  local limit = tensors.number(op:input(3))
+  return dims.min(count, math.max(limit or count, 0))
+end
+
+---One element for each box that is kept.
+---@param op opcost.Op
+---@param dtype string
 ---@return opcost.TensorSpec
-local function kept_boxes(op)
+local function for_kept_boxes(op, dtype)
   local count = operands.length(op, 2)
   local columns = op.type == "NonMaxSuppressionWithOverlaps" and count or CORNERS
   operands.fitting(op, 1, { count, columns })
-  local kept = op.attrs.pad_to_max_output_size and operands.dim(op, 3) or -1
-  return { dtype = "int32", shape = { kept } }
+  if op.attrs.pad_to_max_output_size then return { dtype = dtype, shape = { operands.dim(op, 3) } } end
+  return selections.sized(dtype, { -1 }, 1, most_kept(op))
+end
+
+---@param op opcost.Op
+---@return opcost.TensorSpec
+local function kept_boxes(op) return for_kept_boxes(op, "int32") end
+
+---How many of the results are boxes, and not padding.
+---@param op opcost.Op
+---@return opcost.TensorSpec
+local function valid_count(op)
+  local count = { dtype = "int32", shape = {} }
+  local kept = most_kept(op)
+  if kept >= 0 then count.assumed = { dtype = "int32", shape = {}, value = { kept } } end
+  return count
 end
 
 ---@param op opcost.Op
@@ -41,8 +67,6 @@ local function suppression_cost(op)
   return algorithms.suppression(scores, boxes, op:input(3))
 end
 
-local VALID_COUNT = { dtype = "int32", shape = {} }
-
 rules:op({ "NonMaxSuppression", "NonMaxSuppressionV2", "NonMaxSuppressionV3", "NonMaxSuppressionWithOverlaps" }, {
   shape = kept_boxes,
   cost = suppression_cost,
@@ -50,16 +74,13 @@ rules:op({ "NonMaxSuppression", "NonMaxSuppressionV2", "NonMaxSuppressionV3", "N
 
 rules:op("NonMaxSuppressionV4", {
   outputs = { "selected_indices", "valid_outputs" },
-  shape = function(op) return kept_boxes(op), VALID_COUNT end,
+  shape = function(op) return kept_boxes(op), valid_count(op) end,
   cost = suppression_cost,
 })
 
 rules:op("NonMaxSuppressionV5", {
   outputs = { "selected_indices", "selected_scores", "valid_outputs" },
-  shape = function(op)
-    local kept = kept_boxes(op)
-    return kept, like(op, kept.shape), VALID_COUNT
-  end,
+  shape = function(op) return kept_boxes(op), for_kept_boxes(op, input(op, 1).dtype), valid_count(op) end,
   cost = suppression_cost,
 })
 

@@ -101,15 +101,19 @@ rules:op({ "Case", "StatelessCase", "CaseRegion" }, {
   cost = function(op) return calls.work(case_at(op, 1)) end,
 })
 
----Whether a carried tensor changes in shape from one trip to another.
----@param initial shapes.State
----@param settled shapes.State
----@return boolean
-local function changes_shape(initial, settled)
-  for i, tensor in ipairs(initial) do
-    if dims.product(tensor.shape) >= 0 and dims.product(settled[i].shape) < 0 then return true end
+---The place of an unknown integer that would decide the condition, such as the length of a sequence.
+---@param loop shapes.Loop
+---@return integer?
+local function unknown_limit(loop)
+  if loop.test(loop.initial) ~= nil then return nil end
+  for i, tensor in ipairs(loop.initial) do
+    local is_integer = tensor.dtype == "int32" or tensor.dtype == "int64"
+    if is_integer and tensor.shape and #tensor.shape == 0 and not tensors.number(tensor) then
+      local state = table.move(loop.initial, 1, #loop.initial, 1, {})
+      state[i] = { dtype = tensor.dtype, shape = {}, value = { 0 } }
+      if loop.test(state) == false then return i end
+    end
   end
-  return false
 end
 
 ---@param op opcost.Op
@@ -122,18 +126,15 @@ local function loop_results(op, ctx, test, body)
   if #body.outputs < #initial then fail("the body has %d outputs for %d inputs", #body.outputs, #initial) end
   local loop = {
     initial = initial,
+    body = body,
+    condition = test,
     step = function(state) return calls.completed(op, ctx:infer(body, state)) end,
     test = function(state) return truth(ctx:infer(test, state)[1]) end,
   }
   local settled = loops.settle(initial, loop.step)
   local count, guess = loops.estimate(loop, settled)
-  ctx:enter(test, settled, { times = count + 1, guess = guess })
-  ctx:enter(body, settled, { times = count, guess = guess })
-  if guess then return table.unpack(settled) end
-
-  local final = loops.final(loop, settled, count)
-  if changes_shape(initial, settled) then final = loops.refine(final, initial, loop.step, count) end
-  return table.unpack(final, 1, #initial)
+  if guess then loop.limit = unknown_limit(loop) end
+  return table.unpack(loops.enter(ctx, loop, settled, count, guess), 1, #initial)
 end
 
 ---@param test_name string the attribute with the condition

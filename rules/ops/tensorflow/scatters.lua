@@ -118,6 +118,7 @@ local function broadcast_to_slice(op, work)
   local target = handles.contents(input(op, 1))
   local slice = strided.select(op, target and target.shape)
   local elements = dims.product(slice)
+  if elements < 0 then work.inaccurate = "the size of the slice is unknown, and counts as that of the value" end
   return costs.broadcast_updates(work, input(op, 5), elements, 1)
 end
 

@@ -6,14 +6,25 @@ local fail = require("shapes.fail")
 local operands = require("ops.tensorflow.common.operands")
 local p = require("families.primitives")
 local reduction = require("families.reduction")
+local selections = require("shapes.selections")
 local shapes = require("shapes.shapes")
 
 local input, like = operands.input, operands.like
 
 local rules = require("opcost.rules").new { dialect = "tensorflow" }
 
+---@type shapes.MaskRoles
+local MASK_ROLES = {
+  TopK = "top", TopKV2 = "top", ArgMax = "arg", ArgMin = "arg", Equal = "equal", OneHot = "one_hot", Cast = "keep",
+  Identity = "keep", StopGradient = "keep", Reshape = "keep", Squeeze = "keep", ExpandDims = "keep", Transpose = "keep",
+  Tile = "keep", GatherV2 = "pick", StridedSlice = "pick", Slice = "pick", Unpack = "split", Greater = "positive",
+  NotEqual = "positive", Any = "any", Max = "any", Sum = "any", LogicalAnd = "and", Mul = "and", LogicalNot = "not",
+}
+
 rules:op("Where", {
-  shape = function(op) return { dtype = "int64", shape = { -1, input(op, 1).rank or -1 } } end,
+  shape = function(op)
+    return selections.sized("int64", { -1, input(op, 1).rank or -1 }, 1, selections.expected(op, 1, MASK_ROLES))
+  end,
   cost = costs.per_element(p.filter, 1),
 })
 
@@ -74,7 +85,8 @@ local function unique(op)
   if axes and #axes == 0 then shape = operands.ranked(op, 1, 1) end
   if not (shape and axes) then return like(op, shapes.filled(shape and #shape)), { dtype = dtype, shape = { -1 } } end
   local position = shapes.axis(axes[1] or 0, #shape)
-  return like(op, shapes.with(shape, position, -1)), { dtype = dtype, shape = { shape[position] } }
+  local searched = shape[position]
+  return selections.sized(input(op, 1).dtype, shape, position, searched), { dtype = dtype, shape = { searched } }
 end
 
 local INT32_INDICES = { out_idx = "int32" }
@@ -93,7 +105,7 @@ rules:op({ "UniqueWithCounts", "UniqueWithCountsV2" }, {
   outputs = { "y", "idx", "count" },
   shape = function(op)
     local distinct, numbers = unique(op)
-    return distinct, numbers, { dtype = numbers.dtype, shape = { -1 } }
+    return distinct, numbers, selections.sized(numbers.dtype, { -1 }, 1, numbers.shape[1])
   end,
   cost = hash_cost,
 })
@@ -104,7 +116,10 @@ rules:op({ "UniqueWithCounts", "UniqueWithCountsV2" }, {
 ---@return opcost.TensorSpec places
 local function list_difference(op)
   local all, unwanted = operands.integers(op, 1), operands.integers(op, 2)
-  if not (all and unwanted) then return like(op, { -1 }), { dtype = op.attrs.out_idx, shape = { -1 } } end
+  if not (all and unwanted) then
+    local most = operands.length(op, 1)
+    return selections.sized(input(op, 1).dtype, { -1 }, 1, most), selections.sized(op.attrs.out_idx, { -1 }, 1, most)
+  end
   local dropped, kept, places = {}, {}, {}
   for _, element in ipairs(unwanted) do
     dropped[element] = true

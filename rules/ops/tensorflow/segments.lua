@@ -8,6 +8,7 @@ local fail = require("shapes.fail")
 local indexing = require("families.indexing")
 local operands = require("ops.tensorflow.common.operands")
 local p = require("families.primitives")
+local selections = require("shapes.selections")
 local shapes = require("shapes.shapes")
 local values = require("shapes.values")
 
@@ -161,8 +162,13 @@ sparse_segment_ops("SparseSegmentSqrtN", p.multiply)
 rules:op("DynamicPartition", {
   shape = function(op, ctx)
     local row = row_of(operands.shape(op, 1), operands.shape(op, 2), ctx)
-    local part = like(op, shapes.join({ -1 }, row))
-    return operands.copies(part, operands.output_count(op, "num_partitions"))
+    local rows = dims.product(operands.shape(op, 2))
+    local count = operands.output_count(op, "num_partitions")
+    local parts = {}
+    for i = 1, count do
+      parts[i] = selections.sized(input(op, 1).dtype, shapes.join({ -1 }, row), 1, selections.even_part(rows, count, i - 1))
+    end
+    return table.unpack(parts)
   end,
   -- However the rows are shared out, each is written once.
   cost = function(op)

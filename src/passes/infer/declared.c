@@ -90,7 +90,8 @@ const oc_tensor *oc_with_declared(const oc_inference *inference, const oc_tensor
     draft.held = stated->held;
     draft.held_count = stated->held_count;
   }
-  if (!tensor->value && tensor->rank == OC_UNKNOWN_RANK) {
+  bool lacks_all = !tensor->value && tensor->rank == OC_UNKNOWN_RANK;
+  if (lacks_all || (wins && stated->value_known)) {
     draft.value = stated->value;
     draft.value_count = stated->value_count;
   }

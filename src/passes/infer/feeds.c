@@ -1,9 +1,10 @@
 #include "passes/infer/feeds.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #include "passes/infer/declared.h"
+#include "passes/infer/given.h"
+#include "passes/infer/profiled.h"
 #include "passes/infer/sizes.h"
 
 static const oc_node *main_node(const oc_inference *inference, uint32_t index) {
@@ -15,25 +16,6 @@ static void note_unbound(oc_inference *inference, uint32_t node, const char *nam
   *OC_PUSH(inference->context->pool->arena, inference->unbound) = dim;
 }
 
-/* A value settles the shape of a scalar or a list, and must fit any other. */
-static void apply_value(oc_tensor *draft, int64_t *dims, const oc_inference *inference,
-                        const oc_input_binding *binding) {
-  oc_pool *pool = inference->context->pool;
-  int64_t count = (int64_t)binding->value.count;
-  if (draft->rank == OC_UNKNOWN_RANK) {
-    draft->rank = count == 1 ? 0 : 1;
-    dims[0] = count;
-  }
-  if (draft->rank == 1 && dims[0] < 0) dims[0] = count;
-  const oc_tensor *shaped = oc_tensor_intern(pool, draft);
-  if (!shaped->known || shaped->elements != count)
-    oc_fail(pool->arena->guard, OPCOST_ERROR_ARGUMENT,
-            "input '%s' is %s, which a value of length %" PRId64 " does not fit",
-            main_node(inference, binding->node)->name, oc_tensor_to_text(shaped).text, count);
-  draft->value = binding->value.items;
-  draft->value_count = (uint32_t)count;
-}
-
 /* The input as declared and bound. `dims` is room for its dims. */
 static oc_tensor bound_draft(int64_t *dims, const oc_inference *inference, uint32_t node) {
   const oc_declared *declared = main_node(inference, node)->declared;
@@ -43,9 +25,14 @@ static oc_tensor bound_draft(int64_t *dims, const oc_inference *inference, uint3
     draft.rank = binding->rank;
     draft.dims = binding->dims;
   }
+  const oc_profiled_shape *profiled = oc_profiled_input(inference, node);
+  if (profiled) {
+    draft.rank = profiled->rank;
+    draft.dims = profiled->dims;
+  }
   for (int i = 0; i < draft.rank; i++) dims[i] = draft.dims[i];
   draft.dims = dims;
-  if (binding && binding->has_value) apply_value(&draft, dims, inference, binding);
+  if (binding && binding->has_value) oc_give_value(&draft, dims, inference->context->pool, binding);
   return draft;
 }
 
@@ -54,11 +41,6 @@ static int64_t variable_for(oc_variables *variables, oc_map *named, const char *
   oc_entry *entry = oc_map_put(named, name, strlen(name), NULL);
   if (!entry->number) entry->number = oc_new_variable(variables);
   return entry->number;
-}
-
-static int64_t one(void *context, int64_t dim) {
-  (void)context, (void)dim;
-  return 1;
 }
 
 const oc_tensor *oc_fed_tensor(oc_inference *inference, oc_variables *variables, oc_map *named,
@@ -77,6 +59,5 @@ const oc_tensor *oc_fed_tensor(oc_inference *inference, oc_variables *variables,
   }
   const oc_tensor *tensor = oc_resolve(variables, oc_tensor_intern(pool, &draft));
   if (!tensor->open || !inference->context->policy.sizing.assume_dims) return tensor;
-  const oc_tensor *assumed = oc_tensor_map_dims(pool, tensor, one, NULL);
-  return oc_tensor_assume(pool, tensor, assumed);
+  return oc_tensor_assume_ones(pool, tensor);
 }

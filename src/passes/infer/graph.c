@@ -2,7 +2,9 @@
 
 #include "passes/infer/declared.h"
 #include "passes/infer/demand.h"
+#include "passes/infer/digest.h"
 #include "passes/infer/loops.h"
+#include "passes/infer/profiled.h"
 #include "passes/infer/sizes.h"
 
 static void infer_body(const oc_shape_query *query, oc_body *body);
@@ -15,6 +17,8 @@ void oc_inference_init(oc_inference *inference, const oc_context *context,
                               .bindings = bindings,
                               .scratch = scratch,
                               .sizes = empty,
+                              .profiled_inputs = empty,
+                              .profiled_bodies = empty,
                               .shapings = empty,
                               .instances = empty,
                               .first_instances = OC_NEW(scratch, const oc_instance *, graphs),
@@ -22,6 +26,7 @@ void oc_inference_init(oc_inference *inference, const oc_context *context,
                               .unknown = oc_tensor_unknown(context->pool),
                               .absent = oc_tensor_absent(context->pool)};
   oc_bind_sizes(inference);
+  oc_use_profile(inference);
 }
 
 static const oc_instance *infer(oc_pass *p) {
@@ -118,6 +123,7 @@ static const oc_instance *instance_for(oc_inference *inference, const oc_graph *
   p.depth = depth;
   p.instance->function = (oc_function){NULL, p.given, graph->inputs.count};
   entry->constant = infer(&p);
+  p.instance->digest = oc_digest(p.instance, p.demand);
   return entry->constant;
 }
 
@@ -152,6 +158,7 @@ static void infer_body(const oc_shape_query *query, oc_body *body) {
     captured[i] = oc_rename_inwards(&renaming, captured_tensor(query, graph->captures.items[i]));
 
   body->instance = instance_for(inference, graph, given, renaming.outer.count, query->depth + 1);
+  body->digest = body->instance->digest;
   body->result_count = body->instance->result_count;
   body->results = OC_NEW(inference->scratch, const oc_tensor *, body->result_count);
   for (size_t i = 0; i < body->result_count; i++)

@@ -14,8 +14,12 @@ typedef struct oc_inference {
 
   oc_map sizes;      /* by name: each dim that is bound, by a dim binding or an input's shape */
   bool contradicted; /* an input is not as declared, so other declared shapes may be stale */
-  oc_map shapings;   /* equal ops are asked about once */
-  oc_map instances;  /* and equal calls inferred once */
+  bool uses_profile; /* there is one, and its inputs are as the caller has bound them */
+  oc_map profiled_inputs; /* by node: an oc_profiled_shape */
+  oc_map profiled_bodies; /* by name: an oc_profiled_node within a loop or a branch */
+
+  oc_map shapings;                     /* equal ops are asked about once */
+  oc_map instances;                    /* and equal calls inferred once */
   const oc_instance **first_instances; /* by graph */
   uint32_t **demands;                  /* by graph: see oc_demand() */
   const oc_tensor *unknown, *absent;

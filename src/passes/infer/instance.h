@@ -10,6 +10,10 @@ typedef struct oc_inferred {
   uint32_t count;
   uint32_t first_unranked; /* the number of its first output in oc_ranks, if any output needs one */
   bool stale;              /* it has no rule, and its outputs were declared for other inputs */
+  bool given;              /* the caller or a profile has said what an output is */
+  bool starts_unknown;     /* it would have an unknown output even if earlier sizes were settled */
+  bool counts_as_one;      /* nothing better could be assumed for an unknown dim of an output */
+  bool open_trips;         /* data decides its trip count */
 } oc_inferred;
 
 typedef struct oc_instance {
@@ -20,6 +24,7 @@ typedef struct oc_instance {
   size_t wanted_count;
   const oc_tensor **results; /* in the variables of its arguments */
   size_t result_count;
+  uint64_t digest; /* of a body: see digest.h */
 } oc_instance;
 
 /* The output that an edge means. `name` is NULL, or one of the names of its node's outputs. */

@@ -1,6 +1,6 @@
 #include "passes/infer/op.h"
 
-#include "passes/infer/declared.h"
+#include "passes/infer/outputs.h"
 #include "script/protected_call.h"
 
 enum { KEY_HEADER = 4 /* words of a memo key before the inputs */ };
@@ -76,16 +76,13 @@ static bool has_assumed_input(const oc_shape_query *query) {
   return false;
 }
 
-/* The op's outputs if unbound dims were 1. NULL if that changes no input, or if the op cannot take
- * such sizes, as a convolution cannot take an image of one pixel. */
+/* The op's outputs if unknown dims had their assumed sizes. NULL if that changes no input, or if
+ * the op cannot take such sizes, as a convolution cannot take an image of one pixel. */
 static const oc_shaping *assumed_shaping(oc_inference *inference, const oc_shape_query *query) {
   if (!has_assumed_input(query)) return NULL;
   size_t count = operand_count(query->node);
   const oc_tensor **inputs = OC_NEW(inference->scratch, const oc_tensor *, count);
-  for (size_t i = 0; i < count; i++) {
-    const oc_tensor *input = query->inputs[i];
-    inputs[i] = input->assumed ? input->assumed : input;
-  }
+  for (size_t i = 0; i < count; i++) inputs[i] = oc_tensor_assumed(query->inputs[i]);
   assumption job = {inference, *query, NULL};
   job.query.inputs = inputs;
   job.shaping = memo_entry(inference, &job.query)->constant;
@@ -97,42 +94,41 @@ static const oc_shaping *assumed_shaping(oc_inference *inference, const oc_shape
   return job.shaping;
 }
 
-/* All that is said of an op's outputs. Either shaping may be NULL. */
-typedef struct evidence {
-  const oc_node *node;
-  const oc_shaping *shaping, *assumed;
-  oc_difference change; /* of its inputs, since its outputs were declared */
-} evidence;
-
-static const oc_tensor *output_of(const oc_shaping *shaping, uint32_t port) {
-  return shaping && port < shaping->count ? shaping->outputs[port] : NULL;
+/* The value of a shape has variables for the dims that are unknown. */
+static bool states_unknown_dim(const oc_tensor *tensor) {
+  for (size_t i = 0; tensor->value && i < tensor->value_count; i++)
+    if (tensor->value[i].kind == OC_DIM && tensor->value[i].integer < OC_UNKNOWN_DIM) return true;
+  return false;
 }
 
-static oc_trust trust_in(const oc_inference *inference, const evidence *said,
-                         const oc_tensor *inferred) {
-  /* With no rule, even a stale declaration is the best guess. */
-  if (!said->shaping) return OC_TRUST_GAPS;
-  if (said->change == OC_OTHER_SHAPE) return OC_TRUST_NOTHING;
-  if (said->change == OC_OTHER_DTYPE) return OC_TRUST_GAPS;
-  if (said->node->extra && said->node->extra->declared_wins) return OC_TRUST_ALL;
-  /* A file may declare the sizes that it was traced with, so an open input dim stays open. */
-  bool follows_inputs = inferred->assumed && inferred->assumed->known;
-  if (inference->contradicted || follows_inputs) return OC_TRUST_NOTHING;
-  return oc_program_trust(inference);
+static bool has_sized_inputs(const oc_shape_query *query) {
+  for (size_t i = 0; i < operand_count(query->node); i++) {
+    const oc_tensor *input = oc_tensor_assumed(query->inputs[i]);
+    if (!input->known || states_unknown_dim(input)) return false;
+  }
+  return true;
 }
 
-static const oc_tensor *output_tensor(const oc_inference *inference, const evidence *said,
-                                      uint32_t port) {
-  const oc_node *node = said->node;
-  if (inference->context->records) return node->declared[port].tensor;
-  if (node->output_names && !*node->output_names[port]) return inference->absent;
-  const oc_tensor *tensor = output_of(said->shaping, port);
-  const oc_tensor *assumed = output_of(said->assumed, port);
-  if (!tensor) tensor = inference->unknown;
-  if (assumed) tensor = oc_tensor_assume(inference->context->pool, tensor, assumed);
-  if (!node->declared || port >= node->output_count) return tensor;
-  oc_trust trust = trust_in(inference, said, tensor);
-  return oc_with_declared(inference, tensor, &node->declared[port], trust);
+static double total_runs(const oc_shaping *shaping) {
+  double runs = 0;
+  for (size_t i = 0; i < shaping->bodies.count; i++) runs += (double)shaping->bodies.items[i].times;
+  return runs;
+}
+
+/* A loop over a dim that is unknown makes as many trips as the dim's assumed size. */
+static const oc_shaping *with_assumed_trips(const oc_inference *inference,
+                                            const oc_evidence *said) {
+  const oc_shaping *assumed = said->assumed;
+  if (!assumed || !oc_open_loop(said->shaping)) return said->shaping;
+  if (total_runs(assumed) == total_runs(said->shaping)) return said->shaping;
+  oc_shaping *joined = oc_copy(inference->scratch, said->shaping, 1, sizeof *joined);
+  size_t count = assumed->bodies.count;
+  oc_body *bodies = oc_copy(inference->scratch, assumed->bodies.items, count, sizeof *bodies);
+  for (size_t i = 0; i < count; i++)
+    if (!bodies[i].guess) bodies[i].guess = "the trip count follows from an assumed size";
+  joined->bodies.items = bodies;
+  joined->bodies.count = count;
+  return joined;
 }
 
 static bool uses_rule(const oc_inference *inference, const oc_node *node) {
@@ -142,9 +138,10 @@ static bool uses_rule(const oc_inference *inference, const oc_node *node) {
   return has_rule && !as_declared && !context->records;
 }
 
-static uint32_t count_outputs(const evidence *said, uint32_t ports) {
-  uint32_t count = said->node->output_count;
-  if (said->node->output_names) return count;
+static uint32_t count_outputs(const oc_evidence *said, uint32_t ports) {
+  const oc_node *node = said->query->node;
+  uint32_t count = node->output_count;
+  if (node->output_names) return count;
   if (ports > count) count = ports;
   if (said->shaping && said->shaping->count > count) count = said->shaping->count;
   return count;
@@ -162,19 +159,19 @@ oc_inferred oc_infer_op(oc_inference *inference, oc_variables *variables,
                         const oc_shape_query *query, uint32_t ports) {
   const oc_node *outer = inference->current;
   const oc_node *node = inference->current = query->node;
-  evidence said = {.node = node, .change = oc_change_of_inputs(node, query->inputs)};
+  oc_evidence said = {.query = query,
+                      .change = oc_change_of_inputs(node, query->inputs),
+                      .inputs_assumed = has_assumed_input(query),
+                      .inputs_sized = has_sized_inputs(query)};
   if (uses_rule(inference, node)) {
     said.shaping = shaping_of(inference, query);
     said.assumed = assumed_shaping(inference, query);
   }
   learn_from(variables, said.shaping);
 
-  oc_inferred result = {.shaping = said.shaping, .count = count_outputs(&said, ports)};
-  result.outputs = OC_NEW(inference->scratch, const oc_tensor *, result.count);
-  for (uint32_t i = 0; i < result.count; i++) {
-    const oc_tensor *tensor = output_tensor(inference, &said, i);
-    result.outputs[i] = inference->context->records ? tensor : oc_resolve(variables, tensor);
-  }
+  oc_inferred result = {.shaping = with_assumed_trips(inference, &said),
+                        .count = count_outputs(&said, ports)};
+  oc_settle_outputs(&result, inference, variables, &said);
   result.stale = !said.shaping && said.change != OC_SAME_TYPE;
   inference->current = outer;
   return result;

@@ -3,6 +3,7 @@
 #include "passes/infer/declared.h"
 #include "passes/infer/feeds.h"
 #include "passes/infer/op.h"
+#include "passes/infer/outputs.h"
 
 /* Loops and calls infer some nodes many times. */
 enum { MOST_NODES_INFERRED = 4 * OC_MAX_NODES };
@@ -31,16 +32,32 @@ static const oc_tensor *input_tensor(oc_pass *p, const oc_node *node, uint32_t i
   return tensor_at(p, edge, oc_port_name(node, input));
 }
 
+static oc_source source_of(void *pass, const oc_node *node, uint32_t input) {
+  oc_pass *p = pass;
+  const oc_graph *graph = p->instance->graph;
+  oc_source source = {.tensor = input_tensor(p, node, input), .edge = node->edges[input]};
+  if (source.edge.node == OC_NONE || oc_is_back_edge(graph, node, source.edge)) return source;
+  const oc_node *producer = &graph->nodes.items[source.edge.node];
+  bool was_asked = p->instance->nodes[source.edge.node].shaping != NULL;
+  if (was_asked) source.node = producer;
+  source.edge.port = oc_port(p->instance, source.edge, oc_port_name(node, input));
+  return source;
+}
+
 static void infer_op(oc_pass *p, uint32_t index) {
   const oc_node *node = &p->instance->graph->nodes.items[index];
   uint32_t count = node->input_count + node->capture_count;
   OC_RESERVE(p->inference->scratch, p->inputs, count);
   for (uint32_t i = 0; i < count; i++) p->inputs.items[i] = input_tensor(p, node, i);
   oc_shape_query query = {.node = node,
+                          .graph = p->instance->graph->id,
+                          .index = index,
                           .inputs = p->inputs.items,
                           .function = &p->instance->function,
                           .infer = p->infer_body,
                           .inferrer = p->inference,
+                          .source = source_of,
+                          .pass = p,
                           .depth = p->depth};
   uint32_t ports = p->demand[index] - 1;
   p->instance->nodes[index] = oc_infer_op(p->inference, &p->variables, &query, ports);
@@ -49,6 +66,7 @@ static void infer_op(oc_pass *p, uint32_t index) {
 
 static void set_source(oc_pass *p, uint32_t index, const oc_tensor *tensor) {
   const oc_tensor **outputs = OC_NEW(p->inference->scratch, const oc_tensor *, 1);
+  tensor = oc_settle_source(p->inference, p->instance->graph, index, tensor);
   *outputs = p->inference->context->records ? tensor : oc_resolve(&p->variables, tensor);
   p->instance->nodes[index] = (oc_inferred){.outputs = outputs, .count = 1};
   oc_note_ranks(&p->ranks, p->instance, index);

@@ -122,7 +122,9 @@ static uint32_t add_op(const opener *o, const site *at, uint32_t index) {
   it->extra.changed_at = NULL;
   if (at->from->instance->nodes[index].stale) it->extra.guess = step->guess;
   take_outputs(o, added, step->first_output);
-  if (node.declared || fed) restate_declared(o, added, step);
+  bool given = at->from->instance->nodes[index].given;
+  if (node.declared || fed || given) restate_declared(o, added, step);
+  it->extra.declared_wins |= given;
   bool has_params = oc_own_result(o->costing, step_index)->work.params > 0;
   if (has_params && node.output_count) o->draft->tensors.items[it->first_output].parameter = true;
   o->nodes[step_index] = added;

@@ -137,6 +137,15 @@ static void add_terminals(oc_onnx_body *body, oc_parts value_infos,
   }
 }
 
+/* Older exporters store an open dim as 0. A network on empty tensors would compute nothing, so only
+ * a single op with no real weights is taken to mean it. `graph` has its weights and nothing else.
+ */
+static bool is_network(const oc_graph *graph, size_t op_count) {
+  for (size_t i = 0; i < graph->nodes.count; i++)
+    if (graph->nodes.items[i].declared->tensor->dtype != OC_INT64) return true;
+  return op_count > 1;
+}
+
 oc_graph *oc_onnx_graph(oc_onnx_body *outer, oc_bytes_view message) {
   oc_onnx_body body = body_within(outer);
   oc_parts nodes = OC_PARTS(OcOnnx__GraphProto, node);
@@ -152,6 +161,7 @@ oc_graph *oc_onnx_graph(oc_onnx_body *outer, oc_bytes_view message) {
   size_t node_count = nodes.count + dense.count + sparse.count + inputs.count;
   oc_graph *graph = start_graph(&body, oc_or_empty(proto->name), outer_linker, node_count);
   add_weights(&body, dense, sparse);
+  if (!outer_linker) body.reader->zero_is_open = is_network(graph, nodes.count);
   add_terminals(&body, inputs, add_input);
   oc_onnx_nodes(&body, nodes);
   declare_all(&body, declared);

@@ -14,6 +14,7 @@ typedef struct oc_onnx {
   oc_external external;
   oc_library library;
   oc_map attrs, types; /* caches of oc_field and oc_declared */
+  bool zero_is_open;   /* a declared dim of 0 stands for one that is not fixed */
 } oc_onnx;
 
 /* A graph or a function body that is being read. */

@@ -101,14 +101,16 @@ static bool is_named(const OcOnnx__TensorShapeProto__Dimension *dim) {
   return dim->dim_param && *dim->dim_param && strcmp(dim->dim_param, "?") != 0;
 }
 
-static oc_declared tensor_type(oc_program *program, oc_arena *arena,
+static oc_declared tensor_type(const oc_onnx *reader, oc_arena *arena,
                                const OcOnnx__TypeProto__Tensor *type) {
+  oc_program *program = reader->program;
   size_t rank = type->shape ? type->shape->n_dim : 0;
   int64_t *dims = OC_NEW(arena, int64_t, rank);
   const char **names = NULL;
   for (size_t i = 0; i < rank; i++) {
     const OcOnnx__TensorShapeProto__Dimension *dim = type->shape->dim[i];
-    dims[i] = dim->has_dim_value ? dim->dim_value : OC_UNKNOWN_DIM;
+    bool is_open = !dim->has_dim_value || (dim->dim_value == 0 && reader->zero_is_open);
+    dims[i] = is_open ? OC_UNKNOWN_DIM : dim->dim_value;
     if (dims[i] >= 0 || !is_named(dim)) continue;
     if (!names) names = OC_NEW(&program->arena, const char *, rank);
     names[i] = oc_intern_string(&program->pool, dim->dim_param);
@@ -127,9 +129,8 @@ static oc_declared handle_type(oc_onnx *reader, oc_arena *arena, oc_dtype dtype,
 
 oc_declared oc_onnx_type(oc_onnx *reader, oc_arena *arena, const OcOnnx__TypeProto *proto) {
   if (!proto) return (oc_declared){0};
-  if (proto->tensor_type) return tensor_type(reader->program, arena, proto->tensor_type);
-  if (proto->sparse_tensor_type)
-    return tensor_type(reader->program, arena, proto->sparse_tensor_type);
+  if (proto->tensor_type) return tensor_type(reader, arena, proto->tensor_type);
+  if (proto->sparse_tensor_type) return tensor_type(reader, arena, proto->sparse_tensor_type);
   if (proto->sequence_type)
     return handle_type(reader, arena, OC_SEQUENCE, proto->sequence_type->elem_type);
   if (proto->optional_type)

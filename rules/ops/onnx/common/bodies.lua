@@ -34,7 +34,7 @@ end
 ---@return table
 function bodies.repeated(times, guess)
   if times >= 0 then return { times = times } end
-  return { guess = guess }
+  return { guess = guess, open = true }
 end
 
 ---What one trip gives, stacked over all the trips.

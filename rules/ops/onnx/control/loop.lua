@@ -10,6 +10,7 @@ local rules = require("opcost.rules").new { dialect = "onnx" }
 local input = operands.input
 
 local TRIP, CONDITION, FIRST_CARRIED = 1, 2, 3 -- places in the state, and among the op's inputs
+local NO_LIMIT = 0x7fffffff -- exporters write this many trips, or more, for a loop that only its condition ends
 
 ---@param dtype string
 ---@param number number?
@@ -45,6 +46,9 @@ local function loop_of(ctx, body, initial)
   local function arguments(state) return shapes.sub(state, 1, #initial) end
   return {
     initial = initial,
+    body = body,
+    arguments = arguments,
+    first_carried = FIRST_CARRIED,
     step = function(state) return next_state(state, ctx:infer(body, arguments(state))) end,
     test = function(state)
       -- A search may try a trip beyond the last, whose shapes need not fit.
@@ -77,15 +81,21 @@ local function count_trips(op, loop, settled)
   return further_trips + 1
 end
 
----Whether a carried tensor starts as one known number that then changes, as a counter or a sequence's length does.
----@param initial shapes.State
+---The trips that count for a loop that data may end, and why.
+---@param op opcost.Op
+---@param ctx opcost.Context
+---@param loop shapes.Loop
 ---@param settled opcost.TensorSpec[]
----@return boolean
-local function carries_a_count(initial, settled)
-  for i = FIRST_CARRIED, #initial do
-    if tensors.number(initial[i]) and not tensors.number(settled[i]) then return true end
+---@return integer, string
+local function assume_trips(op, ctx, loop, settled)
+  local function condition(state)
+    local outputs = ctx:try(loop.body, loop.arguments(state))
+    return outputs and tensors.truth(outputs[1])
   end
-  return false
+  local limit = math.min(values.to_dim(tensors.number(op:input(TRIP)) or NO_LIMIT), NO_LIMIT)
+  local further_trips = loops.bound({ initial = loop.initial, step = loop.step, test = condition }, settled, limit - 1)
+  if not further_trips or further_trips + 1 >= NO_LIMIT then return 1, loops.UNKNOWN_TRIPS end
+  return further_trips + 1, loops.ENDS_EARLY
 end
 
 ---@param op opcost.Op
@@ -93,25 +103,22 @@ end
 ---@return opcost.TensorSpec ...
 local function loop_shape(op, ctx)
   local initial = initial_state(op)
-  local body = bodies.of(op, #initial, #initial - 1)
-  local loop = loop_of(ctx, body, initial)
+  local loop = loop_of(ctx, bodies.of(op, #initial, #initial - 1), initial)
+  if op:input(TRIP) then loop.limit = TRIP end
   local settled = loops.settle(initial, loop.step)
-  local trips = count_trips(op, loop, settled)
+  local length = count_trips(op, loop, settled)
+  local trips, guess = length, nil
+  if length < 0 then trips, guess = assume_trips(op, ctx, loop, settled) end
+  local final = loops.enter(ctx, loop, settled, trips, guess)
 
-  local how = bodies.repeated(trips, "the trip count is unknown, so one trip counts")
-  local last = next_state(settled, ctx:enter(body, settled, how))
-  if trips > 0 and carries_a_count(initial, settled) then last = loops.final(loop, settled, trips) end
-  last = loops.refine(last, initial, loop.step, trips)
-
-  local carried = last
-  if trips == 0 then carried = initial end
-  if trips < 0 then carried = settled end
   local results = {}
   for i = FIRST_CARRIED, #initial do
-    results[#results + 1] = tensors.plain(carried[i])
+    results[#results + 1] = tensors.plain(final[i])
   end
-  for i = #initial + 1, #last do
-    results[#results + 1] = bodies.stacked(last[i], 0, trips)
+  local last_trip = trips > 0 and final or loop.step(settled)
+  for i = #initial + 1, #last_trip do
+    local likely = bodies.stacked(tensors.assumed(last_trip[i]), 0, trips)
+    results[#results + 1] = tensors.assuming(bodies.stacked(last_trip[i], 0, length), likely)
   end
   return table.unpack(results)
 end

@@ -73,10 +73,28 @@ describe("Loop", function()
     assert.gives({ "f32[2,3]", "f32[7,2,3]" }, report)
   end)
 
-  it("counts one marked trip where data decides", function()
+  it("counts every trip allowed, marked, where data may end it sooner", function()
     local report = loop("i64[]={7}", "bool[]", always())
-    assert.costs({ macs = STEP_MACS, inaccurate = true }, report.totals)
+    assert.costs({ macs = 7 * STEP_MACS, inaccurate = true }, report.totals)
     assert.gives({ "f32[2,3]", "f32[?,2,3]" }, report)
+  end)
+
+  it("counts one marked trip where only data ends it", function()
+    for _, most in ipairs { "", "i64[]", "i64[]={9223372036854775807}" } do
+      assert.costs({ macs = STEP_MACS, inaccurate = true }, loop(most, "bool[]", always()).totals)
+    end
+  end)
+
+  it("counts the trips that a counter allows, where data may end it sooner", function()
+    local nodes = up_to(9)
+    nodes[3].outputs = { "below" }
+    table.insert(nodes, node("And", { "below", "go" }, "again"))
+    assert.costs({ macs = 9 * STEP_MACS, inaccurate = true }, loop("", "bool[]", nodes).totals)
+  end)
+
+  it("names the input whose value would settle its trips", function()
+    local sizes = loop("i64[]", "", always()).unknown_sizes
+    assert.same({ { node = "Loop_4", op = "Loop", tensor = "in1", trips = true } }, sizes)
   end)
 
   it("follows a tensor that grows on each trip", function()
@@ -96,13 +114,21 @@ describe("Loop", function()
     assert.gives({ "f32[15000,3]" }, roofline:graph(description))
   end)
 
-  it("refuses to follow millions of nested trips", function()
+  local function nested_three_deep(trips)
     local grow = node("Concat", { "x", "w" }, "y", { axis = 0 })
     for _ = 1, 2 do
       local body = { inputs = { "i: i64[]", "go: bool[]", "x: f32[*]" }, nodes = { grow }, outputs = { "go", "y" } }
       grow = node("Loop", { "in1", "", "x" }, "y", { body = body })
     end
-    assert.error_matches(function() loop("i64[]={200}", "", always(), grow) end, "limit of 100000 calls and trips")
+    return loop(("i64[]={%d}"):format(trips), "", always(), grow)
+  end
+
+  it("follows a tensor that grows in nested loops", function()
+    assert.same({ 2 + 3 * 5 * 5 * 5, 3 }, nested_three_deep(5).outputs[1].shape)
+  end)
+
+  it("refuses to follow a quarter of a million nested trips", function()
+    assert.error_matches(function() nested_three_deep(63) end, "limit of 100000 calls and trips")
   end)
 
   it("forgets the dim that grows where the trips are unknown", function()

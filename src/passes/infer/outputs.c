@@ -1,0 +1,159 @@
+#include "passes/infer/outputs.h"
+
+#include "passes/infer/given.h"
+#include "passes/infer/profiled.h"
+
+static const oc_tensor *output_of(const oc_inference *inference, const oc_shaping *shaping,
+                                  uint32_t port) {
+  bool is_given = shaping && port < shaping->count && shaping->outputs[port];
+  return is_given ? shaping->outputs[port] : inference->unknown;
+}
+
+/* What the rule says once the inputs have their assumed sizes. */
+static const oc_shaping *sized_shaping(const oc_evidence *said) {
+  return said->inputs_assumed ? said->assumed : said->shaping;
+}
+
+static const oc_tensor *ruled_output(const oc_inference *inference, const oc_evidence *said,
+                                     uint32_t port) {
+  const oc_context *context = inference->context;
+  const oc_tensor *tensor = output_of(inference, said->shaping, port);
+  const oc_tensor *assumed = tensor->assumed;
+  if (said->inputs_assumed) assumed = NULL;
+  if (said->assumed) assumed = oc_tensor_assumed(output_of(inference, said->assumed, port));
+  if (!context->policy.sizing.assume_dims) assumed = NULL;
+  return assumed == tensor->assumed ? tensor : oc_tensor_assume(context->pool, tensor, assumed);
+}
+
+static oc_trust trust_in(const oc_inference *inference, const oc_evidence *said,
+                         const oc_tensor *inferred) {
+  const oc_node *node = said->query->node;
+  /* With no rule, even a stale declaration is the best guess. */
+  if (!said->shaping) return OC_TRUST_GAPS;
+  if (said->change == OC_OTHER_SHAPE) return OC_TRUST_NOTHING;
+  if (said->change == OC_OTHER_DTYPE) return OC_TRUST_GAPS;
+  if (node->extra && node->extra->declared_wins) return OC_TRUST_ALL;
+  /* A file may declare the sizes that it was traced with, so an open input dim stays open. */
+  bool is_assumed = said->inputs_assumed && inferred->assumed && inferred->assumed->known;
+  bool follows_inputs = is_assumed && inference->unbound.count > 0;
+  if (inference->contradicted || follows_inputs) return OC_TRUST_NOTHING;
+  return oc_program_trust(inference);
+}
+
+/* Whether data decides the output's size, so that a declared one is only what some run had. */
+static bool declares_a_sample(const oc_inference *inference, const oc_evidence *said,
+                              const oc_tensor *inferred) {
+  const oc_node *node = said->query->node;
+  bool is_restated = node->extra && (node->extra->declared_for || node->extra->declared_wins);
+  if (inferred->known || is_restated || inference->bindings->program->typed) return false;
+  if (!said->shaping || !said->inputs_sized) return false;
+  if (!inference->context->policy.sizing.assume_dims) return false;
+  if (oc_dialect_about(node->type->dialect)->traced_shapes) return true;
+  return inferred->assumed && !said->inputs_assumed;
+}
+
+/* The declared numbers are only assumed. The rank holds, and so do dims that are bound by name. */
+static const oc_tensor *with_sample(const oc_inference *inference, const oc_tensor *tensor,
+                                    const oc_declared *declared, oc_trust trust) {
+  oc_pool *pool = inference->context->pool;
+  int64_t dims[OC_MAX_RANK];
+  oc_tensor open = *declared->tensor;
+  for (int i = 0; i < open.rank; i++) dims[i] = OC_UNKNOWN_DIM;
+  open.dims = dims;
+  open.value = NULL;
+  oc_declared by_name = {oc_tensor_intern(pool, &open), declared->dim_names};
+  const oc_tensor *certain = oc_with_declared(inference, tensor, &by_name, trust);
+  const oc_tensor *sample = oc_with_declared(inference, tensor, declared, trust);
+  return oc_tensor_assume(pool, certain, oc_tensor_assumed(sample));
+}
+
+static const oc_tensor *inferred_output(const oc_inference *inference, const oc_evidence *said,
+                                        uint32_t port) {
+  const oc_node *node = said->query->node;
+  if (node->output_names && !*node->output_names[port]) return inference->absent;
+  const oc_tensor *tensor = ruled_output(inference, said, port);
+  if (!node->declared || port >= node->output_count || !node->declared[port].tensor) return tensor;
+  oc_trust trust = trust_in(inference, said, tensor);
+  if (declares_a_sample(inference, said, tensor))
+    return with_sample(inference, tensor, &node->declared[port], trust);
+  return oc_with_declared(inference, tensor, &node->declared[port], trust);
+}
+
+/* An op that is given only handles and scalars, such as an iterator or a queue, feeds the graph. */
+static bool feeds_graph(const oc_shape_query *query) {
+  for (uint32_t i = 0; i < query->node->input_count; i++)
+    if (query->inputs[i]->rank > 0) return false;
+  return true;
+}
+
+static bool changes_what_is_known(const oc_tensor *before, const oc_tensor *after) {
+  if (before->value_known && before != after) return true;
+  for (int i = 0; i < before->rank; i++)
+    if (before->dims[i] >= 0 && (i >= after->rank || before->dims[i] != after->dims[i]))
+      return true;
+  return false;
+}
+
+static const oc_tensor *bound_tensor(oc_inference *inference, const oc_tensor *tensor,
+                                     const oc_input_binding *binding, bool replaces) {
+  const oc_tensor *bound = oc_given_tensor(inference->context->pool, tensor, binding, replaces);
+  if (changes_what_is_known(tensor, bound)) inference->contradicted = true;
+  return bound;
+}
+
+const oc_tensor *oc_settle_source(oc_inference *inference, const oc_graph *graph, uint32_t node,
+                                  const oc_tensor *tensor) {
+  oc_tensor_place place = {graph->id, {node, 0}};
+  const oc_input_binding *binding = oc_inner_binding(inference->bindings, place);
+  if (!binding) return tensor;
+  return bound_tensor(inference, tensor, binding, graph->nodes.items[node].role == OC_WEIGHT);
+}
+
+static const oc_tensor *given_output(oc_inference *inference, const oc_shape_query *query,
+                                     uint32_t port, const oc_tensor *tensor) {
+  oc_tensor_place place = {query->graph, {query->index, port}};
+  const oc_input_binding *binding = oc_inner_binding(inference->bindings, place);
+  if (binding) tensor = bound_tensor(inference, tensor, binding, feeds_graph(query));
+  return oc_profiled_output(inference, query, port, tensor);
+}
+
+static bool has_size(const oc_tensor *tensor) {
+  return tensor->dtype == OC_UNKNOWN || oc_dtype_about(tensor->dtype)->bits > 0;
+}
+
+/* Whether the output would be unknown even if every earlier size were settled. */
+static bool starts_unknown(const oc_inference *inference, const oc_evidence *said, uint32_t port,
+                           const oc_tensor *tensor) {
+  if (tensor->known || !has_size(tensor) || !said->inputs_sized) return false;
+  /* With no rule to ask, an unbound input is the likelier cause. */
+  if (!said->shaping) return !said->inputs_assumed || !inference->unbound.count;
+  const oc_shaping *sized = sized_shaping(said);
+  if (!sized || output_of(inference, sized, port)->known) return false;
+  bool is_call = sized->bodies.count == 1 && sized->bodies.items[0].returns;
+  return !is_call;
+}
+
+void oc_settle_outputs(oc_inferred *out, oc_inference *inference, oc_variables *variables,
+                       const oc_evidence *said) {
+  const oc_context *context = inference->context;
+  const oc_node *node = said->query->node;
+  bool assumes = context->policy.sizing.assume_dims;
+  out->outputs = OC_NEW(inference->scratch, const oc_tensor *, out->count);
+  for (uint32_t port = 0; port < out->count; port++) {
+    if (context->records) {
+      out->outputs[port] = node->declared[port].tensor;
+      continue;
+    }
+    const oc_tensor *inferred = inferred_output(inference, said, port);
+    const oc_tensor *tensor = given_output(inference, said->query, port, inferred);
+    if (tensor != inferred) out->given = true;
+    tensor = oc_resolve(variables, tensor);
+    if (assumes && starts_unknown(inference, said, port, tensor)) out->starts_unknown = true;
+    if (assumes && said->inputs_sized && !oc_tensor_assumed(tensor)->known) {
+      tensor = oc_tensor_assume_ones(context->pool, tensor);
+      out->counts_as_one = true;
+    }
+    out->outputs[port] = tensor;
+  }
+  out->open_trips = assumes && oc_open_loop(sized_shaping(said));
+}
