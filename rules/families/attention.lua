@@ -27,7 +27,7 @@ local function attention(op, geometry)
     family = "attention",
     geometry = geometry,
     dtype = query.dtype,
-    macs = sum(product(scores, macs_per_score), geometry.projection_macs),
+    macs = sum(operands.macs(scores, macs_per_score), geometry.projection_macs),
     ops = product(scores, per_score),
   }
 end

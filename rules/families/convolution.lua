@@ -29,7 +29,7 @@ local function convolution(op, geometry)
     family = "convolution",
     geometry = geometry,
     dtype = geometry.dtype or operands.output(op).dtype,
-    macs = product(forward_results, group_channels, geometry.kernel),
+    macs = operands.macs(forward_results, group_channels, geometry.kernel),
     ops = product(results, bias_adds + geometry.epilogue),
   }
 end

@@ -101,6 +101,15 @@ function operands.bytes(tensor, count)
   return -(-product(count, tensor.bits) // 8)
 end
 
+---A product of counts that is a number of MACs, which an overflow then names.
+---@param ... integer|integer[]
+---@return integer
+function operands.macs(...)
+  local as_real = product(1.0, ...)
+  if as_real >= 2 ^ 63 then error("the count of MACs overflows 64 bits", 0) end
+  return product(...)
+end
+
 ---`count / parts`, and nothing where there are no parts, as in an empty tensor.
 ---@param count integer
 ---@param parts integer

@@ -24,7 +24,7 @@ function product.sized(op, geometry)
     family = "product",
     geometry = geometry,
     dtype = geometry.dtype or operands.input(op, 1).dtype,
-    macs = times(results, geometry.k),
+    macs = operands.macs(results, geometry.k),
     ops = times(results, bias_adds + geometry.epilogue),
   }
 end

@@ -30,7 +30,7 @@ local function recurrent(op, geometry)
     family = "recurrent",
     geometry = geometry,
     dtype = geometry.dtype or operands.input(op, 1).dtype,
-    macs = product(units, geometry.gates, sum(geometry.input_size, geometry.hidden_size)),
+    macs = operands.macs(units, geometry.gates, sum(geometry.input_size, geometry.hidden_size)),
     ops = product(units, cell.ops + geometry.gates * per_gate),
   }
 end

@@ -75,6 +75,15 @@ describe("opcost sweep", function()
     end)
   end)
 
+  it("names the count that overflows", function()
+    -- The MatMul has 1,000 MACs for each of the batch, and all the ops together 2,300 FLOPs.
+    local sizes = "--dim batch=1,4200000000000000,5000000000000000,10000000000000000"
+    local out = folder:run(SWEEP .. sizes .. " --format csv").out
+    assert.matches("4200000000000000,+net.onnx: the total of FLOPs overflows 64 bits", out)
+    assert.matches("5000000000000000,+net.onnx: node 'head/dense' %(MatMul%): the count of FLOPs overflows", out)
+    assert.matches("10000000000000000,+net.onnx: node 'head/dense' %(MatMul%): the count of MACs overflows", out)
+  end)
+
   it("refuses a misspelt device before it starts", function()
     local result = folder:run(SWEEP .. "--dim batch=1 --device h1000")
     assert.same({ 1, "" }, { result.status, result.out })

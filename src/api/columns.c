@@ -83,19 +83,21 @@ static void add_node(oc_guard *guard, tally *sums, const opcost_node *node, oc_b
   int64_t runs = node->runs;
   group->nodes++;
   group->inaccurate |= node->inaccurate;
-  oc_accumulate(guard, &group->time_ns, node->time_ns, runs);
-  oc_accumulate(guard, &group->compute_ns, node->compute_ns, runs);
-  oc_accumulate(guard, &group->memory_ns, node->memory_ns, runs);
-  oc_accumulate(guard, &group->intermediate_ns, node->intermediate_ns, runs);
-  oc_accumulate(guard, &group->cost, node->cost, runs);
-  oc_accumulate(guard, &group->macs, node->macs, runs);
-  oc_accumulate(guard, &group->ops, node->ops, runs);
-  oc_accumulate(guard, &group->read_bytes, node->read_bytes, runs);
-  oc_accumulate(guard, &group->written_bytes, node->written_bytes, runs);
-  oc_accumulate(guard, &group->output_bytes, node->output_bytes, runs);
-  group->params = oc_add(guard, group->params, node->params);
-  group->param_bytes = oc_add(guard, group->param_bytes, node->param_bytes);
-  oc_accumulate(guard, &sums->time_by_bound[bound], node->time_ns, runs);
+  oc_accumulate(guard, &group->time_ns, node->time_ns, runs, "the total time");
+  oc_accumulate(guard, &group->compute_ns, node->compute_ns, runs, "the total time");
+  oc_accumulate(guard, &group->memory_ns, node->memory_ns, runs, "the total time");
+  oc_accumulate(guard, &group->intermediate_ns, node->intermediate_ns, runs, "the total time");
+  oc_accumulate(guard, &group->cost, node->cost, runs, "the total cost");
+  oc_accumulate(guard, &group->macs, node->macs, runs, "the total of MACs");
+  oc_accumulate(guard, &group->ops, node->ops, runs, "the total of FLOPs");
+  oc_accumulate(guard, &group->read_bytes, node->read_bytes, runs, "the total of bytes read");
+  oc_accumulate(guard, &group->written_bytes, node->written_bytes, runs,
+                "the total of bytes written");
+  oc_accumulate(guard, &group->output_bytes, node->output_bytes, runs, "the size of the outputs");
+  group->params = oc_add(guard, group->params, node->params, "the count of parameters");
+  group->param_bytes =
+      oc_add(guard, group->param_bytes, node->param_bytes, "the size of the parameters");
+  oc_accumulate(guard, &sums->time_by_bound[bound], node->time_ns, runs, "the total time");
 }
 
 static const opcost_group *finish_group(oc_arena *arena, tally *sums) {

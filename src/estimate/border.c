@@ -62,7 +62,8 @@ static void add_read(finder *f, oc_crossing input) {
   if (moved <= largest->number) return;
 
   oc_crossing *crossing = crossing_at(f, origin);
-  int64_t sum = oc_add(f->arena->guard, crossing->moved, moved - largest->number);
+  int64_t sum =
+      oc_add(f->arena->guard, crossing->moved, moved - largest->number, "the count of bytes moved");
   int64_t size = operand_of(f, origin)->bytes;
   int64_t wanted = sum < size ? sum : size;
   if (wanted < moved) wanted = moved;
@@ -92,6 +93,6 @@ void oc_find_border(oc_border *border, oc_arena *arena, oc_arena *scratch, oc_pl
   for (size_t i = 0; i < border->crossings.count; i++) {
     const oc_crossing *crossing = &border->crossings.items[i];
     int64_t *total = crossing->written ? &border->written : &border->read;
-    *total = oc_add(arena->guard, *total, crossing->moved);
+    *total = oc_add(arena->guard, *total, crossing->moved, "the count of bytes moved");
   }
 }

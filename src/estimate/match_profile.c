@@ -230,7 +230,7 @@ static void set_trips(const matcher *m, uint32_t loop, int64_t trips) {
     if (f + 1 < frames.count && frame->times < trips) times = frame->times;
     trips -= times;
     for (uint32_t i = frame->first; i < frame->end; i++)
-      lines[i].runs = oc_multiply(guard, lines[i].runs / frame->times, times);
+      lines[i].runs = oc_multiply(guard, lines[i].runs / frame->times, times, "the count of runs");
   }
 }
 

@@ -43,9 +43,11 @@ static void note_packed(const oc_estimate *estimate, parameters *by_value) {
 static void add_to_totals(oc_estimate *estimate, parameters held, int64_t persistent_bytes) {
   oc_guard *guard = estimate->arena->guard;
   opcost_totals *totals = &estimate->totals;
-  totals->params = oc_add(guard, totals->params, held.count);
-  totals->param_bytes = oc_add(guard, totals->param_bytes, held.bytes);
-  totals->persistent_bytes = oc_add(guard, totals->persistent_bytes, persistent_bytes);
+  totals->params = oc_add(guard, totals->params, held.count, "the count of parameters");
+  totals->param_bytes =
+      oc_add(guard, totals->param_bytes, held.bytes, "the size of the parameters");
+  totals->persistent_bytes =
+      oc_add(guard, totals->persistent_bytes, persistent_bytes, "the persistent memory");
 }
 
 static void count_weight(oc_estimate *estimate, const oc_weight *weight, parameters *by_value) {
@@ -62,7 +64,8 @@ static int64_t persistent_bytes(const oc_estimate *estimate, const oc_step *step
   if (estimate->policy.schedule == OC_SCHEDULE_ORDER) return work->persistent_bytes;
   int64_t bytes = 0;
   for (size_t i = 0; i < step->output_count; i++)
-    bytes = oc_add(estimate->arena->guard, bytes, work->outputs[i].bytes);
+    bytes =
+        oc_add(estimate->arena->guard, bytes, work->outputs[i].bytes, "the size of the outputs");
   return bytes;
 }
 

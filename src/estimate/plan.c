@@ -77,8 +77,8 @@ void oc_plan_settle_runs(oc_plan *plan) {
     oc_step *step = &plan->steps.items[i];
     if (step->frame->owner == OC_NONE) continue;
     const oc_step *owner = &plan->steps.items[step->frame->owner];
-    int64_t frame_runs = oc_multiply(guard, step->frame->times, owner->runs);
-    step->runs = oc_multiply(guard, step->runs, frame_runs);
+    int64_t frame_runs = oc_multiply(guard, step->frame->times, owner->runs, "the count of runs");
+    step->runs = oc_multiply(guard, step->runs, frame_runs, "the count of runs");
     if (!step->guess) step->guess = owner->guess;
   }
 }

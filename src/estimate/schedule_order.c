@@ -52,7 +52,7 @@ static const held *find_changes(const oc_estimate *estimate, oc_arena *scratch) 
   for (uint32_t i = 0; i < plan->values.count; i++) {
     const oc_buffer *buffer = &estimate->buffers[i];
     if (buffer->bytes <= 0 || buffer->first_tick == OC_NONE) continue;
-    ever = oc_add(scratch->guard, ever, buffer->bytes);
+    ever = oc_add(scratch->guard, ever, buffer->bytes, "the peak memory");
     changes[buffer->first_tick].all += buffer->bytes;
     changes[buffer->last_tick + 1].all -= buffer->bytes;
     if (!plan->values.items[i].fed) continue;
@@ -75,9 +75,10 @@ void oc_schedule_in_order(oc_estimate *estimate) {
     live.all += changes[tick].all;
     live.inputs += changes[tick].inputs;
     line->start_ns = clock;
-    oc_accumulate(guard, &clock, line->timing.time_ns, line->runs);
+    oc_accumulate(guard, &clock, line->timing.time_ns, line->runs, "the total time");
     bool works = line->runs && line->fused_into == OC_NONE;
-    line->live_bytes = oc_add(guard, live.all, works ? line->work->workspace_bytes : 0);
+    line->live_bytes =
+        oc_add(guard, live.all, works ? line->work->workspace_bytes : 0, "the peak memory");
     oc_note_live(estimate, tick, line->live_bytes, live.inputs);
   }
   oc_arena_free(scratch);

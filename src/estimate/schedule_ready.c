@@ -84,7 +84,7 @@ static void satisfy_value(scheduler *s, uint32_t value) {
 }
 
 static void change_live(scheduler *s, uint32_t step, int64_t bytes) {
-  s->live = oc_add(s->plan->arena->guard, s->live, bytes);
+  s->live = oc_add(s->plan->arena->guard, s->live, bytes, "the peak memory");
   if (s->plan->steps.items[step].node->role == OC_FEED) s->live_inputs += bytes;
 }
 
@@ -145,7 +145,8 @@ static void run(scheduler *s, uint32_t index) {
   s->steps[index].runs++;
   bool first = s->steps[index].runs == 1;
   if (first) line->start_ns = s->clock;
-  oc_accumulate(s->plan->arena->guard, &s->clock, line->timing.time_ns, line->runs);
+  oc_accumulate(s->plan->arena->guard, &s->clock, line->timing.time_ns, line->runs,
+                "the total time");
   if (first) satisfy_readers(s, index);
   allocate(s, index);
   if (s->live > line->live_bytes) line->live_bytes = s->live;
@@ -205,6 +206,7 @@ void oc_schedule_when_ready(oc_estimate *estimate) {
     if (due) run(&s, next.step);
   }
   for (size_t i = 0; i < plan->steps.count; i++)
-    estimate->lines[i].runs = oc_multiply(scratch->guard, estimate->lines[i].runs, s.steps[i].runs);
+    estimate->lines[i].runs =
+        oc_multiply(scratch->guard, estimate->lines[i].runs, s.steps[i].runs, "the count of runs");
   oc_arena_free(scratch);
 }

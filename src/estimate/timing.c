@@ -44,16 +44,16 @@ double oc_compute_time(const oc_device *device, const oc_work *work) {
 
 /* The norm of two times: their sum at an exponent of 1, and their maximum at infinity. */
 static int64_t combine(oc_guard *guard, double exponent, int64_t a, int64_t b) {
-  if (exponent == 1) return oc_add(guard, a, b);
+  if (exponent == 1) return oc_add(guard, a, b, "the time");
   int64_t longer = a > b ? a : b;
   int64_t shorter = a > b ? b : a;
   if (isinf(exponent) || shorter <= 0) return longer;
   double share = pow((double)shorter / (double)longer, exponent);
-  return oc_round_up(guard, (double)longer * pow(1 + share, 1 / exponent));
+  return oc_round_up(guard, (double)longer * pow(1 + share, 1 / exponent), "the time");
 }
 
 static int64_t intermediate_time(oc_guard *guard, int64_t bytes, double bandwidth) {
-  return bytes > 0 ? oc_round_up(guard, (double)bytes / bandwidth) : 0;
+  return bytes > 0 ? oc_round_up(guard, (double)bytes / bandwidth, "the time") : 0;
 }
 
 /* What one kernel asks of a device. */
@@ -72,21 +72,25 @@ static oc_timing time_kernel(oc_guard *guard, const oc_device *device, const dem
   int64_t writing =
       intermediate_time(guard, kernel->written, device->intermediate_write_gb_per_sec);
   oc_timing timing = {.compute_ns = kernel->compute_ns,
-                      .memory_ns = oc_round_up(guard, kernel->memory_ns),
+                      .memory_ns = oc_round_up(guard, kernel->memory_ns, "the time"),
                       .intermediate_ns = combine(guard, exponent, reading, writing)};
-  int64_t busy = oc_add(guard, timing.compute_ns, oc_round_up(guard, kernel->stall_ns));
+  int64_t busy = oc_add(guard, timing.compute_ns, oc_round_up(guard, kernel->stall_ns, "the time"),
+                        "the time");
   busy = combine(guard, exponent, busy, timing.memory_ns);
   busy = combine(guard, exponent, busy, timing.intermediate_ns);
-  timing.time_ns = oc_add(guard, busy, oc_round_up(guard, kernel->overhead_ns));
+  timing.time_ns =
+      oc_add(guard, busy, oc_round_up(guard, kernel->overhead_ns, "the time"), "the time");
   return timing;
 }
 
 static oc_timing time_main(oc_guard *guard, const oc_device *device, const oc_work *work,
                            oc_traffic traffic, bool overlap) {
   int64_t own_compute_ns = work->compute_ns;
-  if (!work->gives.compute_ns) own_compute_ns = oc_round_up(guard, oc_compute_time(device, work));
+  if (!work->gives.compute_ns)
+    own_compute_ns = oc_round_up(guard, oc_compute_time(device, work), "the time");
   demand kernel = {
-      .compute_ns = oc_add(guard, own_compute_ns, oc_round_up(guard, traffic.fused_compute_ns)),
+      .compute_ns = oc_add(guard, own_compute_ns,
+                           oc_round_up(guard, traffic.fused_compute_ns, "the time"), "the time"),
       .stall_ns = traffic.missed * work->stall_ns,
       .memory_ns = traffic.main_bytes / (device->gb_per_sec * work->memory_efficiency),
       .read = oc_main_read(work),
@@ -99,7 +103,7 @@ oc_timing oc_time_other(oc_guard *guard, const oc_device *device, const oc_kerne
                         bool overlap) {
   double bytes = (double)kernel->read + (double)kernel->written;
   double missed = 1 - oc_cached_share(device, bytes);
-  demand other = {.compute_ns = oc_round_up(guard, kernel->compute_ns),
+  demand other = {.compute_ns = oc_round_up(guard, kernel->compute_ns, "the time"),
                   .stall_ns = missed * kernel->stall_ns,
                   .memory_ns = missed * bytes / device->gb_per_sec,
                   .read = kernel->read,
@@ -125,14 +129,14 @@ oc_timing oc_time(oc_guard *guard, const oc_device *device, const oc_work *work,
     oc_timing_add(guard, &timing, other, 1);
   }
   if (work->floor_ns > 0 && work->floor_ns > (double)timing.time_ns)
-    timing.time_ns = oc_round_up(guard, work->floor_ns);
+    timing.time_ns = oc_round_up(guard, work->floor_ns, "the time");
   if (work->gives.time_ns) timing.time_ns = work->time_ns;
   return timing;
 }
 
 void oc_timing_add(oc_guard *guard, oc_timing *sum, oc_timing timing, int64_t runs) {
-  oc_accumulate(guard, &sum->time_ns, timing.time_ns, runs);
-  oc_accumulate(guard, &sum->compute_ns, timing.compute_ns, runs);
-  oc_accumulate(guard, &sum->memory_ns, timing.memory_ns, runs);
-  oc_accumulate(guard, &sum->intermediate_ns, timing.intermediate_ns, runs);
+  oc_accumulate(guard, &sum->time_ns, timing.time_ns, runs, "the total time");
+  oc_accumulate(guard, &sum->compute_ns, timing.compute_ns, runs, "the total time");
+  oc_accumulate(guard, &sum->memory_ns, timing.memory_ns, runs, "the total time");
+  oc_accumulate(guard, &sum->intermediate_ns, timing.intermediate_ns, runs, "the total time");
 }

@@ -5,12 +5,13 @@
 
 static void add_work(oc_guard *guard, opcost_totals *totals, const oc_line *line) {
   const oc_work *work = line->work;
-  oc_accumulate(guard, &totals->cost, line->cost, line->runs);
-  oc_accumulate(guard, &totals->macs, work->macs, line->runs);
-  oc_accumulate(guard, &totals->ops, 2 * work->macs + work->ops, line->runs);
+  oc_accumulate(guard, &totals->cost, line->cost, line->runs, "the total cost");
+  oc_accumulate(guard, &totals->macs, work->macs, line->runs, "the total of MACs");
+  oc_accumulate(guard, &totals->ops, 2 * work->macs + work->ops, line->runs, "the total of FLOPs");
   if (line->fused_into != OC_NONE) return;
-  oc_accumulate(guard, &totals->read_bytes, work->read, line->runs);
-  oc_accumulate(guard, &totals->written_bytes, work->written, line->runs);
+  oc_accumulate(guard, &totals->read_bytes, work->read, line->runs, "the total of bytes read");
+  oc_accumulate(guard, &totals->written_bytes, work->written, line->runs,
+                "the total of bytes written");
 }
 
 void oc_add_totals(oc_estimate *estimate) {
@@ -31,12 +32,14 @@ void oc_add_totals(oc_estimate *estimate) {
     totals->inaccurate_nodes++;
     bool time_is_sure = line->measured && !step->guess;
     if (time_is_sure) continue;
-    oc_accumulate(guard, &totals->inaccurate_ns, line->timing.time_ns, line->runs);
+    oc_accumulate(guard, &totals->inaccurate_ns, line->timing.time_ns, line->runs,
+                  "the total time");
   }
   totals->time_ns = sum.time_ns;
   totals->compute_ns = sum.compute_ns;
   totals->memory_ns = sum.memory_ns;
   totals->intermediate_ns = sum.intermediate_ns;
   totals->inaccurate = totals->inaccurate_nodes > 0;
-  totals->peak_bytes = oc_add(guard, totals->persistent_bytes, estimate->peak_live_bytes);
+  totals->peak_bytes =
+      oc_add(guard, totals->persistent_bytes, estimate->peak_live_bytes, "the peak memory");
 }

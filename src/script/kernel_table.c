@@ -36,10 +36,10 @@ static oc_kernel read_kernel(const oc_context *context, int at) {
     if (lua_getfield(L, at, field_names[f]) == LUA_TNIL) continue;
     switch (f) {
     case NAME: kernel.name = name(L, context->pool); break;
-    case COUNT: kernel.count = oc_round_up(guard, amount(L, f)); break;
+    case COUNT: kernel.count = oc_round_up(guard, amount(L, f), field_names[f]); break;
     case BEFORE: kernel.before = lua_toboolean(L, -1); break;
-    case READ: kernel.read = oc_round_up(guard, amount(L, f)); break;
-    case WRITTEN: kernel.written = oc_round_up(guard, amount(L, f)); break;
+    case READ: kernel.read = oc_round_up(guard, amount(L, f), field_names[f]); break;
+    case WRITTEN: kernel.written = oc_round_up(guard, amount(L, f), field_names[f]); break;
     case COMPUTE_NS: kernel.compute_ns = amount(L, f); break;
     case STALL_NS: kernel.stall_ns = amount(L, f); break;
     case OVERHEAD_NS: kernel.overhead_ns = amount(L, f); break;
@@ -69,8 +69,9 @@ void oc_read_kernels(oc_work *work, const oc_context *context, int at) {
     lua_pop(L, 1);
     if (!kernel.count) continue;
     *OC_PUSH(arena, work->others) = kernel;
-    oc_accumulate(guard, &work->others_read, kernel.read, kernel.count);
-    oc_accumulate(guard, &work->others_written, kernel.written, kernel.count);
+    oc_accumulate(guard, &work->others_read, kernel.read, kernel.count, "the count of bytes read");
+    oc_accumulate(guard, &work->others_written, kernel.written, kernel.count,
+                  "the count of bytes written");
   }
 }
 

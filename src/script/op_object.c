@@ -198,7 +198,7 @@ static int op_runs(lua_State *L) {
   if (script->call->phase != OC_ANNOTATING) return luaL_error(L, "op:runs is for annotate rules");
   luaL_argcheck(L, times >= 0, 2, "a count cannot be negative");
   oc_step *step = &script->call->context->plan->steps.items[op->index];
-  step->runs = oc_multiply(script->guard, step->runs, times);
+  step->runs = oc_multiply(script->guard, step->runs, times, "the count of runs");
   if (reason) step->guess = oc_intern_string(script->call->context->pool, reason);
   return 0;
 }

@@ -54,7 +54,8 @@ static int fold(lua_State *L, bool multiply) {
   }
   /* A factor of 0 undoes an overflow before it. The real is then 0, or NaN if it was infinite. */
   bool has_zero_factor = multiply && !(t.real > 0 || t.real < 0);
-  if (t.wrapped && !has_zero_factor) return luaL_error(L, "a count overflows 64 bits");
+  if (t.wrapped && !has_zero_factor)
+    return luaL_error(L, "a %s of %f overflows 64 bits", multiply ? "product" : "sum", t.real);
   lua_pushinteger(L, t.integer);
   return 1;
 }

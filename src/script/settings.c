@@ -84,7 +84,7 @@ static void read_options(oc_settings *settings, const oc_script *script) {
   settings->policy = (oc_policy){
       .sizing = read_sizing(script),
       .schedule = strcmp(schedule, "ready") == 0 ? OC_SCHEDULE_READY : OC_SCHEDULE_ORDER,
-      .control_bytes = oc_round_up(script->guard, number(L, "control_bytes", 0)),
+      .control_bytes = oc_round_up(script->guard, number(L, "control_bytes", 0), "control_bytes"),
       .residency = flag(L, "residency", false),
       .repeated = flag(L, "repeated", false),
       .enter = flag(L, "enter", true) && !each_function,

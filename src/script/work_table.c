@@ -77,7 +77,7 @@ static double real_at(const reader *r, field f, int at) {
 static int64_t count_at(const reader *r, field f, int at) {
   double x = real_at(r, f, at);
   if (lua_isinteger(r->L, at)) return lua_tointeger(r->L, at);
-  return oc_round_up(r->context->script->guard, x);
+  return oc_round_up(r->context->script->guard, x, field_names[f]);
 }
 
 static int64_t count(const reader *r, field f, int64_t otherwise) {
@@ -163,7 +163,7 @@ static int64_t traffic(const reader *r, field side, oc_operand *operands, uint32
       operands[i].moved = count_at(r, side, given);
     else if (!all_views)
       operands[i].moved = moved_by_default(r, side, &operands[i], i);
-    total = oc_add(guard, total, operands[i].moved);
+    total = oc_add(guard, total, operands[i].moved, "the count of bytes moved");
   }
   return total;
 }
@@ -196,7 +196,8 @@ static void read_memory(const reader *r, oc_work *work) {
   int64_t own_bytes = 0;
   for (uint32_t i = 0; i < r->step->output_count; i++)
     if (work->outputs[i].alias == OC_NONE)
-      own_bytes = oc_add(r->context->script->guard, own_bytes, work->outputs[i].bytes);
+      own_bytes = oc_add(r->context->script->guard, own_bytes, work->outputs[i].bytes,
+                         "the size of the outputs");
   work->params = count(r, FIELD_params, 0);
   bool holds_weights = work->params > 0 || count(r, FIELD_persistent_bytes, 0) > 0;
   work->persistent = flag(r, FIELD_persistent, holds_weights);
@@ -231,7 +232,8 @@ static void read_timing(const reader *r, oc_work *work) {
   oc_guard *guard = r->context->script->guard;
   work->macs = count(r, FIELD_macs, 0);
   work->ops = count(r, FIELD_ops, 0);
-  int64_t operations = oc_add(guard, oc_multiply(guard, 2, work->macs), work->ops);
+  int64_t operations = oc_add(guard, oc_multiply(guard, 2, work->macs, "the count of FLOPs"),
+                              work->ops, "the count of FLOPs");
   work->unit = working_unit(r);
   work->dtype = working_dtype(r);
   work->compute_efficiency = efficiency(r, FIELD_compute_efficiency);
@@ -250,8 +252,8 @@ static void read_kernels(const reader *r, oc_work *work) {
   oc_guard *guard = r->context->script->guard;
   work->kernel = text_at(r, FIELD_kernel, r->at[FIELD_kernel]);
   oc_read_kernels(work, r->context, r->at[FIELD_kernels]);
-  work->read = oc_add(guard, work->read, work->others_read);
-  work->written = oc_add(guard, work->written, work->others_written);
+  work->read = oc_add(guard, work->read, work->others_read, "the count of bytes read");
+  work->written = oc_add(guard, work->written, work->others_written, "the count of bytes written");
 }
 
 static void read_marks(const reader *r, oc_work *work) {

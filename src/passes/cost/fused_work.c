@@ -102,8 +102,9 @@ static void take_border_traffic(oc_work *work, oc_guard *guard) {
   oc_border *border = &work->border;
   if (work->gives.read_total) scale_side(border, false, oc_main_read(work));
   if (work->gives.written_total) scale_side(border, true, oc_main_written(work));
-  work->read = oc_add(guard, border->read, work->others_read);
-  work->written = oc_add(guard, border->written, work->others_written);
+  work->read = oc_add(guard, border->read, work->others_read, "the count of bytes read");
+  work->written =
+      oc_add(guard, border->written, work->others_written, "the count of bytes written");
   bool has_work = work->macs || work->ops || border->read || border->written;
   if (!work->gives.launches && !work->launches) work->launches = has_work;
 }

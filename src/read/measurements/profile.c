@@ -123,9 +123,9 @@ static void add_event(tree_builder *builder, const oc_event *event) {
   if (it->shapes != event->shapes) it->shapes = NULL;
   if (event->position > it->last_position) it->last_position = event->position;
   it->count++;
-  it->time = oc_add(arena->guard, it->time, event->duration_ns);
+  it->time = oc_add(arena->guard, it->time, event->duration_ns, "the time");
   if (!owner) return;
-  owner->body_time = oc_add(arena->guard, owner->body_time, event->duration_ns);
+  owner->body_time = oc_add(arena->guard, owner->body_time, event->duration_ns, "the time");
   if (it->count > owner->most_body_events) owner->most_body_events = it->count;
 }
 
