@@ -7,7 +7,7 @@ build=$(cd "$1" && pwd)
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 cd "$scratch"
-unset OPCOST_PATH LUA_PATH LUA_CPATH LUA_PATH_5_4 LUA_CPATH_5_4 CMAKE_BUILD_TYPE
+unset OPCOST_PATH PYTHONPATH LUA_PATH LUA_CPATH LUA_PATH_5_4 LUA_CPATH_5_4 CMAKE_BUILD_TYPE
 export CMAKE_GENERATOR=Ninja
 examples=$root/examples
 
@@ -21,14 +21,14 @@ lua_in() {
   LUA_PATH="$1/share/lua/5.4/?.lua;$1/share/lua/5.4/?/init.lua;;" LUA_CPATH="$1/lib/lua/5.4/?.so;;" lua5.4 "${@:2}"
 }
 
-# The jobs. They take the top of a tree, the library's folder, and the command.
+# The jobs. They take the top of a tree, a Python, and the command.
 lua_job() { lua_in "$1" "$examples/largest_batch.lua" "$examples/resnet50.onnx" 10; }
-python_job() { LD_LIBRARY_PATH=$1 python3 "$examples/devices.py" "$examples/resnet50.onnx" 8 h100 t4; }
+python_job() { "$@" "$examples/devices.py" "$examples/resnet50.onnx" 8 h100 t4; }
 command_job() { "$@" estimate "$examples/resnet50.onnx" --dim batch=8 --format html | cksum; }
 
 c_answer=$("$build/example_choose")
 lua_answer=$(lua_job "$build")
-python_answer=$(python_job "$build/lib")
+python_answer=$(python_job env PYTHONPATH="$build/python" python3)
 command_answer=$(command_job "$build/opcost")
 
 # Every installed Lua file loads, each in a state of its own.
@@ -59,7 +59,6 @@ check_library() {
   declared=$(cpp -P "$2/opcost_lua.h" | grep -oP '\bopcost_\w+(?=\()' | sort)
   same "the library's exports" "$declared" "$(exports "$1/libopcost.so")"
   same "the SONAME" libopcost.so.1 "$(objdump -p "$1/libopcost.so" | awk '$1 == "SONAME" { print $2 }')"
-  same "the Python host" "$python_answer" "$(python_job "$1")"
 }
 
 check_pkg_config() {
@@ -145,10 +144,28 @@ way_rock() {
   check_module "$scratch/rocks"
 }
 
+# Every library that a binary loads is the C library or is in the package, with its licence.
+check_self_contained() {
+  local outside
+  outside=$(find "$1/lib" -name '*.so*' -exec ldd {} + | grep -F '=>' | grep -vF "=> $1/" | grep -vE '\slib[cm]\.so' || true)
+  same "the libraries outside the Python package" "" "$outside"
+  same "the licences of Lua and libcsv" 2 "$(find "$1/licences" -name 'liblua*' -o -name LGPL-2.1 | wc -l)"
+}
+
+way_pip() {
+  quietly python3 -m venv venv
+  quietly venv/bin/pip install --config-settings cmake.build-type=None "git+$(repository)" # unoptimised, to be quick
+  check_self_contained "$(venv/bin/python -c 'import opcost; print(opcost.__path__[0])')"
+  same "the command" "$command_answer" "$(command_job venv/bin/opcost)"
+  same "the Python host" "$python_answer" "$(python_job venv/bin/python)"
+  mkdir own_rules
+  (cd own_rules && quietly ../venv/bin/opcost new mine && quietly busted)
+}
+
 ways=("${@:2}")
-((${#ways[@]})) || ways=(moved deb fetch rock)
+((${#ways[@]})) || ways=(moved deb fetch rock pip)
 for way in "${ways[@]}"; do
-  declare -F "way_$way" >/dev/null || fail "unknown way '$way': the ways are moved, deb, fetch and rock"
+  declare -F "way_$way" >/dev/null || fail "unknown way '$way': the ways are moved, deb, fetch, rock and pip"
   "way_$way"
   echo "ok $way"
 done

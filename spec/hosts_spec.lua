@@ -14,7 +14,7 @@ describe("the example host", function()
   end
 
   local function in_python(arguments)
-    return folder:shell(("LD_LIBRARY_PATH='%s/lib' python3 '%s/devices.py' %s"):format(BUILD, EXAMPLES, arguments))
+    return folder:shell(("PYTHONPATH='%s/python' python3 '%s/devices.py' %s"):format(BUILD, EXAMPLES, arguments))
   end
 
   it("in C times one row as two products, each of its operations and its bytes", function()

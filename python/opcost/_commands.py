@@ -25,30 +25,43 @@ _Kwargs = Mapping[str, Any] | None
 _OUTPUT_KEYWORDS = ("format", "output", "watch")
 
 
+def _is_path(source: object) -> bool:
+    return isinstance(source, (str, os.PathLike))
+
+
+def _saved(report: Report) -> Model:
+    return Model("a report", report.text("json").encode())
+
+
 class _Run:
     """A command line in the making, and the session that holds its models."""
 
     def __init__(self, command: str) -> None:
         self.command = command
         self.session = Session()
-        self._names: set[str] = set()
         self._example_dims: dict[str, int] = {}
 
-    def name_of(self, source: Any, args: Any = (), kwargs: _Kwargs = None, shapes: DynamicShapes = None) -> str:
-        """What the command line calls a model: its path, or the name under which the session holds it."""
-        if isinstance(source, (str, os.PathLike)):
-            self._names.add(os.fsdecode(source))
-            return os.fsdecode(source)
-        if isinstance(source, Report):
-            source = Model(source.summary.model, source.text("json").encode())
-        model = export(source, args, kwargs, dynamic_shapes=shapes)
-        name = model.name
-        if name in self._names:
-            name += " (new)"
-        self._names.add(name)
-        self._example_dims.update(model.dims)
-        self.session.text("hold", name, model.contents)
-        return name
+    def names_of(
+        self, sources: list[Any], args: Any = (), kwargs: _Kwargs = None, shapes: DynamicShapes = None
+    ) -> list[str]:
+        """What the command line calls each model: its path, or a name under which the session holds it."""
+        has_example = not (isinstance(args, tuple) and len(args) == 0) or kwargs or shapes is not None
+        if has_example and not any(map(callable, sources)):
+            raise TypeError("example arguments are for a module or a function; size this model with dims= or inputs=")
+        paths = [os.fsdecode(source) for source in sources if _is_path(source)]
+        names: list[str] = []
+        for source in sources:
+            if _is_path(source):
+                names.append(os.fsdecode(source))
+                continue
+            model = _saved(source) if isinstance(source, Report) else export(source, args, kwargs, dynamic_shapes=shapes)
+            name = model.name
+            if name in paths + names:
+                name += f" ({len(names) + 1})"
+            self.session.text("hold", name, model.contents)
+            self._example_dims.update(model.dims)
+            names.append(name)
+        return names
 
     def options(self, options: Mapping[str, Any]) -> list[str]:
         for keyword in _OUTPUT_KEYWORDS:
@@ -62,12 +75,6 @@ class _Run:
         if self._example_dims and isinstance(given, Mapping) and not options.get("inputs"):
             options = {**options, "dims": {**self._example_dims, **given}}
         return [*self.options(options), "--", *arguments]
-
-
-def _check_takes_example(models: list[Any], args: Any, kwargs: _Kwargs, shapes: DynamicShapes) -> None:
-    has_example = not (isinstance(args, tuple) and len(args) == 0) or kwargs or shapes is not None
-    if has_example and not any(map(callable, models)):
-        raise TypeError("example arguments are for a module or a function; size this model with dims= or inputs=")
 
 
 def estimate(
@@ -84,10 +91,9 @@ def estimate(
     `kwargs`, an ExportedProgram, an ONNX ModelProto, or a file's bytes. The other keywords are the options of
     `opcost estimate`, such as device="a100", rules="roofline", dims={"batch": 8} and inputs={"x": (8, 3, 224, 224)}.
     """
-    _check_takes_example([model], args, kwargs, dynamic_shapes)
     run = _Run("estimate")
     run.options(options)  # a misspelt keyword should not wait for the export
-    line = run.line([run.name_of(model, args, kwargs, dynamic_shapes)], options)
+    line = run.line(run.names_of([model], args, kwargs, dynamic_shapes), options)
     return Report(run.session, run.session.json("estimate", *line), options)
 
 
@@ -103,9 +109,8 @@ def sweep(
 
     For example, dims={"batch": [1, 8, 64]} and device=["h100", "l4"]. The model is given as to `estimate`.
     """
-    _check_takes_example([model], args, kwargs, dynamic_shapes)
     run = _Run("sweep")
-    line = run.line([run.name_of(model, args, kwargs, dynamic_shapes)], options)
+    line = run.line(run.names_of([model], args, kwargs, dynamic_shapes), options)
     return Sweep(run.session, "sweep", line)
 
 
@@ -124,10 +129,8 @@ def diff(
     The options are for both sides, and those in `vs` change the new side: diff(model, vs={"device": "h200"}).
     """
     sides = [old] if new is None else [old, new]
-    _check_takes_example(sides, args, kwargs, dynamic_shapes)
     run = _Run("diff")
-    names = [run.name_of(side, args, kwargs, dynamic_shapes) for side in sides]
-    line = run.line(names, options)
+    line = run.line(run.names_of(sides, args, kwargs, dynamic_shapes), options)
     if vs is not None:
         end_of_options = line.index("--")
         line[end_of_options:end_of_options] = ["--vs", *run.options(vs)]
@@ -135,8 +138,9 @@ def diff(
 
 
 def _measurements_line(run: _Run, data: tuple[Path, ...], options: Mapping[str, Any]) -> list[str]:
-    if options.get("model") is not None:
-        options = {**options, "model": run.name_of(options["model"])}
+    models = options.get("model")
+    if models is not None:
+        options = {**options, "model": run.names_of(models if isinstance(models, list) else [models])}
     return run.line([os.fsdecode(path) for path in data], options)
 
 

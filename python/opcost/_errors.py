@@ -1,4 +1,7 @@
-"""The exceptions."""
+"""Exceptions and warnings."""
+
+import sys
+import warnings
 
 
 class Error(Exception):
@@ -17,3 +20,11 @@ class ExportError(Error):
     """PyTorch or JAX could not trace the model. Their own exception is the `__cause__`."""
 
     __module__ = "opcost"
+
+
+def warn(message: str) -> None:
+    """Warns at the line that called this package."""
+    depth = 0
+    while sys._getframe(depth).f_globals.get("__package__") == __package__:
+        depth += 1
+    warnings.warn(message, stacklevel=depth + 1)

@@ -65,7 +65,7 @@ class Diff(Side, total=False):
 
 
 class _Measurements(_OnePoint, total=False):
-    model: Any  # whatever `estimate` takes without arguments
+    model: Any  # whatever `estimate` takes without arguments, or a list of those
     models: Paths | None
 
 

@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from . import _options
+from ._errors import warn
 from ._records import Record, preformatted
 from ._session import Session
 
@@ -22,7 +23,10 @@ class Result:
     def __init__(self, session: Session, command: str, line: list[str]) -> None:
         self._session = session
         self._command = command
-        self.notes: list[str] = session.json("run", command, *line)
+        outcome = session.json("run", command, *line)
+        if "failure" in outcome:
+            warn(outcome.failure)
+        self.notes: list[str] = outcome.notes
         self._fields: Record = session.json("write", "--format=json")
 
     def text(self, format: str = "table") -> str:
@@ -57,7 +61,7 @@ class _Savable(Result):
 
 
 class Sweep(_Savable):
-    points: list[Record]  # each has device, dims, params, totals and fits
+    points: list[Record]  # each has device, dims, params, totals and fits; one that failed has error
 
 
 class Diff(_Savable):

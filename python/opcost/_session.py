@@ -23,7 +23,8 @@ class Session:
         self._handle = _library.open_session()
         self._lock = threading.Lock()
         closer = weakref.finalize(self, _library.close_session, self._handle)
-        closer.atexit = False  # a cancelled call may still be running
+        # At exit, a cancelled call may still be running.
+        closer.atexit = False  # type: ignore[misc, unused-ignore]
 
     def __reduce__(self) -> Any:
         raise TypeError("a result cannot be pickled or copied; its totals and rows can, and so can its text('json')")
@@ -49,7 +50,7 @@ class Session:
             try:
                 with self._lock:
                     outcomes.put(_library.call(self._handle, words, cancelled))
-            except Exception as error:
+            except Exception as error:  # noqa: BLE001, since the caller raises it
                 outcomes.put(error)
 
         try:

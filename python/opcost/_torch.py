@@ -1,13 +1,12 @@
 """A PyTorch module or ExportedProgram, as a .pt2 archive that holds only the graph."""
 
 import contextlib
-import copy
 import io
 import json
 import re
 import threading
-import warnings
 import zipfile
+from collections import OrderedDict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -18,10 +17,10 @@ from torch.export.graph_signature import InputKind
 from torch.utils import _pytree as pytree
 
 from ._axes import Axes, DynamicShapes, Example, name_of
-from ._errors import ExportError
+from ._errors import ExportError, warn
 from ._models import Model
 
-# torch.export keeps its state in globals, so threads take turns.
+# torch.export keeps its state in globals and puts fake weights into the module while it traces, so threads take turns.
 _EXPORTING = threading.RLock()
 
 # torch.export takes a size of 0 or 1 as fixed.
@@ -40,7 +39,7 @@ def _graph_json(program: ExportedProgram) -> str:
         schema_version=schema.SchemaVersion(*schema.SCHEMA_VERSION),
         torch_version=torch.__version__,
     )
-    return json.dumps(serialize._dataclass_to_dict(document), cls=serialize.EnumEncoder)  # type: ignore[no-untyped-call]
+    return json.dumps(serialize._dataclass_to_dict(document), cls=serialize.EnumEncoder)
 
 
 def _weights_json(program: ExportedProgram) -> str:
@@ -63,34 +62,38 @@ def _archive(program: ExportedProgram, graph_json: str) -> bytes:
 
 
 @contextlib.contextmanager
-def _exporting(name: str) -> Iterator[None]:
-    with _EXPORTING:
-        try:
-            yield
-        except Exception as error:
-            raise ExportError(f"torch.export cannot export {name}: {error}") from error
+def _as_export_error(name: str) -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise ExportError(f"torch.export cannot export {name}: {error}") from error
 
 
 def from_program(program: ExportedProgram) -> Model:
-    with _exporting("the program"):
+    with _EXPORTING, _as_export_error("the program"):
         return Model("ExportedProgram", _archive(program, _graph_json(program)))
+
+
+def _restore(container: Any, contents: Any) -> None:
+    if isinstance(container, list):
+        container[:] = contents
+        return
+    for key in container.keys() - contents.keys():
+        del container[key]
+    container.update(contents)
 
 
 @contextlib.contextmanager
 def _restoring(module: torch.nn.Module) -> Iterator[None]:
     """Undoes what tracing leaves in a module, such as a fake tensor in a cache of rotary embeddings."""
     attributes = [vars(part) for part in module.modules()]
-    containers = [value for owned in attributes for value in owned.values() if isinstance(value, (dict, list, set))]
-    saved = [(container, copy.copy(container)) for container in attributes + containers]
+    nested = [value for owned in attributes for value in owned.values() if type(value) in (dict, OrderedDict, list)]
+    saved = [(container, container.copy()) for container in attributes + nested]
     try:
         yield
     finally:
         for container, contents in saved:
-            if isinstance(container, list):
-                container[:] = contents
-            else:
-                container.clear()
-                container.update(contents)
+            _restore(container, contents)
 
 
 def _tensors_in(value: Any, seen: set[int]) -> Iterator[torch.Tensor]:
@@ -115,8 +118,7 @@ def _warn_if_training(module: torch.nn.Module) -> None:
     for part in module.modules():
         drops = isinstance(part, torch.nn.modules.dropout._DropoutNd) and part.p > 0
         if part.training and (drops or isinstance(part, torch.nn.modules.batchnorm._BatchNorm)):
-            kind = type(part).__name__
-            warnings.warn(f"{kind} is costed in training mode; for inference, call .eval() first", stacklevel=2)
+            warn(f"{type(part).__name__} is costed in training mode; for inference, call .eval() first")
             return
 
 
@@ -127,7 +129,7 @@ class _StandIns:
         weight = next(module.parameters(), None)
         self._weight_device = None if weight is None else weight.device
         self.axes: dict[int, Axes] = {}  # by the tensor's id
-        self.shapes = ShapesCollection()  # type: ignore[no-untyped-call]
+        self.shapes = ShapesCollection()
 
     def _device_for(self, tensor: torch.Tensor) -> torch.device:
         """The example need not be on the meta device because the module is, nor the other way round."""
@@ -174,19 +176,25 @@ def _rename_symbols(graph_json: str, names: Mapping[str, str]) -> str:
     return re.sub(r"(?<=Symbol\(')\w+", lambda symbol: names.get(symbol[0], symbol[0]), graph_json)
 
 
-def from_module(
+def _export(
     module: torch.nn.Module, args: tuple[Any, ...], kwargs: Mapping[str, Any], dynamic_shapes: DynamicShapes
 ) -> Model:
-    module = getattr(module, "_orig_mod", module)  # the module inside torch.compile's wrapper
     name = type(module).__name__
-    _warn_if_training(module)
     stand_ins = _StandIns(module)
     example = Example(module.forward, args, kwargs, dynamic_shapes, pytree.tree_map, stand_ins.make)
     shapes = stand_ins.shapes if len(stand_ins.shapes) else None
-    with _exporting(name), _restoring(module):
-        module.register_forward_hook(_plain_output)
+    with _as_export_error(name), _restoring(module), module.register_forward_hook(_plain_output):
         program = torch.export.export(module, example.args, example.kwargs, dynamic_shapes=shapes, strict=False)
         graph_json = _graph_json(program)
     names = _symbol_names(program, pytree.tree_leaves((example.args, example.kwargs)), stand_ins.axes)
     dims = {dim: size for dim, size in example.dims.items() if dim in names.values()}
     return Model(name, _archive(program, _rename_symbols(graph_json, names)), dims)
+
+
+def from_module(
+    module: torch.nn.Module, args: tuple[Any, ...], kwargs: Mapping[str, Any], dynamic_shapes: DynamicShapes
+) -> Model:
+    module = getattr(module, "_orig_mod", module)  # the module inside torch.compile's wrapper
+    _warn_if_training(module)
+    with _EXPORTING:
+        return _export(module, args, kwargs, dynamic_shapes)

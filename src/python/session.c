@@ -39,7 +39,10 @@ static void stop_if_cancelled(lua_State *L, lua_Debug *event) {
   lua_getfield(L, LUA_REGISTRYINDEX, CANCELLED);
   atomic_bool *cancelled = lua_touserdata(L, -1);
   lua_pop(L, 1);
-  if (atomic_load(cancelled)) luaL_error(L, "cancelled");
+  if (!atomic_load(cancelled)) return;
+  /* From now on every instruction raises, so that a pcall cannot carry on. */
+  lua_sethook(L, stop_if_cancelled, LUA_MASKCOUNT, 1);
+  luaL_error(L, "cancelled");
 }
 
 typedef struct request {

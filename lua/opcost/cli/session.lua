@@ -120,12 +120,12 @@ end
 
 ---@param command string one that returns a result
 ---@param ... string its command line
----@return string # JSON: the notes
+---@return string # JSON: the result's notes and failure
 function Session:run(command, ...)
   self.command, self.words = command, { ... }
   self.result = require("opcost.cli." .. command).run(self:parse_with_held(command, self.words))
   if self.result.check then self.result.check() end
-  return json.encode(self.result.notes or {})
+  return json.encode { notes = self.result.notes or {}, failure = self.result.failure }
 end
 
 ---@param ... string --format and --output
