@@ -61,7 +61,7 @@ static const oc_tensor *with_sample(const oc_inference *inference, const oc_tens
   for (int i = 0; i < open.rank; i++) dims[i] = OC_UNKNOWN_DIM;
   open.dims = dims;
   open.value = NULL;
-  oc_declared by_name = {oc_tensor_intern(pool, &open), declared->dim_names};
+  oc_declared by_name = {.tensor = oc_tensor_intern(pool, &open), .dim_names = declared->dim_names};
   const oc_tensor *certain = oc_with_declared(inference, tensor, &by_name, trust);
   const oc_tensor *sample = oc_with_declared(inference, tensor, declared, trust);
   return oc_tensor_assume(pool, certain, oc_tensor_assumed(sample));
