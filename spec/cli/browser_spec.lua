@@ -31,7 +31,7 @@ describe("the HTML page in Chromium #browser", function()
 
   it("shows totals and plots, and sorts, searches and narrows the nodes", function()
     assert.same({
-      time = "5.94 µs", drawn = { true, true }, scopes = { "head/", "block/", "side" },
+      time = "5.94 µs", drawn = { true, true }, parts = { "head ›", "block ›", "side" },
       slowest = { "head/dense", "block/scale", "block/relu", "side" },
       sorted = { "block/relu", "block/scale", "head/dense", "side" },
       searched = { "block/relu", "side" }, narrowed = { "block/relu" }, has_rule = true,
@@ -39,15 +39,30 @@ describe("the HTML page in Chromium #browser", function()
       const inked = (canvas) =>
         canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height).data.some(Boolean);
       const seen = { time: texts(".headline b")[0], drawn: [...document.querySelectorAll("canvas")].map(inked),
-                     scopes: texts("#scopes .bar > :first-child"), slowest: names() };
+                     parts: texts("#parts .bar > :first-child"), slowest: names() };
       click("#head button", "Node");
       seen.sorted = names();
       fire("search", { value: "RELU" }, "input");
       seen.searched = names();
-      click("#scopes button", "block/");
+      click("#parts button", "block");
       seen.narrowed = names();
       click("#rows .row", "");
       seen.has_rule = /ops\/onnx\/activations\.lua:\d+/.test(texts("#detail")[0]);
+      return seen;]]))
+  end)
+
+  it("goes into a folded module, and back out", function()
+    folder:chain("layers.onnx", { "/layers.0/up/Relu", "/layers.0/Relu", "/layers.1/up/Relu", "/layers.1/Relu", "end" })
+    assert.same({
+      folded = { "layers.* ×2 ›", "", "", "360 ns", "80.0%", "400", "0", "0 B", "1.60 kB" },
+      inside = { "/layers.0/up/Relu", "/layers.1/up/Relu" }, crumbs = { "(model)", "layers.* ×2", "up" }, all = 5,
+    }, ask("layers.onnx --device ten.lua --no-overlap", [[
+      const seen = { folded: texts("#parts .bar:first-child > *") };
+      click("#parts button", "layers");
+      click("#parts button", "up");
+      Object.assign(seen, { inside: names(), crumbs: texts("#crumbs button") });
+      click("#crumbs button", "(model)");
+      seen.all = names().length;
       return seen;]]))
   end)
 

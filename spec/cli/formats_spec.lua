@@ -11,7 +11,7 @@ describe("the formats", function()
   it("give the bound of each node and group in CSV", function()
     local command = "estimate " .. Folder.NET .. " --format csv"
     assert.matches(",bound\nblock/scale,[^\n]*,memory\n.*\nhead/dense,[^\n]*,compute\n", folder:output(command))
-    assert.matches(",bound\nMatMul,[^\n]*,compute\nRelu,[^\n]*,memory\n", folder:output(command .. " --group op"))
+    assert.matches(",bound,.*\nMatMul,[^\n]*,compute,.*\nRelu,[^\n]*,memory,", folder:output(command .. " --group op"))
   end)
 
   it("give in JSON the very nodes that the Lua module gives", function()

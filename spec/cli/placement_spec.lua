@@ -33,6 +33,11 @@ describe("a node's scope and device", function()
     assert.matches("\nscope     block/first\ndevice    /device:GPU:0\n", out, 1, true)
   end)
 
+  it("let a scope stand for its most expensive node in an explanation", function()
+    assert.equal("block/scale", folder:json("explain " .. Folder.NET .. " block").node.name)
+    assert.matches("no node 'blo'", folder:run("explain " .. Folder.NET .. " blo").err, 1, true)
+  end)
+
   it("are keys to group by", function()
     local function group_names(options)
       local names = {}

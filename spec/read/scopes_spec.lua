@@ -38,6 +38,10 @@ describe("An ONNX node's scope", function()
     assert.is_false(scope_of(onnx("/a/b", name_scopes("['', 'add']"))))
   end)
 
+  it("is none for an op on sizes that PyTorch gives a placeholder", function()
+    assert.is_false(scope_of(onnx("n", name_scopes("['_empty_nn_module_stack_from_metadata_hook', 'sym_size_int']"))))
+  end)
+
   it("comes from the name if the metadata is no list", function()
     assert.equal("a", scope_of(onnx("/a/b", name_scopes("['unclosed"))))
   end)

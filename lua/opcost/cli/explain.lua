@@ -1,4 +1,5 @@
 -- opcost explain: why one node costs what it does.
+local Figures = require("opcost.report.figures")
 local Page = require("opcost.report.page")
 local json = require("opcost.json")
 local models = require("opcost.cli.models")
@@ -18,7 +19,21 @@ local function producer_of(report, wanted)
 end
 
 ---@param report opcost.Report
----@param wanted string a node's name, an output's name, or "#" and a place in the schedule
+---@param wanted string
+---@return integer? the most expensive node within that scope
+local function most_expensive_in(report, wanted)
+  local figures = Figures.of(report)
+  local spent, best = figures.column.spent, nil
+  for i = 1, figures.count do
+    local scope = figures.column.scope[i] or ""
+    local inside = scope:sub(1, #wanted) == wanted and scope:sub(#wanted + 1, #wanted + 1):find("^[./]?$")
+    if inside and (not best or spent[i] > spent[best]) then best = i end
+  end
+  return best
+end
+
+---@param report opcost.Report
+---@param wanted string a node's name, an output's name, a scope, or "#" and a place in the schedule
 ---@param path string the model's
 ---@return integer
 local function find_node(report, wanted, path)
@@ -28,8 +43,8 @@ local function find_node(report, wanted, path)
   end
   local place = options.size(wanted:match("^#(%d+)$") or "")
   if place and names[place] then return place end
-  local producer = producer_of(report, wanted)
-  if producer then return producer end
+  local found = producer_of(report, wanted) or most_expensive_in(report, wanted)
+  if found then return found end
   local hint = require("opcost.suggest")(wanted, names)
   if hint == "" then hint = "; 'opcost estimate -v' lists them" end
   error(("%s: no node '%s'%s"):format(path, wanted, hint), 0)
@@ -55,11 +70,11 @@ end
 return {
   explain = explain,
   usage = "MODEL NODE [options]",
-  examples = { "opcost explain resnet50.onnx node_conv2d --dim batch=8", "opcost explain kernels.jsonl '#3'" },
+  examples = { "opcost explain resnet50.onnx layer1.0.conv2 --dim batch=8", "opcost explain kernels.jsonl '#3'" },
 
   define = function(parser)
     parser:argument("model", "A model, or a file of ops.")
-    parser:argument("node", "A node's name, the name of one of its outputs, or #N for the Nth node.")
+    parser:argument("node", "A node's name, the name of one of its outputs, a scope, or #N for the Nth node.")
     options.add_engine(parser)
     options.add_model(parser)
     options.add_measured(parser)

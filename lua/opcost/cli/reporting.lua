@@ -38,8 +38,10 @@ function reporting.add_options(parser)
     parser:flag("-v --verbose", "Every node and group, with the terms of its time."),
     parser:option("--group", "Add up by " .. table.concat(selection.GROUPS, ", ") .. " (default: op).")
       :argname("KEY"):convert(usage.one_of("group", selection.GROUPS)),
-    parser:option("--depth", "Add up by this many parts of each node's scope (default: 1).")
+    parser:option("--depth", "Add up by module, to this many parts of each node's scope.")
       :argname("N"):convert(usage.count("--depth")),
+    parser:flag("--fold", "Repeated blocks are one group, such as layers.* (the default in a table)."),
+    parser:flag("--no-fold", "Each block is a group of its own."):target("fold"):action("store_false"),
     parser:option("--sort", "Order by " .. table.concat(selection.SORTS, ", ") .. ".")
       :argname("KEY"):convert(usage.one_of("order", selection.SORTS)),
     parser:option("--top", "Only the first N of each list."):argname("N"):convert(usage.count("--top")),
@@ -52,9 +54,9 @@ end
 
 ---@param args table
 function reporting.check(args)
-  if args.depth then
+  if args.depth or args.fold ~= nil then
     args.group = args.group or "scope"
-    if args.group ~= "scope" then usage.fail("--depth goes with --group scope") end
+    if args.group ~= "scope" then usage.fail((args.depth and "--depth" or "--fold") .. " goes with --group scope") end
   end
   for _, entry in ipairs(APPLIES) do
     local option, formats = entry[1], entry[2]

@@ -24,7 +24,7 @@ return function(out, report, view)
   local figures, choice = Figures.of(report), view.choice
   local indices, sums = selection.nodes(report, figures, choice), rows.sums(figures)
   if choice.group then
-    local write = spreadsheet.begin(out, joined({ "name", "nodes" }, sums, { "inaccurate", "bound" }))
+    local write = spreadsheet.begin(out, rows.group_fields(figures, choice))
     for _, group in ipairs(rows.groups(figures, indices, choice)) do write(group) end
     return
   end

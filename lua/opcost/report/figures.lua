@@ -92,6 +92,10 @@ function Figures:spent_by(indices)
 end
 
 ---@class opcost.ListedGroup: opcost.Group
+---@field key string its name, but "" for the nodes that have none
+---@field bound? string what bounds most of its time
+---@field class? string of a module
+---@field repeats? integer the modules that a folded scope stands for
 ---@field spent integer time or cost
 ---@field traffic_bytes integer
 
@@ -102,6 +106,7 @@ end
 function Figures:groups(by, indices)
   local groups = self.report:groups(by, indices) --[[@as opcost.ListedGroup[] ]]
   for _, group in ipairs(groups) do
+    group.key = group.name
     if group.name == "" then group.name = "(none)" end
     group.spent = group[self.measure]
     group.traffic_bytes = group.read_bytes + group.written_bytes

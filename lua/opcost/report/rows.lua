@@ -15,16 +15,29 @@ function rows.sums(figures)
 end
 
 ---@param figures opcost.Figures
+---@param choice opcost.Choice
+---@return string[] the fields of a group. New ones go at the end, so that a CSV column's number stays the same
+function rows.group_fields(figures, choice)
+  local fields = { "name", "nodes", table.unpack(rows.sums(figures)) }
+  local function add(...) table.move({ ... }, 1, select("#", ...), #fields + 1, fields) end
+  add("inaccurate", "bound")
+  if not figures.summary.unitless then add("params", "param_bytes") end
+  if choice.group == "scope" then add("class") end
+  if choice.fold then add("repeats") end
+  return fields
+end
+
+---@param figures opcost.Figures
 ---@param indices integer[]
 ---@param choice opcost.Choice
 ---@return table[]
 function rows.groups(figures, indices, choice)
-  local sums, listed = rows.sums(figures), {}
+  local fields, listed = rows.group_fields(figures, choice), {}
   for k, group in ipairs(selection.sort_by(selection.groups(figures, indices, choice), nil, choice.top)) do
-    listed[k] = { name = group.name, nodes = group.nodes, inaccurate = group.inaccurate }
     local largest = Figures.bounds_of { group }[1]
-    listed[k].bound = largest and largest.bound
-    for _, field in ipairs(sums) do listed[k][field] = group[field] end
+    group.bound = largest and largest.bound
+    listed[k] = {}
+    for _, field in ipairs(fields) do listed[k][field] = group[field] end
   end
   return listed
 end

@@ -1,5 +1,5 @@
 -- Which nodes and groups a report shows, and in what order.
-local scopes = require("opcost.report.scopes")
+local groupings = require("opcost.report.groupings")
 
 local selection = {}
 
@@ -9,10 +9,11 @@ local selection = {}
 ---@field critical_path? boolean
 ---@field group? string one of GROUPS
 ---@field depth? integer of a scope
+---@field fold? boolean repeated blocks of a scope are one group
 ---@field sort? string one of SORTS
 ---@field top? integer
 
-selection.GROUPS = { "op", "scope", "function", "family", "rule", "device" }
+selection.GROUPS = { "op", "scope", "class", "function", "family", "rule", "device" }
 selection.SORTS = { "time", "flops", "ops", "macs", "traffic", "output", "name", "schedule" }
 
 local SORT_FIELDS = {
@@ -138,15 +139,14 @@ function selection.sort_by(items, key_of, top)
   return sorted
 end
 
----@param figures opcost.Figures
----@param indices integer[]
----@param depth integer
----@return string[] # by node
-local function scope_keys(figures, indices, depth)
-  local names, own_scopes = figures.column.name, figures.column.scope
-  local keys = {}
-  for _, i in ipairs(indices) do keys[i] = scopes.cut(names[i], own_scopes[i], depth) end
-  return keys
+---@generic T: opcost.ListedGroup|opcost.Module
+---@param groups T[]
+---@param sort string
+---@return T[]
+function selection.sort_groups(groups, sort)
+  local field = SORT_FIELDS[sort]
+  if not field then return groups end
+  return selection.sort_by(groups, function(group) return group[field] end)
 end
 
 ---@param figures opcost.Figures
@@ -154,12 +154,7 @@ end
 ---@param choice opcost.Choice
 ---@return opcost.ListedGroup[] # all of them, sorted
 function selection.groups(figures, indices, choice)
-  local by = choice.group or "op" ---@type string|string[]
-  if by == "scope" then by = scope_keys(figures, indices, choice.depth or 1) end
-  local groups = figures:groups(by, indices)
-  local field = SORT_FIELDS[choice.sort or "time"]
-  if not field then return groups end
-  return selection.sort_by(groups, function(group) return group[field] end)
+  return selection.sort_groups(groupings.of(figures, indices, choice), choice.sort or "time")
 end
 
 return selection

@@ -13,7 +13,7 @@ local EIGHTHS = { [0] = "", "▏", "▎", "▍", "▌", "▋", "▊", "▉" }
 local SORTS_BY_FLOPS = { flops = true, ops = true, macs = true }
 local SORTS_BY_BYTES = { traffic = true, output = true }
 local GROUP_TITLES = {
-  op = "Op type", scope = "Scope", ["function"] = "Function", family = "Family", rule = "Rule", device = "Device",
+  op = "Op type", class = "Class", ["function"] = "Function", family = "Family", rule = "Rule", device = "Device",
 }
 
 ---@param part number
@@ -215,7 +215,8 @@ return function(out, report, view)
     timed = timed, detailed = timed and view.verbose or false, total = figures.totals[figures.measure],
   }, Sheet)
   local indices, narrowed = selection.nodes(report, figures, choice), selection.narrows(choice)
-  local groups = selection.groups(figures, indices, choice)
+  local by_module = choice.group == "scope"
+  local groups = by_module and figures:groups("op", indices) or selection.groups(figures, indices, choice)
   sheet:totals(narrowed and figures:groups("op") or groups)
   if narrowed then sheet:selected(indices) end
 
@@ -223,7 +224,9 @@ return function(out, report, view)
   if not top and not view.verbose then top = SHOWN end
   local whole_list = view.verbose or choice.critical_path or view.model:info().records
   if #indices > 0 then
-    sheet:groups(groups, top)
+    local names_modules = not choice.group and next(report:modules())
+    if by_module or names_modules then require("opcost.report.module_table")(sheet.page, figures, indices, view) end
+    if not by_module then sheet:groups(groups, top) end
     if whole_list then
       sheet:nodes(indices, choice.sort or "schedule", choice.top)
     else

@@ -14,6 +14,8 @@ enum { KEY_FIELD = 1, VALUE_FIELD = 2 }; /* of a MetadataEntry */
 static const char scopes_key[] = "pkg.torch.onnx.name_scopes";
 /* The classes of the same modules, and last the op's type. */
 static const char classes_key[] = "pkg.torch.onnx.class_hierarchy";
+/* What PyTorch writes in place of a module for some ops on sizes. */
+static const char no_module[] = "_empty_nn_module_stack";
 
 static oc_bytes_view text_field(oc_bytes_view entry, uint32_t number) {
   oc_bytes_view text;
@@ -25,7 +27,7 @@ static oc_bytes_view text_field(oc_bytes_view entry, uint32_t number) {
 static oc_bytes_view find_value(oc_parts metadata, const char *wanted) {
   for (oc_bytes_view entry; oc_next_part(&entry, &metadata);) {
     oc_bytes_view key = text_field(entry, KEY_FIELD);
-    if (key.size == strlen(wanted) && oc_starts_with(key, wanted))
+    if (key.data && key.size == strlen(wanted) && oc_starts_with(key, wanted))
       return text_field(entry, VALUE_FIELD);
   }
   return (oc_bytes_view){0};
@@ -65,7 +67,7 @@ const char *oc_onnx_scope(oc_program *program, const char *name, oc_parts metada
     module = last;
     last = item;
   }
-  if (!module.data || module.size > OC_MAX_NAME) return NULL;
+  if (!module.data || module.size > OC_MAX_NAME || oc_starts_with(module, no_module)) return NULL;
   const char *path = (const char *)module.data;
   if (!oc_program_has_module(program, path, module.size))
     add_modules(program, scopes, find_value(metadata, classes_key));

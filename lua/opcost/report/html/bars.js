@@ -1,21 +1,16 @@
-// Time by op type and by scope. A click narrows the table of nodes.
+// Sums of nodes as bars, and the panel of op types. A click narrows the table of nodes.
 const MOST_BARS = 200;
 
-const paths = nodes.name.map((name, i) => (word("prefix", i) + name).replace(/\/+/g, "/").replace(/^\/|\/$/g, ""));
-const prefixOf = (scope) => scope.map((part) => part + "/").join("");
-
-function inScope(members) {
-  const prefix = prefixOf(state.scope);
-  return members.filter((i) => paths[i].startsWith(prefix));
-}
-
+// The most expensive comes first.
 function sumsBy(members, keyOf) {
   const sums = new Map();
   for (const i of members) {
-    const key = keyOf(i), bound = boundOf(i);
-    const sum = sums.get(key) ?? sums.set(key, { key, first: i, spent: 0, bounds: {}, guess: false }).get(key);
+    const key = keyOf(i);
+    if (!sums.has(key)) sums.set(key, { key, members: [], spent: 0, bounds: {}, guess: false });
+    const sum = sums.get(key);
+    sum.members.push(i);
     sum.spent += spent[i];
-    sum.bounds[bound] = (sum.bounds[bound] ?? 0) + spent[i];
+    sum.bounds[boundOf(i)] = (sum.bounds[boundOf(i)] ?? 0) + spent[i];
     sum.guess ||= word("reason", i) !== "";
   }
   return [...sums.values()].sort((a, b) => b.spent - a.spent);
@@ -29,32 +24,24 @@ function track(sum, widest) {
   }));
 }
 
-function drawBars(panel, sums, onClick) {
-  panel.replaceChildren(...sums.slice(0, MOST_BARS).map((sum) => Object.assign(button("bar", () => onClick(sum),
-    element("span", "", sum.key), track(sum, sums[0].spent),
-    element("span", sum.guess ? "number marked" : "number", marked(asCost(sum.spent), sum.guess)),
-    element("span", "number faint", asShare(sum.spent))), { title: sum.key })));
+const figureCell = (figure, guess) => element("span", guess ? "number marked" : "number", marked(figure, guess));
+
+// `describe` gives a sum's `label`, its `onClick`, and any cells to put `before` and `after` those of its time.
+function drawBars(panel, sums, describe) {
+  panel.replaceChildren(...sums.slice(0, MOST_BARS).map((sum) => {
+    const { label, onClick, before = [], after = [] } = describe(sum);
+    const share = element("span", "number faint", asShare(sum.spent));
+    const time = [track(sum, sums[0].spent), figureCell(asCost(sum.spent), sum.guess), share];
+    const bar = button("bar", onClick, element("span", "", label), ...before, ...time, ...after);
+    return Object.assign(bar, { title: label });
+  }));
   if (sums.length > MOST_BARS) panel.append(element("div", "faint", `and ${asExact(sums.length - MOST_BARS)} more`));
   panel.scrollTop = 0;
 }
 
-function drawScope() {
-  const members = inScope(everyNode), start = prefixOf(state.scope).length;
-  drawBars($("ops"), sumsBy(members, (i) => word("op", i)), (sum) => choose({ op: sum.key }));
-
-  const entryOf = (i) => paths[i].slice(start, paths[i].indexOf("/", start) + 1 || undefined);
-  drawBars($("scopes"), sumsBy(members, entryOf), (sum) =>
-    (sum.key.endsWith("/") ? choose({ scope: [...state.scope, sum.key.slice(0, -1)] }) : revealNode(sum.first)));
-  $("crumbs").replaceChildren(...["model", ...state.scope].map((part, k) =>
-    button("", () => choose({ scope: state.scope.slice(0, k) }), part)));
+function drawOps() {
+  const sums = sumsBy(inModule(everyNode), (i) => word("op", i));
+  drawBars($("ops"), sums, (sum) => ({ label: sum.key, onClick: () => choose({ op: sum.key }) }));
 }
 
-// The scope that holds every node, so that the first view has more than one bar.
-function commonScope() {
-  const scope = count ? paths[0].split("/").slice(0, -1) : [];
-  const holdsAll = (prefix) => paths.every((path) => path.startsWith(prefix));
-  while (!holdsAll(prefixOf(scope))) scope.pop();
-  return scope;
-}
-
-redraws.push((change) => "scope" in change && drawScope());
+redraws.push((change) => "module" in change && drawOps());

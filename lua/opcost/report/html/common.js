@@ -47,7 +47,7 @@ function boundKey(bound) {
 }
 
 // What the reader has chosen. Each panel draws itself from this, and says so in `redraws`.
-const state = { search: "", op: null, scope: [], sort: "time", descending: true, node: null };
+const state = { search: "", op: null, module: 0, sort: "time", descending: true, node: null };
 const redraws = [];
 
 function choose(change) {

@@ -2,16 +2,18 @@
 local Figures = require("opcost.report.figures")
 local headlines = require("opcost.report.headlines")
 local json = require("opcost.json")
+local module_tree = require("opcost.report.module_tree")
 local notes = require("opcost.report.notes")
 local roofs = require("opcost.report.html.roofs")
-local scopes = require("opcost.report.scopes")
 local terse = require("opcost.terse")
 local text = require("opcost.report.text")
 
 local FOLDER = select(2, ...):match("^(.*/)")
-local SCRIPTS = { "common.js", "plots.js", "bars.js", "nodes.js", "main.js" }
-local NUMBERS = { "runs", "ops", "macs", "read_bytes", "written_bytes", "live_bytes", "compute_ns", "memory_ns",
-  "intermediate_ns" }
+local SCRIPTS = { "common.js", "plots.js", "bars.js", "modules.js", "nodes.js", "main.js" }
+local NUMBERS = {
+  "runs", "ops", "macs", "read_bytes", "written_bytes", "output_bytes", "live_bytes", "params", "param_bytes",
+  "compute_ns", "memory_ns", "intermediate_ns",
+}
 
 ---@param name string
 ---@return string
@@ -41,10 +43,9 @@ end
 ---@param figures opcost.Figures
 ---@return table<string, table>
 local function node_columns(report, figures)
-  local names, prefixes, inputs, outputs, marks = {}, {}, {}, {}, {}
+  local names, inputs, outputs, marks = {}, {}, {}, {}
   for i, node in report:nodes() do
     names[i] = text.printable(node.name)
-    prefixes[i] = scopes.prefix(node.name, node.scope)
     inputs[i] = terse.format_list(node.inputs)
     outputs[i] = terse.format_list(node.outputs)
     if node.inaccurate then marks[i] = node.reason or "a guess" end
@@ -54,12 +55,29 @@ local function node_columns(report, figures)
   for _, field in ipairs(timed and NUMBERS or { "runs" }) do columns[field] = column[field] end
   for field, words in pairs {
     op = column.op, rule = column.rule, fused_into = column.fused_into, bound = timed and column.bound or {},
-    reason = marks, inputs = inputs, outputs = outputs, prefix = prefixes, scope = column.scope,
-    device = column.device,
+    reason = marks, inputs = inputs, outputs = outputs, scope = column.scope, device = column.device,
   } do
     columns[field] = interned(figures.count, words)
   end
   return columns
+end
+
+---The tree as a list in which a parent comes before its children. Places in it count from 0.
+---@param figures opcost.Figures
+---@return { list: table[], of: integer[] } # and each node's place in it
+local function modules_of(figures)
+  local list, places, place_of_scope, of = {}, {}, {}, {}
+  module_tree.walk(module_tree.of(figures, nil, nil, true), function(module, _, parent)
+    places[module] = #list
+    for _, scope in ipairs(module.scopes) do place_of_scope[scope] = #list end
+    table.insert(list, {
+      name = text.printable(module_tree.label(module)),
+      class = module.class and text.printable(module.class),
+      parent = places[parent],
+    })
+  end)
+  for i = 1, figures.count do of[i] = place_of_scope[figures.column.scope[i] or ""] end
+  return { list = list, of = of }
 end
 
 ---@param report opcost.Report
@@ -74,6 +92,7 @@ local function page_data(report, view)
     model = text.printable(summary.model), device = summary.device, rules = summary.rules, totals = summary.totals,
     unitless = summary.unitless or false, headlines = headlines(figures, groups, view), notes = all_notes,
     roofs = not summary.unitless and roofs(report, figures), nodes = node_columns(report, figures),
+    modules = modules_of(figures),
   }
 end
 

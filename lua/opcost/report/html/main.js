@@ -10,7 +10,7 @@ $("headlines").append(...data.headlines.map(({ label, figure, detail }) => eleme
 $("notes").append(...data.notes.map((note) => element("li", "", note)));
 $("legend").append(...BOUNDS.filter((bound) => nodes.bound.words.includes(bound)).map(boundKey));
 for (const span of document.querySelectorAll(".measure")) span.textContent = data.unitless ? "Cost" : "Time";
-choose({ scope: commonScope() });
+choose({ module: 0 });
 
 if (!data.unitless) {
   const drawPlots = () => { drawRoofline(); drawMemory(); };

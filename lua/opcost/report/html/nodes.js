@@ -24,7 +24,7 @@ let ordered, listed = [];
 
 function matcher(search) {
   const has = (words) => words.toLowerCase().includes(search);
-  const hits = ["op", "rule", "outputs", "reason"].map((field) => [nodes[field].of, nodes[field].words.map(has)]);
+  const hits = ["op", "scope", "rule", "outputs", "reason"].map((field) => [nodes[field].of, nodes[field].words.map(has)]);
   return (i) => hits.some(([of, hit]) => hit[of[i]]) || has(nodes.name[i]);
 }
 
@@ -35,7 +35,7 @@ function sortNodes() {
 
 function listNodes() {
   const matches = matcher(state.search.trim().toLowerCase());
-  listed = inScope(ordered).filter((i) => (state.op === null || word("op", i) === state.op) && matches(i));
+  listed = inModule(ordered).filter((i) => (state.op === null || word("op", i) === state.op) && matches(i));
 
   const sum = listed.reduce((soFar, i) => soFar + spent[i], 0), guess = listed.some((i) => word("reason", i));
   $("found").textContent = `${asExact(listed.length)} of ${asExact(count)}, ${marked(asCost(sum), guess)}`;
@@ -70,7 +70,7 @@ function drawHead() {
     if (sorted) head.setAttribute("aria-sort", state.descending ? "descending" : "ascending");
     return Object.assign(head, { role: "columnheader" });
   }));
-  const chips = [[state.op, { op: null }], [state.scope.join("/"), { scope: [] }]];
+  const chips = [[state.op, { op: null }], [state.module > 0 && modules[state.module].name, { module: 0 }]];
   $("chips").replaceChildren(...chips.filter(([words]) => words).map(([words, change]) =>
     button("", () => choose(change), words + " ×")));
 }
@@ -99,7 +99,7 @@ function drawDetail() {
 }
 
 function revealNode(i) {
-  if (!listed.includes(i)) choose({ search: ($("search").value = ""), op: null, scope: [] });
+  if (!listed.includes(i)) choose({ search: ($("search").value = ""), op: null, module: 0 });
   $("scroller").scrollTop = scrollRange() * listed.indexOf(i) / Math.max(hiddenRows(), 1);
   choose({ node: i });
   $("nodes").scrollIntoView({ block: "nearest" });

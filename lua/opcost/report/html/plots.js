@@ -1,5 +1,5 @@
 // The roofline and the memory along the schedule. They are canvases, so that 100,000 nodes cost no elements.
-const MARGIN = { left: 72, right: 12, top: 12, bottom: 24 };
+const MARGIN = { left: 84, right: 12, top: 12, bottom: 24 };
 const color = (name) => getComputedStyle(document.body).getPropertyValue("--" + name);
 
 function surface(canvas) {
