@@ -80,12 +80,13 @@ describe("opcost diff", function()
       assert.matches("No node changed.", folder:output("diff saved.json edited.json"))
     end)
 
-    it("reads one in UTF-16, gzipped, from a pipe, or with its keys sorted", function()
+    it("reads one in UTF-16, gzipped, from a pipe, or as another program rewrote it", function()
       local text = folder:read("saved.json")
       folder:write("wide.json", require("spec.read.support.files").utf16("\u{FEFF}" .. text, "<I2"))
       folder:write("sorted.json", require("opcost.json").encode(require("opcost.json").decode(text)))
+      folder:write("reals.json", (text:gsub('(":%d+)([,}])', "%1.0%2")))
       folder:shell("gzip -k saved.json")
-      for _, other in ipairs { "wide.json", "saved.json.gz", "- <wide.json", "sorted.json" } do
+      for _, other in ipairs { "wide.json", "saved.json.gz", "- <wide.json", "sorted.json", "reals.json" } do
         assert.matches("No node changed.", folder:output("diff saved.json " .. other))
       end
     end)

@@ -45,6 +45,13 @@ describe("measurements", function()
       assert.same({ "9/600" }, read("a.json", "[" .. bench.record("Relu", 100, { time_ns = 9 }) .. "]"))
     end)
 
+    it("may be pretty-printed", function()
+      local record = bench.record("Relu", 100, { time_ns = 9, name = 'a "}"' }):gsub(',"', ',\n  "')
+      local pretty = "{\n" .. record:sub(2)
+      assert.same({ "9/600" }, read("a.json", pretty))
+      assert.same({ "9/600", "9/600" }, read("a.json", pretty .. pretty))
+    end)
+
     it("may be gzipped", function()
       folder:shell("gzip -k times.jsonl")
       assert.same(read("times.jsonl"), read("times.jsonl.gz"))

@@ -5,6 +5,7 @@
 #include "command/scratch.h"
 #include "read/common/encoding.h"
 #include "read/common/gzip.h"
+#include "read/records/values.h"
 
 #include <inttypes.h>
 #include <jansson.h>
@@ -69,10 +70,11 @@ static json_t *take_value(reader *in, void **slot) {
 }
 
 static void push_cell(lua_State *L, const json_t *value) {
+  int64_t whole = 0;
   if (json_is_string(value))
     lua_pushlstring(L, json_string_value(value), json_string_length(value));
-  else if (json_is_integer(value))
-    lua_pushinteger(L, json_integer_value(value));
+  else if (oc_json_whole(&whole, value))
+    lua_pushinteger(L, whole);
   else
     lua_pushboolean(L, json_is_true(value));
 }
@@ -138,8 +140,8 @@ static int add_to_buffer(const char *text, size_t size, void *buffer) {
 
 /* read(path, bytes or nil, columns) returns the report without its nodes, as JSON, and the number
  * of nodes if it lists any. `columns` has an empty list for each wanted field of a node, which gets
- * its strings, integers and booleans, and false for all else. It returns nothing for a file that is
- * no report: op records are JSON too, but have no totals. */
+ * its strings, whole numbers and booleans, and false for all else. It returns nothing for a file
+ * that is no report: op records are JSON too, but have no totals. */
 static int read_report(lua_State *L) {
   reader in = {.L = L, .node_count = -1};
   if (lua_isnoneornil(L, 2))

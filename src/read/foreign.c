@@ -39,6 +39,7 @@ static const foreign_format foreign[] = {
     {0, "\x28\xB5\x2F\xFD", NULL, "", "a zstd file; " UNPACK},
     {0, "BZh", "1AY&SY", "", "a bzip2 file; " UNPACK},
     {257, "ustar", NULL, "", "a tar archive; unpack it, and name the model in it"},
+    {0, "```", NULL, "", "Markdown; take out the lines of ``` around the text"},
     {0, "<!DOCTYPE html", NULL, "", "a web page; download the raw file, not the page about it"},
     {0, "<!doctype html", NULL, "", "a web page; download the raw file, not the page about it"},
     {0, "PK\3\4", "[Content_Types]", ".xlsx ", "a spreadsheet (.xlsx); save it as CSV"},

@@ -88,8 +88,20 @@ static void check_text_size(oc_arena *arena, oc_file *file, oc_wanted wanted) {
   if (format && format->check_size) format->check_size(arena->guard, oc_file_size(file));
 }
 
+/* Text that was copied from a terminal may hold colour codes, which make it pass for binary. */
+static void refuse_control_character(oc_guard *guard, oc_bytes_view start) {
+  enum { MIN_TEXT_BYTES = 12 };
+  oc_bytes_view text = oc_first(start, oc_text_length(start));
+  if (text.size < MIN_TEXT_BYTES || text.size == start.size) return;
+  oc_fail(guard, OPCOST_ERROR_INPUT,
+          "line %zu: not plain text: it has control characters, such as 0x%02X",
+          oc_line_after(text), start.data[text.size]);
+}
+
 static const oc_file_format *recognise_binary(oc_arena *arena, oc_file *file) {
   const oc_file_format *format = binary_format(file);
+  if (!format && !oc_foreign_by_name(file->path))
+    refuse_control_character(arena->guard, oc_file_peek(file, 0, START_BYTES));
   if (!format || !format->message) return format;
   check_file_size(arena->guard, file);
   oc_load_protobuf(arena, file, format->schema, format->message);

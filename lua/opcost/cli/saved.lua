@@ -10,6 +10,15 @@ local VERSION = 1
 -- All that a comparison needs of a node.
 local NODE_FIELDS = { "name", "op", "runs", "time_ns", "cost", "inaccurate" }
 
+---Some programs write a whole number as 5.0 or 5e3.
+---@param object any
+local function restore_integers(object)
+  if type(object) ~= "table" then return end
+  for key, value in pairs(object) do
+    if math.type(value) == "float" then object[key] = math.tointeger(value) or value end
+  end
+end
+
 ---@param value any
 ---@param kind string a type, with "?" if the value may be absent
 ---@return boolean
@@ -72,6 +81,8 @@ function saved.open(path, piped)
   if not is_read then refuse(text) end
   if not text then return nil end
   local summary = json.decode(text)
+  restore_integers(summary)
+  restore_integers(summary.totals)
   local fault = fault_of(summary, columns, count)
   if fault then refuse(fault) end
   return {

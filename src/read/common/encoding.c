@@ -7,11 +7,22 @@
 
 static bool is_text_byte(uint8_t byte) { return byte >= ' ' || (byte >= '\t' && byte <= '\r'); }
 
+size_t oc_text_length(oc_bytes_view bytes) {
+  size_t length = 0;
+  while (length < bytes.size && is_text_byte(bytes.data[length])) length++;
+  return length;
+}
+
 bool oc_looks_like_text(oc_bytes_view bytes) {
-  enum { SAMPLE = 4096 };
-  for (size_t i = 0; i < bytes.size && i < SAMPLE; i++)
-    if (!is_text_byte(bytes.data[i])) return false;
-  return true;
+  enum { SAMPLE_BYTES = 4096 };
+  oc_bytes_view sample = oc_first(bytes, SAMPLE_BYTES);
+  return oc_text_length(sample) == sample.size;
+}
+
+size_t oc_line_after(oc_bytes_view text) {
+  size_t line = 1;
+  for (size_t i = 0; i < text.size; i++) line += text.data[i] == '\n';
+  return line;
 }
 
 /* With no mark, UTF-16 shows as ASCII with a zero in every other byte, from `first_zero` on. */
@@ -54,6 +65,9 @@ static const char *utf16_encoding(oc_bytes_view bytes) {
 bool oc_looks_like_utf16(oc_bytes_view bytes) { return utf16_encoding(bytes) != NULL; }
 
 oc_bytes_view oc_plain_text(oc_arena *arena, oc_bytes_view bytes) {
+  static const char utf32_mark[] = {'\xFF', '\xFE', 0, 0}; /* it starts like that of UTF-16 */
+  if (bytes.size >= sizeof utf32_mark && memcmp(bytes.data, utf32_mark, sizeof utf32_mark) == 0)
+    oc_fail(arena->guard, OPCOST_ERROR_INPUT, "it is UTF-32; save it as UTF-8");
   const char *encoding = utf16_encoding(bytes);
   if (encoding) bytes = from_utf16(arena, bytes, encoding);
   return oc_starts_with(bytes, "\xEF\xBB\xBF") ? oc_after(bytes, 3) : bytes;
@@ -81,8 +95,7 @@ static oc_bytes_view after_utf8(oc_guard *guard, oc_bytes_view bytes) {
 void oc_check_utf8(oc_guard *guard, oc_bytes_view text, oc_bytes_view part) {
   oc_bytes_view invalid = after_utf8(guard, part);
   if (!invalid.size) return;
-  size_t line = 1;
-  for (const uint8_t *at = text.data; at < invalid.data; at++) line += *at == '\n';
+  size_t line = oc_line_after(oc_first(text, (size_t)(invalid.data - text.data)));
   oc_fail(guard, OPCOST_ERROR_INPUT, "line %zu: " OC_NOT_UTF8, line);
 }
 

@@ -17,6 +17,11 @@ void oc_check_utf8(oc_guard *guard, oc_bytes_view text, oc_bytes_view part);
 
 /* Judged by its start: text has no control characters but white space. */
 bool oc_looks_like_text(oc_bytes_view bytes);
+/* How many bytes come before the first such control character. */
+size_t oc_text_length(oc_bytes_view bytes);
+
+/* The number, from 1, of the line on which this start of a text ends. */
+size_t oc_line_after(oc_bytes_view text);
 
 /* As strtod, whatever the host's locale has for a decimal point. */
 double oc_strtod(oc_guard *guard, const char *string, char **end);

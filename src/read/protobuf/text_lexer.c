@@ -31,6 +31,8 @@ _Noreturn void oc_lexer_expected(const oc_lexer *lexer, const char *what, const 
     length++;
   if (lexer->token < lexer->end)
     snprintf(got, sizeof got, "'%.*s'", length, (const char *)lexer->token);
+  if (oc_starts_with((oc_bytes_view){lexer->token, (size_t)length}, "\xC2\xA0"))
+    snprintf(got, sizeof got, "a no-break space");
   snprintf(problem, sizeof problem, "%s expected in '%s', got %s", what, field, got);
   oc_lexer_fail(lexer, OPCOST_ERROR_INPUT, problem);
 }

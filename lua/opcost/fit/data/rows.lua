@@ -31,20 +31,46 @@ local function row_of(object, place)
 end
 
 ---@param text string
+---@param place string
+---@return opcost.fit.Row
+local function decoded_row(text, place)
+  local ok, result = pcall(json.decode, text)
+  if ok then return row_of(result, place) end
+  local problem = "expected one JSON object a line: " .. result:gsub("^line 1, ", "")
+  if result:find("unable to decode byte") then problem = "the text is not UTF-8; save the file as UTF-8" end
+  return rows.fail({ place = place }, "%s", problem)
+end
+
+---@param line string
+---@return integer # how many more objects it opens than it closes
+local function opened_by(line)
+  local outside_strings = line:gsub("\\.", ""):gsub('"[^"]*"', "")
+  local _, opened = outside_strings:gsub("{", "")
+  local _, closed = outside_strings:gsub("}", "")
+  return opened - closed
+end
+
+---An object may also go on over several lines, as when it is pretty-printed.
+---@param text string
 ---@param path string
 ---@return opcost.fit.Row[]
 function rows.from_json_lines(text, path)
   local list, number = {}, 0
+  local lines, depth = {}, 0 -- of the object that is being read
+  local function finish_object()
+    local place = ("%s:%d"):format(path, number - #lines + 1)
+    table.insert(list, decoded_row(table.concat(lines, "\n"), place))
+    lines = {}
+  end
   for line in text:gsub("\r\n?", "\n"):gmatch("[^\n]*") do
     number = number + 1
-    if line:find("%S") then
-      local place, ok, object = ("%s:%d"):format(path, number), pcall(json.decode, line)
-      if not ok then
-        rows.fail({ place = place }, "expected one JSON object a line: %s", object:gsub("^line 1, ", ""))
-      end
-      list[#list + 1] = row_of(object, place)
+    if depth > 0 or line:find("%S") then
+      table.insert(lines, line)
+      depth = depth + opened_by(line)
+      if depth <= 0 then finish_object() end
     end
   end
+  if depth > 0 then finish_object() end
   return list
 end
 
