@@ -40,8 +40,9 @@ typedef enum opcost_status {
 typedef enum opcost_dialect {
   OPCOST_ONNX,
   OPCOST_TENSORFLOW,
-  OPCOST_MLIR, /* MLIR ops of no other dialect here, such as func.return */
-  OPCOST_ATEN, /* PyTorch's ops, as torch.export records them */
+  OPCOST_MLIR,      /* MLIR ops of no other dialect here, such as func.return */
+  OPCOST_ATEN,      /* PyTorch's ops, as torch.export records them */
+  OPCOST_STABLEHLO, /* in the domains "stablehlo", "chlo" and "sdy" */
 } opcost_dialect;
 
 typedef struct opcost_engine opcost_engine;

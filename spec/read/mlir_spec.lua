@@ -52,6 +52,8 @@ describe("MLIR's attributes", function()
     ["-3 : i64"] = -3, ["2.500000e-01 : f32"] = 0.25, ["0xFF800000 : f32"] = -math.huge, ["false"] = false,
     ['"a\\22\\0A}"'] = 'a"\n}', ["[1, 2]"] = { 1, 2 }, ["array<i32: 1, 2>"] = { 1, 2 }, ["[]"] = {},
     ["[f16, !tf_type.string]"] = { "float16", "string" }, ["@missing"] = "missing",
+    ["affine_set<(d0) : (d0 <= 4, d0 >= 1)>"] = "affine_set<(d0) : (d0 <= 4, d0 >= 1)>",
+    ["#other.thing<1>"] = "#other.thing<1>",
   } do
     it("read " .. text, function() assert.same(value, attribute(text)) end)
   end
@@ -98,6 +100,7 @@ describe("MLIR's structure", function()
   for prefix, identity in pairs {
     tf = { "tensorflow", "" }, tf_device = { "tensorflow", "tf_device" },
     tfl = { "mlir", "tfl" }, arith = { "mlir", "arith" },
+    stablehlo = { "stablehlo", "stablehlo" }, chlo = { "stablehlo", "chlo" }, sdy = { "stablehlo", "sdy" },
   } do
     it(("puts an op of %s in the dialect %s"):format(prefix, identity[1]), function()
       local record = read(main(('"%s.A"() : () -> ()'):format(prefix))):estimate():record(1)
@@ -201,6 +204,28 @@ describe("MLIR under the default rules", function()
       }]]))
   end)
 
+  it("leaves out an op whose result nothing needs", function()
+    assert.costs({ macs = 0 }, totals([[
+      func.func @main(%x: !m) -> !m {
+        %0 = ]] .. SQUARE .. [[
+        %1 = "tf.Neg"(%0) : (!m) -> !m
+        return %x : !m
+      }]]))
+  end)
+
+  it("runs only the islands that are fetched, as data or as controls", function()
+    assert.costs({ macs = 2 * 8 }, totals([[
+      func.func @main(%x: !m) -> !m {
+        %y = tf_executor.graph {
+          %a, %c0 = tf_executor.island wraps ]] .. SQUARE .. [[
+          %b, %c1 = tf_executor.island wraps ]] .. SQUARE .. [[
+          %c, %c2 = tf_executor.island wraps ]] .. SQUARE .. [[
+          tf_executor.fetch %a, %c1 : !m, !tf_executor.control
+        }
+        return %y : !m
+      }]]))
+  end)
+
   it("counts each later block once, and marks it", function()
     assert.costs({ macs = 8, inaccurate = true }, totals([[
       func.func @main(%x: !m, %c: i1) -> !m {
@@ -258,6 +283,19 @@ describe("a SavedModel's global tensor in MLIR", function()
   it("counts among the parameters", function()
     local totals = spec.rules("roofline").engine:read(TEXT):estimate():summary().totals
     assert.same({ 15, 60 }, { totals.params, totals.param_bytes })
+  end)
+
+  it("does so in the generic form too, where the other arguments keep their names", function()
+    local model = spec.rules("roofline").engine:read [[
+      !w = tensor<!tf_type.resource<tensor<3x5xf32>>>
+      "func.func"() <{sym_name = "serve", arg_attrs = [{tf._user_specified_name = "image"},
+          {tf_saved_model.bound_input = @w}, {tf_saved_model.bound_input = @captured}]}> ({
+      ^bb0(%x: tensor<2x3xf32>, %w: !w, %default: tensor<!tf_type.resource<tensor<i32>>>):
+        %0 = "tf.ReadVariableOp"(%w) : (!w) -> tensor<3x5xf32>
+        "func.return"(%0) : (tensor<3x5xf32>) -> ()
+      }) : () -> ()]]
+    assert.equal(15, model:estimate():summary().totals.params)
+    assert.equal("image", model:info().inputs[1].name)
   end)
 end)
 

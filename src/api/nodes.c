@@ -14,12 +14,6 @@ static const char *function_name(const oc_estimate *estimate, const oc_step *ste
   return !name && estimate->policy.each_function ? "main" : name;
 }
 
-/* A node with no scope of its own is in that of the call or loop around it. */
-static const char *scope_of(const oc_step *steps, const oc_step *step) {
-  while (!step->node->scope && step->frame->owner != OC_NONE) step = &steps[step->frame->owner];
-  return step->node->scope;
-}
-
 static const char *domain_or_null(const oc_op_type *type) {
   return *type->domain ? type->domain : NULL;
 }
@@ -52,7 +46,7 @@ void oc_view_step(opcost_node *out, oc_arena *arena, const oc_estimate *estimate
                        .inaccurate = reason != NULL,
                        .unknown_shapes = work->unknown_shapes,
                        .measured = line->measured,
-                       .scope = scope_of(steps, step),
+                       .scope = step->scope,
                        .device = step->node->device};
   if (!estimate->policy.unitless) out->bound = oc_bound_name(oc_bound_of(estimate, index));
 

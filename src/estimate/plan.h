@@ -13,7 +13,9 @@ typedef struct oc_function {
 
 /* One laid-out copy of a graph. Its steps are those from `first` up to `end`. */
 typedef struct oc_frame {
-  const char *prefix; /* of its nodes' names */
+  const char *prefix;     /* of its nodes' names */
+  const char *scope;      /* of its owner, for nodes that have none; or NULL */
+  const char *call_scope; /* of the call of its function, for relative scopes; or NULL */
   const oc_function *function;
   const char *guess; /* why its place in the estimate is a guess, or NULL */
   int64_t times;     /* for each run of its owner */
@@ -37,6 +39,7 @@ typedef struct oc_value {
 typedef struct oc_step {
   const oc_node *node;
   const oc_frame *frame;
+  const char *scope; /* its whole module path, or NULL */
   const char *guess; /* why `runs` is a guess, or NULL */
   int64_t runs;
   uint32_t first_link, use_count, control_count;

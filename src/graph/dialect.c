@@ -7,6 +7,7 @@
 
 static const char *const merges[] = {"Merge", "RefMerge", NULL};
 static const char *const next_iterations[] = {"NextIteration", "RefNextIteration", NULL};
+static const char *const stablehlo_domains[] = {"stablehlo", "chlo", "sdy", NULL};
 
 static const oc_dialect_info dialects[] = {
     [OPCOST_ONNX] = {.name = "onnx",
@@ -19,8 +20,12 @@ static const oc_dialect_info dialects[] = {
                            .mlir_prefix = "tf",
                            .joining_ops = merges,
                            .loop_closing_ops = next_iterations},
-    [OPCOST_MLIR] = {.name = "mlir", .formerly = "tensorflow"},
+    [OPCOST_MLIR] = {.name = "mlir", .formerly = "tensorflow", .relative_scopes = true},
     [OPCOST_ATEN] = {.name = "aten", .own_domain = "aten"},
+    [OPCOST_STABLEHLO] = {.name = "stablehlo",
+                          .mlir_domains = stablehlo_domains,
+                          .formerly = "tensorflow",
+                          .relative_scopes = true},
 };
 
 bool oc_is_dialect(opcost_dialect dialect) { return (size_t)dialect < OC_COUNT(dialects); }
@@ -37,6 +42,8 @@ bool oc_dialect_parse(opcost_dialect *out, const char *name) {
 }
 
 static bool claims_prefix(const oc_dialect_info *dialect, const char *prefix) {
+  for (const char *const *domain = dialect->mlir_domains; domain && *domain; domain++)
+    if (strcmp(prefix, *domain) == 0) return true;
   if (!dialect->mlir_prefix) return false;
   size_t length = strlen(dialect->mlir_prefix);
   if (strncmp(prefix, dialect->mlir_prefix, length) != 0) return false;

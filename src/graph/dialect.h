@@ -14,6 +14,10 @@ typedef struct oc_dialect_info {
   /* NULL, or its namespace in MLIR. With "tf", tf.Add is of the dialect's own domain, and
    * tf_device.launch of its domain tf_device. */
   const char *mlir_prefix;
+  /* NULL, or a list that ends in NULL: namespaces in MLIR that are its domains. */
+  const char *const *mlir_domains;
+  /* The scope of an op in a function goes on from that of the call, as JAX writes them. */
+  bool relative_scopes;
   /* NULL, or the dialect that an earlier release gave these ops. Rules for that one still apply. */
   const char *formerly;
   /* NULL, or lists that end in NULL: the ops that set a node's `joins` and `closes_loop`. */

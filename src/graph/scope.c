@@ -1,5 +1,8 @@
 #include "graph/scope.h"
 
+#include "base/limits.h"
+
+#include <stdio.h>
 #include <string.h>
 
 typedef struct part {
@@ -42,4 +45,15 @@ const char *oc_scope_of_name(oc_pool *pool, const char *name) {
   if (!last_slash) return NULL;
   if (name[0] == '/') return module_path(pool, name, last_slash);
   return oc_intern(pool, name, (size_t)(last_slash - name));
+}
+
+const char *oc_join_scopes(oc_pool *pool, const char *outer, const char *inner) {
+  size_t outer_length = strlen(outer);
+  bool has_prefix = strncmp(inner, outer, outer_length) == 0;
+  if (has_prefix && (inner[outer_length] == '/' || !inner[outer_length])) return inner;
+  size_t length = outer_length + 1 + strlen(inner);
+  if (length > OC_MAX_NAME) return outer;
+  char *path = (char *)oc_pool_key(pool, length / sizeof(uint64_t) + 1);
+  snprintf(path, length + 1, "%s/%s", outer, inner);
+  return oc_intern(pool, path, length);
 }

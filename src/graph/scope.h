@@ -12,4 +12,7 @@
  */
 const char *oc_scope_of_name(oc_pool *pool, const char *name);
 
+/* The path "outer/inner", interned. It is `inner` if that starts with `outer` already. */
+const char *oc_join_scopes(oc_pool *pool, const char *outer, const char *inner);
+
 #endif

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "graph/scope.h"
 #include "passes/infer/graph.h"
 #include "passes/weights.h"
 
@@ -60,6 +61,14 @@ static const uint32_t *outer_values(const flattener *f, const oc_placement *at,
   return outer;
 }
 
+/* A node with no scope of its own is in that of the call or loop around it. */
+static const char *scope_of(const flattener *f, const oc_frame *frame, const oc_node *node) {
+  if (!node->scope) return frame->scope;
+  bool is_relative = frame->call_scope && oc_dialect_about(node->type->dialect)->relative_scopes;
+  if (!is_relative) return node->scope;
+  return oc_join_scopes(f->inference->context->pool, frame->call_scope, node->scope);
+}
+
 static oc_placement place_body(const flattener *f, const oc_placement *at, const oc_node *owner,
                                const oc_body *body, bool one_of_several) {
   oc_arena *arena = f->plan->arena;
@@ -67,7 +76,11 @@ static oc_placement place_body(const flattener *f, const oc_placement *at, const
   frame.prefix = oc_format(arena, "%s%s/", at->frame->prefix, owner->name);
   if (one_of_several) frame.prefix = oc_format(arena, "%s%s/", frame.prefix, body->graph->name);
   if (body->trip) frame.prefix = oc_format(arena, "%strip%" PRId64 "/", frame.prefix, body->trip);
-  if (!body->graph->is_function) frame.function = at->frame->function;
+  frame.scope = frame.call_scope = scope_of(f, at->frame, owner);
+  if (!body->graph->is_function) {
+    frame.function = at->frame->function;
+    frame.call_scope = at->frame->call_scope;
+  }
   return place_instance(f, body->instance, frame, outer_values(f, at, owner, body));
 }
 
@@ -137,6 +150,7 @@ static void add_step(const flattener *f, const oc_placement *at, uint32_t index)
             OC_MAX_NODES);
   *OC_PUSH(plan->arena, plan->steps) = (oc_step){.node = node,
                                                  .frame = at->frame,
+                                                 .scope = scope_of(f, at->frame, node),
                                                  .guess = guess_about(node, inferred),
                                                  .runs = 1,
                                                  .first_link = (uint32_t)plan->links.count,

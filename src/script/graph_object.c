@@ -3,8 +3,8 @@
 #include "script/fields.h"
 #include "script/objects.h"
 
-enum { GRAPH_NAME, GRAPH_INPUTS, GRAPH_OUTPUTS };
-static const char *const graph_fields[] = {"name", "inputs", "outputs", NULL};
+enum { GRAPH_NAME, GRAPH_INPUTS, GRAPH_OUTPUTS, GRAPH_OPS };
+static const char *const graph_fields[] = {"name", "inputs", "outputs", "ops", NULL};
 
 static void append_declared(const oc_script *script, const oc_declared *declared) {
   const oc_tensor *tensor = declared ? declared->tensor : NULL;
@@ -27,13 +27,32 @@ static void push_outputs(const oc_script *script, const oc_graph *graph) {
       append_declared(script, &graph->outputs.items[i].declared);
 }
 
+/* The limits on calls bound both the depth and the length. */
+static void append_ops(lua_State *L, const oc_graph *graph) {
+  for (size_t i = 0; i < graph->nodes.count; i++) {
+    const oc_node *node = &graph->nodes.items[i];
+    if (!oc_is_op(node)) continue;
+    if (node->extra && node->extra->callee) {
+      append_ops(L, node->extra->callee);
+      continue;
+    }
+    const char *domain = node->type->domain;
+    lua_pushfstring(L, "%s%s%s", domain, *domain ? ":" : "", node->type->name);
+    oc_append(L);
+  }
+}
+
 static int graph_field(lua_State *L) {
   const oc_script *script = oc_running_script(L);
   const oc_graph *graph = oc_check_object(script, 1, OC_KEPT_GRAPH_TYPE)->graph;
   switch (oc_look_up(L, "graph field")) {
   case GRAPH_NAME: lua_pushstring(L, graph->name); break;
   case GRAPH_INPUTS: push_inputs(script, graph); break;
-  default: push_outputs(script, graph); break;
+  case GRAPH_OUTPUTS: push_outputs(script, graph); break;
+  default:
+    lua_newtable(L);
+    append_ops(L, graph);
+    break;
   }
   return 1;
 }

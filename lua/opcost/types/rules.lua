@@ -54,6 +54,7 @@ function Tensor:refine(shape) end
 ---@field name string
 ---@field inputs opcost.Tensor[] as declared
 ---@field outputs opcost.Tensor[] as declared
+---@field ops string[] the type of each of its ops, as "Type" or "domain:Type"; a call gives its function's
 
 ---@class opcost.Op
 ---@field type string

@@ -22,7 +22,7 @@ typedef struct site {
   const oc_placement *from;
   uint32_t body;
   bool inlined;
-  const char *scope, *device; /* of the calls around it, for nodes that have none */
+  const char *device; /* of the calls around it, for nodes that have none */
 } site;
 
 static oc_draft_body *body_at(const opener *o, uint32_t body) {
@@ -109,7 +109,7 @@ static uint32_t add_op(const opener *o, const site *at, uint32_t index) {
   node.output_names = output_names_within(o, at, &node);
   node.output_count = step->output_count;
   node.control_count = step->control_count;
-  if (!node.scope) node.scope = at->scope;
+  node.scope = step->scope;
   if (!node.device) node.device = at->device;
   if (fed) node.role = OC_FEED;
   oc_draft_body *body = body_at(o, at->body);
@@ -196,7 +196,6 @@ static void copy_instance(opener *o, const site *at);
 static site site_within(const site *at, const oc_node *owner, const oc_placement *inner) {
   site within = *at;
   within.from = inner;
-  if (owner->scope) within.scope = owner->scope;
   if (owner->device) within.device = owner->device;
   return within;
 }

@@ -1,32 +1,33 @@
 #include "read/mlir/alias.h"
 
-#include "read/mlir/attr.h"
 #include "read/mlir/text.h"
-#include "read/mlir/type.h"
 
 #include <string.h>
 
 typedef struct oc_mlir_alias {
   const void *meaning;
+  const char *start;
   size_t bytes; /* of its text, with the aliases in it written out */
   int depth;    /* of those aliases */
 } oc_mlir_alias;
 
-void oc_mlir_define_alias(oc_mlir *in) {
-  const char *name = oc_mlir_word(in), *start = in->at;
-  oc_mlir_expect(in, "=");
-  oc_mlir_alias *alias = in->defining = OC_NEW(in->scratch, oc_mlir_alias, 1);
-  alias->meaning = *name == '!' ? (const void *)oc_mlir_type(in) : oc_mlir_attr(in);
-  alias->bytes += (size_t)(in->at - start);
+void oc_mlir_begin_alias(oc_mlir *in) {
+  in->defining = OC_NEW(in->scratch, oc_mlir_alias, 1);
+  in->defining->start = in->at;
+}
+
+void oc_mlir_end_alias(oc_mlir *in, const char *name, const void *meaning) {
+  oc_mlir_alias *alias = in->defining;
+  alias->meaning = meaning;
+  alias->bytes += (size_t)(in->at - alias->start);
+  oc_map_put(in->aliases, name, strlen(name), NULL)->constant = alias;
   in->defining = NULL;
-  oc_map_put(&in->aliases, name, strlen(name), NULL)->constant = alias;
 }
 
 const void *oc_mlir_use_alias(oc_mlir *in, const char *start, const char *name) {
-  const oc_entry *entry = oc_map_find(&in->aliases, name, strlen(name));
-  if (!entry)
-    oc_mlir_fail(in, start, "nothing defines the %s '%s'", *name == '!' ? "type" : "attribute",
-                 name);
+  const oc_entry *entry = oc_map_find(in->aliases, name, strlen(name));
+  const char *kind = *name == '!' ? "type" : "attribute";
+  if (!entry) oc_mlir_fail(in, start, "nothing defines the %s '%s'", kind, name);
   const oc_mlir_alias *used = entry->constant;
   oc_mlir_alias *user = in->defining;
   if (!user) return used->meaning;

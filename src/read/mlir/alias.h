@@ -5,8 +5,10 @@
 
 #include "read/mlir/parser.h"
 
-/* `#name = attribute` or `!name = type` */
-void oc_mlir_define_alias(oc_mlir *in);
+/* Between these two the caller reads an attribute or a type, which `name` then stands for. */
+void oc_mlir_begin_alias(oc_mlir *in);
+void oc_mlir_end_alias(oc_mlir *in, const char *name, const void *meaning);
+
 /* The attribute or the type that the name at `start` stands for. */
 const void *oc_mlir_use_alias(oc_mlir *in, const char *start, const char *name);
 

@@ -8,8 +8,8 @@
 #include <string.h>
 
 oc_element oc_mlir_element(oc_mlir *in, oc_dtype dtype) {
-  if (oc_mlir_accept_word(in, "true")) return (oc_element){OC_INTEGER, .integer = 1};
-  if (oc_mlir_accept_word(in, "false")) return (oc_element){OC_INTEGER, .integer = 0};
+  if (oc_mlir_accept_word(in, "true")) return oc_integer_element(1);
+  if (oc_mlir_accept_word(in, "false")) return oc_integer_element(0);
   bool hexadecimal = false;
   const char *start = in->at;
   oc_element number = oc_mlir_number(in, &hexadecimal);
@@ -19,7 +19,7 @@ oc_element oc_mlir_element(oc_mlir *in, oc_dtype dtype) {
   if (number.kind == OC_REAL || !oc_dtype_about(dtype)->bits) return number;
   if (hexadecimal || oc_dtype_about(dtype)->integer)
     return oc_element_from_bits(dtype, (uint64_t)number.integer);
-  return (oc_element){OC_REAL, .real = (double)number.integer};
+  return oc_real_element((double)number.integer);
 }
 
 /* Each reader gives `count` elements or one, which stands for them all, or else NULL. */
@@ -34,7 +34,8 @@ static oc_element *read_listed(oc_mlir *in, oc_dtype dtype, size_t count, bool *
 }
 
 static oc_bytes_view read_hexadecimal(oc_mlir *in) {
-  const char *start = in->at, *digits = oc_mlir_string(in, NULL);
+  const char *start = in->at;
+  const char *digits = oc_mlir_string(in, NULL);
   if (strncmp(digits, "0x", 2) != 0 || digits[2 + strspn(digits + 2, "0123456789abcdefABCDEF")])
     oc_mlir_fail(in, start, "hexadecimal digits after 0x expected");
   size_t size = strlen(digits) / 2 - 1;
@@ -60,12 +61,14 @@ static oc_element *read_raw(oc_mlir *in, oc_dtype dtype, size_t count, bool *sin
 const oc_tensor *oc_mlir_dense(const oc_mlir *in, const char *at, const oc_tensor *type) {
   size_t count = 0;
   if (!oc_keeps_value(&count, type)) return type;
-  oc_mlir there = *in;
-  there.at = at;
+  oc_mlir there = oc_mlir_at(in, at);
   oc_mlir_expect(&there, "<");
   bool single = false;
-  const oc_element *given =
-      (oc_mlir_peek(&there) == '"' ? read_raw : read_listed)(&there, type->dtype, count, &single);
+  const oc_element *given = NULL;
+  if (oc_mlir_peek(&there) == '"')
+    given = read_raw(&there, type->dtype, count, &single);
+  else
+    given = read_listed(&there, type->dtype, count, &single);
   if (!given && count)
     oc_mlir_fail(in, at, "the number of elements does not suit %s", oc_tensor_to_text(type).text);
   oc_element *value = OC_NEW(in->scratch, oc_element, count);
@@ -73,5 +76,5 @@ const oc_tensor *oc_mlir_dense(const oc_mlir *in, const char *at, const oc_tenso
   oc_tensor draft = *type;
   draft.value = value;
   draft.value_count = (uint32_t)count;
-  return oc_tensor_intern(&in->program->pool, &draft);
+  return oc_tensor_intern(oc_mlir_pool(in), &draft);
 }

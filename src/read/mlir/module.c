@@ -1,156 +1,162 @@
 #include "read/mlir/module.h"
 
-#include "read/common/attrs.h"
 #include "read/common/node_count.h"
 #include "read/mlir/attr.h"
+#include "read/mlir/dialects/sdy.h"
+#include "read/mlir/dialects/stablehlo.h"
+#include "read/mlir/dialects/standard.h"
+#include "read/mlir/dialects/tensorflow.h"
 #include "read/mlir/graph.h"
+#include "read/mlir/inputs.h"
+#include "read/mlir/jax.h"
 #include "read/mlir/op.h"
-#include "read/mlir/parser.h"
+#include "read/mlir/parts.h"
 #include "read/mlir/text.h"
-#include "read/mlir/tree.h"
 
 #include <string.h>
 
-typedef struct function {
-  oc_graph *graph;
-  const oc_mlir_op *op;
-  int merit; /* as the main function */
-} function;
+static const oc_mlir_dialect *const dialects[] = {
+    &oc_mlir_stablehlo,   &oc_mlir_chlo,      &oc_mlir_sdy,     &oc_mlir_tf,    &oc_mlir_tf_type,
+    &oc_mlir_tf_executor, &oc_mlir_tf_device, &oc_mlir_builtin, &oc_mlir_func,  &oc_mlir_arith,
+    &oc_mlir_cf,          &oc_mlir_scf,       &oc_mlir_tensor,  &oc_mlir_quant, NULL};
 
-static bool has_body(const oc_mlir_op *op) {
-  return op->regions.count && op->regions.items[0].items[0].ops.count;
+/* How likely a function is to be the model. */
+typedef enum rank { NO_FUNCTION, HIDDEN, PUBLIC, DEFAULT_SIGNATURE, CALLED_MAIN, CHOSEN } rank;
+
+typedef struct model {
+  const char *signature; /* NULL, or the function that is asked for */
+  oc_mlir_function main; /* the first function of the highest rank */
+  rank main_rank;
+  const oc_mlir_block *wrapped; /* or NULL */
+} model;
+
+typedef struct definition {
+  oc_graph *graph;
+  const oc_mlir_region *body;
+} definition;
+
+static bool is_with_body(const oc_mlir_op *op, const char *name) {
+  if (strcmp(op->name, name) != 0 || !op->regions.count) return false;
+  return op->regions.items[0].items[0].ops.count > 0;
 }
 
-/* How well a function serves as the model. */
-enum { PRIVATE = 1, PUBLIC, DEFAULT_SIGNATURE, MAIN, CHOSEN };
+static const oc_attr *attrs_of(const oc_mlir *in, const oc_mlir_op *op) {
+  oc_fields fields = {0};
+  oc_mlir_read_attrs(in, op, &fields);
+  return oc_mlir_table(in, &fields);
+}
+
+static const char *symbol_of(const oc_mlir *in, const oc_mlir_op *op, const oc_attr *attrs) {
+  const char *name = oc_attr_text(attrs, "sym_name");
+  if (!name) oc_mlir_fail(in, op->at, "this '%s' has no sym_name", op->name);
+  return name;
+}
 
 /* A SavedModel's function also goes by the names under which it is exported. */
-static bool goes_by(const char *wanted, const char *name, const oc_attr *attrs) {
-  const oc_attr *exported = oc_attr_find(attrs, "tf_saved_model.exported_names");
+static bool goes_by(const oc_mlir_function *function, const char *wanted) {
+  const oc_attr *exported = oc_attr_find(function->attrs, "tf_saved_model.exported_names");
   for (size_t i = 0; exported && exported->kind == OC_ATTR_LIST && i < exported->count; i++) {
     const oc_attr *item = exported->items[i];
     if (item->kind == OC_ATTR_TEXT && strcmp(item->text, wanted) == 0) return true;
   }
-  return strcmp(name, wanted) == 0;
+  return strcmp(function->graph->name, wanted) == 0;
 }
 
-static int merit_of(const oc_mlir *in, const oc_mlir_op *op, const char *name,
-                    const oc_attr *attrs) {
-  if (in->signature && goes_by(in->signature, name, attrs)) return CHOSEN;
-  if (strcmp(name, "main") == 0) return MAIN;
-  if (goes_by("serving_default", name, attrs)) return DEFAULT_SIGNATURE;
-  const char *visibility = oc_attr_text(attrs, "sym_visibility");
-  if (op->is_private || (visibility && strcmp(visibility, "public") != 0)) return PRIVATE;
-  return oc_attr_find(attrs, "tf_saved_model.initializer_type") ? PRIVATE : PUBLIC;
+static rank rank_of(const oc_mlir_function *function, const char *signature) {
+  if (signature && goes_by(function, signature)) return CHOSEN;
+  if (strcmp(function->graph->name, "main") == 0) return CALLED_MAIN;
+  if (goes_by(function, "serving_default")) return DEFAULT_SIGNATURE;
+  const char *visibility = oc_attr_text(function->attrs, "sym_visibility");
+  if (visibility && strcmp(visibility, "public") != 0) return HIDDEN;
+  return oc_attr_find(function->attrs, "tf_saved_model.initializer_type") ? HIDDEN : PUBLIC;
 }
 
-static function declare_function(oc_mlir *in, const oc_mlir_op *op) {
-  const oc_attr *attrs = oc_mlir_op_attrs(in, op, &(oc_fields){0});
-  const char *name = op->symbol ? op->symbol : oc_attr_text(attrs, "sym_name");
-  if (!name) oc_mlir_fail(in, op->at, "this function has no sym_name");
+static definition declare_function(const oc_mlir *in, const oc_mlir_op *op, model *found) {
+  const oc_mlir_region *body = &op->regions.items[0];
+  oc_mlir_function function = {.entry = &body->items[0], .attrs = attrs_of(in, op)};
+  const char *name = symbol_of(in, op, function.attrs);
+  function.graph = oc_graph_new(in->program, name);
+  function.graph->is_function = true;
+  const oc_attr *meaning = oc_graph_attr(oc_mlir_pool(in), function.graph);
   bool added = false;
-  oc_entry *entry = oc_map_put(&in->functions, name, strlen(name), &added);
+  oc_map_put(in->symbols, name, strlen(name), &added)->constant = meaning;
   if (!added) oc_mlir_fail(in, op->at, "function '%s' is defined twice", name);
-  oc_graph *graph = entry->pointer = oc_graph_new(in->program, name);
-  graph->is_function = true;
-  return (function){graph, op, merit_of(in, op, name, attrs)};
+
+  if (strcmp(name, OC_JAX_WRAPPED_MAIN) == 0) found->wrapped = function.entry;
+  rank own_rank = rank_of(&function, found->signature);
+  if (own_rank > found->main_rank) {
+    found->main = function;
+    found->main_rank = own_rank;
+  }
+  return (definition){function.graph, body};
 }
 
-/* Each module has its own functions. `best` is the first of the greatest merit. */
-static void read_module(oc_mlir *in, const oc_mlir_block *body, function *best) {
-  OC_LIST(function) functions = {0};
-  in->functions = (oc_map){.arena = in->scratch};
+/* What is defined may name no other symbol, so that no chain of them can grow without bounds. */
+static void define_symbol(const oc_mlir *in, const oc_mlir_op *op) {
+  oc_mlir alone = *in;
+  alone.symbols = &(oc_map){.arena = in->scratch};
+  const oc_attr *attrs = attrs_of(&alone, op);
+  const char *name = symbol_of(in, op, attrs);
+  const oc_attr *meaning = oc_attr_find(attrs, op->form->defines);
+  if (meaning) oc_map_put(in->symbols, name, strlen(name), NULL)->constant = meaning;
+}
+
+/* Each module has its own symbols. */
+static void read_module(oc_mlir in, const oc_mlir_block *body, model *found) {
+  in.symbols = &(oc_map){.arena = in.scratch};
+  OC_LIST(definition) functions = {0};
   for (size_t i = 0; i < body->ops.count; i++) {
     const oc_mlir_op *op = body->ops.items[i];
-    if (strcmp(op->name, "func.func") != 0 || !has_body(op)) continue;
-    function declared = declare_function(in, op);
-    *OC_PUSH(in->scratch, functions) = declared;
-    if (declared.merit > best->merit) *best = declared;
+    if (op->form->defines) define_symbol(&in, op);
+    if (!is_with_body(op, "func.func")) continue;
+    definition function = declare_function(&in, op, found);
+    *OC_PUSH(in.scratch, functions) = function;
   }
   for (size_t i = 0; i < functions.count; i++)
-    oc_mlir_fill_function(in, functions.items[i].graph, functions.items[i].op->regions.items);
+    oc_mlir_fill_function(&in, functions.items[i].graph, functions.items[i].body);
   for (size_t i = 0; i < body->ops.count; i++) {
     const oc_mlir_op *op = body->ops.items[i];
-    if (strcmp(op->name, "builtin.module") == 0 && has_body(op))
-      read_module(in, op->regions.items[0].items, best);
-  }
-}
-
-static void add_feed(oc_program *program, const char *name, uint32_t node) {
-  *OC_PUSH(&program->arena, program->feeds) = (oc_terminal){.name = name, .edge = {node, 0}};
-}
-
-/* An asset, which is a file's name, is bound in the same way. */
-static bool is_variable(const oc_attr *attrs, const oc_tensor *type) {
-  return oc_attr_find(attrs, "tf_saved_model.bound_input") && type && type->held_count;
-}
-
-static const oc_attr *argument_attrs(oc_mlir *in, const oc_mlir_block *block, size_t i) {
-  in->at = block->arguments.items[i].dictionary;
-  return in->at ? oc_mlir_attr(in) : NULL;
-}
-
-static const char *python_name(const oc_attr *attrs) {
-  return oc_attr_text(attrs, "tf._user_specified_name");
-}
-
-/* TensorFlow calls every variable that a function captures "resource". */
-static oc_map count_python_names(oc_mlir *in, const oc_mlir_block *block) {
-  oc_map counts = {.arena = in->scratch};
-  for (size_t i = 0; i < block->arguments.count; i++) {
-    const char *name = python_name(argument_attrs(in, block, i));
-    if (name) oc_map_put(&counts, name, strlen(name), NULL)->number++;
-  }
-  return counts;
-}
-
-/* An argument goes by its own name, and by the one that it had in Python if no other had that. One
- * that is bound to a global tensor of a SavedModel is a variable, and no input. */
-static void add_feeds(oc_mlir *in, const function *entry) {
-  const oc_mlir_block *block = entry->op->regions.items[0].items;
-  oc_map counts = count_python_names(in, block);
-  for (size_t i = 0; i < block->arguments.count; i++) {
-    uint32_t node = entry->graph->inputs.items[i];
-    const oc_attr *attrs = argument_attrs(in, block, i);
-    if (is_variable(attrs, block->arguments.items[i].type)) {
-      entry->graph->nodes.items[node].role = OC_WEIGHT;
-      continue;
-    }
-    const char *name = python_name(attrs);
-    if (name && oc_map_find(&counts, name, strlen(name))->number == 1)
-      add_feed(in->program, name, node);
-    add_feed(in->program, entry->graph->nodes.items[node].name, node);
+    if (is_with_body(op, "builtin.module")) read_module(in, &op->regions.items[0].items[0], found);
   }
 }
 
 bool oc_opens_mlir(oc_bytes_view start) {
-  static const char *const openers[] = {"module ",    "module{", "builtin.module",
-                                        "\"builtin.", "func ",   "func.func",
-                                        "\"func.",    "!",       "{-#"};
+  static const char *const openers[] = {"module ", "module{",   "builtin.module", "\"builtin.",
+                                        "func ",   "func.func", "\"func.",        "!",
+                                        "{-#",     "sdy.mesh"};
   for (size_t i = 0; i < OC_COUNT(openers); i++)
     if (oc_starts_with(start, openers[i])) return true;
   return false;
 }
 
 void oc_read_mlir(oc_reading *reading) {
-  oc_program *program = reading->program;
   oc_arena *scratch = reading->scratch;
   oc_bytes_view text = reading->file.bytes;
-  const char *start = (const char *)text.data;
-  oc_mlir in = {program, scratch, start, start, start + text.size, .line = 1};
-  in.signature = reading->options->signature;
   if (reading->options->tag_count) oc_fail(scratch->guard, OPCOST_ERROR_INPUT, "MLIR has no tags");
-  in.aliases = in.functions = (oc_map){.arena = scratch};
   oc_check_node_lines(scratch->guard, text, (const char *const[]){"%", "\"", NULL});
+  const char *start = (const char *)text.data;
+  oc_mlir in = {.program = reading->program,
+                .scratch = scratch,
+                .dialects = dialects,
+                .start = start,
+                .at = start,
+                .end = start + text.size,
+                .line = 1,
+                .aliases = &(oc_map){.arena = scratch},
+                .location_names = &(oc_map){.arena = scratch},
+                .scopes = &(oc_map){.arena = scratch},
+                .symbols = &(oc_map){.arena = scratch}};
   oc_mlir_accept(&in, "\xEF\xBB\xBF");
   oc_mlir_block top = oc_mlir_file(&in);
-  function entry = {0};
-  read_module(&in, &top, &entry);
-  if (!entry.graph) oc_fail(scratch->guard, OPCOST_ERROR_INPUT, "it has no function with a body");
-  if (in.signature && entry.merit != CHOSEN)
+
+  model found = {.signature = reading->options->signature};
+  read_module(in, &top, &found);
+  if (found.main_rank == NO_FUNCTION)
+    oc_fail(scratch->guard, OPCOST_ERROR_INPUT, "it has no function with a body");
+  if (found.signature && found.main_rank != CHOSEN)
     oc_fail(scratch->guard, OPCOST_ERROR_INPUT, "no function is called or exported as '%s'",
-            in.signature);
-  add_feeds(&in, &entry);
-  program->main = entry.graph;
-  program->typed = true;
+            found.signature);
+  oc_mlir_add_inputs(&in, &found.main, found.wrapped);
+  in.program->main = found.main.graph;
+  in.program->typed = true;
 }

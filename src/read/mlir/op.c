@@ -1,81 +1,17 @@
 #include "read/mlir/op.h"
 
 #include "read/mlir/alias.h"
-#include "read/mlir/custom.h"
+#include "read/mlir/attr.h"
+#include "read/mlir/dialect.h"
+#include "read/mlir/location.h"
+#include "read/mlir/parts.h"
+#include "read/mlir/short_form.h"
 #include "read/mlir/text.h"
+#include "read/mlir/type.h"
 
-#include <inttypes.h>
-
-static void skip_location(oc_mlir *in) {
-  if (oc_mlir_accept_word(in, "loc")) oc_mlir_skip_group(in);
-}
-
-static const char *value_name(oc_mlir *in) {
-  if (oc_mlir_peek(in) != '%') oc_mlir_unexpected(in, "a value such as %0");
-  return oc_mlir_word(in);
-}
-
-static const char *member_name(oc_mlir *in, const char *group, int64_t index) {
-  return index ? oc_format(in->scratch, "%s#%" PRId64, group, index) : group;
-}
-
-static int64_t read_count(oc_mlir *in) {
-  const char *start = in->at;
-  oc_element count = oc_mlir_number(in, NULL);
-  if (count.kind != OC_INTEGER || count.integer < 0 || count.integer > OC_MAX_OPERANDS)
-    oc_mlir_fail(in, start, "a whole number up to %d expected", OC_MAX_OPERANDS);
-  return count.integer;
-}
-
-void oc_mlir_add_operand(oc_mlir *in, oc_mlir_op *op) {
-  const char *name = value_name(in);
-  if (in->at < in->end && *in->at == '#') {
-    in->at++;
-    name = member_name(in, name, read_count(in));
-  }
-  if (op->operands.count == OC_MAX_OPERANDS)
-    oc_mlir_fail(in, op->at, "more operands than the limit of %d", OC_MAX_OPERANDS);
-  *OC_PUSH(in->scratch, op->operands) = name;
-}
-
-void oc_mlir_add_dictionary(oc_mlir *in, oc_mlir_op *op) {
-  if (oc_mlir_peek(in) != '{') oc_mlir_unexpected(in, "'{'");
-  *OC_PUSH(in->scratch, op->dictionaries) = in->at;
-  oc_mlir_skip_group(in);
-}
-
-void oc_mlir_arguments(oc_mlir *in, oc_mlir_block *block) {
-  oc_mlir_expect(in, "(");
-  for (size_t i = 0; oc_mlir_more(in, i, ")"); i++) {
-    oc_mlir_value argument = {.name = ""}; /* a function with no body names none */
-    if (oc_mlir_peek(in) == '%') {
-      argument.name = oc_mlir_word(in);
-      oc_mlir_expect(in, ":");
-    }
-    argument.type = oc_mlir_type(in);
-    if (oc_mlir_peek(in) == '{') {
-      argument.dictionary = in->at;
-      oc_mlir_skip_group(in);
-    }
-    skip_location(in);
-    *OC_PUSH(in->scratch, block->arguments) = argument;
-  }
-}
-
-/* `%a, %b:2 =` */
-static void read_results(oc_mlir *in, oc_mlir_op *op) {
-  for (size_t i = 0; oc_mlir_more(in, i, "="); i++) {
-    const char *group = value_name(in);
-    int64_t count = oc_mlir_accept(in, ":") ? read_count(in) : 1;
-    if (op->results.count + (size_t)count > OC_MAX_OPERANDS)
-      oc_mlir_fail(in, op->at, "more results than the limit of %d", OC_MAX_OPERANDS);
-    for (int64_t j = 0; j < count; j++)
-      OC_PUSH(in->scratch, op->results)->name = member_name(in, group, j);
-  }
-}
-
+/* "name"(operands)[successors] <{properties}> (regions) {attributes} : signature */
 void oc_mlir_generic_form(oc_mlir *in, oc_mlir_op *op, oc_mlir_types *results) {
-  op->name = oc_mlir_string(in, NULL);
+  oc_mlir_name_op(in, op, oc_mlir_string(in, NULL));
   oc_mlir_expect(in, "(");
   for (size_t i = 0; oc_mlir_more(in, i, ")"); i++) oc_mlir_add_operand(in, op);
   op->branches = oc_mlir_peek(in) == '[';
@@ -92,25 +28,43 @@ void oc_mlir_generic_form(oc_mlir *in, oc_mlir_op *op, oc_mlir_types *results) {
   oc_mlir_signature(in, results);
 }
 
+/* An op may name all of its results or none. */
+static void type_results(oc_mlir *in, oc_mlir_op *op, const oc_mlir_types *types) {
+  size_t named = op->results.count;
+  if (named && named != types->count)
+    oc_mlir_fail(in, op->at, "'%s' names %zu results, but its type has %zu", op->name, named,
+                 types->count);
+  if (types->count > OC_MAX_OPERANDS)
+    oc_mlir_fail(in, op->at, "more results than the limit of %d", OC_MAX_OPERANDS);
+  for (size_t i = 0; i < types->count; i++) {
+    if (!named) OC_PUSH(in->scratch, op->results)->name = NULL;
+    op->results.items[i].type = types->items[i];
+  }
+}
+
 static void add_op(oc_mlir *in, oc_mlir_block *block) {
   oc_mlir_op *op = OC_NEW(in->scratch, oc_mlir_op, 1);
-  oc_mlir_types types = {0};
   op->at = in->at;
   op->line = in->line;
-  if (oc_mlir_peek(in) == '%') read_results(in, op);
+  if (oc_mlir_peek(in) == '%') oc_mlir_add_results(in, op);
+  oc_mlir_types types = {0};
   if (oc_mlir_peek(in) == '"')
     oc_mlir_generic_form(in, op, &types);
   else
-    oc_mlir_custom_form(in, op, &types);
-  skip_location(in);
-  if (op->results.count && op->results.count != types.count)
-    oc_mlir_fail(in, op->at, "'%s' names %zu results, but its type has %zu", op->name,
-                 op->results.count, types.count);
-  for (size_t i = 0; i < types.count; i++) {
-    if (i == op->results.count) OC_PUSH(in->scratch, op->results)->name = NULL;
-    op->results.items[i].type = types.items[i];
-  }
+    oc_mlir_short_form(in, op, &types);
+  op->location = oc_mlir_skip_location(in);
+  type_results(in, op, &types);
   *OC_PUSH(in->scratch, block->ops) = op;
+}
+
+/* `^name(arguments):` */
+static void read_label(oc_mlir *in, oc_mlir_block *block) {
+  oc_mlir_word(in);
+  if (oc_mlir_peek(in) == '(') {
+    *block = (oc_mlir_block){0};
+    oc_mlir_add_arguments(in, block);
+  }
+  oc_mlir_expect(in, ":");
 }
 
 void oc_mlir_add_region(oc_mlir *in, oc_mlir_op *op, oc_mlir_block entry) {
@@ -127,20 +81,34 @@ void oc_mlir_add_region(oc_mlir *in, oc_mlir_op *op, oc_mlir_block entry) {
       continue;
     }
     if (block->ops.count) block = OC_PUSH(in->scratch, region);
-    oc_mlir_word(in);
-    if (oc_mlir_peek(in) == '(') oc_mlir_arguments(in, block);
-    oc_mlir_expect(in, ":");
+    read_label(in, block);
   }
   in->depth--;
   *OC_PUSH(in->scratch, op->regions) = region;
 }
 
+/* `#name = attribute`, `#name = location` or `!name = type` */
+static void define_alias(oc_mlir *in) {
+  const char *name = oc_mlir_word(in);
+  oc_mlir_expect(in, "=");
+  oc_mlir ahead = *in;
+  if (oc_mlir_accept_word(&ahead, "loc")) {
+    oc_mlir_define_location(in, name);
+    return;
+  }
+  oc_mlir_begin_alias(in);
+  if (*name == '!')
+    oc_mlir_end_alias(in, name, oc_mlir_type(in));
+  else
+    oc_mlir_end_alias(in, name, oc_mlir_attr(in));
+}
+
 oc_mlir_block oc_mlir_file(oc_mlir *in) {
   oc_mlir_block top = {0};
-  for (char c = oc_mlir_peek(in); in->at < in->end; c = oc_mlir_peek(in)) {
-    if (c == '#' || c == '!')
-      oc_mlir_define_alias(in);
-    else if (c == '{') /* {-# the contents of dense resources #-} */
+  for (char next = oc_mlir_peek(in); in->at < in->end; next = oc_mlir_peek(in)) {
+    if (next == '#' || next == '!')
+      define_alias(in);
+    else if (next == '{') /* {-# the contents of dense resources #-} */
       oc_mlir_skip_group(in);
     else
       add_op(in, &top);

@@ -18,19 +18,22 @@ void oc_mlir_fail(const oc_mlir *in, const char *at, const char *format, ...) {
   va_end(arguments);
   size_t line = 1;
   const char *line_start = in->start;
-  for (const char *c = in->start; c < at; c++)
-    if (*c == '\n') line++, line_start = c + 1;
-  oc_fail(in->scratch->guard, in->depth > MAX_NESTING ? OPCOST_ERROR_LIMIT : OPCOST_ERROR_INPUT,
-          "line %zu, column %td: %s", line, at - line_start + 1, text);
+  for (const char *c = in->start; c < at; c++) {
+    if (*c != '\n') continue;
+    line++;
+    line_start = c + 1;
+  }
+  opcost_status status = in->depth > MAX_NESTING ? OPCOST_ERROR_LIMIT : OPCOST_ERROR_INPUT;
+  oc_fail(in->scratch->guard, status, "line %zu, column %td: %s", line, at - line_start + 1, text);
 }
+
+static bool is_visible(char c) { return c > ' ' && c <= '~'; }
 
 void oc_mlir_unexpected(oc_mlir *in, const char *expected) {
   enum { SHOWN = 20 };
   oc_mlir_peek(in);
   int length = 0;
-  while (length < SHOWN && in->at + length < in->end && in->at[length] > ' ' &&
-         in->at[length] <= '~')
-    length++;
+  while (length < SHOWN && in->at + length < in->end && is_visible(in->at[length])) length++;
   if (length) oc_mlir_fail(in, in->at, "%s expected, got '%.*s'", expected, length, in->at);
   oc_mlir_fail(in, in->at, "%s expected, got %s", expected,
                in->at == in->end ? "the end of the file" : "a byte that is not ASCII text");
@@ -62,6 +65,15 @@ char oc_mlir_peek(oc_mlir *in) {
   return '\0';
 }
 
+bool oc_mlir_touches(const oc_mlir *in, char c) { return in->at < in->end && *in->at == c; }
+
+bool oc_mlir_starts_line(oc_mlir *in) {
+  oc_mlir_peek(in);
+  const char *c = in->at;
+  while (c > in->start && (c[-1] == ' ' || c[-1] == '\t')) c--;
+  return c == in->start || c[-1] == '\n';
+}
+
 bool oc_mlir_accept(oc_mlir *in, const char *punctuation) {
   if (oc_mlir_peek(in) != *punctuation || !starts_with(in, punctuation)) return false;
   in->at += strlen(punctuation);
@@ -80,14 +92,18 @@ bool oc_mlir_more(oc_mlir *in, size_t index, const char *closing) {
   return true;
 }
 
-static bool is_digit(char c) { return c >= '0' && c <= '9'; }
-static bool is_letter(char c) { return ((c | 0x20) >= 'a' && (c | 0x20) <= 'z') || c == '_'; }
-static bool is_in_word(char c) { return is_letter(c) || is_digit(c) || c == '.' || c == '$'; }
+bool oc_mlir_starts_word(char c) {
+  return (c >= 'a' && c <= 'z') || (c >= 'A' && c <= 'Z') || c == '_';
+}
+
+static bool is_in_word(char c) {
+  return oc_mlir_starts_word(c) || oc_mlir_is_digit(c) || c == '.' || c == '$';
+}
 
 static size_t word_length(oc_mlir *in) {
   char first = oc_mlir_peek(in);
   bool local = first == '%' || first == '^'; /* only these names may hold a dash */
-  if (!local && first != '#' && first != '!' && !is_letter(first)) return 0;
+  if (!local && first != '#' && first != '!' && !oc_mlir_starts_word(first)) return 0;
   const char *c = in->at + 1;
   while (c < in->end && (is_in_word(*c) || (local && *c == '-'))) c++;
   return (size_t)(c - in->at);
@@ -101,6 +117,10 @@ const char *oc_mlir_word(oc_mlir *in) {
 
 bool oc_mlir_accept_word(oc_mlir *in, const char *word) {
   return oc_mlir_peek(in) == *word && word_length(in) == strlen(word) && oc_mlir_accept(in, word);
+}
+
+void oc_mlir_expect_word(oc_mlir *in, const char *word) {
+  if (!oc_mlir_accept_word(in, word)) oc_mlir_unexpected(in, oc_format(in->scratch, "'%s'", word));
 }
 
 /* A constant can be a string of many megabytes, so this goes from quote to quote. */
@@ -128,7 +148,8 @@ static char unescape(const oc_mlir *in, const char **c) {
 const char *oc_mlir_string(oc_mlir *in, size_t *length) {
   if (oc_mlir_peek(in) != '"') oc_mlir_unexpected(in, "a string");
   const char *end = closing_quote(in);
-  char *text = OC_NEW(in->scratch, char, (size_t)(end - in->at)), *out = text;
+  char *text = OC_NEW(in->scratch, char, (size_t)(end - in->at));
+  char *out = text;
   for (const char *c = in->at + 1; c < end; out++) {
     *out = *c++;
     if (*out == '\\') *out = unescape(in, &c);
@@ -140,24 +161,25 @@ const char *oc_mlir_string(oc_mlir *in, size_t *length) {
 
 const char *oc_mlir_name(oc_mlir *in, const char *what) {
   if (oc_mlir_peek(in) == '"') return oc_mlir_string(in, NULL);
-  if (!is_letter(oc_mlir_peek(in))) oc_mlir_unexpected(in, what);
+  if (!oc_mlir_starts_word(oc_mlir_peek(in))) oc_mlir_unexpected(in, what);
   return oc_mlir_word(in);
 }
 
 oc_element oc_mlir_number(oc_mlir *in, bool *hexadecimal) {
-  char text[128] = "", *end = NULL;
+  char text[128] = "";
+  char *end = NULL;
   oc_mlir_peek(in);
   for (size_t i = 0; i + 1 < sizeof text && in->at + i < in->end; i++) {
     if (!is_in_word(in->at[i]) && in->at[i] != '-' && in->at[i] != '+') break;
     text[i] = in->at[i];
   }
   const char *digits = text + (*text == '-');
-  if (!is_digit(*digits)) oc_mlir_unexpected(in, "a number");
+  if (!oc_mlir_is_digit(*digits)) oc_mlir_unexpected(in, "a number");
   bool base16 = digits[0] == '0' && digits[1] == 'x';
   errno = 0;
-  oc_element number = {OC_INTEGER, .integer = (int64_t)strtoull(text, &end, base16 ? 16 : 10)};
+  oc_element number = oc_integer_element((int64_t)strtoull(text, &end, base16 ? 16 : 10));
   if (*end == '.')
-    number = (oc_element){OC_REAL, .real = oc_strtod(in->scratch->guard, text, &end)};
+    number = oc_real_element(oc_strtod(in->scratch->guard, text, &end));
   else if (errno)
     oc_mlir_fail(in, in->at, "this integer does not fit 64 bits");
   in->at += end - text;
@@ -165,20 +187,42 @@ oc_element oc_mlir_number(oc_mlir *in, bool *hexadecimal) {
   return number;
 }
 
+int64_t oc_mlir_integer(oc_mlir *in) {
+  oc_mlir_peek(in);
+  const char *start = in->at;
+  oc_element number = oc_mlir_number(in, NULL);
+  if (number.kind != OC_INTEGER) oc_mlir_fail(in, start, "a whole number expected");
+  return number.integer;
+}
+
+static char partner_of(oc_mlir *in, char opening) {
+  switch (opening) {
+  case '(': return ')';
+  case '<': return '>';
+  case '[': return ']';
+  case '{': return '}';
+  default: oc_mlir_unexpected(in, "an opening bracket");
+  }
+}
+
+/* An arrow, or a comparison in an affine set, is no bracket. */
+static bool accept_operator(oc_mlir *in) {
+  return oc_mlir_accept(in, "->") || oc_mlir_accept(in, ">=") || oc_mlir_accept(in, "<=");
+}
+
 void oc_mlir_skip_group(oc_mlir *in) {
   char opening = oc_mlir_peek(in);
-  const char *pair = opening ? strchr("(<[{)>]}", opening) : NULL, *start = in->at;
-  if (!pair || strlen(pair) <= 4) oc_mlir_unexpected(in, "an opening bracket");
-  size_t open = 0;
-  do {
+  char closing = partner_of(in, opening);
+  const char *start = in->at++;
+  for (size_t open = 1; open;) {
     char c = oc_mlir_peek(in);
     if (in->at == in->end) oc_mlir_fail(in, start, "this '%c' is never closed", opening);
     if (c == '"') {
       in->at = closing_quote(in) + 1;
-    } else if (!oc_mlir_accept(in, "->") && !oc_mlir_accept(in, ">=")) {
+    } else if (!accept_operator(in)) {
       open += c == opening;
-      open -= c == pair[4];
+      open -= c == closing;
       in->at++;
     }
-  } while (open);
+  }
 }

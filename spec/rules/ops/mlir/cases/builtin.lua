@@ -37,6 +37,7 @@ local TWO_BLOCKS = [[
 local BRANCH = main("cf.cond_br %c, ^first, ^second\n" .. TWO_BLOCKS)
 local SWITCH = main('"cf.switch"(%i)[^first, ^second] {case_values = dense<1> : vector<1xi32>} : (i32) -> ()\n'
   .. TWO_BLOCKS)
+local SHORT_SWITCH = main("cf.switch %i : i32, [\n default: ^first,\n 1: ^second\n]\n" .. TWO_BLOCKS)
 
 -- Which blocks run depends on data, so each counts once and the counts are marked.
 return {
@@ -46,4 +47,6 @@ return {
   { "cf:br", text = JUMP, gives = { "f32[2,3]" }, totals = { ops = 6 }, marked = true },
   { "cf:cond_br", text = BRANCH, gives = { "f32[2,3]" }, totals = { ops = 6 + 6 }, marked = true },
   { "cf:switch", text = SWITCH, gives = { "f32[2,3]" }, totals = { ops = 6 + 6 }, marked = true },
+  { "cf:switch", when = "in its short form", text = SHORT_SWITCH, gives = { "f32[2,3]" }, totals = { ops = 6 + 6 },
+    marked = true },
 }
