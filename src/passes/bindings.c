@@ -212,11 +212,13 @@ void oc_bind_input(oc_bindings *bindings, const opcost_tensor *input) {
     oc_fail(guard_of(bindings), OPCOST_ERROR_ARGUMENT, "input '%s': its dims are missing",
             input->name);
   bool both_ranked = declared && declared->tensor->rank >= 0 && input->rank >= 0;
-  if (both_ranked && declared->tensor->rank != input->rank)
+  bool is_handle = declared && declared->tensor->dtype == OC_RESOURCE;
+  if (both_ranked && !is_handle && declared->tensor->rank != input->rank)
     oc_fail(guard_of(bindings), OPCOST_ERROR_ARGUMENT,
             "input '%s' is %s, so it takes %d dims, not %d", input->name,
             oc_tensor_to_text(declared->tensor).text, declared->tensor->rank, input->rank);
   oc_input_binding *binding = binding_for(bindings, it, input->name);
+  if (is_handle) bindings->shapes_variable = true;
   binding->rank = input->rank;
   for (int i = 0; i < input->rank; i++)
     binding->dims[i] = input->dims[i] < 0 ? OC_UNKNOWN_DIM : input->dims[i];

@@ -26,6 +26,7 @@ typedef struct oc_bindings {
   oc_map inputs;   /* by node: an oc_input_binding */
   oc_map inner;    /* by oc_tensor_place: the same for any other tensor */
   OC_LIST(oc_terminal) fetches;
+  bool shapes_variable;                /* the shape of some variable is given */
   const oc_measurements *measurements; /* NULL, or those whose profiles may settle sizes */
   const void *rewrites;                /* NULL, or the key under which the script has their list */
 } oc_bindings;

@@ -4,6 +4,7 @@
 
 #include "graph/scope.h"
 #include "passes/infer/graph.h"
+#include "passes/variable_inputs.h"
 #include "passes/weights.h"
 
 typedef struct flattener {
@@ -267,5 +268,6 @@ oc_flattened oc_flatten(oc_plan *plan, oc_inference *inference) {
   }
   if (result.main.instance) add_outputs(plan, &result.main);
   oc_list_weights(plan, inference, f.first_copies);
+  oc_list_variable_inputs(plan, inference);
   return result;
 }

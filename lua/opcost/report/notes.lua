@@ -86,6 +86,21 @@ local function mismatched_note(mismatched)
   return text:format(units.plural(#mismatched, "node"), some_of(mismatched))
 end
 
+---@param unbound table[] the report's `unbound_dims`
+---@param model opcost.Model
+---@return string?
+local function variables_note(unbound, model)
+  if #unbound == 0 then return nil end
+  local is_unbound, count = {}, 0
+  for _, dim in ipairs(unbound) do is_unbound[dim.input] = true end
+  for _, input in ipairs(model:info().inputs) do
+    if input.dtype == "resource" and is_unbound[input.name] then count = count + 1 end
+  end
+  if count == 0 then return nil end
+  local text = "The file gives no shape for %s, so the totals lack some parameters and work."
+  return text:format(units.plural(count, "variable"))
+end
+
 ---@param count? integer
 ---@return string?
 local function unentered_note(count)
@@ -106,6 +121,7 @@ function notes.gaps(figures, view)
   gaps[#gaps + 1] = unentered_note(summary.unentered_nodes)
   gaps[#gaps + 1] = unmatched_note(summary.unmatched_measurements)
   gaps[#gaps + 1] = mismatched_note(summary.mismatched_measurements)
+  gaps[#gaps + 1] = variables_note(summary.unbound_dims, view.model)
   for _, note in ipairs(unknowns.notes(summary, view.model)) do gaps[#gaps + 1] = note end
   gaps[#gaps + 1] = unruled_note(summary.unruled_ops, view)
   return gaps

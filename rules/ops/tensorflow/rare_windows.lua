@@ -80,7 +80,7 @@ local BILINEAR_TAPS = 4
 local function resize_and_convolve(op)
   local work = convolutions.work(op, { count = 2, filter = 4 })
   local batch, _, _, channels = table.unpack(counted.dims(input(op, 1), 4))
-  local height, width = table.unpack(operands.stated_shape(op, 2, 2))
+  local height, width = table.unpack(operands.stated_shape(op, 2, 2) or { -1, -1 })
   local resized = api.product(batch, math.max(height, 1), math.max(width, 1), channels)
   work.ops = api.sum(work.ops, api.product(resized, BILINEAR_TAPS, p.multiply + p.add))
   if height < 0 or width < 0 then work.inaccurate = "the size of the resized image is not known" end

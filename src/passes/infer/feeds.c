@@ -4,6 +4,7 @@
 
 #include "passes/infer/declared.h"
 #include "passes/infer/given.h"
+#include "passes/infer/handles.h"
 #include "passes/infer/profiled.h"
 #include "passes/infer/sizes.h"
 
@@ -48,6 +49,9 @@ const oc_tensor *oc_fed_tensor(oc_inference *inference, oc_variables *variables,
   oc_pool *pool = inference->context->pool;
   int64_t dims[OC_MAX_RANK] = {0};
   oc_tensor draft = bound_draft(dims, inference, node);
+  const oc_input_binding *binding = oc_binding_of(inference->bindings, node);
+  if (oc_binds_variable(&draft, binding))
+    return oc_resolve(variables, oc_bound_handle(pool, &draft, binding));
   bool has_size = oc_dtype_about(draft.dtype)->bits > 0;
   if (draft.rank == OC_UNKNOWN_RANK && has_size)
     note_unbound(inference, node, NULL, OC_UNKNOWN_RANK);

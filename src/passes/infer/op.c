@@ -135,6 +135,8 @@ static bool uses_rule(const oc_inference *inference, const oc_node *node) {
   const oc_context *context = inference->context;
   bool has_rule = oc_rules_for(context, node->type)->has_shape || callee_of(node);
   bool as_declared = inference->bindings->program->typed && context->policy.each_function;
+  /* The file's types were written without the variable's shape, so only inference can use it. */
+  if (inference->bindings->shapes_variable) as_declared = false;
   return has_rule && !as_declared && !context->records;
 }
 
