@@ -319,6 +319,9 @@ OPCOST_API opcost_status opcost_model_graph_json(const char **out, opcost_model 
 OPCOST_API opcost_status opcost_model_measure(opcost_model *model, const char *node,
                                               int64_t time_ns);
 OPCOST_API opcost_status opcost_model_measure_file(opcost_model *model, const char *path);
+/* The bytes of such a file. `name` is for messages, and may be NULL. */
+OPCOST_API opcost_status opcost_model_read_measurements(opcost_model *model, const void *bytes,
+                                                        size_t size, const char *name);
 
 /* ---- Reports: report.md gives the meaning of each field ---- */
 

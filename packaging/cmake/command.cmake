@@ -3,8 +3,7 @@ pkg_check_modules(OPCOST_CMINPACK REQUIRED IMPORTED_TARGET cminpack)
 file(GLOB command_sources CONFIGURE_DEPENDS src/command/*.c)
 list(FILTER command_sources EXCLUDE REGEX "/(main|program)\\.c$")
 add_library(opcost_command OBJECT ${command_sources})
-target_link_libraries(opcost_command PUBLIC opcost_lua_headers PkgConfig::OPCOST_CMINPACK PkgConfig::OPCOST_ZLIB
-  PkgConfig::OPCOST_JANSSON)
+target_link_libraries(opcost_command PUBLIC opcost_lua_headers PkgConfig::OPCOST_CMINPACK PkgConfig::OPCOST_JANSSON)
 
 # Lua runs a sixth faster when it is linked statically. The command then exports it, for lfs.so.
 find_library(OPCOST_COMMAND_LUA NAMES liblua5.4.a ${OPCOST_LUA_LIBRARIES} HINTS ${OPCOST_LUA_LIBRARY_DIRS} REQUIRED)

@@ -115,9 +115,77 @@ describe("measurements", function()
       assert.matches("--model", refusal("a.csv", "name,time_ns\nfirst,7\n"), 1, true)
     end)
 
+    it("are refused if they were profiled at other shapes", function()
+      local at_one = '[{"cat":"Node","name":"first_kernel_time","dur":3,'
+        .. '"args":{"input_type_shape":[{"float":[1,100]}]}}]'
+      assert.matches("its node 'first' has other shapes", refusal("profile.json", at_one, MODEL))
+    end)
+
+    it("take one --model each, in order", function()
+      folder:model("one.onnx", { inputs = { "x: f32[7]" }, outputs = { "y" },
+        nodes = { { "first", "Relu", { "x" }, "y" } } })
+      folder:write("b.csv", "name,time_ns\nfirst,8\n")
+      local both = " b.csv" .. MODEL .. " --model one.onnx"
+      assert.same({ "7/1000", "8/507" }, read("a.csv", "name,time_ns\nfirst,7\n", both))
+      local models = " --model pair.onnx --model one.onnx"
+      assert.matches("--model is given 2 times", refusal("a.csv", nil, "--dim batch=5" .. models))
+    end)
+
     it("are refused if they match no node", function()
       assert.matches("no time for any node",
         refusal("a.csv", "name,time_ns\nother,7\n", "--model pair.onnx --dim batch=1"))
+    end)
+  end)
+
+  describe("are read once, and so come", function()
+    local SCORE = "opcost score %s --format csv" .. bench.CARD
+    local NODES = " --model pair.onnx --dim batch=5"
+    local function cases(script) return #bench.rows(folder:shell(script).out) end
+
+    for way, script in pairs {
+      ["from standard input"] = "cat many.jsonl | " .. SCORE:format("-"),
+      ["from a pipe with a name"] = "cat many.jsonl | " .. SCORE:format("/dev/stdin"),
+      ["gzipped from a pipe"] = "gzip -c many.jsonl | " .. SCORE:format("-"),
+      ["from a FIFO"] = "mkfifo fifo; cat many.jsonl > fifo & " .. SCORE:format("fifo"),
+    } do
+      it(way, function()
+        folder:write("many.jsonl", bench.relus():rep(10))
+        assert.equal(200, cases(script))
+      end)
+    end
+
+    it("by node from a pipe, and so does their model", function()
+      folder:write("a.csv", "name,time_ns\nsecond,9\nfirst,7\n")
+      assert.equal(2, cases("cat a.csv | " .. SCORE:format("-" .. NODES)))
+      assert.equal(2, cases("cat pair.onnx | " .. SCORE:format("a.csv --model - --dim batch=5")))
+    end)
+
+    it("from a pipe to both sides of a diff", function()
+      folder:write("a.csv", "name,time_ns\nsecond,9\nfirst,7\n")
+      local result = folder:shell("gzip -c a.csv | opcost diff pair.onnx --dim batch=5 --measured - --vs --dim batch=9")
+      assert.equal(0, result.status)
+      assert.matches("16 ns +16 ns", result.out)
+    end)
+  end)
+
+  describe("are not written over:", function()
+    for case, arguments in pairs {
+      ["a model that a row names"] = "score runs.jsonl -o pair.onnx",
+      ["that model, by predictions"] = "fit runs.jsonl --predictions pair.onnx",
+      ["the model of --model, by a device"] = "fit a.csv --model pair.onnx --dim batch=5 -o pair.onnx",
+    } do
+      it(case, function()
+        local model = folder:read("pair.onnx")
+        folder:write("runs.jsonl", '{"model":"pair.onnx","dims":{"batch":5},"time_ns":9}')
+        folder:write("a.csv", "name,time_ns\nfirst,7\n")
+        assert.matches("pair.onnx is an input", folder:run(arguments .. bench.CARD).err)
+        assert.equal(model, folder:read("pair.onnx"))
+      end)
+    end
+
+    it("a fitted device, by the predictions of the same fit", function()
+      assert.equal(2, folder:run("fit times.jsonl -o both --predictions ./both" .. bench.CARD).status)
+      assert.is_nil(folder:read("both"))
     end)
   end)
 
@@ -145,6 +213,10 @@ describe("measurements", function()
 
     it("may have a header in capitals, with full-width brackets", function()
       assert.same({ "2000/700" }, read("a.csv", "OP,INPUTS,TIME（\u{39C}S）\nNeg,f32[1],2\n"))
+    end)
+
+    it("may have pandas' index column", function()
+      assert.same({ "9/700" }, read("a.csv", ",op,inputs,time_ns\n0,Neg,f32[1],9\n"))
     end)
 
     it("may be UTF-16 with tabs", function()
@@ -193,7 +265,7 @@ describe("measurements", function()
       assert.matches("none.jsonl: No such file", refusal("none.jsonl"))
       assert.matches("a.csv: it is empty", refusal("a.csv", ""))
       folder:shell("gzip -c times.jsonl | head -c 100 > cut.jsonl.gz")
-      assert.matches("cut.jsonl.gz: unexpected end of file", refusal("cut.jsonl.gz"))
+      assert.matches("cut.jsonl.gz: a truncated gzip file", refusal("cut.jsonl.gz"))
     end)
 
     it("for a file that unpacks past the limit", function()

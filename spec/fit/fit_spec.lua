@@ -168,7 +168,7 @@ describe("opcost fit", function()
     end)
 
     it("a missing folder before it starts", function()
-      assert.equal("1 opcost: cannot write no/card.lua: no such folder\n", refusal(FIT .. " -o no/card.lua"))
+      assert.equal("1 opcost: no/card.lua: cannot be written: No such file or directory\n", refusal(FIT .. " -o no/card.lua"))
     end)
 
     it("a misspelt parameter", function()

@@ -150,6 +150,11 @@ describe("An onnxruntime profile", function()
     assert.same({ a = 4 }, (measured(model_of { node("Relu", "a", { "x" }, "y") }, text)))
   end)
 
+  it("may have its dims written as reals", function()
+    local text = '[{"name": "a_kernel_time", "dur": 9.0, "args": {"input_type_shape": [{"float": [2.0, 3.0]}]}}]'
+    assert.same({ a = 9 }, (measured(model_of { node("Relu", "a", { "x" }, "y") }, text)))
+  end)
+
   it("may lack an input, as it does a packed weight", function()
     local model = model_of { node("MatMul", "a", { "x", "w" }, "y") }
     assert.same({ a = 9 }, (measured(model, profile_of(run_at(SHAPE, 9)))))

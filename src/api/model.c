@@ -124,10 +124,11 @@ opcost_status opcost_lua_model_new(opcost_model **out, opcost_engine *engine, co
 }
 
 typedef struct change {
-  enum { DIM, INPUT, VALUE, FETCH, MEASURE, MEASURE_FILE } kind;
+  enum { DIM, INPUT, VALUE, FETCH, MEASURE, MEASURE_FILE, MEASURE_BYTES } kind;
   const char *name;
   int64_t number;
   const opcost_tensor *tensor;
+  oc_bytes_view bytes;
   opcost_model *model;
 } change;
 
@@ -145,14 +146,16 @@ static void apply_change(void *argument) {
   case FETCH: oc_bind_fetch(&model->bindings, c->name); break;
   case MEASURE: oc_add_measured_time(&model->measurements, c->name, c->number); return;
   case MEASURE_FILE: oc_read_measurements(&model->measurements, c->name); break;
+  case MEASURE_BYTES: oc_read_measured_bytes(&model->measurements, c->bytes, c->name); break;
   }
   oc_forget_analysis(model);
 }
 
 static opcost_status apply(opcost_model *model, change c) {
   c.model = model;
-  return oc_engine_call(model->engine, c.kind == MEASURE_FILE ? NULL : model->program.name,
-                        apply_change, &c);
+  bool names_own_file = c.kind == MEASURE_FILE || c.kind == MEASURE_BYTES;
+  return oc_engine_call(model->engine, names_own_file ? NULL : model->program.name, apply_change,
+                        &c);
 }
 
 opcost_status opcost_model_bind_dim(opcost_model *model, const char *name, int64_t size) {
@@ -177,4 +180,10 @@ opcost_status opcost_model_measure(opcost_model *model, const char *node, int64_
 
 opcost_status opcost_model_measure_file(opcost_model *model, const char *path) {
   return apply(model, (change){MEASURE_FILE, .name = path});
+}
+
+opcost_status opcost_model_read_measurements(opcost_model *model, const void *bytes, size_t size,
+                                             const char *name) {
+  oc_bytes_view view = {bytes, bytes ? size : 0};
+  return apply(model, (change){MEASURE_BYTES, name ? name : "measurements", .bytes = view});
 }

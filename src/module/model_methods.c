@@ -87,6 +87,15 @@ static int model_measure(lua_State *L) {
   return 0;
 }
 
+static int model_read_measurements(lua_State *L) {
+  opcost_model *model = oc_check_model(L);
+  size_t size = 0;
+  const char *bytes = luaL_checklstring(L, 2, &size);
+  const char *name = luaL_optstring(L, 3, NULL);
+  check_status(L, model, opcost_model_read_measurements(model, bytes, size, name));
+  return 0;
+}
+
 static int model_rewrite(lua_State *L) {
   opcost_model *model = oc_check_model(L);
   luaL_checkany(L, 2);
@@ -131,6 +140,7 @@ const luaL_Reg oc_model_methods[] = {
     {"set_value", model_set_value},
     {"fetch", model_fetch},
     {"measure", model_measure},
+    {"read_measurements", model_read_measurements},
     {"info", model_info},
     {"estimate", model_estimate},
     {"graph", model_graph},

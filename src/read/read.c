@@ -85,13 +85,21 @@ static void read_costs(void *argument) {
             "profile or a text OpCostMapProto expected");
 }
 
-void oc_read_measurements(oc_measurements *into, const char *path) {
-  oc_arena *arena = oc_arena_child(into->arena);
-  oc_sampling sampling = {.arena = arena,
-                          .file = oc_file_open(arena, path),
-                          .kept = into->arena,
-                          .samples = oc_no_costs(arena)};
-  oc_within_file(arena->guard, path, read_costs, &sampling);
+/* Frees the arena, which holds the file. */
+static void add_measurements(oc_measurements *into, oc_arena *arena, oc_file file,
+                             const char *name) {
+  oc_sampling sampling = {
+      .arena = arena, .kept = into->arena, .file = file, .samples = oc_no_costs(arena)};
+  oc_within_file(arena->guard, name, read_costs, &sampling);
   oc_add_measured_source(into, oc_sampled_source(&sampling));
   oc_arena_free(arena);
+}
+
+void oc_read_measurements(oc_measurements *into, const char *path) {
+  oc_arena *arena = oc_arena_child(into->arena);
+  add_measurements(into, arena, oc_file_open(arena, path), path);
+}
+
+void oc_read_measured_bytes(oc_measurements *into, oc_bytes_view bytes, const char *name) {
+  add_measurements(into, oc_arena_child(into->arena), (oc_file){.bytes = bytes}, name);
 }

@@ -14,5 +14,6 @@ void oc_read_memory(oc_program *program, oc_bytes_view bytes, const oc_read_opti
 /* Adds the costs in a CSV file, an OpPerformanceList, an onnxruntime profile or an OpCostMapProto.
  */
 void oc_read_measurements(oc_measurements *into, const char *path);
+void oc_read_measured_bytes(oc_measurements *into, oc_bytes_view bytes, const char *name);
 
 #endif

@@ -124,11 +124,14 @@ return {
     -- The device file may be an input too, so `fit_target` checks it, and `new_engine` must not.
     local device_path = args.output
     args.output = nil
+    local outputs = { device_path }
+    outputs[#outputs + 1] = args.predictions
+    output.check(outputs)
     local engine = options.new_engine(args)
     local params = chosen_params(engine, args)
     local target = device_path and fit_target.open(device_path, engine, args)
-    fit_target.check_output(args.predictions, engine, args)
-    local data = measurements.load(engine, args)
+    output.spare(args.predictions, engine:files())
+    local data = measurements.load(engine, args, outputs)
     collectgarbage("incremental", GC_PAUSE)
     local result = fit.run(engine, data, {
       params = params,

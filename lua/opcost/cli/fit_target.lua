@@ -1,4 +1,4 @@
--- The files that `opcost fit` writes: whether it may, and what must stay of an earlier fit.
+-- The device file that `opcost fit` writes: whether it may, and what must stay of an earlier fit.
 local device_file = require("opcost.fit.device_file")
 local files = require("opcost.cli.files")
 local opcost = require("opcost")
@@ -15,26 +15,6 @@ local fit_target = {}
 ---@field source string that device's name or path
 ---@field is_new boolean false if the file is an earlier fit of the same device
 ---@field is_start boolean whether the fit starts from the file's own values
-
----Refuses a file that cannot or must not be written.
----@param path string
----@param args table
-local function check_writable(path, args)
-  output.spare(path, args.data)
-  output.spare(path, { args.model })
-  local folder = path:match("^.*/") or "."
-  if files.kind(folder) ~= "directory" then error(("cannot write %s: no such folder"):format(path), 0) end
-end
-
----Refuses, before the long part, a file that the command reads or that has no folder.
----@param path? string
----@param engine opcost.Engine
----@param args table
-function fit_target.check_output(path, engine, args)
-  if not path then return end
-  output.spare(path, engine:files())
-  check_writable(path, args)
-end
 
 ---@param source string a device's name or path
 ---@return opcost.Device
@@ -65,7 +45,6 @@ end
 ---@param args table
 ---@return opcost.FitTarget
 function fit_target.open(path, engine, args)
-  check_writable(path, args)
   local start = args.device or assert(engine:device().name)
   local device, start_paths = load_device(start)
   local earlier = earlier_fit(path, start_paths[1])

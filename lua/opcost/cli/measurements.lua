@@ -1,28 +1,54 @@
 -- The arguments that `score` and `fit` share.
 local data = require("opcost.fit.data")
+local files = require("opcost.cli.files")
 local models = require("opcost.cli.models")
 local options = require("opcost.cli.options")
+local output = require("opcost.cli.output")
 
 local measurements = {}
 
 ---@param parser table
 function measurements.add_options(parser)
   parser:argument("data", "Timed op records or model runs (JSON Lines or CSV, gzipped or not), an OpPerformanceList, "
-    .. "an onnxruntime profile, or a CSV of name,time_ns."):args("+")
+    .. "an onnxruntime profile, or a CSV of name,time_ns. - is standard input."):args("+")
   parser:option("--models", "A folder with the models of the runs (default: the data's, models and ../models).")
     :argname("FOLDER"):count("*")
-  parser:option("--model", "The model whose nodes a profile or a CSV of names times."):argname("FILE")
+  parser:option("--model", "The model whose nodes a profile or a CSV of names times. Give it once for all such files, "
+    .. "or once for each, in their order."):argname("FILE"):count("*")
   options.add_engine(parser)
   options.add_model(parser)
 end
 
+---For each --model, a function that gives a fresh copy of it, with its dims bound.
 ---@param engine opcost.Engine
 ---@param args table
+---@param on_model fun(path: string, model: opcost.Model)
+---@return (fun(): opcost.Model)[]
+local function openers(engine, args, on_model)
+  local peers, all = {}, {}
+  for i, path in ipairs(args.model) do
+    local piped = models.held(path, args) or files.drain(path)
+    peers[i] = models.read(engine, path, args, piped)
+    on_model(path, peers[i])
+    all[i] = function() return models.bind(models.read(engine, path, args, piped), args, peers) end
+  end
+  return all
+end
+
+---@param engine opcost.Engine
+---@param args table
+---@param outputs string[] the files that the command will write, which must be none that it reads
 ---@return opcost.fit.Data
-function measurements.load(engine, args)
+function measurements.load(engine, args, outputs)
+  local function spare_model(path, model)
+    for _, written in ipairs(outputs) do models.spare(written, path, model) end
+  end
+  for _, written in ipairs(outputs) do output.spare(written, args.data) end
   return data.load(engine, args.data, {
+    drain = files.drain,
     model_folders = args.models,
-    model = args.model and function() return models.open(engine, args.model, args) end,
+    node_models = openers(engine, args, spare_model),
+    on_model = spare_model,
   })
 end
 

@@ -106,6 +106,22 @@ function models.set_shapes(model, args, peers)
   end
 end
 
+---Applies --measured. The list keeps what came through a pipe, for the command's other models.
+---@param model opcost.Model
+---@param paths { [integer]: string, piped: table<string, string>? }
+local function measure(model, paths)
+  paths.piped = paths.piped or {}
+  for _, path in ipairs(paths) do
+    local bytes = paths.piped[path] or files.drain(path)
+    paths.piped[path] = bytes
+    if bytes then
+      model:read_measurements(bytes, path)
+    else
+      model:measure(path)
+    end
+  end
+end
+
 ---@param model opcost.Model
 ---@param args table
 ---@param peers? opcost.Model[]
@@ -115,7 +131,7 @@ function models.bind(model, args, peers)
   for _, input in ipairs(args.value or {}) do model:set_value(input.name, input.value) end
   for _, name in ipairs(args.fetch or {}) do model:fetch(name) end
   for _, rewrite in ipairs(args.rewrite or {}) do model:rewrite(rewrite.source, rewrite.params) end
-  for _, path in ipairs(args.measured or {}) do model:measure(path) end
+  if args.measured then measure(model, args.measured) end
   return model
 end
 

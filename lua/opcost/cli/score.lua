@@ -1,7 +1,6 @@
 -- opcost score: how far the rules are from measurements.
 local measurements = require("opcost.cli.measurements")
 local options = require("opcost.cli.options")
-local output = require("opcost.cli.output")
 local report = require("opcost.report.score")
 local usage = require("opcost.cli.usage")
 
@@ -21,9 +20,8 @@ return {
   end,
 
   run = function(args)
-    output.spare(args.output, args.data)
     local engine = options.new_engine(args)
-    local data = measurements.load(engine, args)
+    local data = measurements.load(engine, args, { args.output })
     local scored = { engine = engine, data = data, times = data:predict(), worst = args.worst }
     return { write = function(out, format) report[format](out, scored) end }
   end,

@@ -117,6 +117,10 @@ function Model:fetch(name) end
 ---@param source string|table<string, integer> a path, or nanoseconds by node name
 function Model:measure(source) end
 
+---@param bytes string what a file for `measure` would hold
+---@param name? string for messages
+function Model:read_measurements(bytes, name) end
+
 ---Adds a rewrite, which runs with the next estimate and again when a binding changes.
 ---@param source opcost.RewriteSource
 ---@param params? table<string, any>

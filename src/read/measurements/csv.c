@@ -114,16 +114,44 @@ static bool is_listed(const char *name, const char *const *list) {
   return false;
 }
 
-static bool names_key_and_time(oc_arena *arena, const oc_csv_row *row, const char *const *keys) {
-  bool has_key = false;
-  bool has_time = false;
-  for (size_t i = 0; i < row->cells.count; i++) {
-    if (!*row->cells.items[i]) continue;
-    const char *name = oc_column_name(arena, row->cells.items[i]);
-    if (is_listed(name, keys)) has_key = true;
-    if (oc_is_time_column(name)) has_time = true;
+static bool names_key(oc_arena *arena, const oc_csv_row *row, const char *const *keys) {
+  for (size_t i = 0; i < row->cells.count; i++)
+    if (is_listed(oc_column_name(arena, row->cells.items[i]), keys)) return true;
+  return false;
+}
+
+static bool names_time(oc_arena *arena, const oc_csv_row *row) {
+  for (size_t i = 0; i < row->cells.count; i++)
+    if (oc_is_time_column(oc_column_name(arena, row->cells.items[i]))) return true;
+  return false;
+}
+
+/* pandas writes a table's index as a first column with no title. It holds names or row numbers. */
+static bool heads_index_of_names(const oc_csv *table, size_t row) {
+  if (*table->rows.items[row].cells.items[0] || row + 1 == table->rows.count) return false;
+  const char *first = table->rows.items[row + 1].cells.items[0];
+  return first[strspn(first, "0123456789")] != '\0';
+}
+
+/* The first row near the top that names a time and a key, or else an index of names; or -1. */
+static ptrdiff_t find_header(const oc_csv *table, oc_arena *arena, const char *const *keys) {
+  ptrdiff_t indexed = -1;
+  for (size_t i = 0; i < table->rows.count && i < SAMPLE_ROWS; i++) {
+    const oc_csv_row *row = &table->rows.items[i];
+    if (!names_time(arena, row)) continue;
+    if (names_key(arena, row, keys)) return (ptrdiff_t)i;
+    if (indexed < 0 && heads_index_of_names(table, i)) indexed = (ptrdiff_t)i;
   }
-  return has_key && has_time;
+  if (indexed >= 0) table->rows.items[indexed].cells.items[0] = "name";
+  return indexed;
+}
+
+static size_t first_of_fullest(const oc_csv *table) {
+  const oc_csv_row *rows = table->rows.items;
+  size_t fullest = 0;
+  for (size_t i = 1; i < table->rows.count && i < SAMPLE_ROWS; i++)
+    if (filled_cells(&rows[i]) > filled_cells(&rows[fullest])) fullest = i;
+  return fullest;
 }
 
 static void drop_rows(oc_csv *table, size_t count) {
@@ -135,18 +163,10 @@ static void drop_rows(oc_csv *table, size_t count) {
 /* Moves the header out of the rows, and drops those above it. */
 static void take_header(oc_csv *table, oc_arena *arena, const char *const *keys) {
   if (!table->rows.count) return;
-  const oc_csv_row *rows = table->rows.items;
-  size_t header = 0;
-  size_t most_cells = 0;
-  for (size_t i = 0; i < table->rows.count && i < SAMPLE_ROWS && !table->recognised; i++) {
-    table->recognised = names_key_and_time(arena, &rows[i], keys);
-    size_t cells = filled_cells(&rows[i]);
-    if (table->recognised || cells > most_cells) {
-      header = i;
-      most_cells = cells;
-    }
-  }
-  table->header = rows[header];
+  ptrdiff_t found = find_header(table, arena, keys);
+  table->recognised = found >= 0;
+  size_t header = table->recognised ? (size_t)found : first_of_fullest(table);
+  table->header = table->rows.items[header];
   drop_rows(table, header + 1);
 }
 

@@ -25,6 +25,12 @@ static const char *text_at(const json_t *object, const char *key) {
   return oc_or_empty(json_string_value(json_object_get(object, key)));
 }
 
+/* A tool that saves the profile again may write 8 as 8.0. What is no count is 0. */
+static int64_t count_of(const json_t *value) {
+  double number = json_number_value(value);
+  return number >= 0 && number < 0x1p63 ? llround(number) : 0;
+}
+
 /* The length of the node's name in an event's, or 0 if the event is not a node's. */
 static size_t node_name_length(const char *event_name) {
   size_t length = strlen(event_name);
@@ -61,7 +67,7 @@ static void flatten_shapes(integers *flat, oc_arena *arena, const json_t *tensor
     const json_t *dims = json_object_iter_value(json_object_iter(json_array_get(tensors, i)));
     *OC_PUSH(arena, *flat) = (int64_t)json_array_size(dims);
     for (size_t axis = 0; axis < json_array_size(dims); axis++)
-      *OC_PUSH(arena, *flat) = json_integer_value(json_array_get(dims, axis));
+      *OC_PUSH(arena, *flat) = count_of(json_array_get(dims, axis));
   }
 }
 
@@ -96,7 +102,7 @@ static const oc_event_shapes *shapes_of(event_reader *reader, const json_t *args
 static oc_event read_event(event_reader *reader, const json_t *object) {
   const json_t *args = json_object_get(object, "args");
   oc_arena_reset(reader->scratch);
-  oc_event event = {.thread = json_integer_value(json_object_get(object, "tid"))};
+  oc_event event = {.thread = count_of(json_object_get(object, "tid"))};
   event.node = node_of(reader, text_at(object, "name"), args);
   event.shapes = shapes_of(reader, args);
   event.duration_ns = nanoseconds_at(&reader->stream, object, "dur");

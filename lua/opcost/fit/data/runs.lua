@@ -1,6 +1,5 @@
 -- Runs of whole models.
 local csv = require("opcost.csv")
-local bytes_of = require("opcost.fit.data.bytes")
 local lfs = require("lfs")
 local rows = require("opcost.fit.data.rows")
 
@@ -81,7 +80,7 @@ end
 ---@param row opcost.fit.Row
 ---@return opcost.fit.Sample without its measurement
 local function sample_of(engine, path, row)
-  local model = path:find("%.gz$") and engine:read(bytes_of(path), { name = path }) or engine:open(path)
+  local model = engine:open(path)
   local name, words = row.fields.model, bind(model, row)
   local summary = model:estimate():summary()
   runs.require_bound(summary, "give it in the row's dims or inputs")
@@ -94,12 +93,15 @@ end
 ---@param engine opcost.Engine
 ---@param row opcost.fit.Row
 ---@param folders string[] where its model may be
-function runs.add(data, engine, row, folders)
+---@param on_model fun(path: string, model: opcost.Model)
+function runs.add(data, engine, row, folders, on_model)
   if row.fields.slow_launch then return data:leave_out("a slow_launch mark") end
   local measured_ns = rows.time(row, "time") or rows.time(row, "graph")
   if not measured_ns then return data:leave_out("no time_ns or graph_ns") end
-  local ok, sample = pcall(sample_of, engine, find_model(row, folders), row)
+  local path = find_model(row, folders)
+  local ok, sample = pcall(sample_of, engine, path, row)
   if not ok then rows.fail(row, "%s", sample) end
+  on_model(path, sample.model)
   sample.measured_ns = measured_ns
   data:add_run(sample)
 end
