@@ -46,6 +46,15 @@ describe("A variable that a model takes as a handle", function()
     assert.equal(1 + 8 * 64 + 64 * 32, costs.MatMul)
   end)
 
+  it("takes its shape from --input if a VarHandleOp makes it, too", function()
+    local made = MODEL:gsub("%%w: !handle {.-}, ", "", 1)
+      :gsub("  %%0 =", '%%w = "tf.VarHandleOp"() : () -> !handle\n%0', 1)
+    folder:write("m.mlir", (made:gsub("tensor<%*x!tf_type.resource>", "tensor<!tf_type.resource<tensor<*xf32>>>")))
+    assert.matches("the variable's shape is not given", folder:output("estimate m.mlir --format json"), 1, true)
+    local totals = folder:json("estimate m.mlir --input %w=64x32").totals
+    assert.same({ 8 * 64 * 32, 64 * 32, 64 * 32 * 4 }, { totals.macs, totals.params, totals.param_bytes })
+  end)
+
   it("does not go by a Python name that another has too", function()
     assert.matches("no input 'resource'", folder:run("estimate m.mlir --input resource=64x32").err)
   end)

@@ -58,6 +58,7 @@ local function marked_note(figures)
   if share == "-" then share = "none" end
   local nodes = units.plural(#marked, "node")
   local note = ("~ marks a guess: %s of the total, in %s. Why: %s."):format(share, nodes, table.concat(words, "; "))
+  if figures.totals.measured_nodes > 0 then note = note .. " Of a measured node, only the counts are a guess." end
   local summary = figures.summary
   if #summary.unbound_dims == 0 and not summary.unknown_sizes then return note end
   return note .. " That share is of the work as counted: the real work may be many times the total."

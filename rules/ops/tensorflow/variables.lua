@@ -21,8 +21,11 @@ local function variable_cost(op)
     if variable then
       work.params = api.sum(work.params, variable.elements)
       work.persistent_bytes = api.sum(work.persistent_bytes, variable.bytes)
-    else
+    end
+    if not (variable and variable.known) then
       work.inaccurate = "the variable's shape is not given"
+    elseif variable.dtype == "unknown" then
+      work.inaccurate = "the variable's dtype is not given"
     end
   end
   return work

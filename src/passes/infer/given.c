@@ -2,6 +2,8 @@
 
 #include <inttypes.h>
 
+#include "passes/infer/handles.h"
+
 /* A value was bound before the dtype of its tensor was inferred. */
 static oc_element as_dtype(oc_element element, oc_dtype dtype) {
   bool wants_integer = oc_dtype_about(dtype)->integer;
@@ -50,6 +52,7 @@ static _Noreturn void refuse_shape(oc_pool *pool, const oc_tensor *tensor,
 
 const oc_tensor *oc_given_tensor(oc_pool *pool, const oc_tensor *tensor,
                                  const oc_input_binding *binding, bool replaces) {
+  if (oc_binds_variable(tensor, binding)) return oc_bound_handle(pool, tensor, binding);
   int64_t dims[OC_MAX_RANK];
   oc_tensor draft = *tensor;
   draft.dims = dims;
