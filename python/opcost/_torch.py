@@ -42,6 +42,13 @@ def _graph_json(program: ExportedProgram) -> str:
     return json.dumps(serialize._dataclass_to_dict(document), cls=serialize.EnumEncoder)
 
 
+def _without_vmap(program: ExportedProgram) -> ExportedProgram:
+    """Under torch.vmap an export has the shapes of one sample. Tracing it again gives those of the batch."""
+    graphs = [part.graph for part in program.graph_module.modules() if isinstance(part, torch.fx.GraphModule)]
+    targets = {getattr(node.target, "__name__", "") for graph in graphs for node in graph.nodes}
+    return program.run_decompositions({}) if "_add_batch_dim" in targets else program
+
+
 def _weights_json(program: ExportedProgram) -> str:
     """Tied weights share a path, as in a saved archive."""
     places: dict[int, int] = {}
@@ -71,6 +78,7 @@ def _as_export_error(name: str) -> Iterator[None]:
 
 def from_program(program: ExportedProgram) -> Model:
     with _EXPORTING, _as_export_error("the program"):
+        program = _without_vmap(program)
         return Model("ExportedProgram", _archive(program, _graph_json(program)))
 
 
@@ -185,6 +193,7 @@ def _export(
     shapes = stand_ins.shapes if len(stand_ins.shapes) else None
     with _as_export_error(name), _restoring(module), module.register_forward_hook(_plain_output):
         program = torch.export.export(module, example.args, example.kwargs, dynamic_shapes=shapes, strict=False)
+        program = _without_vmap(program)
         graph_json = _graph_json(program)
     names = _symbol_names(program, pytree.tree_leaves((example.args, example.kwargs)), stand_ins.axes)
     dims = {dim: size for dim, size in example.dims.items() if dim in names.values()}
