@@ -44,6 +44,7 @@ end
 ---@param line string
 ---@return integer # how many more objects it opens than it closes
 local function opened_by(line)
+  if line:find("^%b{}$") then return 0 end -- the usual line, and quick to see
   local outside_strings = line:gsub("\\.", ""):gsub('"[^"]*"', "")
   local _, opened = outside_strings:gsub("{", "")
   local _, closed = outside_strings:gsub("}", "")
