@@ -120,7 +120,8 @@ way_deb() {
   local package depends
   quietly cpack --config "$build/CPackConfig.cmake" -B deb
   depends=$(dpkg-deb --field deb/opcost_*.deb Depends)
-  for package in libc6 libcminpack1 libcsv3 libjansson4 liblua5.4-0 libprotobuf-c1 lua-argparse lua-filesystem zlib1g; do
+  for package in libc6 libcminpack1 libcsv3 libjansson4 liblua5.4-0 libminizip1 libprotobuf-c1 libyajl2 \
+    lua-argparse lua-filesystem zlib1g; do
     [[ $depends == *"$package"* ]] || fail "the package does not depend on $package: $depends"
   done
   dpkg-deb --extract deb/opcost_*.deb unpacked

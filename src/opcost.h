@@ -297,8 +297,12 @@ OPCOST_API size_t opcost_model_memory(const opcost_model *model);
 
 /* OPCOST_UNKNOWN_DIM unbinds the dim. */
 OPCOST_API opcost_status opcost_model_bind_dim(opcost_model *model, const char *name, int64_t size);
+/* The dim follows others from then on, by a formula such as "past + 1". */
+OPCOST_API opcost_status opcost_model_bind_dim_formula(opcost_model *model, const char *name,
+                                                       const char *formula);
 /* Each takes a name from the tensor; the first its rank and dims, the second its value. The name is
- * an input's, or that of any other tensor, whose op then still counts. */
+ * an input's, or that of any other tensor, whose op then still counts. The first also takes a
+ * pattern of inputs' names, such as "past_*". */
 OPCOST_API opcost_status opcost_model_set_input(opcost_model *model, const opcost_tensor *input);
 OPCOST_API opcost_status opcost_model_set_value(opcost_model *model, const opcost_tensor *input);
 /* Estimate only what the fetched tensors or nodes need. */

@@ -1,6 +1,7 @@
 """Times opcost beside each installed peer, and prints how many times as long the peer takes."""
 
 import argparse
+import gzip
 import json
 import subprocess
 import sys
@@ -17,6 +18,11 @@ ONNX = "import sys, onnx; onnx.shape_inference.infer_shapes(onnx.load(sys.argv[1
 TF_DEVICE = (
     'type: "GPU" frequency: 1530 num_cores: 80 bandwidth: 900000000 environment { key: "architecture" value: "7" }'
 )
+# By the name that flop_counter.py has for the same model and sizes: its file, and its inputs.
+EXPORTS = {
+    "1b": ("pytorch/llama_1b_bfloat16.pt2.gz", ["inputs_0=1x1024"]),
+    "70b_step": ("serving/llama_70b_step.pt2.gz", ["inputs_0=1x1", "inputs_*=1x8x1024x128"]),
+}
 TF_GRAPHS = {"resnet50": ("image", "Identity"), "bert_train": ("tokens,labels", "train,loss")}
 
 
@@ -53,6 +59,18 @@ class Bench:
         for name in ("resnet50", "densenet121"):
             path = self.options.data / f"onnx/light/light_{name}.onnx"
             self.row(f"{name}, ONNX", self.estimate(path), "onnx-tool", self.python("onnx_tool", ONNX_TOOL, path))
+
+    def pytorch(self) -> None:
+        python, script = self.options.torch_python, Path(__file__).with_name("flop_counter.py")
+        for name, (file, shapes) in EXPORTS.items():
+            path = self.folder / Path(file).stem
+            path.write_bytes(gzip.decompress((self.options.data / file).read_bytes()))
+            self.row(
+                path.name,
+                self.estimate(path, *(word for shape in shapes for word in ("--input", shape))),
+                "FlopCounterMode",
+                partial(run, python, script, name) if python else None,
+            )
 
     def tensorflow(self) -> None:
         device = self.folder / "device.pbtxt"
@@ -134,7 +152,7 @@ class Bench:
         )
 
 
-NEED_DATA = ["onnx", "tensorflow", "again", "ops"]
+NEED_DATA = ["onnx", "pytorch", "tensorflow", "again", "ops"]
 CASES = [*NEED_DATA, "heavy", "chain", "scaling", "sweep"]
 
 
@@ -145,6 +163,7 @@ def main() -> None:
     parser.add_argument("--build", type=Path, default=ROOT / "build")
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared", help="the reference data")
     parser.add_argument("--python", default=sys.executable, help="a Python with onnx and onnx-tool")
+    parser.add_argument("--torch-python", help="a Python with torch and transformers")
     parser.add_argument("--tensorflow-python", help="a Python with TensorFlow")
     parser.add_argument("--oracle", help="the harness built by the reference data's tensorflow/peer/build.sh")
     options = parser.parse_args()

@@ -6,9 +6,12 @@
 enum { THREADS = 8 };
 
 static const char *const rule_sets[] = {"gpu", "roofline", "grappler", "tfrt"};
-static const char *const files[] = {
-    SEEDS "/text/control.ModelProto.txtpb", SEEDS "/text/call.SavedModel.txtpb",
-    SEEDS "/mlir/functions.mlir", SEEDS "/records/lines.jsonl", EXAMPLES "/resnet50.onnx"};
+static const char *const files[] = {SEEDS "/text/control.ModelProto.txtpb",
+                                    SEEDS "/text/call.SavedModel.txtpb",
+                                    SEEDS "/mlir/functions.mlir",
+                                    SEEDS "/records/lines.jsonl",
+                                    SEEDS "/pt2/deflated.pt2",
+                                    EXAMPLES "/resnet50.onnx"};
 
 typedef struct job {
   const char *rules;

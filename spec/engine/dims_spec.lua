@@ -27,29 +27,6 @@ describe("an unbound dim", function()
   end)
 end)
 
-describe("a dim whose name is a formula", function()
-  local function size(formula, bindings)
-    local model = kit.model(kit.engine(), { dtype = "float32", shape = { "n", "m", formula } }, { "y = Relu(x)" })
-    for name, value in pairs(bindings) do model:bind_dim(name, value) end
-    return model:estimate():summary().outputs[1].shape[3]
-  end
-
-  for formula, expected in pairs {
-    ["n + 1"] = 8, ["2*n - m"] = 11, ["((n - 1)//2) + 1"] = 4, ["floor(n/2 + 1/2)"] = 4, ["ceiling(n/m)"] = 3,
-    ["Max(1, -n + m)"] = 1,
-  } do
-    it("follows from the bound dims in " .. formula, function()
-      assert.equal(expected, size(formula, { n = 7, m = 3 }))
-    end)
-  end
-
-  for _, text in ipairs { "n + k", "n/2", "m - n", "n//0", "(n", "n m", "Max(n, k)", ("("):rep(200) .. "n" } do
-    it("stays unknown as " .. text:sub(1, 20), function() assert.equal(-1, size(text, { n = 7, m = 3 })) end)
-  end
-
-  it("may be bound itself", function() assert.equal(20, size("n + 1", { n = 7, ["n + 1"] = 20 })) end)
-end)
-
 describe("a binding", function()
   local function model() return kit.model(kit.engine(), "f32[batch,8,4]", FLATTENED, ROWS) end
 

@@ -5,7 +5,7 @@ set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 root=$here/../..
 build=$1 seconds=$2 readers=("${@:3}")
-((${#readers[@]})) || readers=(wire text mlir records measurements)
+((${#readers[@]})) || readers=(wire text mlir records pt2 measurements)
 
 # The binary seeds are the text ones, which are named NAME.MESSAGE.txtpb.
 encode_seeds() {
@@ -28,7 +28,7 @@ write_dictionary() {
 # The engines keep what they load, which would set off a slow search for leaks after most inputs. One runs at the end.
 fuzz() {
   local reader=$1 target=fuzz_model log=$build/$1.log folders=("$build/corpus/$1")
-  [[ $reader != measurements ]] || target=fuzz_measurements
+  [[ ! -f $here/$reader.c ]] || target=fuzz_$reader
   [[ $reader == wire ]] || folders+=("$here/seeds/$reader")
   TIMEFORMAT="$reader: %0R s, of which %0U s + %0S s on a processor"
   if time "$build/$target" -seed="${FUZZ_SEED:-1}" -max_total_time="$seconds" -max_len=16384 -timeout=60 \
@@ -40,7 +40,7 @@ fuzz() {
   fi
 }
 
-mkdir -p "$build"/corpus/{wire,text,mlir,records,measurements}
+mkdir -p "$build"/corpus/{wire,text,mlir,records,pt2,measurements}
 encode_seeds
 write_dictionary
 runs=() status=0

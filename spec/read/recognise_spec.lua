@@ -52,7 +52,7 @@ describe("A file that is no model", function()
     ["git lfs pull"] = "version https://git-lfs.github.com/spec/v1\noid sha256:4d7a\nsize 12345\n",
     ["%(.keras%).*model.export"] = ZIP .. "metadata.json",
     ["%(.h5%).*model.export"] = "\x89HDF\r\n\x1a\n",
-    ["%(.pt%).*torch.onnx.export"] = ZIP .. "archive/data.pkl",
+    ["%(.pt%).*torch.export.save"] = ZIP .. "archive/data.pkl",
     ["%(.tflite%).*tf2onnx"] = "\x1c\0\0\0TFL3",
     ["safetensors.*no graph"] = string.pack("<s8", '{"w":{"dtype":"F32","shape":[1],"data_offsets":[0,4]}}'),
     ["Markdown; take out"] = "```json\n{}\n```",

@@ -132,7 +132,13 @@ static void put_node(const exporter *e, const oc_graph_names *names, uint32_t in
 }
 
 static void put_source(const exporter *e, const oc_graph_names *names, uint32_t index) {
-  put_tensor(e, names->outputs[index][0], names->graph->nodes.items[index].declared);
+  const oc_node *node = &names->graph->nodes.items[index];
+  oc_open_object(e->document, NULL);
+  oc_put_text(e->document, "name", names->outputs[index][0]);
+  oc_put_declared(e->document, node->declared);
+  oc_put_text(e->document, "scope", node->scope);
+  put_true(e, "buffer", node->is_buffer);
+  oc_close_object(e->document);
 }
 
 static void put_sources(const exporter *e, const oc_graph_names *names) {
@@ -269,7 +275,7 @@ static void choose_defaults(exporter *e) {
 
 /* The program that an estimate is of. */
 static const oc_program *rewritten_program(opcost_model *model) {
-  if (!model->bindings.rewrites) return &model->program;
+  if (!model->bindings.rewrites && !model->program.trace) return &model->program;
   const oc_settings *settings = oc_engine_settings(model->engine);
   const oc_analysis *analysis =
       oc_analyse(&model->analysis, &model->bindings, model->engine->script, settings);

@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "opcost_lua.h"
+#include "passes/dim_formulas.h"
+#include "passes/input_patterns.h"
 #include "read/read.h"
 #include "script/graph_table.h"
 
@@ -124,9 +126,10 @@ opcost_status opcost_lua_model_new(opcost_model **out, opcost_engine *engine, co
 }
 
 typedef struct change {
-  enum { DIM, INPUT, VALUE, FETCH, MEASURE, MEASURE_FILE, MEASURE_BYTES } kind;
+  enum { DIM, FORMULA, INPUT, VALUE, FETCH, MEASURE, MEASURE_FILE, MEASURE_BYTES } kind;
   const char *name;
   int64_t number;
+  const char *formula;
   const opcost_tensor *tensor;
   oc_bytes_view bytes;
   opcost_model *model;
@@ -141,7 +144,8 @@ static void apply_change(void *argument) {
     oc_fail(guard, OPCOST_ERROR_ARGUMENT, "the time of node '%s' is negative", c->name);
   switch (c->kind) {
   case DIM: oc_bind_dim(&model->bindings, c->name, c->number); break;
-  case INPUT: oc_bind_input(&model->bindings, c->tensor); break;
+  case FORMULA: oc_bind_dim_formula(&model->bindings, c->name, c->formula); break;
+  case INPUT: oc_bind_matching_inputs(&model->bindings, c->tensor); break;
   case VALUE: oc_bind_value(&model->bindings, c->tensor); break;
   case FETCH: oc_bind_fetch(&model->bindings, c->name); break;
   case MEASURE: oc_add_measured_time(&model->measurements, c->name, c->number); return;
@@ -160,6 +164,11 @@ static opcost_status apply(opcost_model *model, change c) {
 
 opcost_status opcost_model_bind_dim(opcost_model *model, const char *name, int64_t size) {
   return apply(model, (change){DIM, name, .number = size});
+}
+
+opcost_status opcost_model_bind_dim_formula(opcost_model *model, const char *name,
+                                            const char *formula) {
+  return apply(model, (change){FORMULA, name, .formula = formula ? formula : ""});
 }
 
 opcost_status opcost_model_set_input(opcost_model *model, const opcost_tensor *input) {

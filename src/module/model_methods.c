@@ -12,6 +12,10 @@ static void check_status(lua_State *L, const opcost_model *model, opcost_status 
 static int model_bind_dim(lua_State *L) {
   opcost_model *model = oc_check_model(L);
   const char *name = luaL_checkstring(L, 2);
+  if (lua_isstring(L, 3) && !lua_isnumber(L, 3)) {
+    check_status(L, model, opcost_model_bind_dim_formula(model, name, lua_tostring(L, 3)));
+    return 0;
+  }
   int64_t size = luaL_optinteger(L, 3, OPCOST_UNKNOWN_DIM);
   check_status(L, model, opcost_model_bind_dim(model, name, size));
   return 0;

@@ -6,6 +6,7 @@
 
 #include "base/suggest.h"
 #include "graph/lookup.h"
+#include "passes/infer/formula.h"
 
 static const oc_declared *declared_feed(const oc_program *program, const oc_terminal *feed) {
   const oc_node *node = &program->main->nodes.items[feed->edge.node];
@@ -71,19 +72,26 @@ static const char *feed_name(const oc_bindings *bindings, size_t i) {
   return bindings->program->feeds.items[i].name;
 }
 
+static bool is_or_has_dim(const char *declared, const char *name) {
+  if (!declared) return false;
+  if (strcmp(declared, name) == 0) return true;
+  return oc_formula_has_dim(declared, name) && oc_is_formula(declared);
+}
+
 static bool declares_dim(const oc_node *node, const char *name) {
   for (uint32_t port = 0; node->declared && port < node->output_count; port++) {
     const oc_declared *declared = &node->declared[port];
     for (int axis = 0; declared->dim_names && axis < declared->tensor->rank; axis++)
-      if (declared->dim_names[axis] && strcmp(declared->dim_names[axis], name) == 0) return true;
+      if (is_or_has_dim(declared->dim_names[axis], name)) return true;
   }
   return false;
 }
 
-/* A dim that no input has, such as the count of what NonZero finds, is listed once it is bound. */
+/* A dim that no input has, such as the count of what NonZero finds or the b of "2*b", is listed
+ * once it is bound. */
 static void list_inner_dim(oc_bindings *bindings, const char *name) {
   const oc_program *program = bindings->program;
-  if (oc_map_find(&bindings->dims, name, strlen(name))) return;
+  if (program->trace || oc_map_find(&bindings->dims, name, strlen(name))) return;
   for (size_t g = 0; g < program->graphs.count; g++) {
     const oc_graph *graph = program->graphs.items[g];
     for (size_t i = 0; i < graph->nodes.count; i++) {

@@ -5,7 +5,9 @@
 #include <string.h>
 
 #define FROM_KERAS "load it in Keras and call model.export(\"folder\") for a SavedModel"
-#define FROM_TORCH "load it in PyTorch and call torch.onnx.export for an ONNX file"
+#define FROM_TORCH                                                                                 \
+  "load it in PyTorch and save torch.export.export(model, args) with torch.export.save"
+#define DAMAGED_EXPORT "a torch.export archive (.pt2) that is truncated or damaged"
 #define UNPACK "unpack it first, since gzip is the only compression that opcost reads"
 
 /* A format is known by `magic` at `offset`, and by `within` in its first bytes if that is given. */
@@ -21,7 +23,10 @@ static const foreign_format foreign[] = {
      "a Git LFS pointer, not the file itself; fetch that with `git lfs pull`"},
     {0, "PK\3\4", "metadata.json", ".keras ", "a Keras archive (.keras); " FROM_KERAS},
     {0, "\x89HDF", NULL, ".h5 .hdf5 ", "a Keras HDF5 file (.h5); " FROM_KERAS},
-    {0, "PK\3\4", ".pkl", ".pt .pth .pt2 ", "a PyTorch file (.pt); " FROM_TORCH},
+    {0, "PK\3\4", "/data/weights/", ".pt2 ", DAMAGED_EXPORT},
+    {0, "PK\3\4", "/models/", "", DAMAGED_EXPORT},
+    {0, "PK\3\4", "serialized_exported_program", "", DAMAGED_EXPORT},
+    {0, "PK\3\4", ".pkl", ".pt .pth ", "a PyTorch file (.pt); " FROM_TORCH},
     {0, "\x80\x02", NULL, "", "a pickle, such as an older PyTorch file (.pt); " FROM_TORCH},
     {4, "TFL3", NULL, ".tflite ",
      "a TensorFlow Lite model (.tflite); convert it with `python -m tf2onnx.convert --tflite FILE "

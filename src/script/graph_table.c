@@ -21,6 +21,11 @@ static void read_sources(const oc_table_reader *reader, oc_namespace *names, con
     oc_push_table_item(reader, i, field);
     const char *name = oc_text_field(reader, "name", NULL);
     oc_build_source(&names->tensors, role, name, oc_read_declared(reader));
+    oc_graph *graph = names->tensors.graph;
+    oc_node *source = &graph->nodes.items[graph->nodes.count - 1];
+    const char *scope = oc_text_field(reader, "scope", "");
+    if (*scope) source->scope = oc_intern_string(&reader->program->pool, scope);
+    source->is_buffer = oc_flag_field(reader, "buffer");
     lua_pop(reader->L, 1);
   }
   lua_pop(reader->L, 1);

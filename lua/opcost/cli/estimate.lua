@@ -12,7 +12,7 @@ return {
   },
 
   define = function(parser)
-    parser:argument("model", "An ONNX, TensorFlow or MLIR file, or a SavedModel folder.")
+    parser:argument("model", "An ONNX, .pt2, TensorFlow or MLIR file, or a SavedModel folder.")
     options.add_engine(parser)
     options.add_model(parser)
     reporting.add_options(parser)

@@ -79,7 +79,7 @@ local function shape_of(input, sizes, used)
   for i, dim in ipairs(input.value) do
     used[dim] = true
     shape[i] = math.type(dim) and dim or sizes[dim]
-    if not shape[i] then
+    if not math.type(shape[i] or false) then
       usage.fail(("--input %s: put a size in place of %s, or add --dim %s=SIZE"):format(input.name, dim, dim))
     end
   end

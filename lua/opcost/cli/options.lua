@@ -32,6 +32,17 @@ function options.size(text)
 end
 
 ---@param text string
+---@return string? # the text, if it may be a formula of dims. The engine checks the rest
+function options.formula(text)
+  if tonumber(text) or text:find("..", 1, true) then return nil end
+  return text:match("^.*[%a_].*$")
+end
+
+---@param text string
+---@return integer|string|nil
+local function size_or_formula(text) return options.size(text) or options.formula(text) end
+
+---@param text string
 ---@return number?
 function options.number(text)
   local number = tonumber(text) or BOOLEANS[text:lower()]
@@ -116,9 +127,10 @@ end
 ---@return table<string, table> options by name, for a command that changes one
 function options.add_model(parser)
   local added = {
-    dim = parser:option("--dim", "Bind a symbolic dim."):argname("NAME=N"):count("*")
-      :convert(options.setting("--dim", "batch=8", options.size)),
-    input = parser:option("--input", "Set an input's shape: 2x3x224x224, Nx3 with --dim N=2, or scalar.")
+    dim = parser:option("--dim", "Bind a symbolic dim to a size, or to a formula such as past+1.")
+      :argname("NAME=N"):count("*"):convert(options.setting("--dim", "batch=8", size_or_formula)),
+    input = parser:option("--input", "Set an input's shape: 2x3x224x224, Nx3 with --dim N=2, or scalar. "
+      .. "NAME may be a pattern, such as 'past_*'.")
       :argname("NAME=SHAPE"):count("*")
       :convert(options.setting("--input", "image=1x3x224x224 or step=scalar", shape)),
     value = parser:option("--value", "Set an input's value."):argname("NAME=V[,V...]"):count("*")
@@ -126,7 +138,7 @@ function options.add_model(parser)
     fetch = parser:option("--fetch", "Estimate only what this tensor or node needs."):argname("NAME"):count("*"),
     rewrite = parser:option("--rewrite", "Change the graph with a Lua rewrite, whose parameters may follow its name.")
       :argname("FILE[:NAME=V,...]"):count("*"):convert(rewrite),
-    signature = parser:option("--signature", "A SavedModel's signature."):argname("NAME"),
+    signature = parser:option("--signature", "A SavedModel's signature, or one of a .pt2 file's programs."):argname("NAME"),
     tag = parser:option("--tag", "A tag of a SavedModel's graph."):argname("TAG"):count("*"),
   }
   parser:group("Model", added.dim, added.input, added.value, added.fetch, added.rewrite, added.signature, added.tag)

@@ -40,7 +40,8 @@ local function axes_of(args)
     for _, setting in ipairs(group[2]) do
       if seen[setting.name] then usage.fail(("'%s' is given twice; put commas between values"):format(setting.name)) end
       seen[setting.name] = true
-      table.insert(axes, { kind = group[1], name = setting.name, values = setting.value })
+      local is_formula = type(setting.value) == "string"
+      if not is_formula then table.insert(axes, { kind = group[1], name = setting.name, values = setting.value }) end
     end
   end
   return axes
@@ -171,6 +172,10 @@ local function first_points(count, estimate)
   return points
 end
 
+---@param text string
+---@return number[]|string|nil
+local function sizes_or_formula(text) return ranges.of(options.size)(text) or options.formula(text) end
+
 ---@type opcost.Command
 return {
   usage = "MODEL [options]",
@@ -186,8 +191,9 @@ return {
     engine.set:argname("NAME=VALUES"):description("A rule parameter's values, written as for --dim.")
       :convert(options.setting("--set", "share=0.5,0.8 or share=0.1..1:0.1", ranges.of(options.number)))
     model.dim:argname("NAME=VALUES")
-      :description("A dim's values: a list (1,2,4), a range (1..8), with a step (64..512:64) or a factor (1..256:x2).")
-      :convert(options.setting("--dim", "batch=1,2,4 or batch=8..64:8 or batch=1..256:x2", ranges.of(options.size)))
+      :description("A dim's values: a list (1,2,4), a range (1..8), with a step (64..512:64) or a factor (1..256:x2). "
+        .. "A formula such as past+1 follows the other dims.")
+      :convert(options.setting("--dim", "batch=1,2,4 or batch=8..64:8 or batch=1..256:x2", sizes_or_formula))
     options.add_output(parser, { "table", "json", "csv" })
   end,
 
@@ -196,7 +202,10 @@ return {
     local count = count_points(axes)
     local device = axes[1].kind == "device" and axes[1].values[1]
     local fixed = setmetatable({ device = device, set = {}, dim = {} }, { __index = args })
-    for i, dim in ipairs(args.dim) do fixed.dim[i] = { name = dim.name, value = dim.value[1] } end
+    for i, dim in ipairs(args.dim) do
+      fixed.dim[i] = { name = dim.name, value = dim.value }
+      if type(dim.value) == "table" then fixed.dim[i].value = dim.value[1] end
+    end
     local engine = options.new_engine(fixed)
     if device then check_devices(engine, axes[1], args) end
     local model = models.open(engine, args.model, fixed)

@@ -100,7 +100,7 @@ function Engine:close() end
 local Model = {}
 
 ---@param name string
----@param size? integer nil unbinds it
+---@param size? integer|string a size, or a formula of other dims such as "past + 1"; nil unbinds it
 function Model:bind_dim(name, size) end
 
 ---@param name string

@@ -34,6 +34,11 @@ void oc_put_declared(oc_document *document, const oc_declared *declared) {
   oc_put_text(document, "dtype", oc_dtype_about(tensor->dtype)->name);
   if (tensor->absent) oc_put_flag(document, "absent", true);
   if (tensor->rank != OC_UNKNOWN_RANK) put_shape(document, declared);
+  if (tensor->strides) {
+    oc_open_list(document, "strides");
+    for (int i = 0; i < tensor->rank; i++) oc_put_integer(document, NULL, tensor->strides[i]);
+    oc_close_list(document);
+  }
   if (tensor->value) {
     oc_open_list(document, "value");
     for (uint32_t i = 0; i < tensor->value_count; i++) put_element(document, tensor->value[i]);

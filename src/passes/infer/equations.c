@@ -44,6 +44,9 @@ bool oc_solve_for_dim(oc_map *sizes, const char *formula, int64_t value) {
     else
       high = unknown->number;
   }
+  if (low == INT64_MAX) return false;
+  unknown->number = low + 1;
+  if (excess(&trial, formula, value) == 0) return false; /* as floor(n/2) has two solutions */
   unknown->number = low;
   if (excess(&trial, formula, value) != 0) return false;
   oc_map_put(sizes, unknown->key, unknown->size, NULL)->number = low;

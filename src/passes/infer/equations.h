@@ -4,8 +4,9 @@
 
 #include "base/map.h"
 
-/* If the formula has just one dim that `sizes` lacks, adds the least size for it that gives the
- * formula this value, and returns true. The formula must grow with that dim, as derived dims do. */
+/* If the formula has just one dim that `sizes` lacks, and just one size for it gives the formula
+ * this value, adds that size and returns true. The formula must grow with that dim, as derived dims
+ * do. */
 bool oc_solve_for_dim(oc_map *sizes, const char *formula, int64_t value);
 
 #endif

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "passes/dim_formulas.h"
+#include "passes/infer/equations.h"
 #include "passes/infer/formula.h"
 
 const char *oc_dim_name(const oc_declared *declared, int axis) {
@@ -42,6 +44,12 @@ static void derive_size(oc_inference *inference, const char *name) {
   if (oc_evaluate_dim(&size, name, &inference->sizes)) note_size(inference, name, size);
 }
 
+/* The other way round: a size of 14 for the dim "2*b" says that b is 7. */
+static void solve_formula(oc_inference *inference, const char *name) {
+  const oc_entry *size = oc_map_find(&inference->sizes, name, strlen(name));
+  if (size) oc_solve_for_dim(&inference->sizes, name, size->number);
+}
+
 void oc_bind_sizes(oc_inference *inference) {
   const oc_map *dims = &inference->bindings->dims;
   const oc_map *inputs = &inference->bindings->inputs;
@@ -53,6 +61,10 @@ void oc_bind_sizes(oc_inference *inference) {
     const oc_input_binding *input = inputs->entries.items[i]->pointer;
     if (input) note_input(inference, input);
   }
+  for (size_t i = 0; i < dims->entries.count; i++)
+    solve_formula(inference, dims->entries.items[i]->key);
+  oc_apply_dim_formulas(&inference->sizes, inference->bindings);
+  oc_check_dim_formulas(&inference->sizes, inference->bindings);
   for (size_t i = 0; i < dims->entries.count; i++)
     derive_size(inference, dims->entries.items[i]->key);
 }

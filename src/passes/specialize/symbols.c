@@ -40,18 +40,35 @@ static void set_size(solver *s, const char *symbol, int64_t size) {
   oc_map_put(&s->sizes, symbol, strlen(symbol), NULL)->number = size;
 }
 
+/* `binding` may be NULL. */
+static void list_dims(solver *s, const char *name, const oc_declared *declared,
+                      const oc_input_binding *binding) {
+  for (int axis = 0; declared->tensor && axis < declared->tensor->rank; axis++) {
+    input_dim dim = {.input = name,
+                     .axis = axis,
+                     .formula = oc_dim_name(declared, axis),
+                     .fixed = declared->tensor->dims[axis],
+                     .given = OC_UNKNOWN_DIM};
+    if (binding && axis < binding->rank) dim.given = binding->dims[axis];
+    *OC_PUSH(s->arena, s->dims) = dim;
+  }
+}
+
+/* Any other tensor whose shape is bound counts as an input. */
 static void list_input_dims(solver *s) {
   const oc_program *program = s->bindings->program;
   for (size_t i = 0; i < program->feeds.count; i++) {
     const oc_terminal *feed = &program->feeds.items[i];
     const oc_declared *declared = program->main->nodes.items[feed->edge.node].declared;
-    const oc_input_binding *binding = oc_binding_of(s->bindings, feed->edge.node);
-    for (int axis = 0; axis < declared->tensor->rank; axis++) {
-      input_dim dim = {feed->name, axis, oc_dim_name(declared, axis), declared->tensor->dims[axis],
-                       OC_UNKNOWN_DIM};
-      if (binding && axis < binding->rank) dim.given = binding->dims[axis];
-      *OC_PUSH(s->arena, s->dims) = dim;
-    }
+    list_dims(s, feed->name, declared, oc_binding_of(s->bindings, feed->edge.node));
+  }
+  for (size_t i = 0; i < s->bindings->inner.entries.count; i++) {
+    const oc_entry *entry = s->bindings->inner.entries.items[i];
+    const oc_tensor_place *place = (const void *)entry->key;
+    const oc_input_binding *binding = entry->pointer;
+    const oc_node *node = &program->graphs.items[place->graph]->nodes.items[place->edge.node];
+    if (binding && place->edge.port < node->output_count)
+      list_dims(s, binding->name, &node->declared[place->edge.port], binding);
   }
 }
 

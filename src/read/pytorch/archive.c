@@ -2,6 +2,7 @@
  * FOLDER/models/NAME.json, beside FOLDER/data/weights/NAME_weights_config.json from 2.9. */
 #include "read/pytorch/archive.h"
 
+#include <errno.h>
 #include <fnmatch.h>
 #include <minizip/unzip.h>
 #include <string.h>
@@ -68,6 +69,11 @@ static int succeed(void *context, void *stream) {
 
 static void close_zip(void *zip) { unzClose(zip); }
 
+/* minizip has no status of its own for a failed allocation. Clear errno before calling it. */
+static void check_memory(oc_guard *guard) {
+  if (errno == ENOMEM) oc_fail(guard, OPCOST_ERROR_MEMORY, "out of memory");
+}
+
 /* ---- Entries ---- */
 
 static bool matches(const char *path, const char *pattern) {
@@ -124,7 +130,9 @@ static oc_pt2_archive *open_archive(oc_arena *arena, oc_file *file) {
                                 .zerror_file = succeed,
                                 .opaque = archive};
   void **slot = oc_defer(arena, close_zip);
+  errno = 0;
   archive->zip = *slot = unzOpen2_64("", &stream);
+  check_memory(arena->guard);
   if (archive->zip) list_entries(archive);
   return archive;
 }
@@ -198,7 +206,10 @@ static void parse_entry(void *argument) {
     oc_fail(arena->guard, OPCOST_ERROR_LIMIT, "it unpacks past the limit of %d MiB",
             OC_MAX_ARCHIVED_JSON >> 20);
   char *text = OC_NEW(arena, char, job->entry->size + 1);
-  if (!unpack(text, job->archive->zip, job->entry))
+  errno = 0;
+  bool is_sound = unpack(text, job->archive->zip, job->entry);
+  check_memory(arena->guard);
+  if (!is_sound)
     oc_fail(arena->guard, OPCOST_ERROR_INPUT,
             "it is damaged, encrypted, or compressed in another way than deflate");
   job->result = oc_json_parse(arena, text, job->entry->size);

@@ -43,8 +43,12 @@ oc_declared oc_read_declared(const oc_table_reader *reader) {
   lua_State *L = reader->L;
   oc_pool *pool = &reader->program->pool;
   push_shallow_copy(L, lua_gettop(L));
-  lua_pushnil(L);
-  lua_setfield(L, -2, "from"); /* an output's or a capture's, and no part of the tensor */
+  /* These are an output's, a capture's or a weight's, and no part of the tensor. */
+  static const char *const other_keys[] = {"from", "scope", "buffer"};
+  for (size_t i = 0; i < OC_COUNT(other_keys); i++) {
+    lua_pushnil(L);
+    lua_setfield(L, -2, other_keys[i]);
+  }
   const char **names = take_dim_names(reader);
   const oc_tensor *tensor = oc_check_tensor(reader->script, pool, -1);
   lua_pop(L, 1);
