@@ -19,7 +19,10 @@ import timm
 import torch
 import torchvision
 import transformers
+from torch._subclasses import FakeTensorMode
 from torch.utils.flop_counter import FlopCounterMode
+
+import opcost
 
 Inputs = dict[str, Any]  # keyword arguments
 
@@ -31,8 +34,8 @@ TORCHVISION = """
     alexnet convnext_tiny densenet121 efficientnet_v2_s googlenet inception_v3 maxvit_t mnasnet1_0 mobilenet_v3_large
     regnet_y_400mf resnext50_32x4d shufflenet_v2_x1_0 squeezenet1_1 swin_v2_t vgg11_bn vit_b_32
     deeplabv3_mobilenet_v3_large fcn_resnet50 lraspp_mobilenet_v3_large
-""".split()
-TORCHVISION_VIDEO = "mc3_18 mvit_v2_s r2plus1d_18 s3d swin3d_t".split()
+"""
+TORCHVISION_VIDEO = "mc3_18 mvit_v2_s r2plus1d_18 s3d swin3d_t"
 
 TIMM = """
     beit_base_patch16_224 botnet26t_256 cait_xxs24_224 coat_lite_tiny coatnet_nano_rw_224 convit_tiny
@@ -41,17 +44,17 @@ TIMM = """
     ghostnetv2_100 gmlp_ti16_224 halonet26t hiera_tiny_224 lambda_resnet26t levit_128s mambaout_femto mobilevitv2_050
     nest_tiny pit_ti_224 poolformer_s12 pvt_v2_b0 resnest14d sequencer2d_s skresnet18 tf_mixnet_s tnt_s_patch16_224
     volo_d1_224 xcit_nano_12_p16_224
-""".split()
+"""
 
 # By the model types of transformers. Each has two layers where its config can say so.
 DECODERS = """
     bloom falcon gemma2 gemma3_text gpt_neox gpt_oss gptj llama mamba mixtral mpt olmo2 opt phi3 qwen3 qwen3_moe
     deepseek_v3 rwkv
-""".split()
-ENCODERS = "albert bert convbert deberta-v2 fnet funnel mobilebert modernbert mpnet roformer xlnet".split()
-ENCODER_DECODERS = "bart pegasus t5".split()
-IMAGE_MODELS = "clip_vision_model dinov2 dpt segformer siglip_vision_model swinv2 yolos".split()
-AUDIO_MODELS = "hubert wav2vec2-conformer wavlm".split()
+"""
+ENCODERS = "albert bert convbert deberta-v2 fnet mobilebert modernbert mpnet roformer squeezebert xlnet"
+ENCODER_DECODERS = "bart pegasus t5"
+IMAGE_MODELS = "clip_vision_model dinov2 dpt segformer siglip_vision_model swinv2 yolos"
+AUDIO_MODELS = "hubert wav2vec2-conformer wavlm"
 
 LAYERS = 2
 LAYER_COUNTS = ["num_hidden_layers", "num_layers", "num_decoder_layers", "encoder_layers", "decoder_layers"]
@@ -125,12 +128,12 @@ def from_transformers(name: str, auto_class: Any, make_inputs: Callable[[Any], I
 
 
 def architectures() -> Iterator[tuple[str, Callable[[], Model]]]:
-    for name in TORCHVISION:
+    for name in TORCHVISION.split():
         size = 299 if name == "inception_v3" else 224
         yield name, partial(from_torchvision, name, (3, size, size))
-    for name in TORCHVISION_VIDEO:
+    for name in TORCHVISION_VIDEO.split():
         yield name, partial(from_torchvision, name, (3, 16, 224, 224))
-    for name in TIMM:
+    for name in TIMM.split():
         yield name, partial(from_timm, name)
     for names, auto_class, make_inputs in [
         (DECODERS, transformers.AutoModelForCausalLM, text),
@@ -139,5 +142,52 @@ def architectures() -> Iterator[tuple[str, Callable[[], Model]]]:
         (IMAGE_MODELS, transformers.AutoModel, image),
         (AUDIO_MODELS, transformers.AutoModel, audio),
     ]:
-        for name in names:
+        for name in names.split():
             yield name, partial(from_transformers, name, auto_class, make_inputs)
+
+
+def grouped_product_flops(a: torch.Size, b: torch.Size, *_: Any, **__: Any) -> int:
+    """Each row of `a` meets the matrix of one expert."""
+    return FLOPS_PER_MAC * a.numel() * b[-1]
+
+
+# The ops that FlopCounterMode has no formula for, and counts as nothing.
+UNCOUNTED = {torch.ops.aten._grouped_mm: grouped_product_flops}
+
+
+def pytorch_macs(model: Model) -> tuple[int, int]:
+    """The stock counter's figure, and what it misses. Fake tensors keep transformers from reading any data."""
+    counter = FlopCounterMode(display=False, custom_mapping=UNCOUNTED)
+    with FakeTensorMode(allow_non_fake_inputs=True) as fake, counter:
+        model.module(*map(fake.from_tensor, model.args))
+    by_op = counter.get_flop_counts()["Global"]
+    missed = sum(flops for op, flops in by_op.items() if op in UNCOUNTED)
+    return (sum(by_op.values()) - missed) // FLOPS_PER_MAC, missed // FLOPS_PER_MAC
+
+
+def compare(name: str, model: Model) -> bool:
+    model.module.eval()
+    report = opcost.estimate(model.module, model.args, device="h100")
+    counted, missed = pytorch_macs(model)
+    faults = [f"no rule for {op['op']}" for op in report.summary.unruled_ops]
+    if report.totals.macs != counted + missed:
+        faults.append("the counts differ")
+    print(f"{name:30} {report.totals.macs:16,} {counted:16,} {missed:16,}  {'; '.join(faults)}".rstrip(), flush=True)
+    return not faults
+
+
+def main() -> int:
+    warnings.simplefilter("ignore")
+    transformers.logging.set_verbosity_error()
+    builders = dict(architectures())
+    names = sys.argv[1:] or list(builders)
+    if unknown := [name for name in names if name not in builders]:
+        sys.exit(f"no such architecture: {', '.join(unknown)}")
+    print(f"{'architecture':30} {'opcost':>16} {'FlopCounterMode':>16} {'which misses':>16}")
+    agreeing = sum(compare(name, builders[name]()) for name in names)
+    print(f"{agreeing} of {len(names)} agree")
+    return 0 if agreeing == len(names) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,4 +1,5 @@
 -- Operation counts of algorithms that several dialects have, and that fit no family.
+local operands = require("families.operands")
 local p = require("families.primitives")
 local product = require("opcost.rules").product
 
@@ -17,6 +18,20 @@ local REAL_FFT = COMPLEX_FFT / 2
 function algorithms.fft(transforms, length, real)
   local stages = math.ceil(math.log(math.max(length, 1), 2))
   return product(transforms, length, stages) * (real and REAL_FFT or COMPLEX_FFT)
+end
+
+---Factorising a batch of m by n matrices, and solving with the factors, by the textbook counts.
+---@param matrices opcost.Tensor
+---@param factor number operations to factorise one, as a multiple of m n min(m, n)
+---@param solve number? operations for each right-hand side, as a multiple of m n
+---@param solutions opcost.Tensor? with `solve`
+---@return opcost.Work
+function algorithms.factorization(matrices, factor, solve, solutions)
+  local dims = operands.dims(matrices, 2)
+  local rows, columns = dims[#dims - 1], dims[#dims]
+  local operations = factor * product(matrices.elements, math.min(rows, columns))
+  if solve and solutions then operations = operations + solve * product(solutions.elements, rows) end
+  return { ops = operations }
 end
 
 ---Non-maximum suppression: each class sorts its boxes, and each box that it keeps is compared with the others.

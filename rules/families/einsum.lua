@@ -1,4 +1,4 @@
--- Einstein summation. Several operands are contracted in pairs, from the left.
+-- Einstein summation. Several operands are contracted in pairs.
 local copy = require("families.copy")
 local elementwise = require("families.elementwise")
 local p = require("families.primitives")
@@ -7,15 +7,39 @@ local product = require("families.product")
 local reduction = require("families.reduction")
 local rules = require("opcost.rules")
 
----@param lists shapes.Label[][]
----@param first integer
----@return table<shapes.Label, boolean> the labels of the lists from `first` on
-local function label_set(lists, first)
+---@alias families.Labels table<shapes.Label, boolean>
+
+---@param labels shapes.Label[]
+---@return families.Labels
+local function label_set(labels)
   local set = {}
-  for i = first, #lists do
-    for _, label in ipairs(lists[i]) do set[label] = true end
-  end
+  for _, label in ipairs(labels) do set[label] = true end
   return set
+end
+
+---The labels that the output or an operand has.
+---@param plan shapes.Einsum
+---@param terms families.Labels[]
+---@return families.Labels
+local function still_wanted(plan, terms)
+  local wanted = label_set(plan.output)
+  for _, term in ipairs(terms) do
+    for label, present in next, term do wanted[label] = wanted[label] or present end
+  end
+  return wanted
+end
+
+---Takes the two operands of a step out of the list.
+---@param terms families.Labels[]
+---@param path integer[]?
+---@param step integer
+---@return families.Labels left, families.Labels right
+local function take_pair(terms, path, step)
+  local first, second = 1, 2
+  if path then first, second = path[2 * step - 1] + 1, path[2 * step] + 1 end
+  if first == second or not (terms[first] and terms[second]) then error("the path names no pair of operands", 0) end
+  local right = table.remove(terms, math.max(first, second))
+  return table.remove(terms, math.min(first, second)), right
 end
 
 ---Which size of a matrix product a label is part of.
@@ -30,39 +54,52 @@ local function size_name(in_left, in_right, in_result)
   return "batch"
 end
 
+---How a framework evaluates an equation.
+---@class families.EinsumWay
+---@field path integer[]? pairs of 0-based places in the list of operands, from which each pair is taken and to whose
+---end its result is added; by default, the operands are contracted from the left
+---@field simplifies boolean? a label that only one of a pair has is summed first, and an outer product is elementwise
+
 ---Sees one pair as a matrix product, and leaves the labels of its result in `left`.
 ---@param plan shapes.Einsum
 ---@param left table<shapes.Label, boolean>
 ---@param right table<shapes.Label, boolean>
 ---@param wanted table<shapes.Label, boolean> what later operands or the output have
----@return table sizes, boolean is_product it contracts or is an outer product, and so is not elementwise
-local function pair(plan, left, right, wanted)
+---@param simplifies boolean?
+---@return table sizes, boolean is_product it is not elementwise
+local function pair(plan, left, right, wanted, simplifies)
   local sizes = { batch = 1, m = 1, n = 1, k = 1 }
   local has = { batch = false, m = false, n = false, k = false }
   for _, label in ipairs(plan.labels) do
     if left[label] or right[label] then
       local name = size_name(left[label], right[label], wanted[label])
       local size = plan.sizes[label]
-      if size >= 0 then sizes[name] = rules.product(sizes[name], size) end
+      local summed_first = simplifies and name == "k" and not (left[label] and right[label])
+      if size >= 0 and not summed_first then sizes[name] = rules.product(sizes[name], size) end
       has[name] = true
       left[label] = wanted[label]
     end
   end
+  if simplifies then return sizes, sizes.k > 1 end
   return sizes, has.k or (has.m and has.n)
 end
 
 ---The work has the geometry of the most expensive pair.
 ---@param op opcost.Op
 ---@param plan shapes.Einsum
+---@param way families.EinsumWay
 ---@return opcost.Work
-local function contract(op, plan)
-  local terms = table.move(plan.inputs, 1, #plan.inputs, 1, {})
-  terms[#terms + 1] = plan.output
-  local left = label_set({ terms[1] }, 1)
+local function contract(op, plan, way)
+  local terms = {}
+  for i, labels in ipairs(plan.inputs) do terms[i] = label_set(labels) end
+  local steps = #terms - 1
+  local path = way.path and #way.path == 2 * steps and way.path or nil
   local macs, ops = 0, 0
   local most_expensive
-  for i = 2, #plan.inputs do
-    local sizes, is_product = pair(plan, left, label_set({ terms[i] }, 1), label_set(terms, i + 1))
+  for step = 1, steps do
+    local left, right = take_pair(terms, path, step)
+    local sizes, is_product = pair(plan, left, right, still_wanted(plan, terms), way.simplifies)
+    table.insert(terms, path and #terms + 1 or 1, left)
     local work = product.sized(op, sizes)
     if is_product then
       macs = rules.sum(macs, work.macs)
@@ -71,7 +108,7 @@ local function contract(op, plan)
       ops = rules.sum(ops, rules.product(work.macs, p.multiply))
     end
   end
-  if not most_expensive then return elementwise(op, (#plan.inputs - 1) * p.multiply) end
+  if not most_expensive then return elementwise(op, steps * p.multiply) end
   most_expensive.macs, most_expensive.ops = macs, ops
   return most_expensive
 end
@@ -91,14 +128,15 @@ end
 
 ---@param op opcost.Op
 ---@param equation string
+---@param way families.EinsumWay?
 ---@return opcost.Work
-local function einsum(op, equation)
+local function einsum(op, equation, way)
   local shapes = {} ---@type (integer[]|false)[]
   for i, input in ipairs(op.inputs) do shapes[i] = input.rank and input:dims() or false end
   local plan = parse(equation, shapes)
   if not plan then return { inaccurate = "an operand's rank is unknown" } end
   if #shapes == 1 then return rearrange(op, plan) end
-  return contract(op, plan)
+  return contract(op, plan, way or {})
 end
 
 return einsum

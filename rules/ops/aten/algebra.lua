@@ -1,11 +1,10 @@
 -- Matrix factorisations and solvers, by their textbook counts.
-local api = require("opcost.rules")
+local algorithms = require("families.algorithms")
 local arguments = require("ops.aten.common.arguments")
 local define = require("ops.aten.common.forms").define
-local operands = require("families.operands")
 
-local rules = api.new { dialect = "aten" }
-local input, output = arguments.input, arguments.output
+local rules = require("opcost.rules").new { dialect = "aten" }
+local input = arguments.input
 
 local LU, QR = 2 / 3, 8 / 3
 
@@ -14,13 +13,7 @@ local LU, QR = 2 / 3, 8 / 3
 ---@param position integer? of the matrix among the inputs; the first by default
 ---@return fun(op: opcost.Op): opcost.Work
 local function textbook(factor, solve, position)
-  return function(op)
-    local matrix = input(op, position or 1)
-    local dims = operands.dims(matrix, 2)
-    local rows, columns = dims[#dims - 1], dims[#dims]
-    local factorising = factor * api.product(matrix.elements, math.min(rows, columns))
-    return { ops = factorising + (solve or 0) * api.product(output(op).elements, rows) }
-  end
+  return function(op) return algorithms.factorization(input(op, position or 1), factor, solve, op:output(1)) end
 end
 
 rules:cost(define("cholesky linalg_cholesky linalg_cholesky_ex", textbook(1 / 3)))

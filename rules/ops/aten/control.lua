@@ -67,10 +67,14 @@ rules:op("cond", {
 local function follow(op, ctx, initial)
   local condition, body = graph_of(op, "arg1"), graph_of(op, "arg2")
   local fixed = shapes.sub(op.inputs, #initial + 1)
+  local function with_fixed(state) return shapes.join(state, fixed) end
   local loop = {
     initial = initial,
-    step = function(state) return ctx:infer(body, shapes.join(state, fixed)) end,
-    test = function(state) return tensors.truth(ctx:infer(condition, shapes.join(state, fixed))[1]) end,
+    body = body,
+    condition = condition,
+    arguments = with_fixed,
+    step = function(state) return ctx:infer(body, with_fixed(state)) end,
+    test = function(state) return tensors.truth(ctx:infer(condition, with_fixed(state))[1]) end,
   }
   loop.settled = loops.settle(initial, loop.step)
   loop.trips, loop.guess = loops.estimate(loop, loop.settled)
@@ -100,9 +104,7 @@ rules:op("while_loop", {
         loop.guess = loop.guess or "the counter's first value is not in the graph, and counts as 0"
       end
     end
-    local inputs = shapes.join(loop.settled, shapes.sub(op.inputs, #carried + 1)) --[[@as opcost.Tensor[] ]]
-    ctx:enter(graph_of(op, "arg1"), inputs, { times = loop.trips + 1, guess = loop.guess })
-    ctx:enter(graph_of(op, "arg2"), inputs, { times = loop.trips, guess = loop.guess })
+    loops.enter(ctx, loop, loop.settled, loop.trips, loop.guess)
   end,
   cost = free.control,
 })

@@ -1,4 +1,4 @@
--- Checks, numbers that go to the host, and the wrappers of custom ops that have effects.
+-- Checks, numbers that go to the host, the ends of a vmap, and the wrappers of custom ops that have effects.
 local arguments = require("ops.aten.common.arguments")
 local forms = require("ops.aten.common.forms")
 local free = require("families.free")
@@ -9,6 +9,15 @@ rules:cost(forms.define([[
   item _local_scalar_dense is_nonzero _shape_as_tensor sym_is_contiguous _assert_async _functional_assert_async
   _linalg_check_errors _print
 ]], free.shape))
+
+-- The steps into and out of torch.vmap. Between them the file has the sizes of one sample.
+rules:cost("torch:_functorch", function(op)
+  local work = free.view(op)
+  if op:input(1) then
+    work.inaccurate = "ops under vmap count for one sample; export with run_decompositions({}) to count them all"
+  end
+  return work
+end)
 
 local UNKNOWN_WORK = "no cost rule" -- the reason that lists an op as lacking one
 

@@ -27,7 +27,8 @@ end
 local function batch_norm(trains)
   return function(op)
     local kind = (trains or op.attrs.training) and "batch_training" or "batch"
-    return with_affine(op, normalization.over(op, kind, CHANNEL_AXIS))
+    local axis = input(op, 1).rank == 1 and 0 or CHANNEL_AXIS
+    return with_affine(op, normalization.over(op, kind, axis))
   end
 end
 

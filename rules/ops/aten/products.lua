@@ -80,7 +80,10 @@ rules:cost(define("linalg_vecdot", function(op)
   return product.sized(op, { batch = output(op).elements, m = 1, n = 1, k = k })
 end))
 
-rules:cost(define("einsum", function(op) return autocast(op, einsum(op, operands.attr(op, "equation"))) end))
+rules:cost(define("einsum", function(op)
+  local way = { path = arguments.integers(op, "path"), simplifies = true }
+  return autocast(op, einsum(op, operands.attr(op, "equation"), way))
+end))
 
 -- The first input meets the weights, and each row of that then meets the other input. `_trilinear` is what `bilinear`
 -- is decomposed into.
@@ -122,6 +125,21 @@ rules:cost(define("linalg_multi_dot chain_matmul", function(op)
   local m, n, macs = sizes[1], sizes[#sizes], cheapest_chain(sizes)
   local work = product.sized(op, { m = m, n = n, k = math.max(operands.share(macs, api.product(m, n)), 1) })
   work.macs = macs
+  return work
+end))
+
+-- It squares once for each binary digit of `n` after the first, and multiplies once for each further 1.
+rules:cost(define("matrix_power linalg_matrix_power", function(op)
+  local n, products = arguments.integer(op, "n", 1), 0
+  local digits = math.abs(n)
+  while digits > 1 do
+    products = products + 1 + digits % 2
+    digits = digits // 2
+  end
+  local work = product.of(op, input(op, 1), input(op, 1))
+  work.macs = api.product(work.macs, products)
+  if products > 0 then work.geometry.share = 1 / products end
+  if n < 0 then work.inaccurate = "the inverse that a negative power needs is not counted" end
   return work
 end))
 

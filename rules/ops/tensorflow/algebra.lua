@@ -1,6 +1,6 @@
 -- Matrix factorisations and solvers.
+local algorithms = require("families.algorithms")
 local api = require("opcost.rules")
-local counted = require("families.operands")
 local dims = require("shapes.dims")
 local fail = require("shapes.fail")
 local matrices = require("ops.tensorflow.common.matrices")
@@ -23,14 +23,9 @@ local join = shapes.join
 ---@return fun(op: opcost.Op, ctx: opcost.Context): opcost.Work
 local function textbook(counts)
   return function(op)
-    local a = input(op, 1)
-    local extents = counted.dims(a, 2)
-    local rows, columns = extents[#extents - 1], extents[#extents]
     local wants_vectors = op.attrs.compute_uv ~= false and op.attrs.compute_v ~= false
     local factor = wants_vectors and counts.with_vectors or counts.factor
-    local operations = factor * api.product(a.elements, math.min(rows, columns))
-    if counts.solve then operations = operations + counts.solve * api.product(output(op).elements, rows) end
-    return { ops = operations }
+    return algorithms.factorization(input(op, 1), factor, counts.solve, counts.solve and output(op))
   end
 end
 

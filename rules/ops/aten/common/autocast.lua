@@ -25,6 +25,7 @@ local function autocast(op, work)
       work.workspace_bytes = rules.sum(work.workspace_bytes or 0, bytes)
       work.ops = rules.sum(work.ops or 0, rules.product(tensor.elements, p.convert))
       work.dtype = result.dtype
+      work.geometry.dtype = result.dtype
       work.geometry.element_bits = result.bits
     end
   end

@@ -53,6 +53,7 @@ local SHARDS = "inputs: f32[8,3]; f32[4]"
 local others = calls.rows {
   { "higher_order:auto_functionalized_v2", "x: " .. X, "_all_bases: f32[4];", gives = "f32[4]",
     read = 10 * 4, written = 4 * 4, marked = true },
+  { "torch:_functorch", "arg1: " .. X, gives = "f32[3]", read = 0, marked = true },
   { "higher_order:with_effects", "arg1: f32[0]", arg2 = "torch.ops.aten._print.default", gives = "f32[0]", ops = 0 },
   { "higher_order:with_effects", "arg1: f32[0]", "arg3: " .. X, arg2 = "torch.ops.demo.log.default", gives = "f32[0]",
     read = 6 * 4, marked = true, when = "of a custom op" },
@@ -67,8 +68,8 @@ local others = calls.rows {
   { "_c10d_functional:reduce_scatter_tensor", SHARD, group_size = 4, gives = "f32[2,3]", ops = 3 * 6, marked = true },
   { "_c10d_functional:reduce_scatter_tensor_coalesced", SHARDS, group_size = 4, gives = "f32[2,3]; f32[1]",
     ops = 3 * 7, marked = true },
-  { "_c10d_functional:all_to_all_single", SHARD, input_split_sizes = { 4, 4 }, gives = "f32[8,3]", ops = 0,
-    marked = true },
+  { "_c10d_functional:all_to_all_single", SHARD, input_split_sizes = { 4, 4 }, output_split_sizes = { 4, 4 },
+    gives = "f32[8,3]", ops = 0, marked = true },
   { "_c10d_functional:wait_tensor", "tensor: " .. X, gives = X, read = 0 },
   { "_c10d_functional:_wrap_tensor_autograd", "input: " .. X, gives = X, read = 0 },
 }

@@ -38,7 +38,6 @@ return calls.rows {
   each(3, { "addcmul(_)", X, "tensor1: f32[3]", "tensor2: f32[3]" }),
   each(cost.divide + 2, { "addcdiv(_)", X, "tensor1: f32[3]", "tensor2: f32[3]" }),
   each(3, { "addr(_)", X, "vec1: f32[2]", "vec2: f32[3]" }),
-  each(2, { "prims:fma", "a: " .. X, "b: " .. X, "c: " .. X }),
   each(3, { "cross linalg_cross", X, "other: " .. X }),
   each(1, { "outer ger", "f32[2]", "vec2: f32[3]" }),
   each(1, { "kron", "f32[2,1]", "other: f32[1,3]" }),
@@ -128,9 +127,9 @@ return calls.rows {
   ]], "input: " .. X, dtype = "int8", gives = "i8[2,3]", written = 6 }),
   each(cost.dequantize, { [[
     quantized_decomposed:dequantize_per_tensor quantized_decomposed:dequantize_per_channel
-    quantized_decomposed:dequantize_per_token
   ]], "input: i8[2,3]", dtype = "int8", read = 6 }),
-  each(cost.dequantize, { "quantized_decomposed:dequantize_per_channel_group", "w_int8: i8[2,3]", read = 6 }),
+  each(cost.dequantize, { "quantized_decomposed:dequantize_per_token quantized_decomposed:dequantize_per_channel_group",
+    "input: i8[2,3]", "scales: f32[2,1]", "zero_points: i8[2,1]", dtype = "int8", output_dtype = "float32" }),
   unary(cost.quantize + cost.dequantize, "fake_quantize_per_tensor_affine fake_quantize_per_channel_affine"),
   each(cost.quantize + cost.dequantize, {
     "fake_quantize_per_tensor_affine_cachemask fake_quantize_per_channel_affine_cachemask", X,

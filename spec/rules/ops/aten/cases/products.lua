@@ -43,6 +43,12 @@ return calls.rows {
     gives = Y, macs = 120 },
   { "linalg_vecdot", "x: " .. A, "y: " .. A, gives = "f32[2]", macs = 6 },
   { "einsum", "tensors: f32[2,3]; f32[3,5]", equation = "ik, kj -> ij", gives = Y, macs = 30 },
+  { "einsum", "tensors: f32[2]; f32[5]", equation = "i,j->ij", gives = Y, macs = 0, ops = 10, when = "outer" },
+  { "einsum", "tensors: f32[2,3]; f32[3,5]", equation = "ik,kj->j", gives = "f32[5]", macs = 15,
+    when = "summed first" },
+  { "einsum", "tensors: f32[10,2]; f32[2,10]; f32[10,3]", equation = "ab,bc,cd->ad", path = { 1, 2, 0, 1 },
+    gives = "f32[10,3]", macs = 2 * 10 * 3 + 10 * 2 * 3, when = "along a path" },
+  { "matrix_power linalg_matrix_power", SQUARE, n = 5, gives = SQUARE, macs = 3 * 6 * 6 * 6 }, -- x^2, x^4 and x^4 x
   { "bilinear", "input1: " .. A, "input2: f32[2,4]", "weight: f32[5,3,4]", gives = Y, macs = 2 * 5 * 4 * (3 + 1) },
   { "_trilinear", "i1: " .. A, "i2: f32[5,3,4]", "i3: f32[2,4]", expand1 = { 1, 3 }, expand2 = { 0 },
     expand3 = { 1, 2 }, sumdim = { 2, 3 }, gives = Y, macs = 2 * 5 * 4 * (3 + 1) },
@@ -92,7 +98,7 @@ return calls.rows {
   { [[
     _scaled_dot_product_flash_attention _scaled_dot_product_flash_attention_for_cpu
     _scaled_dot_product_efficient_attention _scaled_dot_product_cudnn_attention
-  ]], QUERY, KEY, VALUE, gives = ATTENDED .. "; f32[2,4,5]", macs = SCORES * 16 },
+  ]], QUERY, KEY, VALUE, gives = ATTENDED, macs = SCORES * 16 },
   { [[
     _scaled_dot_product_flash_attention_backward _scaled_dot_product_flash_attention_for_cpu_backward
     _scaled_dot_product_cudnn_attention_backward

@@ -66,6 +66,7 @@ return calls.rows {
   batch_norm(cost.layer_norm, { "_batch_norm_with_update", gives = WITH_STATISTICS .. "; u8[0]" }),
   batch_norm(cost.layer_norm, { "_batch_norm_with_update_functional",
     gives = WITH_STATISTICS .. "; u8[0]; f32[4]; f32[4]" }),
+  { "batch_norm", "input: f32[6]", training = true, gives = "f32[6]", ops = 6 * cost.layer_norm, when = "of a vector" },
   { "layer_norm", INPUT, normalized_shape = { 3, 3 }, gives = IMAGE, ops = 72 * cost.layer_norm },
   { "native_layer_norm", "input: " .. X, normalized_shape = { 3 }, gives = X .. "; f32[2,1]; f32[2,1]",
     ops = 6 * cost.layer_norm },
