@@ -1,4 +1,5 @@
 local bench = require("spec.fit.support.bench")
+local samples = require("spec.read.support.samples")
 
 describe("measurements", function()
   local folder
@@ -119,6 +120,24 @@ describe("measurements", function()
       local at_one = '[{"cat":"Node","name":"first_kernel_time","dur":3,'
         .. '"args":{"input_type_shape":[{"float":[1,100]}]}}]'
       assert.matches("its node 'first' has other shapes", refusal("profile.json", at_one, MODEL))
+    end)
+
+    it("leave out a profiled loop, and its body if the trips differ in shape", function()
+      folder:write("loop.pbtxt", samples.onnx [[
+        initializer { name: "two" data_type: 7 int64_data: 2 }
+        node { name: "first" op_type: "Relu" input: "x" output: "a" }
+        node { name: "loop" op_type: "Loop" input: ["two", "", "a"] output: "y" attribute { name: "body" type: GRAPH g {
+          input { name: "i" } input { name: "c" } input { name: "s" } output { name: "c" } output { name: "t" }
+          node { name: "grow" op_type: "Concat" input: ["s", "s"] output: "t"
+            attribute { name: "axis" type: INT i: 0 } }
+        } } } output { name: "y" }]])
+      local event = '{"cat":"Node","name":"%s_kernel_time","ts":%d,"dur":%d}'
+      local events = { event:format("first", 0, 3), event:format("grow", 11, 2), event:format("grow", 14, 4),
+        event:format("loop", 10, 9) }
+      folder:write("profile.json", "[" .. table.concat(events, ",") .. "]")
+      assert.same({ { reason = "one mean time for trips of several shapes", count = 2 },
+        { reason = "a body of other nodes", count = 1 } },
+        folder:json("score profile.json --model loop.pbtxt" .. bench.CARD).left_out)
     end)
 
     it("take one --model each, in order", function()

@@ -160,6 +160,13 @@ describe("An onnxruntime profile", function()
     assert.same({ a = 9 }, (measured(model, profile_of(run_at(SHAPE, 9)))))
   end)
 
+  it("is needed to settle a size: times alone leave its counts marked", function()
+    local model = model_of { node("NonZero", "find", { "x" }, "a"), node("Neg", "use", { "a" }, "y") }
+    local times, summary = measured(model, "name,time_us\nfind,4\nuse,2")
+    assert.same({ { find = 4, use = 2 }, true }, { times, summary.totals.inaccurate })
+    assert.equal(0, summary.totals.inaccurate_ns)
+  end)
+
   it("and a CSV file give a loop's whole time if they time nothing within it", function()
     for _, text in ipairs { profile_of { event("loop", "Loop", 0, 50) }, "name,time_us\nloop,50" } do
       local times, summary = measured(model_of { loop("loop", "x", "y") }, text)

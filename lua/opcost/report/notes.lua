@@ -83,7 +83,8 @@ end
 ---@return string?
 local function mismatched_note(mismatched)
   if not mismatched then return nil end
-  local text = "The profile has other shapes for %s, whose times are not used: %s. Bind the dims as they were profiled."
+  local text = "The profile has other shapes for %s, whose times are not used: %s. "
+    .. "Bind the dims as they were profiled, and profile with graph optimisation off."
   return text:format(units.plural(#mismatched, "node"), some_of(mismatched))
 end
 

@@ -33,20 +33,13 @@ local function sheet_rows(text, path, sources)
     :format(path, header.line), 0)
 end
 
----An array of trace events, each of which has a category.
----@param start string
----@return boolean
-local function starts_like_profile(start)
-  return start:find("^[^{]*%[%s*{") ~= nil and start:find('"cat"%s*:') ~= nil
-end
-
 ---@param input opcost.fit.Input
 ---@param sources opcost.fit.Sources
 ---@return opcost.fit.Row[]? nil if it is for the engine to read
 local function rows_of(input, sources)
   local path = input.path
   -- A profile may be far larger than the limit here; the engine reads it as a stream.
-  if starts_like_profile(input.start) then
+  if input:is_profile() then
     if not sources.node_models[1] then error(path .. ": this is a profile; give its model with --model", 0) end
     return nil
   end

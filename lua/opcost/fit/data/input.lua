@@ -55,6 +55,12 @@ function Input:bytes()
   error(("%s: it holds more than the limit of %d MiB"):format(self.path, MAX_BYTES >> 20), 0)
 end
 
+---A profile is an array of trace events, each of which has a category.
+---@return boolean
+function Input:is_profile()
+  return self.start:find("^[^{]*%[%s*{") ~= nil and self.start:find('"cat"%s*:') ~= nil
+end
+
 ---@param engine opcost.Engine
 ---@return opcost.Model
 function Input:as_model(engine)

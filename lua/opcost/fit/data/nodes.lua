@@ -23,9 +23,10 @@ end
 
 ---@param data opcost.fit.Data
 ---@param report opcost.Report with measurements
----@param path string
+---@param input opcost.fit.Input
 ---@return opcost.fit.TimedNode[]
-local function timed_nodes(data, report, path)
+local function timed_nodes(data, report, input)
+  local is_profile = input:is_profile()
   local timed, by_name = {}, {}
   local names, times, fused_into = report:column("name"), report:column("time_ns"), report:column("fused_into")
   for i, measured in ipairs(report:column("measured")) do
@@ -35,8 +36,10 @@ local function timed_nodes(data, report, path)
       main.measured_ns = main.measured_ns + times[i]
     elseif measured and owns_body(report, names, i) then
       data:leave_out("a body of other nodes")
+    elseif measured and is_profile and names[i]:find("/trip%d+/") then
+      data:leave_out("one mean time for trips of several shapes")
     elseif measured then
-      timed[#timed + 1] = { node = i, measured_ns = times[i], place = path, note = names[i] }
+      timed[#timed + 1] = { node = i, measured_ns = times[i], place = input.path, note = names[i] }
       by_name[names[i]] = timed[#timed]
     end
   end
@@ -93,7 +96,7 @@ function nodes.add(data, input, open)
   if summary.totals.measured_nodes == 0 then refuse(input.path, summary) end
   data:leave_out("no node of that name", #summary.unmatched_measurements)
   data:leave_out("other shapes than the model's", #(summary.mismatched_measurements or {}))
-  local timed = timed_nodes(data, measured, input.path)
+  local timed = timed_nodes(data, measured, input)
   data:add_nodes(model, predicted, also_predicted(data, timed, measured, predicted))
 end
 
