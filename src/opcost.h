@@ -307,6 +307,9 @@ OPCOST_API opcost_status opcost_model_set_input(opcost_model *model, const opcos
 OPCOST_API opcost_status opcost_model_set_value(opcost_model *model, const opcost_tensor *input);
 /* Estimate only what the fetched tensors or nodes need. */
 OPCOST_API opcost_status opcost_model_fetch(opcost_model *model, const char *name);
+/* The caller gives up these inputs, so each is freed after its last use and not at the end of the
+ * run. `name` may have a shell's wildcards, as in "past*". */
+OPCOST_API opcost_status opcost_model_donate(opcost_model *model, const char *name);
 
 /* A Lua function that changes the graph before it is costed, as in rewrites.md. `name` and `source`
  * are as for a rule set. The file is read and its parameters are checked now, and it runs with the

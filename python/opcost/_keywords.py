@@ -18,6 +18,7 @@ class _Shared(TypedDict, total=False):
     inputs: Mapping[str, str | Sequence[int | str]] | None
     values: Mapping[str, float | Sequence[float]] | None
     fetch: Names | None
+    donate: Names | None
     rewrites: Paths | None
     signature: str | None
     tag: Names | None

@@ -33,6 +33,7 @@ local flash = { MASK_ALIGNMENT = 8 } -- elements of a mask's row; PyTorch's atte
 ---@field head_size number
 ---@field value_size number
 ---@field causal boolean
+---@field window number? under a sliding window, every query has `kv_length` keys
 ---@field mask boolean
 
 ---@param attention cuda.Attention
@@ -75,7 +76,7 @@ function flash.half(card, attention, dtype)
 
   local steps = ceil(attention.kv_length / TILE)
   local mean_steps = steps
-  if attention.causal then
+  if attention.causal and not attention.window then
     local triangle = (steps + 1) / 2
     local trapezoid = steps - attention.q_length / TILE / 2 -- where there are more keys than queries
     mean_steps = min(steps, max(triangle, trapezoid))
@@ -150,7 +151,9 @@ function flash.float32(card, attention)
   local exact_steps = attention.kv_length / keys
   local steps = ceil(exact_steps) - SKIPPED_PADDING * (ceil(exact_steps) - exact_steps)
   local mean_steps = steps
-  if attention.causal then mean_steps = min(steps, (attention.kv_length + queries) / 2 / keys + DIAGONAL_STEPS) end
+  if attention.causal and not attention.window then
+    mean_steps = min(steps, (attention.kv_length + queries) / 2 / keys + DIAGONAL_STEPS)
+  end
 
   local busiest_ns = tiles_each(card, attention, queries) * (mean_steps * step_ns + tile_overhead_ns)
   local longest_tile_ns = steps * step_ns + tile_overhead_ns

@@ -43,6 +43,12 @@ describe("opcost estimate", function()
     assert.same({ 3, 10 }, report.outputs[1].shape)
   end)
 
+  it("frees an input that the caller gives up", function()
+    local weights, tensor = 4000, 4000
+    assert.equal(weights + 4 * tensor, folder:json(NET).totals.peak_bytes)
+    assert.equal(weights + 3 * tensor, folder:json(NET .. " --donate x").totals.peak_bytes)
+  end)
+
   it("estimates only what is fetched", function()
     assert.same({ "side" }, pluck(folder:json(NET .. " --fetch d").nodes, "name"))
   end)

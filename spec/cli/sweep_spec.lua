@@ -31,9 +31,9 @@ describe("opcost sweep", function()
   end)
 
   it("says where the model stops fitting", function()
-    -- 4,000 bytes of weights, and three tensors of 400 bytes a row, against 100,000.
-    assert.matches("ten.lua: fits up to batch=80; batch=81 needs 101 kB of 100 kB.",
-      folder:output(SWEEP .. "--dim batch=78..83"), 1, true)
+    -- 4,000 bytes of weights, and four tensors of 400 bytes a row, against 100,000.
+    assert.matches("ten.lua: fits up to batch=60; batch=61 needs 102 kB of 100 kB.",
+      folder:output(SWEEP .. "--dim batch=58..63"), 1, true)
   end)
 
   it("writes a CSV column for each dim", function()

@@ -1,8 +1,12 @@
 -- What depends on more than one node. Each tensor is 100 floats: 400 bytes.
 local kit = require("spec.engine.kit")
 
-local function estimate(nodes, rules, weights) return kit.model(kit.engine(rules), "f32[100]", nodes,
-  weights):estimate() end
+-- The input is given up, so that it is freed like any other tensor.
+local function estimate(nodes, rules, weights)
+  local model = kit.model(kit.engine(rules), "f32[100]", nodes, weights)
+  model:donate("x")
+  return model:estimate()
+end
 
 describe("peak memory", function()
   it("frees a tensor after its last use", function()

@@ -126,7 +126,7 @@ opcost_status opcost_lua_model_new(opcost_model **out, opcost_engine *engine, co
 }
 
 typedef struct change {
-  enum { DIM, FORMULA, INPUT, VALUE, FETCH, MEASURE, MEASURE_FILE, MEASURE_BYTES } kind;
+  enum { DIM, FORMULA, INPUT, VALUE, FETCH, DONATE, MEASURE, MEASURE_FILE, MEASURE_BYTES } kind;
   const char *name;
   int64_t number;
   const char *formula;
@@ -148,6 +148,7 @@ static void apply_change(void *argument) {
   case INPUT: oc_bind_matching_inputs(&model->bindings, c->tensor); break;
   case VALUE: oc_bind_value(&model->bindings, c->tensor); break;
   case FETCH: oc_bind_fetch(&model->bindings, c->name); break;
+  case DONATE: oc_bind_donation(&model->bindings, c->name); return;
   case MEASURE: oc_add_measured_time(&model->measurements, c->name, c->number); return;
   case MEASURE_FILE: oc_read_measurements(&model->measurements, c->name); break;
   case MEASURE_BYTES: oc_read_measured_bytes(&model->measurements, c->bytes, c->name); break;
@@ -181,6 +182,10 @@ opcost_status opcost_model_set_value(opcost_model *model, const opcost_tensor *i
 
 opcost_status opcost_model_fetch(opcost_model *model, const char *name) {
   return apply(model, (change){FETCH, .name = name});
+}
+
+opcost_status opcost_model_donate(opcost_model *model, const char *name) {
+  return apply(model, (change){DONATE, .name = name});
 }
 
 opcost_status opcost_model_measure(opcost_model *model, const char *node, int64_t time_ns) {

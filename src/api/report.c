@@ -102,6 +102,7 @@ static void estimate_model(void *argument) {
                     .plan = &analysis->plan,
                     .policy = settings->policy,
                     .device = oc_copy(&report->arena, &settings->device, 1, sizeof(oc_device)),
+                    .donated = &job->model->bindings.donated,
                     .record_devices = record_devices(report)};
   oc_copy_works(&report->estimate, &analysis->costing);
   oc_estimate_run(&report->estimate, measurements_for(report, settings));

@@ -2,11 +2,23 @@
 
 #include "estimate/border.h"
 
+/* A loop's output has no memory of its own if it is a container, or if it came from outside and
+ * the body only passed it on, as it does a weight or a cache that is updated in place. */
+static bool shares_result(const oc_estimate *estimate, const oc_step *loop,
+                          const oc_value *output) {
+  if (!output->result) return false;
+  const oc_tensor *result = estimate->plan->values.items[output->result].tensor;
+  if (oc_is_handle(output->tensor->dtype)) return oc_is_handle(result->dtype);
+  bool is_stacked = output->tensor->rank != result->rank;
+  return !is_stacked && estimate->buffers[output->result].root < loop->first_inner;
+}
+
 /* The earlier value that this one is a view of, or OC_NONE. */
 static uint32_t viewed(const oc_estimate *estimate, uint32_t index) {
   const oc_value *value = &estimate->plan->values.items[index];
   if (value->same_as != OC_NONE || value->producer == OC_NONE) return value->same_as;
   const oc_step *step = &estimate->plan->steps.items[value->producer];
+  if (shares_result(estimate, step, value)) return value->result;
   const oc_line *line = &estimate->lines[value->producer];
   uint32_t port = index - step->first_output;
   uint32_t input = line->work->outputs[port].alias;

@@ -2,6 +2,7 @@
 #ifndef OC_ESTIMATE_H
 #define OC_ESTIMATE_H
 
+#include "base/map.h"
 #include "estimate/group.h"
 #include "estimate/plan.h"
 #include "estimate/policy.h"
@@ -33,6 +34,7 @@ typedef struct oc_estimate {
   oc_policy policy;
   const oc_device *device;
   const oc_device **record_devices; /* NULL, or by step; an entry may be NULL too */
+  const oc_map *donated;            /* NULL, or the names of the inputs that the caller gives up */
   oc_line *lines;                   /* by step */
 
   oc_buffer *buffers; /* by value */

@@ -7,6 +7,7 @@
 
 #include "base/map.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static const char inlined_prefix[] = "_inlfunc_";
@@ -175,6 +176,30 @@ static bool is_inlined_call(const oc_step *step) {
   return step->enters && step->node->extra && step->node->extra->callee;
 }
 
+typedef struct placed_node {
+  const oc_node *node;
+  uint32_t step;
+} placed_node;
+
+typedef OC_LIST(placed_node) placed_nodes;
+
+static int by_place_in_file(const void *left, const void *right) {
+  const placed_node *a = left;
+  const placed_node *b = right;
+  return (a->node > b->node) - (a->node < b->node);
+}
+
+/* The frame's own steps. The plan has work on weights later than the file does. */
+static placed_nodes in_file_order(const matcher *m, const oc_frame *frame) {
+  placed_nodes own = {0};
+  for (uint32_t i = frame->first; i < frame->end; i++) {
+    const oc_step *step = &m->plan->steps.items[i];
+    if (step->frame == frame) *OC_PUSH(m->scratch, own) = (placed_node){step->node, i};
+  }
+  if (own.count) qsort(own.items, own.count, sizeof *own.items, by_place_in_file);
+  return own;
+}
+
 /* One pairing for each step of the frame and of the calls in it, in onnxruntime's order. */
 static pairings pair_steps(const matcher *m, const oc_frame *top, const oc_profiled_graph *graph) {
   pool nodes = new_pool(m->scratch, graph);
@@ -183,13 +208,13 @@ static pairings pair_steps(const matcher *m, const oc_frame *top, const oc_profi
   *OC_PUSH(m->scratch, frames) = top;
   for (size_t next = 0; next < frames.count; next++) {
     const oc_frame *frame = frames.items[next];
-    for (uint32_t i = frame->first; i < frame->end; i++) {
-      const oc_step *step = &m->plan->steps.items[i];
-      if (step->frame != frame) continue;
-      if (is_inlined_call(step))
-        *OC_PUSH(m->scratch, frames) = m->bodies[i].items[0];
+    placed_nodes own = in_file_order(m, frame);
+    for (size_t i = 0; i < own.count; i++) {
+      uint32_t step = own.items[i].step;
+      if (is_inlined_call(&m->plan->steps.items[step]))
+        *OC_PUSH(m->scratch, frames) = m->bodies[step].items[0];
       else
-        *OC_PUSH(m->scratch, pairs) = take_node(m->plan, &nodes, i, frame != top);
+        *OC_PUSH(m->scratch, pairs) = take_node(m->plan, &nodes, step, frame != top);
     }
   }
   return pairs;

@@ -30,6 +30,8 @@ typedef struct oc_value {
   const oc_node *node; /* that makes it; NULL for an absent input */
   uint32_t producer;   /* a step, or OC_NONE */
   uint32_t same_as;    /* an earlier value whose memory it is, across a frame's edge; or OC_NONE */
+  /* For an output of a loop or a branch: the body's result that it may share memory with; or 0. */
+  uint32_t result;
   bool fetched;
   bool fed; /* it is an input of the model */
 } oc_value;
@@ -43,6 +45,7 @@ typedef struct oc_step {
   const char *guess; /* why `runs` is a guess, or NULL */
   int64_t runs;
   uint32_t first_link, use_count, control_count;
+  uint32_t first_inner; /* its bodies have the values from here up to `first_output` */
   uint32_t first_output;
   uint16_t output_count;
   bool enters;

@@ -13,4 +13,10 @@ typedef struct oc_policy {
   bool residency, repeated, enter, each_function, negative_work, unitless;
 } oc_policy;
 
+/* Whether the rules model a tool that takes a graph as it stands, and not a run of it by a caller.
+ * Then no node is moved or left out to save memory, and nobody holds on to the inputs. */
+static inline bool oc_runs_as_written(const oc_policy *policy) {
+  return policy->each_function || policy->schedule == OC_SCHEDULE_READY;
+}
+
 #endif

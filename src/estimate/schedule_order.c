@@ -1,44 +1,7 @@
 #include "estimate/schedule_order.h"
 
 #include "base/checked.h"
-#include "estimate/border.h"
-
-static void hold(const oc_estimate *estimate, uint32_t value, uint32_t tick) {
-  oc_buffer *owner = &estimate->buffers[estimate->buffers[value].root];
-  if (tick < owner->first_tick) owner->first_tick = tick;
-  if (tick > owner->last_tick) owner->last_tick = tick;
-}
-
-/* A fused kernel needs all its inputs and results at once. */
-static void hold_border(const oc_estimate *estimate, uint32_t tick) {
-  const oc_line *line = &estimate->lines[tick];
-  const oc_border *border = &line->work->border;
-  for (size_t i = 0; i < border->crossings.count; i++)
-    hold(estimate, oc_crossing_value(estimate->plan, *line->fused, &border->crossings.items[i]),
-         tick);
-}
-
-static void find_lifetimes(const oc_estimate *estimate) {
-  const oc_plan *plan = estimate->plan;
-  for (uint32_t i = 0; i < plan->values.count; i++) estimate->buffers[i].first_tick = OC_NONE;
-  for (uint32_t tick = 0; tick < plan->steps.count; tick++) {
-    const oc_step *step = &plan->steps.items[tick];
-    if (!estimate->lines[tick].runs) continue;
-    const uint32_t *uses = oc_step_links(plan, step);
-    for (size_t i = 0; i < step->use_count; i++) {
-      uint32_t producer = plan->values.items[uses[i]].producer;
-      if (producer == OC_NONE || (producer < tick && estimate->lines[producer].runs))
-        hold(estimate, uses[i], tick);
-    }
-    for (uint32_t i = 0; i < step->output_count; i++) hold(estimate, step->first_output + i, tick);
-    if (estimate->lines[tick].fused) hold_border(estimate, tick);
-  }
-  for (uint32_t i = 0; !plan->records && i < plan->values.count; i++) {
-    if (plan->values.items[i].fetched) hold(estimate, i, (uint32_t)plan->steps.count - 1);
-    if (plan->values.items[i].fed && estimate->buffers[i].first_tick != OC_NONE)
-      hold(estimate, i, 0);
-  }
-}
+#include "estimate/lifetimes.h"
 
 typedef struct held {
   int64_t all, inputs;
@@ -66,7 +29,7 @@ void oc_schedule_in_order(oc_estimate *estimate) {
   if (!estimate->plan->steps.count) return;
   oc_guard *guard = estimate->arena->guard;
   oc_arena *scratch = oc_arena_child(estimate->arena);
-  find_lifetimes(estimate);
+  oc_find_lifetimes(estimate);
   const held *changes = find_changes(estimate, scratch);
   held live = {0, 0};
   int64_t clock = 0;

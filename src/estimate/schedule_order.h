@@ -1,5 +1,4 @@
-/* Steps run in the plan's order, each at the tick of its index. Memory is held from the step that
- * makes it to the last one that reads it or a view of it. */
+/* Steps run in the plan's order, each at the tick of its index. */
 #ifndef OC_SCHEDULE_ORDER_H
 #define OC_SCHEDULE_ORDER_H
 

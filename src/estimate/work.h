@@ -67,6 +67,9 @@ typedef struct oc_work {
   int64_t time_ns, cost;
   double floor_ns;
   int64_t output_bytes, workspace_bytes, persistent_bytes, params;
+  /* What it adds to the container that its first output is a view of, and the most that the
+   * container then holds, which is INT64_MAX if unknown. */
+  int64_t stored_bytes, capacity_bytes;
   const char *rule, *family; /* NULL if there is none */
   const char *computes;      /* the canonical name of its function, or NULL */
   const char *reason;        /* NULL unless it is inaccurate */

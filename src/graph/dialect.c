@@ -9,24 +9,42 @@ static const char *const merges[] = {"Merge", "RefMerge", NULL};
 static const char *const next_iterations[] = {"NextIteration", "RefNextIteration", NULL};
 static const char *const stablehlo_domains[] = {"stablehlo", "chlo", "sdy", NULL};
 
+static const char *const onnx_stored[] = {"Constant", NULL};
+static const char *const tensorflow_stored[] = {"Const",      "HostConst",   "Variable",
+                                                "VariableV2", "VarHandleOp", NULL};
+static const char *const mlir_stored[] = {"constant", NULL};
+
 static const oc_dialect_info dialects[] = {
     [OPCOST_ONNX] = {.name = "onnx",
                      .opset = 23,
                      .domain_opset = 1,
                      .own_domain = "ai.onnx",
+                     .stored_ops = onnx_stored,
                      .constant_op = "Constant",
                      .traced_shapes = true},
     [OPCOST_TENSORFLOW] = {.name = "tensorflow",
                            .mlir_prefix = "tf",
                            .joining_ops = merges,
-                           .loop_closing_ops = next_iterations},
-    [OPCOST_MLIR] = {.name = "mlir", .formerly = "tensorflow", .relative_scopes = true},
-    [OPCOST_ATEN] = {.name = "aten", .own_domain = "aten"},
+                           .loop_closing_ops = next_iterations,
+                           .stored_ops = tensorflow_stored},
+    [OPCOST_MLIR] = {.name = "mlir",
+                     .formerly = "tensorflow",
+                     .stored_ops = mlir_stored,
+                     .relative_scopes = true},
+    [OPCOST_ATEN] = {.name = "aten", .own_domain = "aten", .eager = true},
     [OPCOST_STABLEHLO] = {.name = "stablehlo",
                           .mlir_domains = stablehlo_domains,
+                          .stored_ops = mlir_stored,
                           .formerly = "tensorflow",
                           .relative_scopes = true},
 };
+
+/* It runs for every node, and the first letter rules out most. */
+bool oc_is_listed(const char *op, const char *const *list) {
+  for (; list && *list; list++)
+    if (op[0] == (*list)[0] && strcmp(op, *list) == 0) return true;
+  return false;
+}
 
 bool oc_is_dialect(opcost_dialect dialect) { return (size_t)dialect < OC_COUNT(dialects); }
 

@@ -22,12 +22,18 @@ typedef struct oc_dialect_info {
   const char *formerly;
   /* NULL, or lists that end in NULL: the ops that set a node's `joins` and `closes_loop`. */
   const char *const *joining_ops, *const *loop_closing_ops;
+  /* NULL, or such a list: the ops with no input that give a constant or a variable. */
+  const char *const *stored_ops;
   /* NULL, or the op that holds a tensor in its attribute "value". That is stored like an
    * initializer, and so counts among the parameters even where the op does not run. */
   const char *constant_op;
   /* Its exporters run a model and declare the sizes that they saw, even those that data decides. */
   bool traced_shapes;
+  bool eager; /* its ops ran in the order of the file */
 } oc_dialect_info;
+
+/* Whether one of a dialect's lists has the op. */
+bool oc_is_listed(const char *op, const char *const *list);
 
 bool oc_is_dialect(opcost_dialect dialect);
 const oc_dialect_info *oc_dialect_about(opcost_dialect dialect);

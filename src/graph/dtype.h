@@ -60,6 +60,12 @@ typedef struct oc_dtype_info {
 
 const oc_dtype_info *oc_dtype_about(oc_dtype dtype);
 
+/* A handle refers to tensors, and has no bytes of its own. */
+static inline bool oc_is_handle(oc_dtype dtype) {
+  return dtype == OC_RESOURCE || dtype == OC_VARIANT || dtype == OC_SEQUENCE ||
+         dtype == OC_OPTIONAL;
+}
+
 /* Tensors of the other dtypes are shapes, indices and masks. */
 static inline bool oc_is_parameter_dtype(oc_dtype dtype) {
   return dtype != OC_INT32 && dtype != OC_INT64 && dtype != OC_BOOL;

@@ -99,15 +99,8 @@ void oc_graph_add_record(oc_program *program, oc_node node, const oc_tensor *con
   oc_graph_add(program, program->main, &node);
 }
 
-/* It runs for every node, and the first letter rules out most. */
-static bool is_listed(const char *name, const char *const *list) {
-  for (; list && *list; list++)
-    if (name[0] == (*list)[0] && strcmp(name, *list) == 0) return true;
-  return false;
-}
-
 void oc_mark_loop_node(oc_node *node) {
   const oc_dialect_info *dialect = oc_dialect_about(node->type->dialect);
-  node->joins = is_listed(node->type->name, dialect->joining_ops);
-  node->closes_loop = is_listed(node->type->name, dialect->loop_closing_ops);
+  node->joins = oc_is_listed(node->type->name, dialect->joining_ops);
+  node->closes_loop = oc_is_listed(node->type->name, dialect->loop_closing_ops);
 }

@@ -70,6 +70,12 @@ static int model_fetch(lua_State *L) {
   return 0;
 }
 
+static int model_donate(lua_State *L) {
+  opcost_model *model = oc_check_model(L);
+  check_status(L, model, opcost_model_donate(model, luaL_checkstring(L, 2)));
+  return 0;
+}
+
 static void measure_nodes(lua_State *L, opcost_model *model) {
   lua_pushnil(L);
   while (lua_next(L, 2)) {
@@ -143,6 +149,7 @@ const luaL_Reg oc_model_methods[] = {
     {"set_input", model_set_input},
     {"set_value", model_set_value},
     {"fetch", model_fetch},
+    {"donate", model_donate},
     {"measure", model_measure},
     {"read_measurements", model_read_measurements},
     {"info", model_info},

@@ -1,5 +1,6 @@
 #include "passes/bindings.h"
 
+#include <fnmatch.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -22,8 +23,12 @@ static void list_symbols(oc_bindings *bindings, const oc_map *symbols) {
 
 void oc_bindings_init(oc_bindings *bindings, oc_program *program) {
   oc_map empty = {.arena = &program->arena};
-  *bindings = (oc_bindings){
-      .program = program, .dims = empty, .formulas = empty, .inputs = empty, .inner = empty};
+  *bindings = (oc_bindings){.program = program,
+                            .dims = empty,
+                            .formulas = empty,
+                            .inputs = empty,
+                            .inner = empty,
+                            .donated = empty};
   if (program->trace) {
     list_symbols(bindings, &program->trace->symbols);
     return;
@@ -154,6 +159,27 @@ static _Noreturn void unknown_input(const oc_bindings *bindings, const char *nam
   const char *hint = oc_suggestion_text(&nearest);
   if (!nearest.best) hint = first_names(bindings, feed_name, program->feeds.count);
   oc_fail(guard_of(bindings), OPCOST_ERROR_ARGUMENT, "the model has no input '%s'%s", name, hint);
+}
+
+static void donate(oc_bindings *bindings, const oc_terminal *feed) {
+  const char *name = bindings->program->main->nodes.items[feed->edge.node].name;
+  oc_map_put(&bindings->donated, name, strlen(name), NULL);
+}
+
+void oc_bind_donation(oc_bindings *bindings, const char *pattern) {
+  const oc_program *program = bindings->program;
+  const oc_terminal *named = find_terminal(program->feeds.items, program->feeds.count, pattern);
+  if (named) {
+    donate(bindings, named);
+    return;
+  }
+  bool matched = false;
+  for (size_t i = 0; i < program->feeds.count; i++) {
+    if (fnmatch(pattern, feed_name(bindings, i), 0) != 0) continue;
+    donate(bindings, &program->feeds.items[i]);
+    matched = true;
+  }
+  if (!matched) unknown(bindings, "input", pattern, feed_name, program->feeds.count);
 }
 
 /* A tensor that is about to be bound. */

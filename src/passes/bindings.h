@@ -25,6 +25,7 @@ typedef struct oc_bindings {
   oc_map formulas; /* by a dim's name: NULL, or its formula; see dim_formulas.h */
   oc_map inputs;   /* by node: an oc_input_binding */
   oc_map inner;    /* by oc_tensor_place: the same for any other tensor */
+  oc_map donated;  /* by name, the input nodes that the caller gives up */
   OC_LIST(oc_terminal) fetches;
   bool shapes_variable;                /* the shape of some variable is given */
   const oc_measurements *measurements; /* NULL, or those whose profiles may settle sizes */
@@ -39,6 +40,7 @@ oc_entry *oc_dim_entry(oc_bindings *bindings, const char *name); /* its entry of
 void oc_bind_dim(oc_bindings *bindings, const char *name, int64_t size);
 void oc_bind_input(oc_bindings *bindings, const opcost_tensor *input);
 void oc_bind_value(oc_bindings *bindings, const opcost_tensor *input);
+void oc_bind_donation(oc_bindings *bindings, const char *pattern);
 void oc_bind_fetch(oc_bindings *bindings, const char *name);
 
 /* NULL if nothing is said of that node of the main graph. */

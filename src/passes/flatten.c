@@ -4,6 +4,7 @@
 
 #include "graph/scope.h"
 #include "passes/infer/graph.h"
+#include "passes/run_order.h"
 #include "passes/variable_inputs.h"
 #include "passes/weights.h"
 
@@ -44,7 +45,7 @@ static void add_values(oc_plan *plan, const oc_placement *at, uint32_t index, ui
 }
 
 static oc_placement place_instance(const flattener *f, const oc_instance *instance, oc_frame frame,
-                                   const uint32_t *outer);
+                                   const uint32_t *outer, bool *constant);
 
 /* By node of the body: the owner's value that it is. */
 static const uint32_t *outer_values(const flattener *f, const oc_placement *at,
@@ -70,6 +71,25 @@ static const char *scope_of(const flattener *f, const oc_frame *frame, const oc_
   return oc_join_scopes(f->inference->context->pool, frame->call_scope, node->scope);
 }
 
+static bool is_constant_input(const oc_placement *at, const oc_node *node, uint32_t i) {
+  if (i >= node->input_count + node->capture_count) return false;
+  return node->edges[i].node != OC_NONE && at->constant[node->edges[i].node];
+}
+
+/* By node of the body: whether it is an input that never changes. A loop's arguments do change. */
+static bool *constant_inputs(const flattener *f, const oc_placement *at, const oc_node *owner,
+                             const oc_body *body) {
+  const oc_graph *graph = body->graph;
+  bool *constant = OC_NEW(f->inference->scratch, bool, graph->nodes.count);
+  for (size_t i = 0; body->returns && i < body->argument_count; i++)
+    constant[graph->inputs.items[i]] = is_constant_input(at, owner, body->sources[i]);
+  for (size_t i = 0; i < graph->captures.count; i++) {
+    oc_capture capture = graph->captures.items[i];
+    constant[capture.node] = is_constant_input(at, owner, capture.owner_edge);
+  }
+  return constant;
+}
+
 static oc_placement place_body(const flattener *f, const oc_placement *at, const oc_node *owner,
                                const oc_body *body, bool one_of_several) {
   oc_arena *arena = f->plan->arena;
@@ -82,7 +102,8 @@ static oc_placement place_body(const flattener *f, const oc_placement *at, const
     frame.function = at->frame->function;
     frame.call_scope = at->frame->call_scope;
   }
-  return place_instance(f, body->instance, frame, outer_values(f, at, owner, body));
+  return place_instance(f, body->instance, frame, outer_values(f, at, owner, body),
+                        constant_inputs(f, at, owner, body));
 }
 
 /* Places the bodies that the node enters, and returns how many there are. */
@@ -121,6 +142,19 @@ static void adopt_body(oc_plan *plan, uint32_t index, const oc_placement *body, 
   }
 }
 
+/* The outputs of a loop or a branch stand for its body's last results. Of a branch that may not be
+ * taken, only containers are followed. */
+static void match_results(oc_plan *plan, const oc_step *step, const oc_placement *body) {
+  size_t count = body->instance->result_count;
+  if (count < step->output_count) return;
+  const oc_terminal *results = body->instance->wanted + (count - step->output_count);
+  for (uint32_t i = 0; i < step->output_count; i++) {
+    oc_value *output = &plan->values.items[step->first_output + i];
+    if (body->frame->alternative && !oc_is_handle(output->tensor->dtype)) continue;
+    output->result = oc_value_at(body, results[i].edge, results[i].port_name);
+  }
+}
+
 static void link_controls(oc_plan *plan, const oc_placement *at, oc_step *step) {
   const oc_graph *graph = at->instance->graph;
   const oc_node *node = step->node;
@@ -142,6 +176,7 @@ static void add_step(const flattener *f, const oc_placement *at, uint32_t index)
   oc_plan *plan = f->plan;
   const oc_node *node = &at->instance->graph->nodes.items[index];
   const oc_inferred *inferred = &at->instance->nodes[index];
+  uint32_t first_inner = (uint32_t)plan->values.count;
   size_t body_count = place_bodies(f, at, index);
 
   uint32_t step = (uint32_t)plan->steps.count;
@@ -156,6 +191,7 @@ static void add_step(const flattener *f, const oc_placement *at, uint32_t index)
                                                  .runs = 1,
                                                  .first_link = (uint32_t)plan->links.count,
                                                  .use_count = uses,
+                                                 .first_inner = first_inner,
                                                  .first_output = (uint32_t)plan->values.count,
                                                  .output_count = (uint16_t)inferred->count,
                                                  .enters = body_count > 0};
@@ -164,6 +200,8 @@ static void add_step(const flattener *f, const oc_placement *at, uint32_t index)
   for (size_t i = 0; i < body_count; i++)
     adopt_body(plan, step, &at->nodes[index].bodies[i], inferred->shaping->bodies.items[i].returns,
                runs_last(inferred->shaping, i));
+  for (size_t i = 0; i < body_count; i++)
+    match_results(plan, &plan->steps.items[step], &at->nodes[index].bodies[i]);
   link_controls(plan, at, &plan->steps.items[step]);
 }
 
@@ -180,7 +218,7 @@ static void close_loops(oc_plan *plan, const oc_placement *at) {
 }
 
 static oc_placement place_instance(const flattener *f, const oc_instance *instance, oc_frame frame,
-                                   const uint32_t *outer) {
+                                   const uint32_t *outer, bool *constant) {
   oc_plan *plan = f->plan;
   const oc_graph *graph = instance->graph;
   if (!frame.function)
@@ -192,9 +230,13 @@ static oc_placement place_instance(const flattener *f, const oc_instance *instan
   oc_placement at = {.instance = instance,
                      .frame = oc_copy(plan->arena, &frame, 1, sizeof frame),
                      .nodes = OC_NEW(f->inference->scratch, oc_placed_node, graph->nodes.count),
-                     .outer = outer};
+                     .outer = outer,
+                     .constant = constant};
+  const uint32_t *order = graph->order;
+  if (!plan->records && !oc_runs_as_written(&f->inference->context->policy))
+    order = oc_run_order(f->inference->scratch, instance, constant);
   for (size_t i = 0; i < graph->nodes.count; i++) {
-    uint32_t index = graph->order[i];
+    uint32_t index = order[i];
     if (!instance->nodes[index].outputs) continue;
     if (oc_is_op(&graph->nodes.items[index]))
       add_step(f, &at, index);
@@ -206,6 +248,11 @@ static oc_placement place_instance(const flattener *f, const oc_instance *instan
   *OC_PUSH(plan->arena, plan->frames) = at.frame;
   if (!frame.repeat) f->first_copies[graph->id] = at;
   return at;
+}
+
+static oc_placement place_top(const flattener *f, const oc_instance *instance) {
+  bool *constant = OC_NEW(f->inference->scratch, bool, instance->graph->nodes.count);
+  return place_instance(f, instance, (oc_frame){.prefix = "", .times = 1}, NULL, constant);
 }
 
 static void add_output(oc_plan *plan, const char *name, uint32_t value) {
@@ -257,14 +304,13 @@ oc_flattened oc_flatten(oc_plan *plan, oc_inference *inference) {
                  .first_copies = OC_NEW(inference->scratch, oc_placement, program->graphs.count)};
   oc_flattened result = {.copies = f.copies};
   const oc_instance *main = oc_infer_main(inference);
-  const oc_frame top = {.prefix = "", .times = 1};
   start_plan(plan, inference);
   for (size_t i = 0; i < program->graphs.count; i++) {
     const oc_graph *graph = program->graphs.items[i];
     if (graph == main->graph)
-      result.main = place_instance(&f, main, top, NULL);
+      result.main = place_top(&f, main);
     else if (graph->is_function && inference->context->policy.each_function)
-      place_instance(&f, oc_infer_function(inference, graph), top, NULL);
+      place_top(&f, oc_infer_function(inference, graph));
   }
   if (result.main.instance) add_outputs(plan, &result.main);
   oc_list_weights(plan, inference, f.first_copies);

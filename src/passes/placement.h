@@ -17,6 +17,7 @@ typedef struct oc_placement {
   oc_placed_node *nodes; /* valid for those that are needed */
   /* NULL, or by node: the caller's value that an input is, or else OC_ABSENT_VALUE. */
   const uint32_t *outer;
+  bool *constant; /* by node: it is the same in every run */
 } oc_placement;
 
 #endif

@@ -35,6 +35,8 @@ static void list_graph(oc_plan *plan, const oc_inference *inference, const oc_gr
     if (node->role == OC_WEIGHT && node->declared->tensor) {
       oc_weight weight = {.value = placed ? at->nodes[i].first_value : OC_NONE,
                           .parameter = oc_is_parameter(node)};
+      /* PyTorch says which weights are parameters, whatever their dtype. */
+      if (bindings->program->trace) weight.parameter = !node->is_buffer;
       add_weight(plan, inference->context, node, node->declared->tensor, weight);
     }
     /* A constant op in the plan is counted by its cost rule. */

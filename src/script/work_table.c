@@ -14,7 +14,7 @@
   X(launches) X(overhead_ns) X(stall_ns) X(floor_ns) X(alias) X(fused_into) X(persistent)          \
   X(persistent_bytes) X(params) X(output_bytes) X(workspace_bytes) X(layout) X(compute_ns)         \
   X(time_ns) X(cost) X(inaccurate) X(unknown_shapes) X(family) X(geometry) X(kernel) X(kernels)  \
-  X(packed)
+  X(packed) X(stored_bytes) X(capacity_bytes)
 /* clang-format on */
 #define AS_CONSTANT(name) FIELD_##name,
 #define AS_TEXT(name) #name,
@@ -41,7 +41,8 @@ typedef struct reader {
 static void spread_fields(reader *r) {
   lua_State *L = r->L;
   int table = lua_gettop(L);
-  luaL_checkstack(L, 2 * FIELD_COUNT + LUA_MINSTACK, NULL);
+  if (!lua_checkstack(L, 2 * FIELD_COUNT + LUA_MINSTACK))
+    oc_fail(r->context->script->guard, OPCOST_ERROR_MEMORY, "out of memory");
   oc_push_kept(r->context->script, OC_KEPT_WORK_FIELDS);
   lua_pushnil(L);
   while (lua_next(L, table)) {
@@ -214,6 +215,14 @@ static void read_memory(const reader *r, oc_work *work) {
   }
 }
 
+static void read_stored(const reader *r, oc_work *work) {
+  work->stored_bytes = count(r, FIELD_stored_bytes, 0);
+  work->capacity_bytes = count(r, FIELD_capacity_bytes, INT64_MAX);
+  bool gives_view = r->step->output_count && work->outputs[0].alias != OC_NONE;
+  if (work->stored_bytes && !gives_view)
+    luaL_error(r->L, "work field 'stored_bytes' needs an 'alias' for the first output");
+}
+
 static oc_dtype working_dtype(const reader *r) {
   if (r->at[FIELD_dtype]) return oc_check_dtype(r->context->script, r->at[FIELD_dtype]);
   if (r->step->node->input_count) return operand_tensor(r, FIELD_read, 0)->dtype;
@@ -296,6 +305,7 @@ void oc_read_work(oc_work *work, const oc_call *call) {
   spread_fields(&r);
   read_operands(&r, work);
   read_memory(&r, work);
+  read_stored(&r, work);
   read_timing(&r, work);
   read_kernels(&r, work);
   read_marks(&r, work);

@@ -116,7 +116,7 @@ end
 ---@param args table
 ---@return boolean whether an option says how to estimate
 local function sets_anything(args)
-  for _, key in ipairs { "rules", "set", "dim", "input", "value", "fetch", "rewrite", "measured" } do
+  for _, key in ipairs { "rules", "set", "dim", "input", "value", "fetch", "donate", "rewrite", "measured" } do
     if args[key][1] then return true end
   end
   return args.device ~= nil or args.overlap ~= nil

@@ -130,6 +130,7 @@ function models.bind(model, args, peers)
   models.set_shapes(model, args, peers)
   for _, input in ipairs(args.value or {}) do model:set_value(input.name, input.value) end
   for _, name in ipairs(args.fetch or {}) do model:fetch(name) end
+  for _, name in ipairs(args.donate or {}) do model:donate(name) end
   for _, rewrite in ipairs(args.rewrite or {}) do model:rewrite(rewrite.source, rewrite.params) end
   if args.measured then measure(model, args.measured) end
   return model

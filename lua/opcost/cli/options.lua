@@ -122,7 +122,7 @@ local function rewrite(word)
   return { source = source, params = params }
 end
 
----Adds --dim, --input, --value, --fetch, --rewrite, --signature and --tag.
+---Adds --dim, --input, --value, --fetch, --donate, --rewrite, --signature and --tag.
 ---@param parser table
 ---@return table<string, table> options by name, for a command that changes one
 function options.add_model(parser)
@@ -136,12 +136,15 @@ function options.add_model(parser)
     value = parser:option("--value", "Set an input's value."):argname("NAME=V[,V...]"):count("*")
       :convert(options.setting("--value", "size=224,224", values)),
     fetch = parser:option("--fetch", "Estimate only what this tensor or node needs."):argname("NAME"):count("*"),
+    donate = parser:option("--donate", "Free this input after its last use. A name may have wildcards: 'past*'.")
+      :argname("NAME"):count("*"),
     rewrite = parser:option("--rewrite", "Change the graph with a Lua rewrite, whose parameters may follow its name.")
       :argname("FILE[:NAME=V,...]"):count("*"):convert(rewrite),
     signature = parser:option("--signature", "A SavedModel's signature, or one of a .pt2 file's programs."):argname("NAME"),
     tag = parser:option("--tag", "A tag of a SavedModel's graph."):argname("TAG"):count("*"),
   }
-  parser:group("Model", added.dim, added.input, added.value, added.fetch, added.rewrite, added.signature, added.tag)
+  parser:group("Model", added.dim, added.input, added.value, added.fetch, added.donate, added.rewrite,
+    added.signature, added.tag)
   return added
 end
 

@@ -114,6 +114,10 @@ function Model:set_value(name, value) end
 ---@param name string of a tensor or a node
 function Model:fetch(name) end
 
+---The caller gives up these inputs, so each is freed after its last use.
+---@param name string which may have wildcards, as in "past*"
+function Model:donate(name) end
+
 ---@param source string|table<string, integer> a path, or nanoseconds by node name
 function Model:measure(source) end
 

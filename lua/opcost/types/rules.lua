@@ -138,6 +138,8 @@ function Op:runs(times, reason) end
 ---@field packed? table<integer, number?> by input: how many values a packed weight holds
 ---@field output_bytes? number
 ---@field workspace_bytes? number
+---@field stored_bytes? number added to the container that the first output is a view of
+---@field capacity_bytes? number the most that this container then holds
 ---@field layout? string|table<integer, string?>
 ---@field compute_ns? number
 ---@field time_ns? number

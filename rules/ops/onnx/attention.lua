@@ -2,6 +2,7 @@
 local api = require("opcost.rules")
 local attention = require("families.attention")
 local attribute = require("ops.onnx.common.attribute")
+local caches = require("ops.onnx.common.caches")
 local dims = require("shapes.dims")
 local elementwise = require("families.elementwise")
 local fail = require("shapes.fail")
@@ -13,7 +14,7 @@ local p = require("families.primitives")
 local rules = api.new { dialect = "onnx" }
 local input, like, shape_of = operands.input, operands.like, operands.shape_of
 
-local QUERY, KEY, VALUE, MASK, PAST_KEYS, PAST_VALUES = 1, 2, 3, 4, 5, 6 -- the inputs
+local QUERY, KEY, VALUE, MASK, PAST_KEYS, PAST_VALUES, FILL = 1, 2, 3, 4, 5, 6, 7 -- the inputs
 
 ---@param op opcost.Op
 ---@return opcost.TensorSpec y, opcost.TensorSpec keys, opcost.TensorSpec values, opcost.TensorSpec scores
@@ -37,6 +38,28 @@ local function attention_shape(op)
   return like(op, y), like(op, keys), like(op, values, VALUE), like(op, scores)
 end
 
+---How many keys a query sees, if it is bounded on both sides.
+---@param op opcost.Op
+---@return integer?
+local function window_of(op)
+  local left = attribute.integer(op, "left_window_size", -1)
+  local right = attribute.integer(op, "right_window_size", -1)
+  if attribute.flag(op, "is_causal") then right = 0 end
+  if left < 0 or right < 0 then return nil end
+  return api.sum(left, 1, right)
+end
+
+---@param op opcost.Op
+---@param room integer for keys
+---@return integer[]?
+local function filled_lengths(op, room)
+  local lengths = caches.lengths(op:input(FILL))
+  for i, length in ipairs(lengths or {}) do
+    lengths[i] = math.min(length, room)
+  end
+  return lengths
+end
+
 ---@param op opcost.Op
 ---@return opcost.Work
 local function attention_cost(op)
@@ -44,6 +67,8 @@ local function attention_cost(op)
   local v = heads.measured(op, VALUE, "kv_num_heads")
   local past = op:input(PAST_KEYS)
   local past_length = past and past:dim(3) or 0
+  local room = api.sum(v.length, past_length)
+  local lengths = filled_lengths(op, room)
   local work = attention(op, {
     query = op:input(QUERY),
     key = op:input(KEY),
@@ -53,12 +78,20 @@ local function attention_cost(op)
     heads = q.count,
     kv_heads = v.count,
     q_length = q.length,
-    kv_length = api.sum(v.length, past_length),
+    kv_length = room,
+    kv_lengths = lengths,
+    window = window_of(op),
     head_size = q.size,
     value_size = v.size,
     causal = attribute.flag(op, "is_causal"),
     softcap = attribute.number(op, "softcap", 0) ~= 0,
   })
+  -- With a past, the whole cache is copied to the outputs.
+  local tokens = caches.tokens_read(work)
+  if not past and tokens < room then
+    work.read = { [KEY] = caches.bytes(input(op, KEY), tokens), [VALUE] = caches.bytes(input(op, VALUE), tokens) }
+  end
+  if op:input(FILL) and not lengths then work.inaccurate = caches.UNKNOWN_FILL end
   if op.attrs.score_mod or op.attrs.prob_mod then work.inaccurate = "score_mod and prob_mod are not counted" end
   return work
 end

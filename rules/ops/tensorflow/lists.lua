@@ -1,4 +1,5 @@
 -- Tensor lists and optionals. They refer to their tensors, so only stacking and unstacking copy anything.
+local containers = require("families.containers")
 local elements = require("shapes.elements")
 local free = require("families.free")
 local handles = require("ops.tensorflow.common.handles")
@@ -63,6 +64,15 @@ local function item_of(op, hint)
   return item
 end
 
+---Adds an input to the list in the first input.
+---@param op opcost.Op
+---@param work opcost.Work
+---@param item integer
+---@return opcost.Work
+local function store(op, work, item)
+  return containers.store(work, 1, input(op, item), containers.contents(operands.output(op)))
+end
+
 rules:op("TensorListReserve", {
   shape = function(op) return list_of({ shape = element_shape(op, 1) }, scalar(op, 2)) end,
   cost = free.control,
@@ -104,22 +114,22 @@ rules:op("TensorListSetItem", {
     local length = op.attrs.resize_if_index_out_of_bounds and values.UNKNOWN or scalar(op, 1)
     return written_list(op, input(op, 3):copy(), length)
   end,
-  cost = free.control,
+  cost = function(op) return store(op, free.control(), 3) end,
 })
 
 rules:op("TensorListPushBack", {
   shape = function(op) return written_list(op, input(op, 2):copy(), elements.add(scalar(op, 1), 1)) end,
-  cost = free.control,
+  cost = function(op) return store(op, free.control(), 2) end,
 })
 
 rules:op("TensorListScatterIntoExistingList", {
   shape = function(op) return written_list(op, list_items.row(op, 2), values.UNKNOWN) end,
-  cost = list_items.unstack_cost(2),
+  cost = function(op) return store(op, list_items.unstacking(input(op, 2)), 2) end,
 })
 
 rules:op("TensorListResize", {
   shape = function(op) return list_of(held(input(op, 1)), scalar(op, 2)) end,
-  cost = free.control,
+  cost = containers.update,
 })
 
 rules:op("TensorListConcatLists", {
@@ -128,7 +138,11 @@ rules:op("TensorListConcatLists", {
     local length = elements.add(scalar(op, 1), scalar(op, 2))
     return list_of(held(either), length)
   end,
-  cost = free.control,
+  cost = function(op)
+    local work = free.control()
+    work.output_bytes = containers.contents(operands.output(op))
+    return work
+  end,
 })
 
 rules:op("TensorListGetItem", {
@@ -142,7 +156,7 @@ rules:op("TensorListPopBack", {
     local rest = list_of(held(input(op, 1)), elements.subtract(scalar(op, 1), 1))
     return rest, item_of(op, element_shape(op, 2))
   end,
-  cost = free.control,
+  cost = containers.update,
 })
 
 rules:op("TensorListStack", {
@@ -188,7 +202,7 @@ rules:op({ "OptionalFromValue", "OptionalNone" }, {
     end
     return { dtype = "variant", shape = {}, holds = contents[1] and contents, value = { #contents } }
   end,
-  cost = free.control,
+  cost = containers.of_inputs,
 })
 
 rules:op("OptionalGetValue", {

@@ -1,6 +1,7 @@
 -- The stacks on which a TensorFlow 1 loop keeps tensors for its gradient. No data edge leads from a push to its pop, so
 -- the handle holds blank dim variables: a push equates them with what it stores, and the graph tells the pop.
 -- A handle holds two records of such variables, for a shape and for a value. A record is a count, and then that many.
+local containers = require("families.containers")
 local dims = require("shapes.dims")
 local free = require("families.free")
 local operands = require("ops.tensorflow.common.operands")
@@ -77,7 +78,7 @@ rules:op("StackPushV2", {
     write(record_of(op, VALUE), sizes_in(item), ctx)
     return item
   end,
-  cost = function(op) return free.view(op, 2) end,
+  cost = function(op) return containers.store(free.control(), 1, input(op, 2)) end,
 })
 
 rules:op("StackPopV2", {

@@ -1,5 +1,6 @@
 -- The tensor arrays of TensorFlow 1. An array's handle never changes, so it holds the declared element, and what is
 -- written goes with the scalar "flow" that orders the array's ops. Only stacking and unstacking copy anything.
+local containers = require("families.containers")
 local free = require("families.free")
 local handles = require("ops.tensorflow.common.handles")
 local list_items = require("ops.tensorflow.common.list_items")
@@ -12,6 +13,8 @@ local input = operands.input
 local rules = require("opcost.rules").new { dialect = "tensorflow" }
 
 local held, scalar = handles.held, operands.scalar
+
+local FLOW = 4 -- the input, of an op that writes
 
 ---@param element opcost.TensorSpec?
 ---@return opcost.TensorSpec
@@ -36,11 +39,22 @@ local function array_item(op, flow)
   return { dtype = op.attrs.dtype, shape = shapes.hinted(shape, operands.shape_attr(op, "element_shape")) }
 end
 
----The flow after an item is written. The flow before it is the fourth input.
+---The flow after an item is written.
 ---@param op opcost.Op
 ---@param item opcost.TensorSpec
 ---@return opcost.TensorSpec
-local function flow_after(op, item) return flow_of(list_items.including(held(input(op, 4)), item)) end
+local function flow_after(op, item) return flow_of(list_items.including(held(input(op, FLOW)), item)) end
+
+---Adds an input to the array, whose memory goes with its flow.
+---@param op opcost.Op
+---@param work opcost.Work
+---@param item integer
+---@return opcost.Work
+local function store(op, work, item)
+  local length = input(op, 1).value
+  local capacity = containers.bytes(operands.output(op).holds, length and length[1])
+  return containers.store(work, FLOW, input(op, item), capacity)
+end
 
 rules:op("TensorArrayV3", {
   defaults = { dynamic_size = false },
@@ -65,17 +79,17 @@ rules:op({ "TensorArrayGradV3", "TensorArrayGradWithShape" }, {
 
 rules:op("TensorArrayWriteV3", {
   shape = function(op) return flow_after(op, input(op, 3):copy()) end,
-  cost = free.control,
+  cost = function(op) return store(op, free.control(), 3) end,
 })
 
 rules:op("TensorArrayScatterV3", {
   shape = function(op) return flow_after(op, list_items.row(op, 3)) end,
-  cost = list_items.unstack_cost(3),
+  cost = function(op) return store(op, list_items.unstacking(input(op, 3)), 3) end,
 })
 
 rules:op("TensorArraySplitV3", {
   shape = function(op) return flow_after(op, list_items.part(op, 2)) end,
-  cost = list_items.unstack_cost(2),
+  cost = function(op) return store(op, list_items.unstacking(input(op, 2)), 2) end,
 })
 
 rules:op("TensorArrayReadV3", { shape = function(op) return array_item(op, 3) end, cost = free.control })

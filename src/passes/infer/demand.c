@@ -28,3 +28,17 @@ uint32_t *oc_demand(oc_arena *arena, const oc_graph *graph, const oc_terminal *w
   }
   return w.demand;
 }
+
+void oc_drop_unread_feeds(uint32_t *demand, oc_arena *arena, const oc_graph *graph) {
+  bool *read = OC_NEW(arena, bool, graph->nodes.count);
+  bool only_feeds = true;
+  for (size_t index = 0; index < graph->nodes.count; index++) {
+    const oc_node *node = &graph->nodes.items[index];
+    only_feeds &= node->role == OC_FEED;
+    for (uint32_t i = 0; i < oc_edge_count(node); i++)
+      if (node->edges[i].node != OC_NONE) read[node->edges[i].node] = true;
+  }
+  if (only_feeds) return;
+  for (size_t i = 0; i < graph->nodes.count; i++)
+    if (graph->nodes.items[i].role == OC_FEED && !read[i]) demand[i] = 0;
+}

@@ -51,6 +51,8 @@ static oc_pass start(oc_inference *inference, const oc_graph *graph) {
 static uint32_t *demand_of(const oc_inference *inference, const oc_instance *instance) {
   const oc_graph *graph = instance->graph;
   uint32_t *demand = oc_demand(inference->scratch, graph, instance->wanted, instance->wanted_count);
+  if (!instance->wanted_count && !oc_runs_as_written(&inference->context->policy))
+    oc_drop_unread_feeds(demand, inference->scratch, graph);
   bool needs_all = inference->context->policy.each_function && !inference->bindings->fetches.count;
   if (!needs_all) return demand;
   const uint32_t *all = oc_demand(inference->scratch, graph, NULL, 0);

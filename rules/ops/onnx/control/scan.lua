@@ -1,5 +1,7 @@
 -- Loops over the slices of a tensor, or over the elements of a sequence.
+local api = require("opcost.rules")
 local attribute = require("ops.onnx.common.attribute")
+local containers = require("families.containers")
 local dims = require("shapes.dims")
 local fail = require("shapes.fail")
 local layout = require("shapes.layout")
@@ -10,7 +12,7 @@ local tensors = require("shapes.tensors")
 local values = require("shapes.values")
 local bodies = require("ops.onnx.common.bodies")
 
-local rules = require("opcost.rules").new { dialect = "onnx" }
+local rules = api.new { dialect = "onnx" }
 
 ---One slice of each scanned input, and how many slices there are.
 ---@param scanned shapes.Tensor[]
@@ -81,7 +83,14 @@ rules:op("SequenceMap", {
     end
     return table.unpack(results)
   end,
-  cost = bodies.cost,
+  cost = function(op)
+    local work = bodies.cost(op)
+    work.output_bytes = 0
+    for _, sequence in ipairs(op.outputs) do
+      work.output_bytes = api.sum(work.output_bytes, containers.contents(sequence) or 0)
+    end
+    return work
+  end,
 })
 
 return rules

@@ -1,6 +1,7 @@
--- Sequences. One refers to its tensors and does not copy them. Its value is its length, and it holds a description of
+-- Sequences. Adding a tensor to one takes memory but no time. Its value is its length, and it holds a description of
 -- each element or one that fits them all.
 local attribute = require("ops.onnx.common.attribute")
+local containers = require("families.containers")
 local copy = require("families.copy")
 local dims = require("shapes.dims")
 local fail = require("shapes.fail")
@@ -74,7 +75,7 @@ rules:op("SequenceConstruct", {
     end
     return sequence(held, #held)
   end,
-  cost = free.control,
+  cost = containers.of_inputs,
 })
 
 rules:op("SequenceLength", {
@@ -107,7 +108,7 @@ rules:op("SequenceInsert", {
     if length == 0 then return sequence({ new }, 1) end
     return sequence({ tensors.relax(any_element(handle), new) }, dims.add(length, 1))
   end,
-  cost = free.control,
+  cost = function(op) return containers.store(free.control(), 1, input(op, 2), containers.contents(output(op))) end,
 })
 
 rules:op("SequenceErase", {
@@ -121,7 +122,7 @@ rules:op("SequenceErase", {
     end
     return sequence({ any_element(handle) }, dims.grow(length_of(handle), -1))
   end,
-  cost = free.control,
+  cost = containers.update,
 })
 
 ---@param x opcost.Tensor

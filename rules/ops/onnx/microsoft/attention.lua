@@ -2,6 +2,7 @@
 local api = require("opcost.rules")
 local attention = require("families.attention")
 local attribute = require("ops.onnx.common.attribute")
+local caches = require("ops.onnx.common.caches")
 local dims = require("shapes.dims")
 local fail = require("shapes.fail")
 local heads = require("ops.onnx.common.heads")
@@ -35,15 +36,21 @@ end
 
 ---@param op opcost.Op
 ---@param at onnx.AttentionInputs
----@return number tokens in the cache
+---@return boolean
+local function is_buffer(op, at) return at.fill ~= nil and op:input(at.fill) ~= nil and op:input(at.past) ~= nil end
+
+---@param op opcost.Op
+---@param at onnx.AttentionInputs
+---@param new_length integer
+---@return number tokens that are attended to
 ---@return string? guess
-local function cached_tokens(op, at)
+local function total_tokens(op, at, new_length)
   local past = op:input(at.past)
-  if not past then return 0 end
-  if not (at.fill and op:input(at.fill)) then return past:dim(-2) end
-  local fill = operands.known_scalar(op, at.fill)
-  if fill then return math.max(fill, 0) end
-  return past:dim(-2), "the cache's fill depends on data, and counts as the whole buffer"
+  if not past then return new_length end
+  if not is_buffer(op, at) then return api.sum(past:dim(-2), new_length) end
+  local lengths = caches.lengths(op:input(at.fill), new_length)
+  if lengths then return lengths[1] end
+  return math.max(past:dim(-2), new_length), caches.UNKNOWN_FILL
 end
 
 ---@param op opcost.Op
@@ -56,7 +63,7 @@ local function self_attention_cost(op, at)
   local merged_width = weights:dim(2)
   local even_width = merged_width // projection.PARTS
   local widths = projection.widths(op)
-  local past_length, guess = cached_tokens(op, at)
+  local kv_length, guess = total_tokens(op, at, length)
   local work = attention(op, {
     query = source,
     key = source,
@@ -65,7 +72,7 @@ local function self_attention_cost(op, at)
     batch = batch,
     heads = count,
     q_length = length,
-    kv_length = api.sum(past_length, length),
+    kv_length = kv_length,
     head_size = measure.share(widths[1] or even_width, count),
     value_size = measure.share(widths[3] or even_width, count),
     causal = attribute.flag(op, "unidirectional"),
@@ -73,6 +80,7 @@ local function self_attention_cost(op, at)
   })
   local projection_bias = op:input(3)
   if projection_bias then work.ops = api.sum(work.ops, api.product(batch, length, merged_width, p.add)) end
+  if attribute.flag(op, "past_present_share_buffer") then caches.update_in_place(op, work, at.past, 2) end
   work.inaccurate = guess
   return work
 end
@@ -169,7 +177,7 @@ local function multi_head_cost(op, at)
   local value = op:input(3) or key
   local count = head_count(op)
   local new_length, head_size, value_size = multi_head_sizes(op, value, count)
-  local past_length, guess = cached_tokens(op, at)
+  local kv_length, guess = total_tokens(op, at, new_length)
   local work = attention(op, {
     query = query,
     key = key,
@@ -178,11 +186,15 @@ local function multi_head_cost(op, at)
     batch = query:dim(1),
     heads = count,
     q_length = query:dim(2),
-    kv_length = api.sum(past_length, new_length),
+    kv_length = kv_length,
     head_size = head_size,
     value_size = value_size,
     causal = attribute.flag(op, "unidirectional"),
   })
+  if is_buffer(op, at) then
+    caches.update_in_place(op, work, at.past, 2)
+    caches.update_in_place(op, work, at.past + 1, 3)
+  end
   work.inaccurate = guess
   return work
 end

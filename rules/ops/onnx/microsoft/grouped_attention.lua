@@ -2,6 +2,7 @@
 local api = require("opcost.rules")
 local attention = require("families.attention")
 local attribute = require("ops.onnx.common.attribute")
+local caches = require("ops.onnx.common.caches")
 local dims = require("shapes.dims")
 local measure = require("families.operands")
 local operands = require("ops.onnx.common.operands")
@@ -10,7 +11,7 @@ local shapes = require("shapes.shapes")
 local groups = require("ops.onnx.microsoft.groups")
 
 local rules = api.new { dialect = "onnx", domain = "com.microsoft" }
-local input, output, like, shape_of = operands.input, operands.output, operands.like, operands.shape_of
+local input, like, shape_of = operands.input, operands.like, operands.shape_of
 
 local PAST_KEYS, PAST_VALUES = 4, 5 -- the inputs
 local PRESENT_KEYS, PRESENT_VALUES = 2, 3 -- the outputs
@@ -18,11 +19,13 @@ local PRESENT_KEYS, PRESENT_VALUES = 2, 3 -- the outputs
 ---The other inputs, which differ between the two ops.
 ---@class onnx.GroupedInputs
 ---@field total_length integer
+---@field lengths integer of each sequence
+---@field uncounted integer how many tokens those lengths leave out
 ---@field cosines integer which the sines follow
 ---@field bias integer? added to the scores; an op that cannot have one always has a mask
 
-local DENSE = { total_length = 7, cosines = 8, bias = 11 }
-local SPARSE = { total_length = 8, cosines = 10 }
+local DENSE = { total_length = 7, lengths = 6, uncounted = 1, cosines = 8, bias = 11 }
+local SPARSE = { total_length = 8, lengths = 9, uncounted = 0, cosines = 10 }
 
 ---A token reads one row of each table of angles.
 ---@param op opcost.Op
@@ -38,33 +41,40 @@ local function read_only_used_angles(op, work, cosines)
   work.read[cosines + 1] = bytes
 end
 
----A cache with room for every token is updated in place: only its filled part is read, and only new tokens are written.
----@param op opcost.Op
----@param work opcost.Work
-local function update_cache_in_place(op, work)
-  local geometry = assert(work.geometry)
-  local past = op:input(PAST_KEYS)
-  if not (past and op:output(PRESENT_VALUES)) or past:dim(3) < geometry.kv_length then return end
-  local token_bytes = measure.share(past.bytes, past:dim(3))
-  local old_bytes = token_bytes * math.max(geometry.kv_length - geometry.q_length, 0)
-  local new_bytes = api.product(token_bytes, geometry.q_length)
-  work.read[PAST_KEYS] = old_bytes
-  work.read[PAST_VALUES] = old_bytes
-  work.written = { [PRESENT_KEYS] = new_bytes, [PRESENT_VALUES] = new_bytes }
-  work.output_bytes = output(op).bytes
-end
-
+---The tokens of each sequence, old and new. `total_sequence_length` is only a bound on them: under a mask of fixed
+---length it is the cache's size, however empty the cache is.
 ---@param op opcost.Op
 ---@param at onnx.GroupedInputs
 ---@param new_length integer
----@return number tokens that are attended to
+---@return number[] lengths one for each sequence, or one for all
 ---@return string? guess
 local function total_tokens(op, at, new_length)
+  local lengths = caches.lengths(op:input(at.lengths), at.uncounted)
+  if lengths then return lengths end
   local stated = operands.known_scalar(op, at.total_length)
-  if stated then return math.max(stated, 0) end
   local past = op:input(PAST_KEYS)
-  if not past then return new_length end
-  return api.sum(past:dim(3), new_length), "total_sequence_length depends on data, and counts as past plus new"
+  if stated then
+    local is_cache_size = past and past:dim(3) == stated and stated > new_length
+    return { math.max(stated, 0) }, is_cache_size and caches.UNKNOWN_FILL or nil
+  end
+  if not past then return { new_length } end
+  return { api.sum(past:dim(3), new_length) }, "total_sequence_length depends on data, and counts as past plus new"
+end
+
+---A cache is updated in place if it has room for every token, or keeps only a window of them.
+---@param op opcost.Op
+---@param at onnx.GroupedInputs
+---@param lengths number[]
+---@return boolean
+local function is_buffer(op, at, lengths)
+  local past = op:input(PAST_KEYS)
+  if not past then return false end
+  if attribute.flag(op, "sliding_window_cache") then return true end
+  local longest = operands.known_scalar(op, at.total_length) or 0
+  for _, length in ipairs(lengths) do
+    longest = math.max(longest, length)
+  end
+  return past:dim(3) >= longest
 end
 
 ---@param op opcost.Op
@@ -75,7 +85,7 @@ local function grouped_cost(op, at)
   local batch, length, width = table.unpack(measure.dims(query, 3))
   local heads, kv_heads, in_first_input = groups.heads(op)
   local head_size = measure.share(width, in_first_input)
-  local kv_length, guess = total_tokens(op, at, length)
+  local lengths, guess = total_tokens(op, at, length)
   local work = attention(op, {
     query = query,
     key = op:input(2) or query,
@@ -85,7 +95,8 @@ local function grouped_cost(op, at)
     heads = heads,
     kv_heads = kv_heads,
     q_length = length,
-    kv_length = kv_length,
+    kv_lengths = lengths,
+    window = caches.local_window(op),
     head_size = head_size,
     causal = attribute.flag(op, "causal", true),
     softcap = attribute.number(op, "softcap", 0) ~= 0,
@@ -96,7 +107,10 @@ local function grouped_cost(op, at)
   work.inaccurate = guess
   work.read = {}
   read_only_used_angles(op, work, at.cosines)
-  update_cache_in_place(op, work)
+  if is_buffer(op, at, lengths) then
+    caches.update_in_place(op, work, PAST_KEYS, PRESENT_KEYS)
+    caches.update_in_place(op, work, PAST_VALUES, PRESENT_VALUES)
+  end
   return work
 end
 

@@ -2,6 +2,7 @@
 local api = require("opcost.rules")
 local attention = require("families.attention")
 local attribute = require("ops.onnx.common.attribute")
+local caches = require("ops.onnx.common.caches")
 local dims = require("shapes.dims")
 local measure = require("families.operands")
 local operands = require("ops.onnx.common.operands")
@@ -13,16 +14,24 @@ local input, output, like, shape_of = operands.input, operands.output, operands.
 
 ---@param op opcost.Op
 ---@param starts opcost.Tensor where each sequence starts, and where the last one ends
+---@return integer sequences, integer length
+local function even_sequences(op, starts)
+  local tokens = measure.dims(output(op), 2)[1]
+  local sequences = math.max(starts.elements - 1, 1)
+  return sequences, dims.ceil_divide(tokens, sequences)
+end
+
+---@param op opcost.Op
+---@param starts opcost.Tensor
 ---@param geometry table whatever differs from plain self-attention
 ---@return opcost.Work
 local function evenly_packed(op, starts, geometry)
-  local tokens, width = table.unpack(measure.dims(output(op), 2))
+  local width = measure.dims(output(op), 2)[2]
   geometry.key = geometry.key or op:input(2) or input(op, 1)
   geometry.value = geometry.value or op:input(3) or input(op, 1)
-  geometry.batch = math.max(starts.elements - 1, 1)
+  geometry.batch, geometry.q_length = even_sequences(op, starts)
   geometry.heads = attribute.count(op, "num_heads")
   geometry.head_size = measure.share(width, geometry.heads)
-  geometry.q_length = dims.ceil_divide(tokens, geometry.batch)
   geometry.kv_length = geometry.kv_length or geometry.q_length
   local work = attention(op, geometry)
   work.inaccurate = "the lengths of the sequences depend on data, and count as equal"
@@ -52,7 +61,7 @@ rules:op("PackedMultiHeadAttention", {
 })
 
 -- The caches are pools of blocks, [blocks, tokens, heads, size]. A sequence reads the blocks in its row of the table.
-local KEY_POOL, VALUE_POOL, STARTS, BLOCK_TABLE = 4, 5, 6, 8 -- the inputs
+local KEY_POOL, VALUE_POOL, STARTS, PAST_LENGTHS, BLOCK_TABLE = 4, 5, 6, 7, 8 -- the inputs
 
 rules:op("PagedAttention", {
   shape = function(op)
@@ -64,17 +73,25 @@ rules:op("PagedAttention", {
   cost = function(op)
     local pool, block_table = input(op, KEY_POOL), input(op, BLOCK_TABLE)
     local _, kv_heads = groups.heads(op)
+    local _, new_length = even_sequences(op, input(op, STARTS))
+    local lengths = caches.lengths(op:input(PAST_LENGTHS), new_length)
     local work = evenly_packed(op, input(op, STARTS), {
       kv_heads = kv_heads,
       kv_length = api.product(block_table:dim(-1), pool:dim(2)),
+      kv_lengths = lengths,
+      window = caches.local_window(op),
       causal = true,
     })
     local blocks = pool:dim(1)
-    local used_bytes = measure.share(pool.bytes, blocks) * math.min(block_table.elements, blocks)
+    local blocks_each = dims.ceil_divide(caches.tokens_read(work), math.max(pool:dim(2), 1))
+    local used_blocks = math.min(api.product(work.geometry.batch, blocks_each), block_table.elements, blocks)
+    local used_bytes = measure.share(pool.bytes, blocks) * used_blocks
     work.read = { [KEY_POOL] = used_bytes, [VALUE_POOL] = op:input(VALUE_POOL) and used_bytes or 0 }
     work.written = output(op).bytes
-    work.output_bytes = output(op).bytes
-    work.inaccurate = "the lengths of the sequences depend on data, and count as filling their blocks"
+    work.alias = { [2] = KEY_POOL, [3] = op:input(VALUE_POOL) and VALUE_POOL }
+    if not lengths then
+      work.inaccurate = "the lengths of the sequences depend on data, and count as filling their blocks"
+    end
     return work
   end,
 })

@@ -80,11 +80,16 @@ end
 ---@return opcost.Work
 function list_items.stack_cost(op) return through_list("concat", output(op)) end
 
----The cost of cutting an input into elements.
+---The cost of cutting a tensor into elements.
+---@param whole opcost.Tensor
+---@return opcost.Work
+function list_items.unstacking(whole) return through_list("split", whole) end
+
+---The cost rule of an op that so cuts an input.
 ---@param i integer
 ---@return fun(op: opcost.Op, ctx: opcost.Context): opcost.Work
 function list_items.unstack_cost(i)
-  return function(op) return through_list("split", input(op, i)) end
+  return function(op) return list_items.unstacking(input(op, i)) end
 end
 
 return list_items
