@@ -134,6 +134,13 @@ describe("a sequence", function()
     assert_rows(10 + 20, activations({ X }, WEIGHTS, nodes))
   end)
 
+  it("does so in a loop whose other shapes change", function()
+    local trip = { node("longer = Concat(ids, one)", { axis = 0 }), "more = SequenceInsert(list, x)" }
+    local growing = loop({ "one", "none" }, { "all", "y" }, { "ids: bool[?]", LIST[1] }, trip, { "longer", "more" })
+    local bytes = activations({ X }, { "trips: i64[]={200}", "one: bool[1]" }, { "none = SequenceEmpty()", growing })
+    assert.near(200 * ROW, bytes, 2 * ROW)
+  end)
+
   it("does not grow in a loop that erases as much as it inserts", function()
     local trip = { "more = SequenceInsert(list, x)", "fewer = SequenceErase(more, first)" }
     local nodes = { "two = SequenceConstruct(x, x)", loop({ "two" }, { "y" }, LIST, trip, { "fewer" }) }

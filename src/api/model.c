@@ -148,7 +148,7 @@ static void apply_change(void *argument) {
   case INPUT: oc_bind_matching_inputs(&model->bindings, c->tensor); break;
   case VALUE: oc_bind_value(&model->bindings, c->tensor); break;
   case FETCH: oc_bind_fetch(&model->bindings, c->name); break;
-  case DONATE: oc_bind_donation(&model->bindings, c->name); return;
+  case DONATE: oc_donate_matching_inputs(&model->bindings, c->name); return;
   case MEASURE: oc_add_measured_time(&model->measurements, c->name, c->number); return;
   case MEASURE_FILE: oc_read_measurements(&model->measurements, c->name); break;
   case MEASURE_BYTES: oc_read_measured_bytes(&model->measurements, c->bytes, c->name); break;

@@ -1,6 +1,5 @@
 #include "passes/bindings.h"
 
-#include <fnmatch.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -161,25 +160,12 @@ static _Noreturn void unknown_input(const oc_bindings *bindings, const char *nam
   oc_fail(guard_of(bindings), OPCOST_ERROR_ARGUMENT, "the model has no input '%s'%s", name, hint);
 }
 
-static void donate(oc_bindings *bindings, const oc_terminal *feed) {
-  const char *name = bindings->program->main->nodes.items[feed->edge.node].name;
-  oc_map_put(&bindings->donated, name, strlen(name), NULL);
-}
-
-void oc_bind_donation(oc_bindings *bindings, const char *pattern) {
+void oc_bind_donation(oc_bindings *bindings, const char *name) {
   const oc_program *program = bindings->program;
-  const oc_terminal *named = find_terminal(program->feeds.items, program->feeds.count, pattern);
-  if (named) {
-    donate(bindings, named);
-    return;
-  }
-  bool matched = false;
-  for (size_t i = 0; i < program->feeds.count; i++) {
-    if (fnmatch(pattern, feed_name(bindings, i), 0) != 0) continue;
-    donate(bindings, &program->feeds.items[i]);
-    matched = true;
-  }
-  if (!matched) unknown(bindings, "input", pattern, feed_name, program->feeds.count);
+  const oc_terminal *feed = find_terminal(program->feeds.items, program->feeds.count, name);
+  if (!feed) unknown(bindings, "input", name, feed_name, program->feeds.count);
+  const char *node = program->main->nodes.items[feed->edge.node].name;
+  oc_map_put(&bindings->donated, node, strlen(node), NULL);
 }
 
 /* A tensor that is about to be bound. */

@@ -40,7 +40,7 @@ oc_entry *oc_dim_entry(oc_bindings *bindings, const char *name); /* its entry of
 void oc_bind_dim(oc_bindings *bindings, const char *name, int64_t size);
 void oc_bind_input(oc_bindings *bindings, const opcost_tensor *input);
 void oc_bind_value(oc_bindings *bindings, const opcost_tensor *input);
-void oc_bind_donation(oc_bindings *bindings, const char *pattern);
+void oc_bind_donation(oc_bindings *bindings, const char *name);
 void oc_bind_fetch(oc_bindings *bindings, const char *name);
 
 /* NULL if nothing is said of that node of the main graph. */

@@ -42,3 +42,15 @@ void oc_bind_matching_inputs(oc_bindings *bindings, const opcost_tensor *input) 
     oc_fail(program->arena.guard, OPCOST_ERROR_ARGUMENT, "no input of %d dims matches '%s'",
             input->rank, input->name);
 }
+
+void oc_donate_matching_inputs(oc_bindings *bindings, const char *name) {
+  const oc_program *program = bindings->program;
+  if (!is_pattern(program, name)) {
+    oc_bind_donation(bindings, name);
+    return;
+  }
+  for (size_t i = 0; i < program->feeds.count; i++) {
+    const oc_terminal *feed = &program->feeds.items[i];
+    if (matches(feed, name)) oc_bind_donation(bindings, feed->name);
+  }
+}
