@@ -11,6 +11,7 @@ local loops = {}
 ---@field initial shapes.State
 ---@field step fun(state: shapes.State): shapes.State the state after one more trip
 ---@field test? fun(state: shapes.State): boolean? whether a trip follows that state; nil if it is not known
+---@field fits? fun(state: shapes.State): boolean for a `test` that is false where the body does not fit the state
 ---@field body? opcost.Graph this and the rest are for `loops.enter`
 ---@field condition? opcost.Graph one that runs before every trip and after the last
 ---@field arguments? fun(state: shapes.State): shapes.Tensor[] of those graphs; by default, the state
@@ -21,6 +22,7 @@ local loops = {}
 local MAX_ROUNDS = 32 -- of relaxing; each must lose some knowledge, and real loops need two or three
 local SAMPLE_TRIPS = 3 -- followed one by one before a counter is taken to be linear
 local MAX_FOLLOWED_TRIPS = 256 -- where no counter decides; each infers the whole body
+local FAR_TRIPS = 1 << 20 -- past any loop that is followed, and within any counter's dtype
 local MAX_TRIPS = 1 << 40
 
 ---A state that describes the carried tensors before every trip, and after the last.
@@ -112,6 +114,17 @@ local function search(loop, settled, counters, limit)
   return trips
 end
 
+---Whether the condition fails for counters far past any limit, as `i < n` does and `i ~= n` does not.
+---@param loop shapes.Loop
+---@param settled opcost.TensorSpec[]
+---@param counters shapes.Counter[]
+---@return boolean
+local function has_threshold(loop, settled, counters)
+  local far = state_after(settled, counters, FAR_TRIPS)
+  if loop.fits and not loop.fits(far) then return false end
+  return loop.test(far) == false
+end
+
 ---How many trips the loop makes; nil if data decides.
 ---@param loop shapes.Loop
 ---@param settled opcost.TensorSpec[] from `loops.settle`
@@ -128,9 +141,11 @@ function loops.count(loop, settled, limit)
     if not goes_on then return trips end
     states[trips + 1] = state
     if trips == SAMPLE_TRIPS then
-      local found = search(loop, settled, find_counters(states), limit)
+      local counters = find_counters(states)
+      local found = search(loop, settled, counters, limit)
       -- A search can step over a test for equality, so a loop that may be short is still followed.
-      if found and (found ~= limit or found > MAX_FOLLOWED_TRIPS) then return found end
+      local is_sure = found and (found ~= limit or found > MAX_FOLLOWED_TRIPS or has_threshold(loop, settled, counters))
+      if is_sure then return found end
     end
     state = loop.step(state)
   end
@@ -279,26 +294,45 @@ local function enter_groups(ctx, loop, graph, groups, guess)
   end
 end
 
----Makes the loop's graphs part of the estimate. Where the shapes change from trip to trip, each trip counts with its own.
+---The trips in groups that do the same work, and the state after the last trip.
+---@param ctx opcost.Context
+---@param loop shapes.Loop
+---@param settled opcost.TensorSpec[]
+---@param trips integer
+---@param guess string?
+---@return shapes.TripGroup[], shapes.State
+local function group_trips(ctx, loop, settled, trips, guess)
+  if trips > 0 and varies(ctx, loop, loop.body, settled) then
+    local function digest(state) return ctx:digest(loop.body, arguments_of(loop, state)) end
+    local groups, final = progress.follow(loop, digest, settled, trips)
+    return groups, final or loop.step(settled)
+  end
+  local all_alike = { { state = settled, trip = 1, times = trips } }
+  if guess then return all_alike, loop.step(settled) end
+  return all_alike, steady_final(loop, settled, trips)
+end
+
+---The state after a loop that may stop on any trip: it fits them all, and assumes the sizes of the last.
+---@param settled opcost.TensorSpec[]
+---@param final shapes.State
+---@return shapes.State
+local function uncertain_final(settled, final)
+  local state = table.move(final, 1, #final, 1, {})
+  for i, tensor in ipairs(settled) do
+    state[i] = is_sized(tensor) and tensor or tensors.assuming(tensor, final[i])
+  end
+  return state
+end
+
+---Makes the loop's graphs part of the estimate. Where the shapes change, each trip counts with its own.
 ---@param ctx opcost.Context
 ---@param loop shapes.Loop with a `body`
 ---@param settled opcost.TensorSpec[] from `loops.settle`
 ---@param trips integer
----@param guess string? why the trip count is a guess. The carried tensors then only assume their final sizes
+---@param guess string? why the trip count is a guess
 ---@return shapes.State # after the last trip
 function loops.enter(ctx, loop, settled, trips, guess)
-  local body = assert(loop.body)
-  local groups, final = { { state = settled, trip = 1, times = trips } }, nil
-  if trips > 0 and varies(ctx, loop, body, settled) then
-    local function digest(state) return ctx:digest(body, arguments_of(loop, state)) end
-    groups, final = progress.follow(loop, digest, settled, trips)
-    final = final or loop.step(settled)
-  elseif guess then
-    final = loop.step(settled)
-  else
-    final = steady_final(loop, settled, trips)
-  end
-
+  local groups, final = group_trips(ctx, loop, settled, trips, guess)
   if loop.condition then
     local tests = { { state = settled, trip = 1, times = trips + 1 } }
     if #groups > 1 and varies(ctx, loop, loop.condition, settled) then
@@ -307,15 +341,9 @@ function loops.enter(ctx, loop, settled, trips, guess)
     end
     enter_groups(ctx, loop, loop.condition, tests, guess)
   end
-  enter_groups(ctx, loop, body, groups, guess)
-
-  if not guess then return final end
-  local uncertain = table.move(final, 1, #final, 1, {})
-  for i, tensor in ipairs(settled) do
-    local is_open = not is_sized(tensor)
-    uncertain[i] = is_open and tensors.assuming(tensor, final[i]) or tensor
-  end
-  return uncertain
+  enter_groups(ctx, loop, loop.body, groups, guess)
+  if guess then return uncertain_final(settled, final) end
+  return final
 end
 
 return loops

@@ -9,8 +9,22 @@ local selections = {}
 local MAX_DEPTH = 12 -- ops between a router and the selection; exporters put about six there
 local ROUNDING = 1e-6 -- of an element: what a product of shares may be off by
 
----What a dialect's ops do to a mask or to a router's indices, by op type.
----@alias shapes.MaskRoles table<string, "top"|"arg"|"keep"|"pick"|"split"|"equal"|"one_hot"|"scatter"|"positive"|"any"|"and"|"not">
+---What an op does to a router's indices, or to a mask.
+---@alias shapes.MaskRole
+---| "top" # its second output is the indices of the largest scores
+---| "arg" # it gives the index of the largest score
+---| "equal" # it compares indices with an expert's number
+---| "one_hot"
+---| "scatter" # it writes into zeros, at the indices in its second input
+---| "keep" # it casts or rearranges
+---| "pick" # it takes the part that its second input names
+---| "split"
+---| "positive" # it compares with its second input, which keeps a mask if that is 0
+---| "any" # it reduces
+---| "and"
+---| "not"
+
+---@alias shapes.MaskRoles table<string, shapes.MaskRole> by op type
 
 ---@class shapes.Mask
 ---@field share number of its elements that are not zero
@@ -67,7 +81,10 @@ end
 local function compared(op, roles)
   for side = 1, 2 do
     local experts = count_experts(op, side, roles)
-    if experts and experts > 0 then return { share = 1 / experts, experts = experts, expert = integer_input(op, 3 - side) } end
+    local other_side = 3 - side
+    if experts and experts > 0 then
+      return { share = 1 / experts, experts = experts, expert = integer_input(op, other_side) }
+    end
   end
 end
 

@@ -129,11 +129,11 @@ function options.add_model(parser)
   local added = {
     dim = parser:option("--dim", "Bind a symbolic dim to a size, or to a formula such as past+1.")
       :argname("NAME=N"):count("*"):convert(options.setting("--dim", "batch=8", size_or_formula)),
-    input = parser:option("--input", "Set an input's shape: 2x3x224x224, Nx3 with --dim N=2, or scalar. "
+    input = parser:option("--input", "Set a tensor's shape: 2x3x224x224, Nx3 with --dim N=2, or scalar. "
       .. "NAME may be a pattern, such as 'past_*'.")
       :argname("NAME=SHAPE"):count("*")
       :convert(options.setting("--input", "image=1x3x224x224 or step=scalar", shape)),
-    value = parser:option("--value", "Set an input's value."):argname("NAME=V[,V...]"):count("*")
+    value = parser:option("--value", "Set a tensor's value."):argname("NAME=V[,V...]"):count("*")
       :convert(options.setting("--value", "size=224,224", values)),
     fetch = parser:option("--fetch", "Estimate only what this tensor or node needs."):argname("NAME"):count("*"),
     donate = parser:option("--donate", "Free this input after its last use. A name may have wildcards: 'past*'.")

@@ -74,7 +74,8 @@ local function sizes_note(start, sizes)
   if #sizes == 0 then return nil end
   local parts = {}
   for i = 1, math.min(#sizes, MOST_SIZES) do parts[i] = described(sizes[i]) end
-  if #sizes > MOST_SIZES then parts[#parts + 1] = ("and %d more, which --format json lists"):format(#sizes - MOST_SIZES) end
+  local others = #sizes - MOST_SIZES
+  if others > 0 then parts[#parts + 1] = ("and %d more, which --format json lists"):format(others) end
   return ("%s %s."):format(start, table.concat(parts, "; "))
 end
 

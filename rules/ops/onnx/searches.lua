@@ -87,7 +87,9 @@ rules:op("NonZero", {
     local found = nonzero(x)
     local coordinates = x.rank or -1
     if coordinates == 0 then coordinates = -1 end -- runtimes disagree on how many a scalar has
-    if not found then return selections.sized("int64", { coordinates, -1 }, 2, selections.expected(op, 1, MASK_ROLES)) end
+    if not found then
+      return selections.sized("int64", { coordinates, -1 }, 2, selections.expected(op, 1, MASK_ROLES))
+    end
     local result = indices { coordinates, #found }
     if x.rank == 1 then result.value = found end
     return result

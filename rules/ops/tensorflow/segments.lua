@@ -166,7 +166,8 @@ rules:op("DynamicPartition", {
     local count = operands.output_count(op, "num_partitions")
     local parts = {}
     for i = 1, count do
-      parts[i] = selections.sized(input(op, 1).dtype, shapes.join({ -1 }, row), 1, selections.even_part(rows, count, i - 1))
+      local share = selections.even_part(rows, count, i - 1)
+      parts[i] = selections.sized(input(op, 1).dtype, shapes.join({ -1 }, row), 1, share)
     end
     return table.unpack(parts)
   end,

@@ -1,6 +1,7 @@
 -- Control flow in TensorFlow 1's form, of Switch and Merge ops. Both sides of a Switch get its tensor; the
 -- annotations, whose code is in dataflow/, say how often each side runs.
 local costs = require("ops.tensorflow.common.costs")
+local dims = require("shapes.dims")
 local free = require("families.free")
 local operands = require("ops.tensorflow.common.operands")
 local tensors = require("shapes.tensors")
@@ -32,7 +33,11 @@ rules:op({ "Merge", "RefMerge" }, {
     for _, tensor in ipairs(op.inputs) do
       if not tensor.absent then table.insert(present, tensor) end
     end
-    return tensors.relax_all(present), { dtype = "int32", shape = {} }
+    local merged = tensors.relax_all(present)
+    -- Where the inputs' sizes differ, those of the first count: in a loop, those of the first trip.
+    local is_open = merged.shape and dims.product(merged.shape) < 0
+    if is_open then merged.assumed = { shape = tensors.assumed(present[1]).shape } end
+    return merged, { dtype = "int32", shape = {} }
   end,
   cost = function(op) return free.view(op, { op:input(1) and 1 }) end,
 })

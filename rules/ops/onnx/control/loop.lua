@@ -50,6 +50,7 @@ local function loop_of(ctx, body, initial)
     arguments = arguments,
     first_carried = FIRST_CARRIED,
     step = function(state) return next_state(state, ctx:infer(body, arguments(state))) end,
+    fits = function(state) return ctx:try(body, arguments(state)) ~= nil end,
     test = function(state)
       -- A search may try a trip beyond the last, whose shapes need not fit.
       local outputs = ctx:try(body, arguments(state))

@@ -6,6 +6,7 @@ local tensors = require("shapes.tensors")
 local lengths = {}
 
 local MAX_STAGES = 64 -- of a pipeline, between a batch and the loop over it
+local ENDLESS = -1 -- a length, as TensorFlow writes it
 
 ---The value of a scalar input, such as a dataset's length; nil if it is unknown.
 ---@param op opcost.Op
@@ -24,11 +25,16 @@ function lengths.of(op, i)
   if length and length >= 0 then return length end
 end
 
----A rule for an op that takes a dataset and a count.
+---@param length integer?
+---@return opcost.TensorSpec
+function lengths.handle(length) return { dtype = "variant", shape = {}, value = length and { length } } end
+
+---A rule for an op that takes a dataset and a count, and leaves an endless dataset endless.
 ---@param length_of fun(length: integer, count: integer, op: opcost.Op): integer?
 ---@return fun(op: opcost.Op): integer?
 local function with_count(length_of)
   return function(op)
+    if integer(op, 1) == ENDLESS then return ENDLESS end
     local length, count = lengths.of(op, 1), integer(op, 2)
     return length and count and length_of(length, count, op)
   end
@@ -48,23 +54,31 @@ end)
 ---@param op opcost.Op
 ---@return integer?
 local function taken(op)
-  local length, count = lengths.of(op, 1), integer(op, 2)
-  if not count then return nil end
+  local length, count = integer(op, 1), integer(op, 2)
+  if not (length and count) then return nil end
   if count < 0 then return length end
-  if length then return math.min(length, count) end
-  -- The dataset may be shorter, unless it repeats for ever.
-  local source = op:producer(1)
-  if source and source.type == "RepeatDataset" and integer(source, 2) == -1 then return count end
+  if length == ENDLESS then return count end
+  return math.min(length, count)
+end
+
+---A dataset of unknown length is taken not to be empty.
+---@param op opcost.Op
+---@return integer?
+local function repeated(op)
+  local length, count = integer(op, 1), integer(op, 2)
+  if length == 0 or count == 0 then return 0 end
+  if length == ENDLESS or (count and count < 0) then return ENDLESS end
+  return length and count and dims.multiply(length, count)
 end
 
 ---@param op opcost.Op
 ---@return integer?
 local function shortest(op)
-  local least = math.maxinteger
+  local least = ENDLESS
   for i in ipairs(op.inputs) do
-    local length = lengths.of(op, i)
+    local length = integer(op, i)
     if not length then return nil end
-    least = math.min(least, length)
+    if least == ENDLESS or (length ~= ENDLESS and length < least) then least = length end
   end
   return least
 end
@@ -83,9 +97,7 @@ lengths.RULES = {
   end,
   BatchDatasetV2 = batched,
   PaddedBatchDatasetV2 = batched,
-  RepeatDataset = with_count(function(length, count)
-    if count >= 0 then return dims.multiply(length, count) end
-  end),
+  RepeatDataset = repeated,
   TakeDataset = taken,
   SkipDataset = with_count(function(length, count) return count < 0 and 0 or math.max(length - count, 0) end),
   ShardDataset = with_count(function(length, shards, op)
@@ -102,47 +114,44 @@ for _, op_type in ipairs {
   "OptionsDataset", "ModelDataset", "OptimizeDatasetV2", "FinalizeDataset",
 } do
   ONE_FOR_ONE[op_type] = true
-  lengths.RULES[op_type] = function(op) return lengths.of(op, 1) end
+  lengths.RULES[op_type] = function(op) return integer(op, 1) end
 end
 
 local MAPS = { MapDataset = true, ParallelMapDatasetV2 = true }
 local RESELECTS = { RepeatDataset = true, TakeDataset = true, SkipDataset = true, ShardDataset = true }
 
----@class tensorflow.Batches
----@field rows? integer of a full batch; nil if the elements are no batches of a known size
----@field last_rows? integer of the last batch; nil unless it is certain that all the others are full
-
 ---@param batch opcost.Op the op that batches
 ---@param reselected boolean a later op repeats or drops batches
----@return tensorflow.Batches
-local function batches_of(batch, reselected)
-  local rows, length = integer(batch, 2), lengths.of(batch, 1)
-  if not rows or rows <= 0 then return {} end
-  local all_full = drops_remainder(batch) or (length and length % rows == 0)
-  if all_full then return { rows = rows, last_rows = rows } end
-  if reselected or not length then return { rows = rows } end
-  return { rows = rows, last_rows = length % rows }
+---@return integer? rows
+---@return integer? last_rows
+local function rows_of(batch, reselected)
+  local rows, length = integer(batch, 2), integer(batch, 1)
+  if not rows or rows <= 0 then return nil end
+  local all_full = drops_remainder(batch) or length == ENDLESS or (length and length % rows == 0)
+  if all_full then return rows, rows end
+  if reselected or not length then return rows end
+  return rows, length % rows
 end
 
 ---@param op opcost.Op
 ---@param i integer the input that is the dataset
----@return tensorflow.Batches
+---@return integer? rows of a full batch; nil unless the elements are batches of a known size
+---@return integer? last_rows of the last batch; nil unless it is certain that all the others are full
 function lengths.batches(op, i)
   local stage = op:producer(i)
   local reselected, mapped = false, false
   for _ = 1, MAX_STAGES do
-    if not stage then break end
+    if not stage then return nil end
     if lengths.RULES[stage.type] == batched then
-      local batches = batches_of(stage, reselected)
-      if mapped then batches.last_rows = nil end -- the function need not keep the rows
-      return batches
+      local rows, last_rows = rows_of(stage, reselected)
+      if mapped then return rows end -- the function need not keep the rows
+      return rows, last_rows
     end
-    if not (ONE_FOR_ONE[stage.type] or RESELECTS[stage.type] or stage.type == "Identity") then break end
+    if not (ONE_FOR_ONE[stage.type] or RESELECTS[stage.type] or stage.type == "Identity") then return nil end
     reselected = reselected or RESELECTS[stage.type] == true
     mapped = mapped or MAPS[stage.type] == true
     stage = stage:producer(1)
   end
-  return {}
 end
 
 return lengths

@@ -82,6 +82,19 @@ describe("a functional loop", function()
     assert.costs({ macs = 18, inaccurate = true }, run(loop(test, MULTIPLY)).totals)
   end)
 
+  it("counts each trip with its own shapes", function()
+    local step = { const("axis", "i32[]={0}"), "h = MatMul(x, w)", "y = ConcatV2(x, h, axis)" }
+    assert.costs({ macs = 9 * (2 + 4 + 8 + 16 + 32), inaccurate = false }, run(loop(below(5), step)).totals)
+  end)
+
+  it("names the input whose value would settle its trips", function()
+    local carried = { "i: i32[]", "n: i32[]" }
+    local step = body(carried, { const("one", "i32[]={1}"), "j = AddV2(i, one)" }, { "j", "n" })
+    local attrs = { cond = body(carried, { "go = Less(i, n)" }, { "go" }), body = step }
+    local nodes = { const("zero", "i32[]={0}"), node("y, m = While(zero, length)", attrs) }
+    assert.equal("length", kit.graph({ "length: i32[]" }, nodes, { "y" }).unknown_sizes[1].tensor)
+  end)
+
   it("follows a tensor that grows", function()
     local report = run(loop(below(5), { const("axis", "i32[]={0}"), "y = ConcatV2(x, x, axis)" }))
     assert.same({ 64, 3 }, report.outputs[1].shape)

@@ -61,6 +61,13 @@ local SUM_UP = graph({ "data: variant[]", "start: " .. X }, {
   }),
 }, { "sum" })
 
+local RUNNING_SUM = graph({ "data: variant[]={4}", "start: " .. X }, {
+  node("sums = ScanDataset(data, start)", {
+    f = graph({ "sum: " .. X, "x: " .. X }, { "y = AddV2(sum, x)" }, { "y", "y" }),
+    Tstate = { "float32" },
+  }),
+}, { "sums" })
+
 return kit.rows {
   call("PartitionedCall", merge(ONE_RESULT, { f = CHEAP })),
   call("StatefulPartitionedCall", merge(ONE_RESULT, { f = CHEAP })),
@@ -89,6 +96,8 @@ return kit.rows {
   loop("XlaWhile", FUNCTIONS),
   loop("WhileRegion", { region1 = BELOW_SEVEN, region2 = STEP }),
   { "ReduceDataset", graph = SUM_UP, gives = { X }, totals = { ops = 6 }, marked = true },
+  { "ScanDataset", graph = RUNNING_SUM, gives = { "variant[]" }, totals = { ops = 4 * 6 }, marked = true },
+  free { "TakeWhileDataset", { "variant[]" }, gives = { "variant[]" } },
 
   free { "ToBool", { X }, gives = { "bool[]={1}" } },
   free { { "Yield", "tf_executor:yield", "tf_executor:fetch", "tf_device:return" }, { X }, gives = {} },
