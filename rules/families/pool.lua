@@ -8,6 +8,7 @@ local product, sum = rules.product, rules.sum
 -- Operations for each element of a window, and for each result.
 local KINDS = {
   max = { p.compare, 0 },
+  sum = { p.add, 0 },
   average = { p.add, p.multiply },
   lp = { p.multiply + p.add, p.sqrt },
 }

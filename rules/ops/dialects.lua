@@ -2,6 +2,7 @@
 local rules = require("opcost.rules").new {}
 
 rules:index("ops.onnx.index", { dialect = "onnx" })
+rules:index("ops.stablehlo.index", { dialect = "stablehlo" })
 rules:include("ops.tensorflow")
 rules:index("ops.aten.index", { dialect = "aten" })
 

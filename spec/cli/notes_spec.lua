@@ -26,6 +26,23 @@ describe("the notes on what a user gave", function()
       folder:output(NET .. " --device card.lua"), 1, true)
   end)
 
+  for advice, op in pairs {
+    ["mlir_module()"] = '"tf.XlaCallModule"(%x) : (!m) -> !m',
+    ["experimental_get_compiler_ir"] = '"tf.PartitionedCall"(%x) {f = @same, _XlaMustCompile = true} : (!m) -> !m',
+    ["This program is sharded"] = 'sdy.sharding_constraint %x <mesh<["a"=2]>, [{"a"}]> : !m',
+  } do
+    it("on what XLA has yet to do say: " .. advice, function()
+      folder:write("xla.mlir", ([[
+        !m = tensor<4xf32>
+        func.func private @same(%%x: !m) -> !m { return %%x : !m }
+        func.func @main(%%x: !m) -> !m {
+          %%0 = %s
+          return %%0 : !m
+        }]]):format(op))
+      assert.matches(advice, folder:output("estimate xla.mlir"), 1, true)
+    end)
+  end
+
   it("say when an op record lacks its dialect", function()
     folder:write("op.jsonl", '{"op": "BiasAdd"}')
     assert.matches('"dialect":%s"tensorflow"', folder:output("ops op.jsonl"))

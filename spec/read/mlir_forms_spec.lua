@@ -24,7 +24,11 @@ local function plain(value)
   return copy
 end
 
-local function attrs_of(text) return plain(node_of(text).attrs) end
+local function attrs_of(text)
+  local attrs = plain(node_of(text).attrs)
+  attrs.result_types = nil
+  return attrs
+end
 
 local MESH = { axes = { { name = "x", size = 2 }, { name = "y", size = 4 } } }
 
@@ -86,8 +90,7 @@ describe("The short form", function()
   end)
 
   it("of a known op keeps a keyword that its table lacks", function()
-    local node = node_of "%0 = stablehlo.iota dim = 1, step = 2 : !m"
-    assert.same({ iota_dimension = 1, step = 2 }, node.attrs)
+    assert.same({ iota_dimension = 1, step = 2 }, attrs_of "%0 = stablehlo.iota dim = 1, step = 2 : !m")
   end)
 
   it("of a reduce lists its inputs before their initial values, in the op and in its region", function()

@@ -6,6 +6,7 @@ local units = require("opcost.report.units")
 local unknowns = require("opcost.report.unknowns")
 local unused = require("opcost.report.unused")
 local wording = require("opcost.report.words")
+local xla_notes = require("opcost.report.xla")
 
 local notes = {}
 
@@ -125,6 +126,7 @@ function notes.gaps(figures, view)
   gaps[#gaps + 1] = mismatched_note(summary.mismatched_measurements)
   gaps[#gaps + 1] = variables_note(summary.unbound_dims, view.model)
   for _, note in ipairs(unknowns.notes(summary, view.model)) do gaps[#gaps + 1] = note end
+  for _, note in ipairs(xla_notes(figures, view.model)) do gaps[#gaps + 1] = note end
   gaps[#gaps + 1] = unruled_note(summary.unruled_ops, view)
   return gaps
 end

@@ -60,7 +60,11 @@ end
 ---@param name string
 ---@return fun(op: opcost.Op, ctx: opcost.Context): opcost.Work
 function calls.cost(name)
-  return function(op) return calls.work(op.attrs[name]) end
+  return function(op)
+    local work = calls.work(op.attrs[name])
+    if op.attrs._XlaMustCompile then work.inaccurate = work.inaccurate or "XLA compiles the function" end
+    return work
+  end
 end
 
 return calls

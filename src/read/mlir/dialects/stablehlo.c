@@ -195,8 +195,7 @@ static oc_tensor read_type(oc_mlir *in, const char *mnemonic) {
   return oc_mlir_handle(in, strcmp(mnemonic, "token") == 0 ? OC_RESOURCE : OC_SEQUENCE);
 }
 
-static void unpack_dimension_numbers(const oc_mlir *in, const oc_node *node, oc_fields *attrs) {
-  (void)node;
+static void unpack_dimension_numbers(const oc_mlir *in, oc_fields *attrs) {
   oc_fields unpacked = {0};
   for (size_t i = 0; i < attrs->count; i++) {
     oc_field field = attrs->items[i];
@@ -208,13 +207,28 @@ static void unpack_dimension_numbers(const oc_mlir *in, const oc_node *node, oc_
   *attrs = unpacked;
 }
 
+/* Only its type says what a `reshape` or a `convert` makes, and rules see no declared types. */
+static void add_result_types(const oc_mlir *in, const oc_node *node, oc_fields *attrs) {
+  oc_attr_list types = {0};
+  for (size_t i = 0; i < node->output_count; i++) {
+    const oc_attr *type = oc_tensor_attr(oc_mlir_pool(in), node->declared[i].tensor);
+    *OC_PUSH(in->scratch, types) = type;
+  }
+  if (types.count) oc_mlir_add_field(in, attrs, "result_types", oc_mlir_list(in, &types));
+}
+
+static void complete_attrs(const oc_mlir *in, const oc_node *node, oc_fields *attrs) {
+  unpack_dimension_numbers(in, attrs);
+  add_result_types(in, node, attrs);
+}
+
 const oc_mlir_dialect oc_mlir_stablehlo = {.name = "stablehlo",
                                            .forms = stablehlo_forms,
                                            .read_attr = read_attr,
                                            .read_type = read_type,
-                                           .complete_attrs = unpack_dimension_numbers};
+                                           .complete_attrs = complete_attrs};
 
 const oc_mlir_dialect oc_mlir_chlo = {.name = "chlo",
                                       .forms = chlo_forms,
                                       .read_attr = read_attr,
-                                      .complete_attrs = unpack_dimension_numbers};
+                                      .complete_attrs = complete_attrs};

@@ -1,6 +1,6 @@
 /* StableHLO and CHLO. Either form of an op gives the attributes that the specification names: the
  * fields of a `dimension_numbers` are attributes themselves, and a case of an enumeration is text.
- */
+ * The attribute `result_types` lists the types that the op declares. */
 #ifndef OC_MLIR_DIALECTS_STABLEHLO_H
 #define OC_MLIR_DIALECTS_STABLEHLO_H
 

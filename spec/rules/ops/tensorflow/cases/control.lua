@@ -72,6 +72,8 @@ return kit.rows {
   call("PartitionedCall", merge(ONE_RESULT, { f = CHEAP })),
   call("StatefulPartitionedCall", merge(ONE_RESULT, { f = CHEAP })),
   call("LegacyCall", { f = CHEAP }),
+  { "XlaCallModule", { "f32[2,3]" }, { Tout = { "float32" }, Sout = { require("opcost.spec").tensor("f32[2,5]") } },
+    gives = { "f32[2,5]" }, ops = 0, read = 6 * 4, written = 10 * 4, marked = true },
   call("XlaLaunch", { ["function"] = CHEAP, Tconstants = {}, Nresources = 0, Tresults = { "float32" } }),
   call("BatchFunction", merge(ONE_RESULT, {
     f = CHEAP, Tcaptured = {}, num_batch_threads = 1, max_batch_size = 2, batch_timeout_micros = 0,

@@ -23,7 +23,14 @@ local VOLUME_MACS = VOLUME_RESULTS * (2 * 3 * 2 * 3)
 local BIAS_AND_RELU = { fused_ops = { "BiasAdd", "Relu" }, num_args = 1 }
 local PAD_BY_ONE = "i32[4,2]={0,0,1,1,1,1,0,0}"
 
+-- XLA's message for NHWC images and an HWIO filter, and its strides, padding, two dilations and groups.
+local XLA_LAYOUT = {
+  dimension_numbers = "\x18\x02\x20\x03\x32\x02\x00\x01\x40\x03\x50\x03\x5a\x02\x01\x02\x62\x02\x01\x02",
+}
+local XLA_INPUTS = { IMAGE, FILTER, "i32[2]={2,2}", "i32[2,2]={0,0,0,0}", "i32[2]={1,1}", "i32[2]={1,1}", "i32[]={1}" }
+
 return kit.rows {
+  { { "XlaConv", "XlaConvV2" }, XLA_INPUTS, XLA_LAYOUT, gives = { RESULT }, macs = MACS, ops = 0 },
   { { "Conv2D", "Conv" }, { IMAGE, FILTER }, WINDOW,
     gives = { RESULT }, macs = MACS, ops = 0, read = (378 + 90) * 4, written = RESULTS * 4 },
   { "Conv2D", { IMAGE, FILTER }, merge(WINDOW, { padding = "SAME" }),

@@ -19,4 +19,9 @@ return kit.rows {
   { "Einsum", { "f32[7,4,3]", B }, { equation = "...j,jk->...k" },
     gives = { "f32[7,4,5]" }, macs = 7 * 4 * 5 * 3, when = "with an ellipsis" },
   { "Einsum", { A }, { equation = "ij->i" }, gives = { "f32[2]" }, macs = 0, ops = 6, when = "as a sum" },
+
+  -- The message says: contract axes 2 and 1, and batch axes 0 and 0.
+  { { "XlaDot", "XlaDotV2" }, { "f32[4,2,3]", "f32[4,3,5]" },
+    { dimension_numbers = "\x0a\x01\x02\x12\x01\x01\x1a\x01\x00\x22\x01\x00" },
+    gives = { "f32[4,2,5]" }, macs = 4 * 2 * 5 * 3, ops = 0 },
 }

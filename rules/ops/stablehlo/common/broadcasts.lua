@@ -1,0 +1,38 @@
+-- StableHLO spells out every broadcast, where other dialects leave it to the elementwise op. So that both cost the
+-- same, a broadcast that only such ops read is a view, and they read its source.
+local scalars = require("ops.stablehlo.common.scalars")
+
+local broadcasts = {}
+
+local TYPES = { broadcast = true, broadcast_in_dim = true, dynamic_broadcast_in_dim = true }
+
+---@param op opcost.Op?
+---@return boolean
+local function is_broadcast(op) return op ~= nil and op.domain == "stablehlo" and TYPES[op.type] == true end
+
+---Whether no op needs the broadcast's result in memory.
+---@param op opcost.Op
+---@return boolean
+function broadcasts.is_implicit(op)
+  local consumers = op:consumers()
+  for _, consumer in ipairs(consumers) do
+    local is_elementwise = scalars[consumer.domain .. ":" .. consumer.type]
+    if not (is_elementwise or is_broadcast(consumer)) then return false end
+  end
+  return #consumers > 0
+end
+
+---The tensor that an input repeats, or else the input itself.
+---@param op opcost.Op
+---@param position integer
+---@return opcost.Tensor
+function broadcasts.source(op, position)
+  local source, producer = op.inputs[position], op:producer(position)
+  while producer and is_broadcast(producer) do
+    source = producer.inputs[1]
+    producer = producer:producer(1)
+  end
+  return source
+end
+
+return broadcasts
