@@ -43,20 +43,20 @@ describe("A symbol of a .pt2 file", function()
     bound:set_input("x1", { 21 })
     assert.same({ 30 }, result(bound))
     bound:set_input("x1", { 20 })
-    assert.error_matches(function() result(bound) end, "dim 0 is Add(Mul(2, n), 1), which cannot be 20", 1, true)
+    assert.error_matches(function() result(bound) end, "dim 0 of x1 cannot be 20: it is Add(Mul(2, n), 1)", 1, true)
   end)
 
   it("cannot have two sizes", function()
     local bound = model({ { N }, { N } }, { N })
     bound:set_input("x1", { 5 })
     bound:set_input("x2", { 6 })
-    assert.error_matches(function() result(bound) end, "'x2': dim 0 is n, which is 5 elsewhere, so it cannot be 6")
+    assert.error_matches(function() result(bound) end, "dim 0 of x2 cannot be 6: it is n, which is 5 elsewhere")
   end)
 
   it("is needed to change a size", function()
     local bound = square()
     bound:set_input("x1", { 4, 5 })
-    assert.error_matches(function() result(bound) end, "dim 1 was exported as 3, so it cannot be 5")
+    assert.error_matches(function() result(bound) end, "dim 1 of x1 cannot be 5: it was exported as 3")
   end)
 
   it("cannot make a size negative", function()
@@ -77,6 +77,16 @@ describe("A symbol of a .pt2 file", function()
     assert.same({ 5 }, result(bound))
     bound:set_input("x1", { 100 })
     assert.same({ 101 }, result(bound))
+  end)
+
+  it("is bound by the value of an int argument", function()
+    local program = exports.probe { 3 }
+    program.inputs[2], program.ints = { as_sym_int = { as_name = "copies" } }, { copies = N }
+    program.tensors.y = { N, 3 }
+    local bound = files.read(exports.archive(program))
+    assert.matches("n=4 (copies)", notes(bound), 1, true)
+    bound:set_value("copies", { 6 })
+    assert.same({ 6, 3 }, result(bound))
   end)
 
   it("keeps its size through a rewrite", function()

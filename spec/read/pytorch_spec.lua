@@ -39,9 +39,19 @@ describe("A .pt2 archive", function()
     assert.same({ 2, 3 }, summary((bytes:gsub("abcd", "ABCD"))).outputs[1].shape)
   end)
 
+  it("may have its graph past 4 GiB of weights", function()
+    local path = os.tmpname()
+    finally(function() os.remove(path) end)
+    local OFFSET = 5 << 30
+    local file = assert(io.open(path, "wb"))
+    file:write("PK\3\4"):seek("set", OFFSET) -- the hole takes no room on the disk
+    file:write(exports.zip({ { "a/models/model.json", JSON } }, OFFSET)):close()
+    assert.same({ 2, 3 }, files.open(path):estimate():summary().outputs[1].shape)
+  end)
+
   it("is refused wherever it is cut", function()
     local bytes = exports.zip { { "a/models/model.json", JSON } }
-    for size = 60, #bytes - 22 do assert.matches("truncated or damaged", files.refusal(bytes:sub(1, size))) end
+    for size = 60, #bytes - 42 do assert.matches("truncated or damaged", files.refusal(bytes:sub(1, size))) end
   end)
 
   it("is refused if its graph is damaged", function()

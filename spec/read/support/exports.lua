@@ -14,20 +14,33 @@ local function crc32(bytes)
   return crc ~ 0xFFFFFFFF
 end
 
--- Each entry is { path, bytes }, and may state another `size`. Local headers have no sizes, as from torch 2.8.
-function exports.zip(entries)
-  local VERSION, SIZES_FOLLOW = 20, 8
+local VERSION, SIZES_FOLLOW, ZIP64_TAG, IN_ZIP64 = 45, 8, 1, 0xFFFFFFFF
+
+local function zip64_end(count, directory_size, directory_offset)
+  local RECORD_BYTES = 44
+  return "PK\6\6"
+    .. string.pack("<I8I2I2I8I8I8I8I8", RECORD_BYTES, VERSION, VERSION, 0, count, count, directory_size, directory_offset)
+    .. "PK\6\7" .. string.pack("<I4I8I4", 0, directory_offset + directory_size, 1)
+    .. "PK\5\6" .. string.pack("<I4I2I2I4I4I2", 0, count, count, directory_size, IN_ZIP64, 0)
+end
+
+-- As from torch 2.8: zip64's end records, and no sizes in local headers. Each entry is { path, bytes }, and may state
+-- another `size`. `start` is where these bytes will lie in their file.
+function exports.zip(entries, start)
+  start = start or 0
   local body, directory = "", ""
   for _, entry in ipairs(entries) do
     local path, bytes = table.unpack(entry)
-    local start = string.pack("<I2I2I2I4", VERSION, SIZES_FOLLOW, 0, 0)
+    local offset = start + #body
+    local extra = offset > IN_ZIP64 and string.pack("<I2I2I8", ZIP64_TAG, 8, offset) or ""
+    local head = string.pack("<I2I2I2I4", VERSION, SIZES_FOLLOW, 0, 0)
     local sizes = string.pack("<I4I4I4", crc32(bytes), #bytes, entry.size or #bytes)
-    directory = directory .. "PK\1\2" .. string.pack("<I2", VERSION) .. start .. sizes
-      .. string.pack("<I2I2I2I2I2I4I4", #path, 0, 0, 0, 0, 0, #body) .. path
-    body = body .. "PK\3\4" .. start .. ("\0"):rep(#sizes) .. string.pack("<I2I2", #path, 0) .. path .. bytes
+    directory = directory .. "PK\1\2" .. string.pack("<I2", VERSION) .. head .. sizes
+      .. string.pack("<I2I2I2I2I2I4I4", #path, #extra, 0, 0, 0, 0, math.min(offset, IN_ZIP64)) .. path .. extra
+    body = body .. "PK\3\4" .. head .. ("\0"):rep(#sizes) .. string.pack("<I2I2", #path, 0) .. path .. bytes
       .. "PK\7\8" .. sizes
   end
-  return body .. directory .. "PK\5\6" .. string.pack("<I4I2I2I4I4I2", 0, #entries, #entries, #directory, #body, 0)
+  return body .. directory .. zip64_end(#entries, #directory, start + #body)
 end
 
 -- A size is a number, or { formula, traced value }. In a formula, $name stands for a symbol.

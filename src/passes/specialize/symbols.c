@@ -8,7 +8,9 @@
 #include "passes/infer/formula.h"
 #include "passes/infer/sizes.h"
 
-/* One dim of an input. */
+enum { NO_AXIS = -1 };
+
+/* One dim of an input, or an integer, whose axis is NO_AXIS. */
 typedef struct input_dim {
   const char *input;
   int axis;
@@ -72,6 +74,31 @@ static void list_input_dims(solver *s) {
   }
 }
 
+/* OC_UNKNOWN_DIM if none of these bindings gives it one. */
+static int64_t bound_integer(const oc_map *bindings, const char *name) {
+  for (size_t i = 0; i < bindings->entries.count; i++) {
+    const oc_input_binding *binding = bindings->entries.items[i]->pointer;
+    if (binding && binding->value.count == 1 && strcmp(binding->name, name) == 0)
+      return binding->value.items[0].integer;
+  }
+  return OC_UNKNOWN_DIM;
+}
+
+static void list_integers(solver *s) {
+  for (size_t i = 0; i < s->trace->integers.entries.count; i++) {
+    const oc_entry *integer = s->trace->integers.entries.items[i];
+    int64_t given = bound_integer(&s->bindings->inputs, integer->key);
+    if (given < 0) given = bound_integer(&s->bindings->inner, integer->key);
+    *OC_PUSH(s->arena, s->dims) =
+        (input_dim){integer->key, NO_AXIS, integer->constant, .given = given};
+  }
+}
+
+static const char *place_text(const solver *s, const input_dim *dim) {
+  if (dim->axis == NO_AXIS) return dim->input;
+  return oc_format(s->arena, "dim %d of %s", dim->axis, dim->input);
+}
+
 /* The file gives the traced values of formulas, and a symbol may never stand alone in one. */
 static void find_traced_sizes(solver *s) {
   const oc_map *formulas = &s->trace->formulas;
@@ -114,23 +141,24 @@ static void take_bindings(solver *s) {
 }
 
 static void check_input_dim(const solver *s, const input_dim *dim) {
-  oc_guard *guard = s->arena->guard;
   if (dim->given < 0) return;
-  if (!dim->formula && dim->given != dim->fixed)
-    oc_fail(guard, OPCOST_ERROR_ARGUMENT,
-            "input '%s': dim %d was exported as %" PRId64 ", so it cannot be %" PRId64
-            "; export the model again with that size, or with dynamic_shapes",
-            dim->input, dim->axis, dim->fixed, dim->given);
-  int64_t size = OC_UNKNOWN_DIM;
-  if (!dim->formula || (oc_evaluate_dim(&size, dim->formula, &s->sizes) && size == dim->given))
-    return;
-  if (find(&s->trace->symbols, dim->formula))
-    oc_fail(guard, OPCOST_ERROR_ARGUMENT,
-            "input '%s': dim %d is %s, which is %" PRId64 " elsewhere, so it cannot be %" PRId64,
-            dim->input, dim->axis, dim->formula, size, dim->given);
-  oc_fail(guard, OPCOST_ERROR_ARGUMENT,
-          "input '%s': dim %d is %s, which cannot be %" PRId64 " with the other sizes", dim->input,
-          dim->axis, dim->formula, dim->given);
+  int64_t size = dim->fixed;
+  bool has_size = !dim->formula || oc_evaluate_dim(&size, dim->formula, &s->sizes);
+  if (has_size && size == dim->given) return;
+
+  oc_arena *arena = s->arena;
+  const char *why = NULL;
+  if (!dim->formula)
+    why = oc_format(arena,
+                    "it was exported as %" PRId64
+                    "; export the model again with that size, or with dynamic_shapes",
+                    size);
+  else if (find(&s->trace->symbols, dim->formula))
+    why = oc_format(arena, "it is %s, which is %" PRId64 " elsewhere", dim->formula, size);
+  else
+    why = oc_format(arena, "it is %s, which cannot come to that", dim->formula);
+  oc_fail(arena->guard, OPCOST_ERROR_ARGUMENT, "%s cannot be %" PRId64 ": %s", place_text(s, dim),
+          dim->given, why);
 }
 
 /* ---- What is assumed ---- */
@@ -152,8 +180,7 @@ static void assume_size(solver *s, listing *list, const char *symbol, int64_t si
   const char *separator = list->count > 1 ? ", " : "";
   list->text = oc_format(s->arena, "%s%s%s=%" PRId64, list->text, separator, symbol, size);
   const input_dim *place = first_place_of(s, symbol);
-  if (place)
-    list->text = oc_format(s->arena, "%s (dim %d of %s)", list->text, place->axis, place->input);
+  if (place) list->text = oc_format(s->arena, "%s (%s)", list->text, place_text(s, place));
 }
 
 static void add_note(const solver *s, oc_notes *notes, const listing *list, const char *before,
@@ -168,7 +195,7 @@ static void add_note(const solver *s, oc_notes *notes, const listing *list, cons
 /* The group of a dim that is just a symbol. NULL for any other dim. */
 static oc_entry *group_of(oc_map *groups, const solver *s, const input_dim *dim) {
   const oc_entry *traced = dim->formula ? find(&s->traced, dim->formula) : NULL;
-  if (!traced) return NULL;
+  if (!traced || dim->axis == NO_AXIS) return NULL;
   const int64_t key[] = {traced->number, dim->axis};
   bool added = false;
   oc_entry *group = oc_map_put(groups, key, sizeof key, &added);
@@ -224,6 +251,7 @@ oc_map oc_symbol_sizes(oc_arena *arena, const oc_bindings *bindings, oc_notes *n
   solver s = {arena,           bindings,      bindings->program->trace, .sizes = empty,
               .traced = empty, .alike = {""}, .as_traced = {""}};
   list_input_dims(&s);
+  list_integers(&s);
   find_traced_sizes(&s);
 
   take_bound_dims(&s);

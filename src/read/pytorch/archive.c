@@ -9,7 +9,8 @@
 
 #include "base/limits.h"
 
-enum { LONGEST_PATH = 1024 /* bytes; the rest of an entry's path is ignored */ };
+/* In bytes. The rest of an entry's path or extra field is ignored. */
+enum { LONGEST_PATH = 1024, LONGEST_EXTRA_FIELD = 256 };
 
 static const char OLD_GRAPH[] = "serialized_exported_program.json";
 static const char DEFAULT_PROGRAM[] = "model";
@@ -18,13 +19,16 @@ typedef struct entry {
   const char *path;
   const char *program; /* that it is the graph of, or NULL */
   unz64_file_pos position;
-  uint64_t size; /* unpacked */
+  uint64_t size;       /* unpacked */
+  uint64_t far_offset; /* of its header, if that takes more than 32 bits; else 0 */
 } entry;
 
 struct oc_pt2_archive {
   oc_arena *arena;
   oc_file *file;
-  uint64_t offset; /* in the file, where minizip reads next */
+  uint64_t offset;     /* in the file, where minizip reads next */
+  uint64_t far_offset; /* of the entry that is being read */
+  uint64_t shift;      /* see seek_stream() */
   unzFile zip;
   OC_LIST(entry) entries; /* those in JSON */
   bool is_compiled;       /* it has AOTInductor's output */
@@ -51,10 +55,14 @@ static ZPOS64_T tell_stream(void *context, void *stream) {
   return ((const oc_pt2_archive *)context)->offset;
 }
 
+/* minizip 1.1 misses the 64-bit offset of an entry past 4 GiB, and seeks to the placeholder for it.
+ * The file is then shifted, so that the entry lies there. */
 static long seek_stream(void *context, void *stream, ZPOS64_T offset, int origin) {
   (void)stream;
   oc_pt2_archive *archive = context;
   uint64_t size = oc_file_size(archive->file);
+  if (archive->far_offset && offset == UINT32_MAX) archive->shift = archive->far_offset - offset;
+  if (origin == ZLIB_FILEFUNC_SEEK_SET) offset += archive->shift;
   if (origin == ZLIB_FILEFUNC_SEEK_CUR) offset += archive->offset;
   if (origin == ZLIB_FILEFUNC_SEEK_END) offset += size;
   if (offset > size) return -1;
@@ -92,18 +100,40 @@ static const char *program_of(oc_arena *arena, const char *path) {
   return oc_copy_text(arena, name, strlen(name) - strlen(".json"));
 }
 
+static uint64_t little_endian(const uint8_t *bytes, size_t count) {
+  uint64_t number = 0;
+  while (count--) number = number << 8 | bytes[count];
+  return number;
+}
+
+/* The extra field is records of a tag, a size and data. That of zip64 has only the numbers that
+ * need it, and so just the offset for an entry within our limit. */
+static uint64_t far_offset_in(oc_bytes_view extra) {
+  enum { ZIP64_TAG = 1, HEADER_BYTES = 4 };
+  while (extra.size >= HEADER_BYTES + sizeof(uint64_t)) {
+    if (little_endian(extra.data, 2) == ZIP64_TAG)
+      return little_endian(extra.data + HEADER_BYTES, sizeof(uint64_t));
+    size_t record_bytes = HEADER_BYTES + little_endian(extra.data + 2, 2);
+    extra = oc_after(extra, oc_first(extra, record_bytes).size);
+  }
+  return 0;
+}
+
 /* False if the directory is damaged. */
 static bool list_current_entry(oc_pt2_archive *archive) {
   char path[LONGEST_PATH + 1] = "";
   unz_file_info64 about;
-  if (unzGetCurrentFileInfo64(archive->zip, &about, path, LONGEST_PATH, NULL, 0, NULL, 0) != UNZ_OK)
-    return false;
+  uint8_t extra[LONGEST_EXTRA_FIELD] = {0};
+  int status = unzGetCurrentFileInfo64(archive->zip, &about, path, LONGEST_PATH, extra,
+                                       sizeof extra, NULL, 0);
+  if (status != UNZ_OK) return false;
   if (strstr(path, "/data/aotinductor/")) archive->is_compiled = true;
   if (!matches(file_name(path), "*.json")) return true;
   entry *added = OC_PUSH(archive->arena, archive->entries);
   added->path = oc_copy_text(archive->arena, path, strlen(path));
   added->program = program_of(archive->arena, path);
   added->size = about.uncompressed_size;
+  added->far_offset = far_offset_in((oc_bytes_view){extra, sizeof extra});
   return unzGetFilePos64(archive->zip, &added->position) == UNZ_OK;
 }
 
@@ -186,7 +216,10 @@ oc_pt2_archive *oc_pt2_open(oc_arena *arena, oc_file *file, const char *program)
 }
 
 /* minizip stops at the size that the directory states, and checks the CRC on closing. */
-static bool unpack(char *out, unzFile zip, const entry *wanted) {
+static bool unpack(char *out, oc_pt2_archive *archive, const entry *wanted) {
+  unzFile zip = archive->zip;
+  archive->far_offset = wanted->far_offset;
+  archive->shift = 0;
   if (unzGoToFilePos64(zip, &wanted->position) != UNZ_OK) return false;
   if (unzOpenCurrentFile(zip) != UNZ_OK) return false;
   int count = unzReadCurrentFile(zip, out, (unsigned)wanted->size);
@@ -194,7 +227,7 @@ static bool unpack(char *out, unzFile zip, const entry *wanted) {
 }
 
 typedef struct parsing {
-  const oc_pt2_archive *archive;
+  oc_pt2_archive *archive;
   const entry *entry;
   const oc_json *result;
 } parsing;
@@ -207,7 +240,7 @@ static void parse_entry(void *argument) {
             OC_MAX_ARCHIVED_JSON >> 20);
   char *text = OC_NEW(arena, char, job->entry->size + 1);
   errno = 0;
-  bool is_sound = unpack(text, job->archive->zip, job->entry);
+  bool is_sound = unpack(text, job->archive, job->entry);
   check_memory(arena->guard);
   if (!is_sound)
     oc_fail(arena->guard, OPCOST_ERROR_INPUT,
@@ -215,7 +248,7 @@ static void parse_entry(void *argument) {
   job->result = oc_json_parse(arena, text, job->entry->size);
 }
 
-static const oc_json *read_json(const oc_pt2_archive *archive, const entry *wanted) {
+static const oc_json *read_json(oc_pt2_archive *archive, const entry *wanted) {
   parsing job = {archive, wanted, NULL};
   oc_within_file(archive->arena->guard, wanted->path, parse_entry, &job);
   return job.result;

@@ -38,7 +38,6 @@ static void add_weight(oc_pt2_graph *in, const oc_json *spec, const char *name) 
 static void add_user_input(oc_pt2_graph *in, const char *name) {
   oc_program *program = in->reader->program;
   uint32_t node = oc_pt2_add_source(in, OC_INPUT, name);
-  /* A dynamic int is bound through its symbol. */
   if (oc_pt2_value_named(in, name)->scalar_type != OC_UNKNOWN) return;
   oc_terminal feed = {.name = in->graph->nodes.items[node].name, .edge = {node, 0}};
   *OC_PUSH(&program->arena, in->graph->inputs) = node;
@@ -79,6 +78,18 @@ static void read_outputs(oc_pt2_graph *in, const oc_json *signature) {
   }
 }
 
+static void list_integers(const oc_pt2_graph *in) {
+  for (size_t i = 0; i < in->values.entries.count; i++) {
+    const oc_entry *entry = in->values.entries.items[i];
+    const oc_pt2_value *value = entry->pointer;
+    if (value->scalar_type != OC_INT64 || value->edge.node == OC_NONE) continue;
+    const oc_json *expression = oc_json_find(value->record, "as_expr", OC_JSON_OBJECT);
+    if (!expression) continue;
+    const char *formula = oc_pt2_formula(in->reader, expression);
+    oc_map_put(&in->reader->trace->integers, entry->key, entry->size, NULL)->constant = formula;
+  }
+}
+
 static void read_largest_sizes(oc_trace *trace, const oc_json *json) {
   const oc_json *ranges = oc_json_find(json, "range_constraints", OC_JSON_OBJECT);
   for (uint32_t i = 0; ranges && i < ranges->count; i++) {
@@ -92,7 +103,7 @@ static void read_largest_sizes(oc_trace *trace, const oc_json *json) {
 static oc_pt2_reader new_reader(const oc_reading *reading) {
   oc_program *program = reading->program;
   oc_trace *trace = OC_NEW(&program->arena, oc_trace, 1);
-  trace->symbols.arena = trace->formulas.arena = &program->arena;
+  trace->symbols.arena = trace->formulas.arena = trace->integers.arena = &program->arena;
   program->trace = trace;
   program->typed = true;
   return (oc_pt2_reader){.program = program,
@@ -121,5 +132,6 @@ void oc_read_pt2(oc_reading *reading) {
   read_outputs(&in, signature);
   oc_pt2_keep_unread_nodes(&in);
   oc_pt2_count_ties_once(&reader, archive);
+  list_integers(&in);
   read_largest_sizes(reader.trace, json);
 }
