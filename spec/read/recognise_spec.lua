@@ -60,6 +60,7 @@ describe("A file that is no model", function()
     ["line 2: the text is not UTF%-8"] = '{"op": "A"}\n{"op": "caf\xE9"}',
     ["line 2: not plain text: it has control characters, such as 0x1B"] = 'node {\n name: "\27[32ma" }',
     ["column 7: .* got a no%-break space"] = 'node {\u{A0}name: "a" }',
+    ["XLA HLO text; save lowered"] = "HloModule jit_f, is_scheduled=true",
     ["an xz file; unpack it"] = "\xFD7zXZ\0",
     ["a tar archive"] = "m.onnx" .. ("\0"):rep(251) .. "ustar",
     ["zip archive"] = ZIP .. "notes.txt",
