@@ -10,6 +10,7 @@ from typing import Any, TypedDict
 Path = str | os.PathLike[str]
 Paths = Path | Sequence[Path]
 Names = str | Sequence[str]
+WhatIf = Names | Mapping[str, Any]  # "adamw", or {"optimizer": "adamw", ...}; lists are for a sweep
 
 
 class _Shared(TypedDict, total=False):
@@ -20,6 +21,9 @@ class _Shared(TypedDict, total=False):
     fetch: Names | None
     donate: Names | None
     rewrites: Paths | None
+    precision: WhatIf | None
+    train: WhatIf | None
+    parallel: WhatIf | None
     signature: str | None
     tag: Names | None
 

@@ -51,6 +51,18 @@ describe("--rewrite", function()
     assert.matches(",7880,", text, 1, true) -- twice the work, but for the 400 ns that the weights take to read
   end)
 
+  it("makes an axis of a parameter with several values", function()
+    local sweep = folder:json("sweep " .. Folder.NET .. " --rewrite drop.lua:op=Relu,Conv")
+    assert.same({ op = "Relu" }, sweep.points[1].rewrites)
+    assert.equal(5940 - 2 * 900, sweep.points[1].totals.time_ns)
+    assert.equal(5940, sweep.points[2].totals.time_ns)
+  end)
+
+  it("refuses several values outside a sweep", function()
+    local result = folder:run("estimate " .. Folder.NET .. " --rewrite drop.lua:op=Relu,Mul")
+    assert.matches("only 'opcost sweep' takes several values of 'op'", result.err, 1, true)
+  end)
+
   it("fails with the node and the line", function()
     folder:write("bad.lua", "return function(graph)\n  graph:remove(graph:nodes()[1])\nend")
     local result = folder:run("estimate " .. Folder.NET .. " --rewrite bad.lua")

@@ -14,11 +14,12 @@ local selection = require("opcost.report.selection")
 local spreadsheet = require("opcost.report.spreadsheet")
 local units = require("opcost.report.units")
 local usage = require("opcost.cli.usage")
+local what_if = require("opcost.cli.what_if")
 
 local SHOWN = 10
 
 -- After --vs these start afresh. Any other list goes on from what came before.
-local REPLACED = { "rules", "fetch", "rewrite", "tag", "measured" }
+local REPLACED = { "rules", "fetch", "tag", "measured", table.unpack(what_if.KEYS) }
 
 ---The action of --vs: what is parsed so far describes the old side.
 ---@param args table
@@ -55,7 +56,7 @@ end
 ---@param args table
 ---@return string # the settings, which a report does not record. Of two with one name, the later holds
 local function settings_of(args)
-  local words, places = {}, {}
+  local words, places = what_if.words(args), {}
   for _, option in ipairs { "dim", "input", "value", "set" } do
     for _, setting in ipairs(args[option]) do
       local id = option .. setting.name
@@ -116,10 +117,10 @@ end
 ---@param args table
 ---@return boolean whether an option says how to estimate
 local function sets_anything(args)
-  for _, key in ipairs { "rules", "set", "dim", "input", "value", "fetch", "donate", "rewrite", "measured" } do
+  for _, key in ipairs { "rules", "set", "dim", "input", "value", "fetch", "donate", "measured" } do
     if args[key][1] then return true end
   end
-  return args.device ~= nil or args.overlap ~= nil
+  return args.device ~= nil or args.overlap ~= nil or #what_if.requests(args) > 0
 end
 
 ---@param word string
@@ -192,6 +193,7 @@ return {
   examples = {
     "opcost diff float32.onnx float16.onnx --dim batch=8",
     "opcost diff model.onnx --device h100 --vs --device h200",
+    "opcost diff model.onnx --dim batch=32 --vs --precision float16",
     "opcost diff baseline.json model.onnx --fail-above 5%",
   },
 

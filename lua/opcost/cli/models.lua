@@ -2,6 +2,7 @@
 local files = require("opcost.cli.files")
 local output = require("opcost.cli.output")
 local usage = require("opcost.cli.usage")
+local what_if = require("opcost.cli.what_if")
 
 local models = {}
 
@@ -131,7 +132,7 @@ function models.bind(model, args, peers)
   for _, input in ipairs(args.value or {}) do model:set_value(input.name, input.value) end
   for _, name in ipairs(args.fetch or {}) do model:fetch(name) end
   for _, name in ipairs(args.donate or {}) do model:donate(name) end
-  for _, rewrite in ipairs(args.rewrite or {}) do model:rewrite(rewrite.source, rewrite.params) end
+  for _, request in ipairs(what_if.requests(args)) do what_if.apply(model, request) end
   if args.measured then measure(model, args.measured) end
   return model
 end

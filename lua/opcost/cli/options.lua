@@ -2,6 +2,7 @@
 local opcost = require("opcost")
 local output = require("opcost.cli.output")
 local usage = require("opcost.cli.usage")
+local what_if = require("opcost.cli.what_if")
 
 local options = {}
 
@@ -107,22 +108,7 @@ function options.new_engine(args)
   return engine
 end
 
----An argparse converter for FILE or FILE:NAME=VALUE,NAME=VALUE. The rewrite gives each value its type.
----@param word string
----@return { source: string, params: table<string, string> }?, string?
-local function rewrite(word)
-  local source, settings = word:match("^(.-):([%a_][%w_]*=.*)$")
-  if not source then return { source = word, params = {} } end
-  local params = {}
-  for setting in settings:gmatch("[^,]+") do
-    local name, value = setting:match("^([%a_][%w_]*)=(.*)$")
-    if not name then return nil, ("--rewrite: expected a form such as mine.lua:bits=8, got '%s'"):format(word) end
-    params[name] = value
-  end
-  return { source = source, params = params }
-end
-
----Adds --dim, --input, --value, --fetch, --donate, --rewrite, --signature and --tag.
+---Adds --dim, --input, --value, --fetch, --donate, --signature, --tag, and those that ask for a rewrite.
 ---@param parser table
 ---@return table<string, table> options by name, for a command that changes one
 function options.add_model(parser)
@@ -138,13 +124,12 @@ function options.add_model(parser)
     fetch = parser:option("--fetch", "Estimate only what this tensor or node needs."):argname("NAME"):count("*"),
     donate = parser:option("--donate", "Free this input after its last use. A name may have wildcards: 'past*'.")
       :argname("NAME"):count("*"),
-    rewrite = parser:option("--rewrite", "Change the graph with a Lua rewrite, whose parameters may follow its name.")
-      :argname("FILE[:NAME=V,...]"):count("*"):convert(rewrite),
-    signature = parser:option("--signature", "A SavedModel's signature, or one of a .pt2 file's programs."):argname("NAME"),
+    signature = parser:option("--signature", "A SavedModel's signature, or one of a .pt2 file's programs.")
+      :argname("NAME"),
     tag = parser:option("--tag", "A tag of a SavedModel's graph."):argname("TAG"):count("*"),
   }
-  parser:group("Model", added.dim, added.input, added.value, added.fetch, added.donate, added.rewrite,
-    added.signature, added.tag)
+  parser:group("Model", added.dim, added.input, added.value, added.fetch, added.donate, added.signature, added.tag)
+  what_if.add_options(parser)
   return added
 end
 

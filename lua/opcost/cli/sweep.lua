@@ -1,4 +1,4 @@
--- opcost sweep: one model, loaded once, at every combination of some devices, parameters and dims.
+-- opcost sweep: one model, loaded once, at every combination of some devices, rewrites, parameters and dims.
 local Figures = require("opcost.report.figures")
 local json = require("opcost.json")
 local notes = require("opcost.report.notes")
@@ -6,18 +6,21 @@ local models = require("opcost.cli.models")
 local options = require("opcost.cli.options")
 local output = require("opcost.cli.output")
 local ranges = require("opcost.cli.ranges")
+local rewrite_axes = require("opcost.cli.rewrite_axes")
 local sweep_report = require("opcost.report.sweep")
 local system = require("opcost.system")
 local units = require("opcost.report.units")
 local usage = require("opcost.cli.usage")
+local what_if = require("opcost.cli.what_if")
 
 ---@class opcost.Axis
----@field kind "device"|"params"|"dims"
+---@field kind "device"|"rewrites"|"params"|"dims"
 ---@field name string
 ---@field values (string|number)[]
 
 ---@class opcost.Point
 ---@field device string
+---@field rewrites? table<string, string|number>
 ---@field params table<string, number>
 ---@field dims table<string, integer>
 ---@field totals? table
@@ -26,15 +29,18 @@ local usage = require("opcost.cli.usage")
 ---@field memory_bytes? integer the device's
 ---@field fits? boolean
 ---@field not_calibrated? boolean
+---@field rewrite_notes? string[]
 
 ---@param args table
+---@param rewrites opcost.RewriteAxes
 ---@return opcost.Axis[] the slowest first, since a change of device is the most expensive
-local function axes_of(args)
+local function axes_of(args, rewrites)
   local axes, devices = {}, {}
   for _, list in ipairs(args.device) do
     for name in list:gmatch("[^,]+") do devices[#devices + 1] = name end
   end
   if #devices > 0 then axes[1] = { kind = "device", name = "device", values = devices } end
+  table.move(rewrites.axes, 1, #rewrites.axes, #axes + 1, axes)
   for _, group in ipairs { { "params", args.set }, { "dims", args.dim } } do
     local seen = {}
     for _, setting in ipairs(group[2]) do
@@ -83,11 +89,13 @@ end
 ---@param model opcost.Model
 ---@param axes opcost.Axis[]
 ---@param shapes { dim: opcost.Setting[], input: opcost.Setting[] } as the model has them
+---@param rewrites opcost.RewriteAxes
 ---@return fun(index: integer): string estimates a point, changing only what differs from the last, and gives it as JSON
-local function estimator(engine, model, axes, shapes)
+local function estimator(engine, model, axes, shapes, rewrites)
   local current = {} -- each axis's value
   local device = engine:device()
   local SETTERS = {
+    rewrites = function(name, value) rewrites.move(model, name, value) end,
     params = function(name, value) engine:set_param(name, value) end,
     dims = function(name, value)
       for _, dim in ipairs(shapes.dim) do
@@ -115,6 +123,7 @@ local function estimator(engine, model, axes, shapes)
     point.device = summary.device
     point.totals = summary.totals
     point.unitless = summary.unitless or nil
+    point.rewrite_notes = summary.rewrite_notes
     point.not_calibrated = summary.not_calibrated
     point.memory_bytes = device.memory_bytes
     if point.memory_bytes and not point.unitless then point.fits = point.totals.peak_bytes <= point.memory_bytes end
@@ -122,6 +131,7 @@ local function estimator(engine, model, axes, shapes)
   return function(index)
     local values = values_at(axes, index)
     local point = { params = json.object {}, dims = json.object {} }
+    if #rewrites.axes > 0 then point.rewrites = {} end
     for a, axis in ipairs(axes) do
       if axis.kind ~= "device" then point[axis.kind][axis.name] = values[a] end
     end
@@ -182,6 +192,7 @@ return {
   examples = {
     "opcost sweep resnet50.onnx --dim batch=1..4096:x2 --device h100,h200",
     "opcost sweep bert.onnx --dim batch=1,8,32 --dim seq=128..512:128 -o sweep.csv",
+    "opcost sweep llama.pt2 --precision bfloat16,fp8 --parallel tensor=1..8:x2",
   },
 
   define = function(parser)
@@ -198,10 +209,12 @@ return {
   end,
 
   run = function(args)
-    local axes = axes_of(args)
+    local rewrites = rewrite_axes.of(args)
+    local axes = axes_of(args, rewrites)
     local count = count_points(axes)
     local device = axes[1].kind == "device" and axes[1].values[1]
     local fixed = setmetatable({ device = device, set = {}, dim = {} }, { __index = args })
+    for _, key in ipairs(what_if.KEYS) do fixed[key] = {} end
     for i, dim in ipairs(args.dim) do
       fixed.dim[i] = { name = dim.name, value = dim.value }
       if type(dim.value) == "table" then fixed.dim[i].value = dim.value[1] end
@@ -209,7 +222,9 @@ return {
     local engine = options.new_engine(fixed)
     if device then check_devices(engine, axes[1], args) end
     local model = models.open(engine, args.model, fixed)
-    local estimate = estimator(engine, model, axes, fixed)
+    for _, rewrite in ipairs(args.rewrite) do output.spare(args.output, { rewrite.source }) end
+    rewrites.start(model)
+    local estimate = estimator(engine, model, axes, fixed, rewrites)
     local points = first_points(count, estimate)
     local done = #points
     if points[done].error then error(failure_of(axes, points), 0) end

@@ -7,6 +7,7 @@ local units = require("opcost.report.units")
 local report = {}
 
 local MOST_LIMITS = 12
+local CSV_PREFIXES = { dims = "dim:", params = "set:", rewrites = "rewrite:" }
 local TIMED_FIELDS = { "time_ns", "compute_ns", "memory_ns", "intermediate_ns", "ops", "macs", "read_bytes",
   "written_bytes", "peak_bytes", "peak_activation_bytes" }
 
@@ -113,6 +114,7 @@ local function close_with_notes(page, sweep)
   for _, limit in ipairs(limits) do page:say(limit) end
   for _, note in ipairs(sweep.notes) do once(note) end
   for _, point in ipairs(sweep.points) do
+    for _, note in ipairs(point.rewrite_notes or {}) do once(note) end
     if point.not_calibrated then once(point.device .. " is not calibrated: its times come from a datasheet.") end
     if point.totals and point.totals.inaccurate then once("~ marks a guess; 'opcost estimate' says why.") end
   end
@@ -169,7 +171,7 @@ function report.csv(out, sweep)
   local fields, axes = { "device" }, {}
   for _, axis in ipairs(sweep.axes) do
     if axis.kind ~= "device" then
-      fields[#fields + 1] = (axis.kind == "dims" and "dim:" or "set:") .. axis.name
+      fields[#fields + 1] = CSV_PREFIXES[axis.kind] .. axis.name
       axes[fields[#fields]] = axis
     end
   end

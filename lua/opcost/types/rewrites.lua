@@ -10,6 +10,7 @@
 ---@field run opcost.RewriteFunction
 ---@field description? string
 ---@field params? table<string, any> each parameter's default, which also gives its type
+---@field choices? table<string, any[]> by parameter: the only values that it takes
 ---@field stage? "precision"|"training"|"parallelism" one with none runs after those
 
 ---A name, a path, the rewrite itself, or a text with a name.

@@ -22,7 +22,13 @@ local rewrites = {}
 local STAGES = { precision = 1, training = 2, parallelism = 3 }
 local LAST_STAGE = 4
 
-local FIELDS = { description = "a string", stage = "a string", params = "a table", run = "a function" }
+local FIELDS = {
+  description = "a string",
+  stage = "a string",
+  params = "a table",
+  choices = "a table",
+  run = "a function",
+}
 local TRUTHS = { ["true"] = true, ["false"] = false, ["1"] = true, ["0"] = false }
 
 ---@param loader opcost.runtime.Loader
@@ -43,6 +49,16 @@ local function read(loader, source)
   return source, "(function)", "rewrite"
 end
 
+---@param text string such as "encoder+head"
+---@return string[]
+local function list_of(text)
+  local items = {}
+  for item in text:gmatch("[^+]+") do
+    items[#items + 1] = item
+  end
+  return items
+end
+
 ---A command line gives every value as text.
 ---@param value any
 ---@param default any
@@ -51,13 +67,28 @@ local function like_default(value, default)
   if type(value) == type(default) then return value end
   if type(default) == "boolean" then return TRUTHS[tostring(value):lower()] end
   if type(default) == "number" and type(value) == "string" then return tonumber(value) end
+  if type(default) == "table" and type(value) == "string" then return list_of(value) end
 end
 
 ---@param label string
----@param defaults table<string, any>
+---@param name string of a parameter
+---@param value any
+---@param choices any[]
+local function check_choice(label, name, value, choices)
+  for _, choice in ipairs(choices) do
+    if value == choice then return end
+  end
+  local message = "%s: parameter '%s' must be one of %s, not '%s'%s"
+  local nearest = native.suggest(tostring(value), choices)
+  native.fail("argument", message:format(label, name, table.concat(choices, ", "), value, nearest))
+end
+
+---@param label string
+---@param definition opcost.Rewrite
 ---@param given table<string, any>
 ---@return table<string, any>
-local function settle_params(label, defaults, given)
+local function settle_params(label, definition, given)
+  local defaults, choices = definition.params or {}, definition.choices or {}
   local params = tables.copy(defaults)
   for name, value in tables.pairs(given) do
     if defaults[name] == nil then
@@ -68,6 +99,7 @@ local function settle_params(label, defaults, given)
       local message = "%s: parameter '%s' must be a %s, not '%s'"
       native.fail("argument", message:format(label, name, type(defaults[name]), value))
     end
+    if choices[name] then check_choice(label, name, params[name], choices[name]) end
   end
   return params
 end
@@ -99,7 +131,7 @@ local function load_rewrite(loader, source, given)
     name = name,
     label = label,
     stage = stage_of(label, definition.stage),
-    params = settle_params(label, definition.params or {}, given),
+    params = settle_params(label, definition, given),
     run = definition.run,
   }
 end
