@@ -78,14 +78,19 @@ class Example:
         if spec is None or (place and _is_axes(spec)):
             return self._tree_map(lambda leaf: self._replace_leaf(leaf, spec or {}, place), value)
         if isinstance(spec, Mapping) and isinstance(value, Mapping):
-            for key in spec.keys() - value.keys():
-                known = ", ".join(map(str, value))
-                raise UsageError(f"dynamic_shapes: no '{key}' in {place or 'the arguments'}; there are {known}")
-            return {key: self._replace(item, spec.get(key), f"{place}.{key}".lstrip(".")) for key, item in value.items()}
+            return self._replace_in_dict(value, spec, place)
         if isinstance(spec, (tuple, list)) and isinstance(value, (tuple, list)) and len(spec) == len(value):
             items = [self._replace(item, spec[i], f"{place}[{i}]") for i, item in enumerate(value)]
             return getattr(value, "_make", type(value))(items)
         raise UsageError(f"dynamic_shapes: {place}: expected axes such as {{0: 'batch'}}, got {spec!r}")
+
+    def _replace_in_dict(self, items: Mapping[Any, Any], specs: Mapping[Any, Any], place: str) -> dict[Any, Any]:
+        for key in specs:
+            if key not in items:
+                known = ", ".join(map(str, items))
+                raise UsageError(f"dynamic_shapes: no '{key}' in {place or 'the arguments'}; there are {known}")
+        prefix = f"{place}." if place else ""
+        return {key: self._replace(item, specs.get(key), f"{prefix}{key}") for key, item in items.items()}
 
     def _replace_leaf(self, leaf: Any, spec: Any, place: str) -> Any:
         if not _is_array(leaf):

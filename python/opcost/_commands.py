@@ -29,15 +29,12 @@ def _is_path(source: object) -> bool:
     return isinstance(source, (str, os.PathLike))
 
 
-def _saved(report: Report) -> Model:
-    return Model("a report", report.text("json").encode())
-
-
 class _Run:
     """A command line in the making, and the session that holds its models."""
 
-    def __init__(self, command: str) -> None:
+    def __init__(self, command: str, options: Mapping[str, Any]) -> None:
         self.command = command
+        self.options(dict.fromkeys(options))  # a misspelt keyword should not wait for an export
         self.session = Session()
         self._example_dims: dict[str, int] = {}
 
@@ -54,7 +51,10 @@ class _Run:
             if _is_path(source):
                 names.append(os.fsdecode(source))
                 continue
-            model = _saved(source) if isinstance(source, Report) else export(source, args, kwargs, dynamic_shapes=shapes)
+            if isinstance(source, Report):
+                model = Model("a report", source.text("json").encode())
+            else:
+                model = export(source, args, kwargs, dynamic_shapes=shapes)
             name = model.name
             if name in paths + names:
                 name += f" ({len(names) + 1})"
@@ -69,12 +69,13 @@ class _Run:
                 raise TypeError(f"{self.command}() takes no '{keyword}'; the result has text() and save()")
         return _options.words(self.command, options)
 
-    def line(self, arguments: list[str], options: Mapping[str, Any]) -> list[str]:
-        """A dim that the options leave alone has the size that it had in the example."""
+    def line(self, arguments: list[str], options: Mapping[str, Any], vs: Mapping[str, Any] | None = None) -> list[str]:
+        """A dim that the options leave alone has the size that it had in the example. `inputs` may settle any."""
         given = options.get("dims") or {}
         if self._example_dims and isinstance(given, Mapping) and not options.get("inputs"):
             options = {**options, "dims": {**self._example_dims, **given}}
-        return [*self.options(options), "--", *arguments]
+        changes = [] if vs is None else ["--vs", *self.options(vs)]
+        return [*self.options(options), *changes, "--", *arguments]
 
 
 def estimate(
@@ -91,8 +92,7 @@ def estimate(
     `kwargs`, an ExportedProgram, an ONNX ModelProto, or a file's bytes. The other keywords are the options of
     `opcost estimate`, such as device="a100", rules="roofline", dims={"batch": 8} and inputs={"x": (8, 3, 224, 224)}.
     """
-    run = _Run("estimate")
-    run.options(options)  # a misspelt keyword should not wait for the export
+    run = _Run("estimate", options)
     line = run.line(run.names_of([model], args, kwargs, dynamic_shapes), options)
     return Report(run.session, run.session.json("estimate", *line), options)
 
@@ -109,7 +109,7 @@ def sweep(
 
     For example, dims={"batch": [1, 8, 64]} and device=["h100", "l4"]. The model is given as to `estimate`.
     """
-    run = _Run("sweep")
+    run = _Run("sweep", options)
     line = run.line(run.names_of([model], args, kwargs, dynamic_shapes), options)
     return Sweep(run.session, "sweep", line)
 
@@ -129,11 +129,8 @@ def diff(
     The options are for both sides, and those in `vs` change the new side: diff(model, vs={"device": "h200"}).
     """
     sides = [old] if new is None else [old, new]
-    run = _Run("diff")
-    line = run.line(run.names_of(sides, args, kwargs, dynamic_shapes), options)
-    if vs is not None:
-        end_of_options = line.index("--")
-        line[end_of_options:end_of_options] = ["--vs", *run.options(vs)]
+    run = _Run("diff", options)
+    line = run.line(run.names_of(sides, args, kwargs, dynamic_shapes), options, vs)
     return Diff(run.session, "diff", line)
 
 
@@ -146,11 +143,11 @@ def _measurements_line(run: _Run, data: tuple[Path, ...], options: Mapping[str, 
 
 def score(*data: Path, **options: Unpack[_keywords.Score]) -> Score:
     """Says how far the rules are from the measured times in some files."""
-    run = _Run("score")
+    run = _Run("score", options)
     return Score(run.session, "score", _measurements_line(run, data, options))
 
 
 def fit(*data: Path, **options: Unpack[_keywords.Fit]) -> Fit:
     """Fits the rules' parameters to the measured times in some files. output="mine.lua" writes the device."""
-    run = _Run("fit")
+    run = _Run("fit", options)
     return Fit(run.session, "fit", _measurements_line(run, data, {"quiet": True, **options}))

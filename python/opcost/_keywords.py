@@ -45,6 +45,7 @@ class Selection(TypedDict, total=False):
 class Listing(Selection, total=False):
     group: str | None
     depth: int | None
+    fold: bool | None
     verbose: bool
     live_at_peak: bool
 

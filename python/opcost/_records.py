@@ -75,18 +75,33 @@ class Node(_Figures):
 
 
 class Group(_Figures):
-    """The sums of some nodes, with every run of each."""
+    """The sums of some nodes, with every run of each. A scope's module class is group["class"]."""
 
     name: str
     nodes: int
     output_bytes: int
+    params: int
+    param_bytes: int
+    bound: str | None
+    repeats: int | None  # with fold=True
 
 
 Row = TypeVar("Row", bound=Record)
 
+# JSON has its fields in no useful order, and pandas shows only the first and last few columns.
+_FIRST_COLUMNS = ("name", "op", "scope", "class", "time_ns", "cost", "ops", "macs", "params", "value", "inaccurate")
+
 
 def preformatted(text: str) -> str:
     return f"<pre>{html.escape(text)}</pre>"
+
+
+def frame_of(records: Iterable[Record]) -> pandas.DataFrame:
+    import pandas
+
+    frame = pandas.DataFrame(list(records))
+    first = [column for column in _FIRST_COLUMNS if column in frame]
+    return frame[first + [column for column in frame if column not in first]]
 
 
 class Rows(list[Row]):
@@ -98,9 +113,7 @@ class Rows(list[Row]):
 
     def to_pandas(self) -> pandas.DataFrame:
         """A row for each item and a column for each field."""
-        import pandas
-
-        return pandas.DataFrame(list(self))
+        return frame_of(self)
 
     def __reduce__(self) -> tuple[type[list[Row]], tuple[list[Row]]]:
         return list, (list(self),)

@@ -65,14 +65,21 @@ class Report:
         nodes = self._session.json("write_report", "--format=json", *_options.words("listing", selection)).nodes
         return Rows(map(Node, nodes), functools.partial(self._session.text, *self._writing({**selection})))
 
-    def by(self, key: str = "op", depth: int | None = None, **selection: Unpack[Selection]) -> Rows[Group]:
-        """Sums for each op type, scope, module class and so on, the most expensive first. The keys are `--group`'s."""
+    def by(
+        self, key: str = "op", depth: int | None = None, fold: bool = False, **selection: Unpack[Selection]
+    ) -> Rows[Group]:
+        """Sums by "op", "scope", "class", "function", "family", "rule" or "device", the most expensive first.
+
+        A scope is cut to `depth` parts. With `fold`, repeated blocks are one group, such as layers.*.
+        """
         listing = {"group": key, "depth": depth, **selection}
+        if key == "scope" or fold:  # a table has other defaults than the rows, and must show the same
+            listing.update(depth=1 if depth is None else depth, fold=fold)
         groups = self._session.json("groups", *_options.words("listing", listing))
         return Rows(map(Group, groups), functools.partial(self._session.text, *self._writing(listing)))
 
     def explain(self, node: Node | str) -> Explanation:
-        """Takes a node, its name, the name of one of its outputs, or "#3" for the third."""
+        """Takes a node, its name, the name of one of its outputs, a scope, or "#3" for the third."""
         name = node if isinstance(node, str) else node.name
         explanation = Explanation(self._session.json("explain", name, "json"))
         explanation._table = self._session.text("explain", name, "table")

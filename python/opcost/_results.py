@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _options
 from ._errors import warn
-from ._records import Record, preformatted
+from ._records import Record, frame_of, preformatted
 from ._session import Session
 
 if TYPE_CHECKING:
@@ -81,6 +81,4 @@ class Fit(Result):
 
     def to_pandas(self) -> pandas.DataFrame:
         """A row for each parameter."""
-        import pandas
-
-        return pandas.DataFrame(self.params)
+        return frame_of(self.params)

@@ -3,6 +3,7 @@
 import contextlib
 import io
 import json
+import math
 import re
 import threading
 import zipfile
@@ -19,6 +20,7 @@ from torch.utils import _pytree as pytree
 from ._axes import Axes, DynamicShapes, Example, name_of
 from ._errors import ExportError, warn
 from ._models import Model
+from ._transformers import as_in_a_real_run
 
 # torch.export keeps its state in globals and puts fake weights into the module while it traces, so threads take turns.
 _EXPORTING = threading.RLock()
@@ -29,17 +31,25 @@ _LEAST_DYNAMIC_SIZE = 2
 _PLAIN_OUTPUTS = (torch.Tensor, torch.SymInt, torch.SymFloat, torch.SymBool, int, float, str, type(None))
 
 
-def _graph_json(program: ExportedProgram) -> str:
+def _ranges(program: ExportedProgram, names: Mapping[str, str]) -> dict[str, Any]:
+    """Where several symbols have one name, the narrowest range comes last and holds."""
+    ranges = serialize.serialize_range_constraints(program.range_constraints)
+    widest_first = sorted(ranges.items(), key=lambda item: item[1].max_val or math.inf, reverse=True)
+    return {names.get(symbol, symbol): bounds for symbol, bounds in widest_first}
+
+
+def _graph_json(program: ExportedProgram, names: Mapping[str, str]) -> str:
     """torch.export.save would also write the weights and the example, so this calls the part that writes the graph."""
     graph = serialize.GraphModuleSerializer(program.graph_signature, []).serialize(program.graph_module)
     document = schema.ExportedProgram(
         graph_module=graph,
         opset_version={},
-        range_constraints=serialize.serialize_range_constraints(program.range_constraints),
+        range_constraints=_ranges(program, names),
         schema_version=schema.SchemaVersion(*schema.SCHEMA_VERSION),
         torch_version=torch.__version__,
     )
-    return json.dumps(serialize._dataclass_to_dict(document), cls=serialize.EnumEncoder)
+    text = json.dumps(serialize._dataclass_to_dict(document), cls=serialize.EnumEncoder)
+    return re.sub(r"(?<=Symbol\(')\w+", lambda symbol: names.get(symbol[0], symbol[0]), text)
 
 
 def _without_vmap(program: ExportedProgram) -> ExportedProgram:
@@ -59,11 +69,12 @@ def _weights_json(program: ExportedProgram) -> str:
     return json.dumps({"config": config})
 
 
-def _archive(program: ExportedProgram, graph_json: str) -> bytes:
+def _archive(program: ExportedProgram, names: Mapping[str, str]) -> bytes:
+    """`names` replaces the symbols that PyTorch made up."""
     contents = io.BytesIO()
     with zipfile.ZipFile(contents, "w") as archive:
         archive.writestr("model/archive_format", "pt2")
-        archive.writestr("model/models/model.json", graph_json)
+        archive.writestr("model/models/model.json", _graph_json(program, names))
         archive.writestr("model/data/weights/model_weights_config.json", _weights_json(program))
     return contents.getvalue()
 
@@ -79,7 +90,7 @@ def _as_export_error(name: str) -> Iterator[None]:
 def from_program(program: ExportedProgram) -> Model:
     with _EXPORTING, _as_export_error("the program"):
         program = _without_vmap(program)
-        return Model("ExportedProgram", _archive(program, _graph_json(program)))
+        return Model("ExportedProgram", _archive(program, {}))
 
 
 def _restore(container: Any, contents: Any) -> None:
@@ -180,10 +191,6 @@ def _symbol_names(program: ExportedProgram, leaves: list[Any], axes: Mapping[int
     return names
 
 
-def _rename_symbols(graph_json: str, names: Mapping[str, str]) -> str:
-    return re.sub(r"(?<=Symbol\(')\w+", lambda symbol: names.get(symbol[0], symbol[0]), graph_json)
-
-
 def _export(
     module: torch.nn.Module, args: tuple[Any, ...], kwargs: Mapping[str, Any], dynamic_shapes: DynamicShapes
 ) -> Model:
@@ -191,13 +198,13 @@ def _export(
     stand_ins = _StandIns(module)
     example = Example(module.forward, args, kwargs, dynamic_shapes, pytree.tree_map, stand_ins.make)
     shapes = stand_ins.shapes if len(stand_ins.shapes) else None
-    with _as_export_error(name), _restoring(module), module.register_forward_hook(_plain_output):
-        program = torch.export.export(module, example.args, example.kwargs, dynamic_shapes=shapes, strict=False)
+    with _as_export_error(name):
+        with _restoring(module), module.register_forward_hook(_plain_output), as_in_a_real_run():
+            program = torch.export.export(module, example.args, example.kwargs, dynamic_shapes=shapes, strict=False)
         program = _without_vmap(program)
-        graph_json = _graph_json(program)
-    names = _symbol_names(program, pytree.tree_leaves((example.args, example.kwargs)), stand_ins.axes)
-    dims = {dim: size for dim, size in example.dims.items() if dim in names.values()}
-    return Model(name, _archive(program, _rename_symbols(graph_json, names)), dims)
+        names = _symbol_names(program, pytree.tree_leaves((example.args, example.kwargs)), stand_ins.axes)
+        contents = _archive(program, names)
+    return Model(name, contents, {dim: size for dim, size in example.dims.items() if dim in names.values()})
 
 
 def from_module(

@@ -46,6 +46,7 @@ def test_by_adds_up_the_most_expensive_first(report):
 
 def test_to_pandas_has_a_row_for_each_item(report):
     assert report.by("scope").to_pandas().set_index("name").time_ns.to_dict() == {"head": 2840, "block": 2200}
+    assert list(report.to_pandas())[:2] == ["name", "op"]
     assert report.to_pandas().time_ns.sum() == 5040
 
 

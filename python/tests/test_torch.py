@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import torch
+import transformers
 from torch import nn
 
 import opcost
@@ -41,6 +42,24 @@ def test_a_module_is_costed_by_scope():
     assert not report.totals.inaccurate
     macs = report.by("scope", depth=2).to_pandas().set_index("name").macs.to_dict()
     assert macs == {"layers.0": 3 * 2048, "layers.1": 3 * 2048, "head": 3 * 64}
+
+
+def test_groups_by_class_and_with_repeats_folded():
+    report = opcost.estimate(Net(), torch.ones(3, 16))
+    assert {group.name: group.params for group in report.by("class")}["Linear"] == ROW_MACS
+    layers = report.by("scope", depth=2, fold=True)[0]
+    assert (layers.name, layers["class"], layers.repeats, layers.macs) == ("layers.*", "Block", 2, 3 * 4096)
+
+
+@pytest.mark.parametrize("use_cache", [True, False])
+def test_a_transformers_model_has_no_mask_that_a_real_run_skips(use_cache):
+    sizes = {"hidden_size": 32, "intermediate_size": 8, "num_attention_heads": 4, "num_key_value_heads": 2}
+    llama = transformers.LlamaModel(transformers.LlamaConfig(num_hidden_layers=1, **sizes)).eval()
+    report = opcost.estimate(llama, torch.zeros(1, 6, dtype=torch.long), {"use_cache": use_cache})
+    (attention,) = report.select(filter="scaled_dot_product")
+    shapes = [tensor.shape for tensor in attention.inputs if "shape" in tensor]
+    assert shapes == [[1, 4, 6, 8], [1, 2, 6, 8], [1, 2, 6, 8]]
+    assert transformers.masking_utils.find_packed_sequence_indices(torch.tensor([[0, 1, 0]])) is not None
 
 
 def test_one_argument_needs_no_tuple_and_keywords_come_after_it():
@@ -150,6 +169,16 @@ def test_a_named_dim_that_is_not_given_has_the_size_of_the_example():
     assert opcost.estimate(model).totals.macs == ROW_MACS
     assert opcost.estimate(model, dims={"length": 5}).totals.macs == 5 * ROW_MACS
     assert opcost.estimate(model, inputs={"x": (3, 5, 16)}).totals.macs == 15 * ROW_MACS
+
+
+def test_a_size_past_the_branch_that_was_traced_gets_a_note():
+    class Windowed(Net):
+        def forward(self, x):
+            return self.head(x) if x.shape[0] <= 8 else self.layers(x)
+
+    model = opcost.export(Windowed(), torch.ones(3, 16), dynamic_shapes={"x": {0: "length"}})
+    assert not opcost.estimate(model, dims={"length": 8}).notes
+    assert "length" in opcost.estimate(model, dims={"length": 9}).notes[0]
 
 
 def test_one_name_serves_every_tensor_of_a_list():
