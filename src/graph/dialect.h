@@ -16,8 +16,6 @@ typedef struct oc_dialect_info {
   const char *mlir_prefix;
   /* NULL, or a list that ends in NULL: namespaces in MLIR that are its domains. */
   const char *const *mlir_domains;
-  /* The scope of an op in a function goes on from that of the call, as JAX writes them. */
-  bool relative_scopes;
   /* NULL, or the dialect that an earlier release gave these ops. Rules for that one still apply. */
   const char *formerly;
   /* NULL, or lists that end in NULL: the ops that set a node's `joins` and `closes_loop`. */
@@ -29,6 +27,8 @@ typedef struct oc_dialect_info {
   const char *constant_op;
   /* Its exporters run a model and declare the sizes that they saw, even those that data decides. */
   bool traced_shapes;
+  /* The scope of an op in a function goes on from that of the call, as JAX writes them. */
+  bool relative_scopes;
   bool eager; /* its ops ran in the order of the file */
 } oc_dialect_info;
 

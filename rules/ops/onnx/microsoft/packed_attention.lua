@@ -88,7 +88,8 @@ rules:op("PagedAttention", {
     local used_bytes = measure.share(pool.bytes, blocks) * used_blocks
     work.read = { [KEY_POOL] = used_bytes, [VALUE_POOL] = op:input(VALUE_POOL) and used_bytes or 0 }
     work.written = output(op).bytes
-    work.alias = { [2] = KEY_POOL, [3] = op:input(VALUE_POOL) and VALUE_POOL }
+    work.alias = { [2] = KEY_POOL }
+    if op:input(VALUE_POOL) then work.alias[3] = VALUE_POOL end
     if not lengths then
       work.inaccurate = "the lengths of the sequences depend on data, and count as filling their blocks"
     end
