@@ -25,7 +25,7 @@ describe("a dim whose name is a formula", function()
     ["Add(FloorDiv(Symbol('n', positive=True, integer=True), Integer(2)), Integer(-1))"] = 2,
     ["Mul(Rational(1, 2), Add(Symbol('n'), Symbol('m')), Pow(Symbol('m'), Integer(2)))"] = 45,
     ["TruncToInt(Mul(Float('1.5e+0', precision=53), ToFloat(Symbol('n'))))"] = 10,
-    ["Piecewise(ExprCondPair(Integer(1), Not(Unequality(Symbol('n'), Integer(8)))), ExprCondPair(Integer(2), true))"] = 2,
+    ["Piecewise(ExprCondPair(Integer(1), Not(Unequality(n, Integer(8)))), ExprCondPair(Integer(2), true))"] = 2,
   } do
     it("follows from the bound dims in " .. formula, function()
       assert.equal(expected, size(formula, { n = 7, m = 3 }))

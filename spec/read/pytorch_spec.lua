@@ -141,7 +141,8 @@ describe("An ATen node", function()
 
   it("has its symbolic arguments as numbers, and size nodes are left out", function()
     local size = { as_sym_ints = { { as_name = "twice" }, { as_int = 3 } } }
-    local program = exports.probe({ { "$n", 4 } }, { "size", size }, { "is_long", { as_sym_bool = { as_name = "gt" } } })
+    local is_long = { as_sym_bool = { as_name = "gt" } }
+    local program = exports.probe({ { "$n", 4 } }, { "size", size }, { "is_long", is_long })
     program.ints = { twice = { "Mul(Integer(2), $n)", 8 } }
     program.bools = { gt = { "StrictGreaterThan($n, Integer(5))" } }
     table.insert(program.nodes, 1, { "_operator.mul", outputs = { { as_sym_int = { as_name = "twice" } } } })

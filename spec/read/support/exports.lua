@@ -18,8 +18,8 @@ local VERSION, SIZES_FOLLOW, ZIP64_TAG, IN_ZIP64 = 45, 8, 1, 0xFFFFFFFF
 
 local function zip64_end(count, directory_size, directory_offset)
   local RECORD_BYTES = 44
-  return "PK\6\6"
-    .. string.pack("<I8I2I2I8I8I8I8I8", RECORD_BYTES, VERSION, VERSION, 0, count, count, directory_size, directory_offset)
+  return "PK\6\6" .. string.pack("<I8I2I2I8", RECORD_BYTES, VERSION, VERSION, 0)
+    .. string.pack("<I8I8I8I8", count, count, directory_size, directory_offset)
     .. "PK\6\7" .. string.pack("<I4I8I4", 0, directory_offset + directory_size, 1)
     .. "PK\5\6" .. string.pack("<I4I2I2I4I4I2", 0, count, count, directory_size, IN_ZIP64, 0)
 end
