@@ -23,6 +23,7 @@ import jax
 import jax.numpy as jnp
 import numpy as np
 from jax import lax
+from jax.interpreters.partial_eval import dce_jaxpr
 from jax.scipy import linalg, signal, special
 from jax.sharding import Mesh, NamedSharding
 from jax.sharding import PartitionSpec as P
@@ -150,6 +151,13 @@ def decode(cache, weights):
     return lax.fori_loop(0, 7, step, cache)
 
 
+def powers(x, length, **more):
+    def step(state, _):
+        return lax.fori_loop(0, 5, lambda _, power: power @ x, state), None
+
+    return lax.scan(step, x, length=length, **more)[0]
+
+
 def sharded(function: Callable, inputs, outputs) -> Callable:
     mesh = Mesh(np.array(jax.devices()).reshape(2, 2), ("x", "y"))
     return jax.shard_map(function, mesh=mesh, in_specs=inputs, out_specs=outputs, check_vma=False)
@@ -228,6 +236,9 @@ PROGRAMS = {
     "ragged": Program(lax.ragged_dot, "16,8 4,8,5 4:int32", platform="tpu"),
     "decode": Program(decode, "2,8,16 16,16"),
     "decode_symbolic": Program(decode, "b,s+8,16 16,16", {"b": 2, "s": 3}),
+    "window_symbolic": Program(lambda x, i, w: lax.dynamic_slice_in_dim(x, i, x.shape[0] // 2) @ w,
+                               "2*b,4 :int32 4,4", {"b": 5}),
+    "nested_scans": Program(lambda x: powers(powers(x, 300), 7, unroll=3), "4,4"),
     "switch": Program(lambda i, x: lax.switch(i, [jnp.sin, lambda x: x @ x, lambda x: x @ x @ x], x), ":int32 8,8"),
     "converge": Program(lambda x: lax.while_loop(lambda x: x.sum() > 1, lambda x: x @ x, x), "8,8"),
     "composite": Program(dense, "4,8 8,5"),
@@ -272,7 +283,8 @@ def write_case(folder: Path, name: str, program: Program) -> None:
     for form, text in forms.items():
         (folder / f"{name}.{form}.mlir").write_text(text)
     outputs = [list(output.shape) for output in jaxpr.out_avals]
-    case = {"forms": list(forms), "dims": program.dims, "macs": macs_of(jaxpr), "outputs": outputs}
+    needed, _ = dce_jaxpr(jaxpr.jaxpr, [True] * len(outputs))
+    case = {"forms": list(forms), "dims": program.dims, "macs": macs_of(needed), "outputs": outputs}
     (folder / f"{name}.json").write_text(json.dumps(case))
 
 

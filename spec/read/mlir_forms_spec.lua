@@ -142,7 +142,7 @@ describe("An op's scope in MLIR", function()
 
   for path, scope in pairs {
     ["jit(step)/Model/Dense_0/add"] = "Model/Dense_0",
-    ["jit(step)/transpose(jvp(Model))/while/body/checkpoint/body/vmap()/add"] = "Model/body",
+    ["jit(step)/transpose(jvp(Model))/while/body/checkpoint/body/vmap(ab,b->a)/add"] = "Model/body",
     ["jit(step)/jvp(a/b)/cond/branch_1_fun/jit(relu)/max"] = "a/b",
     ["jit(step)/add"] = false,
   } do

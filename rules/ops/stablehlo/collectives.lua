@@ -32,7 +32,7 @@ end
 ---Each result is its input, with one dim joined from all the devices and one split among them.
 ---@param joined string? the attribute with that axis
 ---@param split string? likewise
----@return fun(op: opcost.Op): opcost.TensorSpec ...
+---@return fun(op: opcost.Op): ...
 local function reshaping(joined, split)
   return function(op)
     local devices, results = group_size(op) or -1, {}

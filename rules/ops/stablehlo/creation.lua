@@ -1,15 +1,36 @@
 -- Constants, ranges and random numbers.
+local broadcasts = require("ops.stablehlo.common.broadcasts")
 local constants = require("ops.constants")
 local copy = require("families.copy")
 local elementwise = require("families.elementwise")
 local fold = require("shapes.fold")
+local free = require("families.free")
 local operands = require("ops.stablehlo.common.operands")
 local p = require("families.primitives")
 local random = require("ops.stablehlo.common.random")
 
 local rules = require("opcost.rules").new { dialect = "stablehlo", domain = "stablehlo" }
 
-rules:op({ "constant", "chlo:constant", "sdy:constant" }, { shape = constants.shape, cost = constants.cost })
+-- JAX keeps the keys and the tables of its random generators in these.
+local KEY_DTYPES = { uint32 = true, uint64 = true }
+
+---@param op opcost.Op
+---@return opcost.Work
+local function splat_work(op)
+  if not broadcasts.is_implicit(op) then return copy.fill(op) end
+  local work = free.constant(0)
+  work.persistent_bytes, work.output_bytes = 0, 0
+  return work
+end
+
+rules:op({ "constant", "chlo:constant", "sdy:constant" }, {
+  shape = constants.shape,
+  cost = function(op)
+    if broadcasts.is_splat(op) then return splat_work(op) end
+    if KEY_DTYPES[operands.output(op).dtype] then return free.constant(0) end
+    return constants.cost(op)
+  end,
+})
 
 ---@param op opcost.Op
 ---@return opcost.Work

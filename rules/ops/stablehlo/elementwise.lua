@@ -1,6 +1,7 @@
 -- The elementwise ops of StableHLO and CHLO, which common/scalars.lua lists.
 local bodies = require("ops.stablehlo.common.bodies")
 local broadcasts = require("ops.stablehlo.common.broadcasts")
+local counted = require("families.operands")
 local elements = require("shapes.elements")
 local elementwise = require("families.elementwise")
 local fail = require("shapes.fail")
@@ -80,12 +81,12 @@ local function read_sources(op, work)
   if not geometry then return work end
   local read = {}
   for position, input in ipairs(op.inputs) do
-    local source = broadcasts.source(op, position)
-    if source.elements < input.elements then
-      local extent = source.elements > 1 and "broadcast" or "scalars"
+    local count = broadcasts.source_elements(op, position)
+    if count < input.elements and input.elements == geometry.elements then
+      local extent = count > 1 and "broadcast" or "scalars"
       geometry.full = geometry.full - 1
       geometry[extent] = geometry[extent] + 1
-      read[position] = source.bytes
+      read[position] = counted.bytes(input, count)
       if extent == "scalars" and input == geometry.operands.exponent then geometry.fixed_exponent = true end
     end
   end

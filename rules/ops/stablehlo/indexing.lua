@@ -7,7 +7,6 @@ local layout = require("shapes.layout")
 local operands = require("ops.stablehlo.common.operands")
 local rows = require("ops.stablehlo.common.rows")
 local shapes = require("shapes.shapes")
-local values = require("shapes.values")
 
 local input, integers = operands.input, operands.integers
 
@@ -76,14 +75,14 @@ local GATHER_DEFAULTS = { index_vector_dim = 0 }
 rules:op("gather", {
   defaults = GATHER_DEFAULTS,
   shape = function(op)
-    return gathered(op, values.to_shape(operands.per_dim(op, "slice_sizes", #operands.shape(op, 1))))
+    return gathered(op, operands.to_dims(operands.per_dim(op, "slice_sizes", #operands.shape(op, 1))))
   end,
   cost = gather_work,
 })
 
 rules:op("dynamic_gather", {
   defaults = GATHER_DEFAULTS,
-  shape = function(op) return gathered(op, values.to_shape(operands.elements(op, 3, #operands.shape(op, 1)))) end,
+  shape = function(op) return gathered(op, operands.to_dims(operands.elements(op, 3, #operands.shape(op, 1)))) end,
   cost = gather_work,
 })
 

@@ -44,7 +44,7 @@ rules:op("reduce", {
 ---@return integer[] sizes, stablehlo.Window window
 local function window_of(op)
   local rank = #input(op, 1):dims()
-  local sizes = values.to_shape(per_dim(op, "window_dimensions", rank, 1)) --[[@as integer[] ]]
+  local sizes = operands.to_dims(per_dim(op, "window_dimensions", rank, 1))
   return sizes, sliding.of(op, rank, "base_dilations", "window_dilations")
 end
 
@@ -74,7 +74,7 @@ rules:op("sort", {
 rules:op("chlo:top_k", {
   shape = function(op)
     local shape = operands.shape(op, 1)
-    shape = shapes.with(shape, shapes.axis(-1, #shape), values.to_dim(operands.attr(op, "k")))
+    shape[shapes.axis(-1, #shape)] = values.to_dim(operands.attr(op, "k"))
     return operands.like(op, shape), { dtype = "int32", shape = shape }
   end,
   cost = function(op) return reduction.top(op, -1) end,

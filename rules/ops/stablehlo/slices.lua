@@ -46,23 +46,27 @@ rules:op("slice", {
   cost = function(op) return copy.slice(op, { steps = per_dim(op, "strides", #input(op, 1):dims(), 1) }) end,
 })
 
----JAX writes a slice of symbolic size as `start` to `start + size`. Where `start` is data that size is lost, and
----counts as the most that it can be.
----@param result opcost.TensorSpec
----@param source integer[]
----@return opcost.TensorSpec
-local function whole_where_unknown(result, source)
-  local assumed = {}
-  for i, dim in ipairs(result.shape) do assumed[i] = dim == -1 and source[i] or dim end
-  if dims.product(result.shape) < 0 and dims.product(assumed) >= 0 then result.assumed = { shape = assumed } end
-  return result
+---JAX writes a slice of symbolic size as `start` to `start + size`, which gives the sizes even where `start` is data.
+---@param op opcost.Op
+---@return shapes.Shape
+local function added_sizes(op)
+  local starts, limits = op:producer(2), op:producer(3)
+  if not (starts and limits and limits.type == "add") then return nil end
+  local added_to = limits:producer(1)
+  if not added_to or added_to.name ~= starts.name then return nil end
+  for _, stride in ipairs(input(op, 4).value or { 0 }) do
+    if stride ~= 1 then return nil end
+  end
+  return values.to_shape(values.elements(input(limits, 2)), true)
 end
 
 rules:op("real_dynamic_slice", {
   shape = function(op)
-    local source = operands.shape(op, 1)
-    local starts, limits = operands.elements(op, 2, #source), operands.elements(op, 3, #source)
-    return whole_where_unknown(between(op, starts, limits, operands.elements(op, 4, #source)), source)
+    local rank = #operands.shape(op, 1)
+    local starts, limits = operands.elements(op, 2, rank), operands.elements(op, 3, rank)
+    local result = between(op, starts, limits, operands.elements(op, 4, rank))
+    if dims.product(result.shape) < 0 then result.shape = shapes.hinted(result.shape, added_sizes(op)) end
+    return result
   end,
   cost = function(op) return copy.slice(op, { steps = input(op, 4).value }) end,
 })

@@ -114,7 +114,7 @@ rules:op({ "XlaConv", "XlaConvV2" }, {
   defaults = { batch_group_count = 1 },
   shape = function(op)
     local conv = convolution_of(op)
-    local unknown = shapes.filled(#conv.input.spatial + 2)
+    local unknown = shapes.filled(#conv.input.spatial + 2) --[[@as integer[] ]]
     return result(op, convolutions.shape(input(op, 1).shape or unknown, input(op, 2).shape or unknown, conv))
   end,
   cost = function(op) return has_ranks(op) and convolutions.work(op, convolution_of(op)) or unranked() end,

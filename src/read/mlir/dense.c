@@ -78,3 +78,13 @@ const oc_tensor *oc_mlir_dense(const oc_mlir *in, const char *at, const oc_tenso
   draft.value_count = (uint32_t)count;
   return oc_tensor_intern(oc_mlir_pool(in), &draft);
 }
+
+bool oc_mlir_is_splat(const oc_mlir *in, const char *at) {
+  enum { MOST_BYTES_BEFORE_VALUE = 200 };
+  oc_mlir ahead = oc_mlir_at(in, at);
+  if (ahead.end - at > MOST_BYTES_BEFORE_VALUE) ahead.end = at + MOST_BYTES_BEFORE_VALUE;
+  while (oc_mlir_peek(&ahead) && !oc_mlir_accept(&ahead, "dense")) ahead.at++;
+  if (!oc_mlir_accept(&ahead, "<")) return false;
+  char first = oc_mlir_peek(&ahead);
+  return oc_mlir_starts_number(first) || oc_mlir_starts_word(first);
+}

@@ -9,4 +9,7 @@ const oc_tensor *oc_mlir_dense(const oc_mlir *in, const char *at, const oc_tenso
 /* A number as an element of a dtype. */
 oc_element oc_mlir_element(oc_mlir *in, oc_dtype dtype);
 
+/* Whether the constant op that starts at `at` has one number for all its elements: `dense<0>`. */
+bool oc_mlir_is_splat(const oc_mlir *in, const char *at);
+
 #endif

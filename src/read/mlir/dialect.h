@@ -63,7 +63,8 @@ typedef struct oc_mlir_dialect {
   /* After `!dialect.mnemonic`. */
   oc_tensor (*read_type)(oc_mlir *in, const char *mnemonic);
   /* Puts an op's attributes into the form that its rules expect. */
-  void (*complete_attrs)(const oc_mlir *in, const oc_node *node, oc_fields *attrs);
+  void (*complete_attrs)(const oc_mlir *in, const oc_mlir_op *op, const oc_node *node,
+                         oc_fields *attrs);
 } oc_mlir_dialect;
 
 /* The dialect of "dialect.name" or "dialect". One that has no table gets a blank one. */

@@ -29,6 +29,7 @@ static bool matches(const char *part, const char *pattern) {
 }
 
 static bool is_machinery(const char *previous, const char *part) {
+  if (strstr(part, "->")) return true; /* an einsum's equation */
   for (size_t i = 0; i < OC_COUNT(machinery); i++) {
     const char *after = machinery[i].after;
     if (matches(part, machinery[i].part) && (!after || strcmp(previous, after) == 0)) return true;

@@ -56,7 +56,7 @@ static void find_op_key(oc_node_extra *extra, const oc_fields *fields) {
 void oc_mlir_describe_node(const oc_mlir *in, oc_node *node, const oc_mlir_op *op,
                            oc_fields *fields) {
   oc_mlir_read_attrs(in, op, fields);
-  if (op->dialect->complete_attrs) op->dialect->complete_attrs(in, node, fields);
+  if (op->dialect->complete_attrs) op->dialect->complete_attrs(in, op, node, fields);
 
   oc_node_extra extra = {0};
   if (op->form->calls) extra.callee = take_callee(in, fields);

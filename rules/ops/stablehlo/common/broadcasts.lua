@@ -22,17 +22,22 @@ function broadcasts.is_implicit(op)
   return #consumers > 0
 end
 
----The tensor that an input repeats, or else the input itself.
+---A constant with one number for all its elements is how an export writes the broadcast of that number.
+---@param op opcost.Op?
+---@return boolean
+function broadcasts.is_splat(op) return op ~= nil and op.attrs.is_splat == true and op.outputs[1].elements > 1 end
+
+---How many elements an input has before it is broadcast.
 ---@param op opcost.Op
 ---@param position integer
----@return opcost.Tensor
-function broadcasts.source(op, position)
+---@return integer
+function broadcasts.source_elements(op, position)
   local source, producer = op.inputs[position], op:producer(position)
   while producer and is_broadcast(producer) do
     source = producer.inputs[1]
     producer = producer:producer(1)
   end
-  return source
+  return broadcasts.is_splat(producer) and 1 or source.elements
 end
 
 return broadcasts

@@ -76,6 +76,11 @@ function operands.elements(op, i, count)
   return list --[[@as shapes.Element[] ]]
 end
 
+---The dims that some elements state.
+---@param list shapes.Element[]
+---@return integer[]
+function operands.to_dims(list) return values.to_shape(list) --[[@as integer[] ]] end
+
 ---A result as the text declares it; an empty description if the op comes from no text.
 ---@param op opcost.Op
 ---@param i integer? 1 by default

@@ -16,7 +16,7 @@ end
 
 ---A shape rule for an op that runs one graph once, on all its inputs.
 ---@param name string the attribute
----@return fun(op: opcost.Op, ctx: opcost.Context): opcost.TensorSpec ...
+---@return fun(op: opcost.Op, ctx: opcost.Context): ...
 function regions.calling(name)
   return function(op, ctx) return operands.copies(ctx:enter(regions.graph(op, name), op.inputs, { returns = true })) end
 end

@@ -100,7 +100,7 @@ local BY_NAME = {
   ["stablehlo.dynamic_reduce_window"] = {
     shape = function(op)
       local sizes, window = stated_window(op)
-      return pools.results(op, op.output_count, values.to_shape(sizes), window)
+      return pools.results(op, op.output_count, operands.to_dims(sizes), window)
     end,
     cost = function(op) return pools.work(op, stated_window(op)) end,
   },

@@ -80,6 +80,21 @@ describe("An export with symbolic shapes", function()
   end)
 end)
 
+describe("A constant in StableHLO", function()
+  local function scaled_by(value)
+    local body = ("%%c = stablehlo.constant %s : !m\n %%y = stablehlo.multiply %%x, %%c : !m"):format(value)
+    return totals(roofline.engine:read(kit.main(body)))
+  end
+
+  it("is a parameter", function()
+    assert.costs({ params = 16, read_bytes = 2 * 64 }, scaled_by("dense_resource<weights>"))
+  end)
+
+  it("is the broadcast of a number if all its elements are that one", function()
+    assert.costs({ params = 0, read_bytes = 64 + 4, persistent_bytes = 0 }, scaled_by("dense<2.0>"))
+  end)
+end)
+
 describe("A loop in StableHLO", function()
   it("needs no second copy of the tensors that it carries", function()
     local carrying = kit.main [[

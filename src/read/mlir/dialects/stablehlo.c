@@ -1,6 +1,7 @@
 #include "read/mlir/dialects/stablehlo.h"
 
 #include "read/mlir/attr.h"
+#include "read/mlir/dense.h"
 #include "read/mlir/dialects/convolution.h"
 #include "read/mlir/dialects/standard.h"
 #include "read/mlir/op.h"
@@ -217,9 +218,13 @@ static void add_result_types(const oc_mlir *in, const oc_node *node, oc_fields *
   if (types.count) oc_mlir_add_field(in, attrs, "result_types", oc_mlir_list(in, &types));
 }
 
-static void complete_attrs(const oc_mlir *in, const oc_node *node, oc_fields *attrs) {
+static void complete_attrs(const oc_mlir *in, const oc_mlir_op *op, const oc_node *node,
+                           oc_fields *attrs) {
   unpack_dimension_numbers(in, attrs);
   add_result_types(in, node, attrs);
+  bool is_constant = op->form->read_piece == oc_mlir_read_constant;
+  if (is_constant && oc_mlir_is_splat(in, op->at))
+    oc_mlir_add_field(in, attrs, "is_splat", oc_boolean_attr(oc_mlir_pool(in), true));
 }
 
 const oc_mlir_dialect oc_mlir_stablehlo = {.name = "stablehlo",
@@ -228,7 +233,5 @@ const oc_mlir_dialect oc_mlir_stablehlo = {.name = "stablehlo",
                                            .read_type = read_type,
                                            .complete_attrs = complete_attrs};
 
-const oc_mlir_dialect oc_mlir_chlo = {.name = "chlo",
-                                      .forms = chlo_forms,
-                                      .read_attr = read_attr,
-                                      .complete_attrs = complete_attrs};
+const oc_mlir_dialect oc_mlir_chlo = {
+    .name = "chlo", .forms = chlo_forms, .read_attr = read_attr, .complete_attrs = complete_attrs};

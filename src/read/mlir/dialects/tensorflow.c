@@ -64,9 +64,10 @@ static const oc_attr *derive(oc_pool *pool, const oc_node *node, derivation from
   return oc_tensor_attr(pool, oc_tensor_intern(pool, &shape));
 }
 
-static void add_derived_attrs(const oc_mlir *in, const oc_node *node, oc_fields *attrs) {
+static void add_derived_attrs(const oc_mlir *in, const oc_mlir_op *op, const oc_node *node,
+                              oc_fields *attrs) {
   for (size_t i = 0; i < OC_COUNT(derived); i++) {
-    if (strcmp(node->type->name, derived[i].op) != 0) continue;
+    if (strcmp(oc_mlir_mnemonic(op->name), derived[i].op) != 0) continue;
     if (oc_mlir_find_field(attrs, derived[i].attr)) continue;
     oc_mlir_add_field(in, attrs, derived[i].attr, derive(oc_mlir_pool(in), node, derived[i].from));
   }

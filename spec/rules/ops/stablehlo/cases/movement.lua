@@ -19,6 +19,13 @@ local WHOLE_ROWS = { offset_dims = { 1 }, collapsed_slice_dims = { 0 }, start_in
 local ONE_FROM_EACH_ROW = { collapsed_slice_dims = { 1 }, operand_batching_dims = { 0 }, start_index_map = { 1 },
   start_indices_batching_dims = { 0 }, index_vector_dim = 2, slice_sizes = { 1, 1 } }
 
+local SLICE_AT_DATA = kit.main [[
+  %start = stablehlo.broadcast_in_dim %i, dims = [] : (!i) -> tensor<2xi32>
+  %size = stablehlo.constant dense<3> : tensor<2xi32>
+  %step = stablehlo.constant dense<1> : tensor<2xi32>
+  %limit = stablehlo.add %start, %size : tensor<2xi32>
+  %y = stablehlo.real_dynamic_slice %x, %start, %limit, %step : !open]]
+
 local function scatter(body)
   return kit.main(([[
     %%at = stablehlo.iota dim = 0 : tensor<4x1xi32>
@@ -60,8 +67,7 @@ return kit.rows {
   moving("slice", { X }, { start_indices = { 0, 1 }, limit_indices = { 4, 4 }, strides = { 2, 1 } },
     "f32[2,3]", 24, 24),
   moving("real_dynamic_slice", { X, "i32[2]={0,1}", "i32[2]={4,4}", "i32[2]={2,1}" }, {}, "f32[2,3]", 24, 24),
-  { "real_dynamic_slice", { X, "i32[2]", "i32[2]", "i32[2]={1,1}" }, typed({}, "f32[1,?]"), when = "at data",
-    gives = { "f32[1,?]" }, read = 6 * 4, marked = true },
+  { "real_dynamic_slice", text = SLICE_AT_DATA, when = "at data", gives = { "f32[3,3]" }, read = 9 * 4 },
   moving("dynamic_slice", { X, "i32[]", "i32[]" }, { slice_sizes = { 2, 3 } }, "f32[2,3]", 24, 24),
   { "dynamic_slice", { "i32[3]={7,8,9}", "i32[]={5}" }, { slice_sizes = { 2 } }, when = "past the end",
     gives = { "i32[2]={8,9}" }, read = 0 },
