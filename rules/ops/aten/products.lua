@@ -64,6 +64,7 @@ rules:cost(define("_weight_int8pack_mm _weight_int4pack_mm _weight_int4pack_mm_f
   local k, n = input(op, 1):dim(-1), output(op):dim(-1)
   local work = contract(op, k, n, { transpose_b = true })
   work.ops = api.product(k, n, p.dequantize)
+  work.packed = { [2] = api.product(k, n) }
   return work
 end))
 

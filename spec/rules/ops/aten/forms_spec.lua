@@ -46,6 +46,12 @@ describe("an ATen op", function()
     assert.equal(1, #report.unruled_ops)
   end)
 
+  it("counts the values of a packed weight as parameters", function()
+    local call = { "_weight_int4pack_mm", "@x", "mat2: @w", gives = "f32[2,16]" }
+    local graph = calls.graph { inputs = "x=f32[2,32]", weights = "w=u8[16,16]", call }
+    assert.costs({ params = 16 * 32 }, roofline:graph(graph).totals)
+  end)
+
   it("names an argument that it lacks", function()
     assert.error_matches(function() estimate { { "index_put", "@x", gives = X } } end, "the tensor 'values' is missing")
   end)
