@@ -16,6 +16,7 @@ local indexing = {}
 ---@field weight number? of a gather: operations for each element; 1 by default
 ---@field updates opcost.Tensor? of a scatter
 ---@field combine number? of a scatter that reads the old rows too: operations for each element
+---@field slice boolean? of a scatter: the updates go into one slice, so no index is looked up
 ---@field in_place boolean? of a scatter; otherwise its result is a new tensor, which is written whole
 
 ---@param elements integer
@@ -69,6 +70,7 @@ indexing.scatter = free.on_shapes(function(_, access)
   local bytes = operands.bytes(updates, elements)
   local geometry = geometry_of(elements, access)
   geometry.in_place = access.in_place or false
+  geometry.slice = access.slice or false
   geometry.combines = access.combine ~= nil
   local work = { family = "scatter", geometry = geometry, dtype = updates.dtype }
   work.ops = product(elements, 1 + (access.combine or 0))

@@ -121,7 +121,7 @@ end))
 rules:cost(define("slice_scatter select_scatter diagonal_scatter as_strided_scatter", function(op)
   local updates = input(op, 2)
   local row = updates.rank == 0 and 1 or updates:dim(-1)
-  return scatter(op, { table = input(op, 1), updates = updates, row = row })
+  return scatter(op, { table = input(op, 1), updates = updates, row = row, slice = true })
 end))
 
 rules:cost(define("fill_diagonal_", function(op)

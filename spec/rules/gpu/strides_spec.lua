@@ -69,6 +69,15 @@ describe("on a GPU", function()
     assert.same({ 1, 1 }, kernels { inputs = "x=f32[4,8]", weights = "cache=f32[4,8]", fill, copy })
   end)
 
+  it("an assignment to a slice is faster than a scatter of the same rows", function()
+    local function time(call)
+      call.gives = "f32[256,64]"
+      return nodes_of({ inputs = "x=f32[256,64]; rows=f32[128,64]; at=i64[128]", call }, kit.gpu)[1].time_ns
+    end
+    local scattered = time { "index_copy", "@x", "index: @at", "source: @rows" }
+    assert.is_true(time { "slice_scatter", "@x", "src: @rows" } < scattered)
+  end)
+
   it("each layer of a recurrent network starts its own kernels", function()
     local function layers(count)
       local call = { "rnn_tanh", "input: @x", "params: " .. ("@w; "):rep(2 * count), num_layers = count,

@@ -31,10 +31,19 @@ rules:family("gather", Call.rule(function(call)
   }))
 end))
 
+---An assignment to a slice is a strided copy.
+---@param call gpu.Call
+---@return cuda.Kernel
+local function scatter_kernel(call)
+  local elements = call.geometry.elements
+  if not call.geometry.slice then return indexing.by_element(call.card, elements) end
+  return loops.strided(call.card, { elements = elements, element_bytes = call:element_bytes() })
+end
+
 -- Unless it works in place, a scatter first copies the whole table.
 rules:family("scatter", Call.rule(function(call)
   local geometry, result = call.geometry, call.result
-  local scatter = indexing.by_element(call.card, geometry.elements)
+  local scatter = scatter_kernel(call)
   if geometry.in_place or not result then
     call:main(scatter)
     return
