@@ -193,6 +193,21 @@ function loops.estimate(loop, settled)
   return 1, loops.UNKNOWN_TRIPS
 end
 
+---The place of an unknown integer that would decide the condition, such as the length of a sequence.
+---@param loop shapes.Loop
+---@return integer?
+function loops.unknown_limit(loop)
+  if loop.test(loop.initial) ~= nil then return nil end
+  for i, tensor in ipairs(loop.initial) do
+    local is_integer = tensor.dtype == "int32" or tensor.dtype == "int64"
+    if is_integer and tensor.shape and #tensor.shape == 0 and not tensors.number(tensor) then
+      local state = table.move(loop.initial, 1, #loop.initial, 1, {})
+      state[i] = { dtype = tensor.dtype, shape = {}, value = { 0 } }
+      if loop.test(state) == false then return i end
+    end
+  end
+end
+
 ---The state after that many trips: the settled one, with the values of the counters.
 ---@param loop shapes.Loop
 ---@param settled opcost.TensorSpec[]

@@ -146,6 +146,18 @@ end
 ---@field times integer
 ---@field guess string?
 
+---@param a shapes.State
+---@param b shapes.State
+---@return shapes.State
+local function either(a, b)
+  local state = {}
+  for i = 1, math.min(#a, #b) do
+    state[i] = tensors.relax(a[i], b[i])
+  end
+  return state
+end
+
+---Trips join a group only if one state fits them all. Equal shapes are not enough, since a cost may read a counter.
 ---@param digest fun(state: shapes.State): integer?
 ---@return shapes.TripGroup[] groups
 ---@return fun(group: shapes.TripGroup) add
@@ -153,10 +165,12 @@ local function new_groups(digest)
   local groups, by_digest = {}, {}
   local function add(group)
     local key = digest(group.state) or group
-    local same = by_digest[key]
-    if same then
-      same.times = same.times + group.times
-      same.guess = same.guess or group.guess
+    local earlier = by_digest[key]
+    local common = earlier and either(earlier.state, group.state)
+    if common and digest(common) == key then
+      earlier.state = common
+      earlier.times = earlier.times + group.times
+      earlier.guess = earlier.guess or group.guess
     else
       by_digest[key] = group
       groups[#groups + 1] = group

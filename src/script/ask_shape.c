@@ -132,6 +132,7 @@ static int infer(lua_State *L, purpose why) {
   oc_script *script = call->context->script;
   oc_body body = {.graph = oc_check_object(script, 1, OC_KEPT_GRAPH_TYPE)->graph, .times = 1};
   read_arguments(&body, call);
+  body.optional = why == DIGEST;
   if (why == ENTER) read_how(&body, call);
   opcost_status status =
       oc_nested_protected_call(script, infer_body, &(inference){call->query, &body});
@@ -140,7 +141,7 @@ static int infer(lua_State *L, purpose why) {
   if (status != OPCOST_OK && !forgiven)
     oc_fail_within(script->guard, "in '%s': ", body.graph->name);
   script->located = false;
-  if (forgiven) return 0;
+  if (!body.instance) return 0;
   if (why == ENTER) *OC_PUSH(call->context->pool->arena, call->shaping->bodies) = body;
   if (why == DIGEST)
     lua_pushinteger(L, (lua_Integer)body.digest);

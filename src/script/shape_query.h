@@ -13,6 +13,7 @@ typedef struct oc_body {
   int64_t times;
   const char *guess;
   bool alternative, returns;
+  bool optional;  /* it is left without an instance once inference has grown large */
   int64_t trip;   /* from 1, if the op enters the graph for several trips that differ; else 0 */
   bool open;      /* data decides `times` */
   uint32_t limit; /* the op's input whose value would settle `times`, or OC_NONE */

@@ -196,7 +196,8 @@ function Context:infer(graph, inputs) end
 ---@return opcost.Tensor[]? outputs
 function Context:try(graph, inputs) end
 
----A number that is equal for inputs with which the graph has the same shapes, branches and trips; nil as for `try`.
+---A number that is equal for inputs with which the graph has the same shapes, branches and trips.
+---It is nil as for `try`, and once half of the limit on calls and trips is used.
 ---@param graph opcost.Graph
 ---@param inputs (opcost.Tensor|opcost.TensorSpec)[]
 ---@return integer?

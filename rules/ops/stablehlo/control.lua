@@ -84,6 +84,7 @@ rules:op("while", {
     }
     local settled = loops.settle(loop.initial, loop.step)
     local trips, guess = loops.estimate(loop, settled)
+    if guess then loop.limit = loops.unknown_limit(loop) end
     return operands.copies(loops.enter(ctx, loop, settled, trips, guess))
   end,
   cost = function(op)

@@ -101,21 +101,6 @@ rules:op({ "Case", "StatelessCase", "CaseRegion" }, {
   cost = function(op) return calls.work(case_at(op, 1)) end,
 })
 
----The place of an unknown integer that would decide the condition, such as the length of a sequence.
----@param loop shapes.Loop
----@return integer?
-local function unknown_limit(loop)
-  if loop.test(loop.initial) ~= nil then return nil end
-  for i, tensor in ipairs(loop.initial) do
-    local is_integer = tensor.dtype == "int32" or tensor.dtype == "int64"
-    if is_integer and tensor.shape and #tensor.shape == 0 and not tensors.number(tensor) then
-      local state = table.move(loop.initial, 1, #loop.initial, 1, {})
-      state[i] = { dtype = tensor.dtype, shape = {}, value = { 0 } }
-      if loop.test(state) == false then return i end
-    end
-  end
-end
-
 ---@param op opcost.Op
 ---@param ctx opcost.Context
 ---@param test opcost.Graph
@@ -133,7 +118,7 @@ local function loop_results(op, ctx, test, body)
   }
   local settled = loops.settle(initial, loop.step)
   local count, guess = loops.estimate(loop, settled)
-  if guess then loop.limit = unknown_limit(loop) end
+  if guess then loop.limit = loops.unknown_limit(loop) end
   return table.unpack(loops.enter(ctx, loop, settled, count, guess), 1, #initial)
 end
 

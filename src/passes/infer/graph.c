@@ -147,8 +147,16 @@ static const oc_tensor *captured_tensor(const oc_shape_query *query, oc_capture 
   return capture.owner_edge < edges ? query->inputs[capture.owner_edge] : inference->unknown;
 }
 
+/* Trips are told apart only while half of each limit is left for the graphs that must be inferred.
+ */
+static bool has_grown_large(const oc_inference *inference) {
+  if (inference->instances.entries.count > OC_MAX_INSTANCES / 2) return true;
+  return inference->nodes_inferred > OC_MAX_NODES / 2;
+}
+
 static void infer_body(const oc_shape_query *query, oc_body *body) {
   oc_inference *inference = query->inferrer;
+  if (body->optional && has_grown_large(inference)) return;
   const oc_graph *graph = body->graph;
   size_t count = body->argument_count + graph->captures.count;
   const void **given = OC_NEW(inference->scratch, const void *, count + 1);

@@ -25,6 +25,10 @@ static const oc_tensor *ruled_output(const oc_inference *inference, const oc_evi
   return assumed == tensor->assumed ? tensor : oc_tensor_assume(context->pool, tensor, assumed);
 }
 
+static bool has_traced_shapes(const oc_node *node) {
+  return oc_dialect_about(node->type->dialect)->traced_shapes;
+}
+
 static oc_trust trust_in(const oc_inference *inference, const oc_evidence *said,
                          const oc_tensor *inferred) {
   const oc_node *node = said->query->node;
@@ -36,7 +40,8 @@ static oc_trust trust_in(const oc_inference *inference, const oc_evidence *said,
   /* A file may declare the sizes that it was traced with, so an open input dim stays open. */
   bool is_assumed = said->inputs_assumed && inferred->assumed && inferred->assumed->known;
   bool follows_inputs = is_assumed && inference->unbound.count > 0;
-  if (inference->contradicted || follows_inputs) return OC_TRUST_NOTHING;
+  bool needs_rank = inferred->rank == OC_UNKNOWN_RANK && has_traced_shapes(node);
+  if (inference->contradicted || (follows_inputs && !needs_rank)) return OC_TRUST_NOTHING;
   return oc_program_trust(inference);
 }
 
@@ -48,7 +53,7 @@ static bool declares_a_sample(const oc_inference *inference, const oc_evidence *
   if (inferred->known || is_restated || inference->bindings->program->typed) return false;
   if (!said->shaping || !said->inputs_sized) return false;
   if (!inference->context->policy.sizing.assume_dims) return false;
-  if (oc_dialect_about(node->type->dialect)->traced_shapes) return true;
+  if (has_traced_shapes(node)) return true;
   return inferred->assumed && !said->inputs_assumed;
 }
 

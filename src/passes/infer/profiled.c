@@ -73,14 +73,15 @@ static void bind_named_dims(oc_inference *inference) {
 }
 
 /* A name that several bodies have stands for none of them. */
-static void index_body(oc_map *by_name, const oc_profiled_node *owner) {
+static void index_body(oc_map *by_name, const oc_profiled_node *owner, int depth) {
+  if (depth > OC_MAX_GRAPH_DEPTH) return;
   const oc_profiled_graph *body = &owner->latest->body;
   for (size_t i = 0; i < body->count; i++) {
     const oc_profiled_node *node = body->items[i];
     bool is_new = false;
     oc_entry *entry = oc_map_put(by_name, node->name, strlen(node->name), &is_new);
     entry->constant = is_new ? node : NULL;
-    index_body(by_name, node);
+    index_body(by_name, node, depth + 1);
   }
 }
 
@@ -95,7 +96,7 @@ void oc_use_profile(oc_inference *inference) {
     const oc_profiled_runs *runs = runs_of(profiled, node);
     if (!runs) continue;
     note_inputs(inference, node, runs->inputs);
-    index_body(&inference->profiled_bodies, profiled);
+    index_body(&inference->profiled_bodies, profiled, 0);
   }
   inference->uses_profile = inputs_are_as_bound(inference);
   if (inference->uses_profile)

@@ -38,6 +38,12 @@ describe("a Loop whose shapes change", function()
     assert.gives({ "f32[132,3]" }, report)
   end)
 
+  it("counts the same after a rewrite", function()
+    local function add_relu(graph) graph:add { op = "Relu", inputs = { graph:inputs()[1] } } end
+    local report = roofline:rewrite(add_relu, loop_model(32, "f32[100,3]", attending()))
+    assert.costs({ macs = 3 * (32 * 100 + 32 * 33 // 2), inaccurate = false }, report.totals)
+  end)
+
   it("names a node after its trip", function()
     assert.matches("/trip2/c$", run(2, "f32[100,3]", attending()).nodes[5].name)
   end)
@@ -86,13 +92,25 @@ describe("a Loop whose shapes change", function()
     assert.costs({ macs = 9 * 20 * 21 // 2, inaccurate = false }, run(20, "f32[20,3]", nodes).totals)
   end)
 
-  it("lists its body once where every trip comes to the same shapes", function()
-    local nodes = {
-      "first = Add(i, zero)", "stop = Add(i, one)", "part = Slice(x, first, stop, zero)", "h = MatMul(part, w)",
-      "y = Add(x, h)",
-    }
-    local report = run(20, "f32[20,3]", nodes)
-    assert.costs({ macs = 20 * 9, nodes = #nodes + 1, inaccurate = false }, report.totals)
+  it("lists the trips that one state fits as one", function()
+    local report = run(20, "f32[1,3]", { append("c"), "y = Slice(c, window, end, zero)" }, { "window: i64[1]={-3}" })
+    local runs = {}
+    for _, it in ipairs(report.nodes) do
+      if it.op == "Slice" then table.insert(runs, it.runs) end
+    end
+    assert.same({ 1, 1, 18 }, runs)
+  end)
+
+  it("marks the rest, and does not fail, where there are too many nested trips to tell apart", function()
+    local nodes = { "a = Add(i0, i1)", "b = Add(a, i2)", "stop = Add(b, one)", "y0 = Slice(start, zero, stop, zero)" }
+    for depth = 0, 2 do
+      local body = kit.body({ ("i%d: i64[]"):format(depth), "go: bool[]" }, nodes, { "go", "s" .. depth })
+      table.insert(body.nodes, node(("s%d = ReduceSum(y%d)"):format(depth, depth)))
+      nodes = { node(("y%d = Loop(trips, yes)"):format(depth + 1), { body = body }) }
+    end
+    local graph = kit.body({ "start: f32[200,3]" }, nodes, { "y3" })
+    graph.weights = { "trips: i64[]={50}", "yes: bool[]={true}", table.unpack(WEIGHTS) }
+    assert.is_true(kit.totals(roofline:model(graph)).inaccurate)
   end)
 
   it("counts an unbound cache as starting with one row", function()
@@ -108,11 +126,16 @@ describe("400 loops of 256 trips over an unbound dim", function()
       nodes[i] = node(("x%d = Loop(trips, yes, x%d)"):format(i, i - 1), { body = body })
     end
     local graph = kit.body({ "x0: f32[batch,3]" }, nodes, { "x400" })
-    graph.weights = { "trips: i64[]={256}", "yes: bool[]={true}", "w: f32[3,3]" }
+    graph.weights = { "trips: i64[]={256}", "yes: bool[]={true}", "w: f32[3,3]", "zero: i64[]={0}" }
     return roofline:graph(graph).totals.macs
   end
 
   it("are not followed trip by trip", function() assert.equal(400 * 256 * 9, chain("again = Identity(go)")) end)
 
   it("nor where each tests its counter", function() assert.equal(400 * 256 * 9, chain("again = Less(i, trips)")) end)
+
+  it("are refused where every trip must be followed to be counted", function()
+    local function follow_all() chain("again = GreaterOrEqual(i, zero)") end
+    assert.error_matches(follow_all, "limit of 100000 calls and trips")
+  end)
 end)

@@ -127,8 +127,10 @@ describe("Loop", function()
     assert.same({ 2 + 3 * 5 * 5 * 5, 3 }, nested_three_deep(5).outputs[1].shape)
   end)
 
-  it("refuses to follow a quarter of a million nested trips", function()
-    assert.error_matches(function() nested_three_deep(63) end, "limit of 100000 calls and trips")
+  it("gives up following a quarter of a million nested trips, and says so", function()
+    local report = nested_three_deep(63)
+    assert.is_true(report.totals.inaccurate)
+    assert.same({ -1, 3 }, report.outputs[1].shape)
   end)
 
   it("forgets the dim that grows where the trips are unknown", function()
