@@ -210,9 +210,9 @@ oc_specialized oc_specialize(oc_arena *arena, const oc_bindings *bindings) {
   if (!trace) return (oc_specialized){.bindings = bindings};
   oc_arena *scratch = oc_arena_child(arena);
   oc_map empty = {.arena = scratch};
-  specializer s = {arena,
-                   scratch,
-                   copy_program(arena, bindings->program),
+  specializer s = {.arena = arena,
+                   .scratch = scratch,
+                   .program = copy_program(arena, bindings->program),
                    .assumed = empty,
                    .numbers = empty,
                    .attrs = empty,

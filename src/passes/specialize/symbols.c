@@ -248,8 +248,13 @@ static void note_sizes_past_range(const solver *s, oc_notes *notes) {
 
 oc_map oc_symbol_sizes(oc_arena *arena, const oc_bindings *bindings, oc_notes *notes) {
   oc_map empty = {.arena = arena};
-  solver s = {arena,           bindings,      bindings->program->trace, .sizes = empty,
-              .traced = empty, .alike = {""}, .as_traced = {""}};
+  solver s = {.arena = arena,
+              .bindings = bindings,
+              .trace = bindings->program->trace,
+              .sizes = empty,
+              .traced = empty,
+              .alike = {.text = ""},
+              .as_traced = {.text = ""}};
   list_input_dims(&s);
   list_integers(&s);
   find_traced_sizes(&s);
