@@ -49,6 +49,7 @@ describe("model:graph", function()
     "spec/fuzz/seeds/text/call.SavedModel.txtpb",
     "spec/fuzz/seeds/mlir/functions.mlir",
     "spec/fuzz/seeds/mlir/executor.mlir",
+    "spec/fuzz/seeds/mlir/stablehlo.mlir",
   }
 
   for _, file in ipairs(FILES) do

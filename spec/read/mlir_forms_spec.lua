@@ -113,6 +113,7 @@ describe("The short form", function()
   for text, type in pairs {
     ["arith.cmpf olt, %a, %b : !m"] = "bool[4,4]",
     ["arith.constant 1 : i32"] = "i32[]",
+    ["my.constant dense<1> : tensor<40xi8>"] = "i8[40]",
     ["arith.sitofp %i : i32 to f16"] = "f16[]",
     ["tensor.extract %a[%i, %i] : !m"] = "f32[]",
     ["linalg.matmul ins(%a, %b : !m, !m) outs(%a : !m) -> tensor<4x4xf64>"] = "f64[4,4]",

@@ -91,7 +91,7 @@ rules:op("dynamic_update_slice", {
   cost = function(op)
     local target, update = input(op, 1), input(op, 2)
     local row = rows.adjacent(target:dims(), update:dims())
-    local work = indexing.scatter(op, { table = target, updates = update, row = row, in_place = true })
+    local work = indexing.scatter(op, { table = target, updates = update, row = row, in_place = true, slice = true })
     if work.geometry then work.alias, work.launches = { 1 }, 1 end
     return work
   end,

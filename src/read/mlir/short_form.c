@@ -106,7 +106,10 @@ static void read_value_without_keyword(oc_mlir *in, oc_mlir_draft *draft) {
     return;
   }
   const char *name = oc_format(in->scratch, "unnamed%zu", ++draft->unnamed_count);
-  oc_mlir_add_attr(in, draft->op, name, oc_mlir_untyped_attr);
+  const oc_attr *value = oc_mlir_add_attr(in, draft->op, name, oc_mlir_untyped_attr);
+  /* `dense<1> : type` has taken the type, which is a constant's result too. */
+  if (value->kind == OC_ATTR_TENSOR && !draft->types.count)
+    *OC_PUSH(in->scratch, draft->types) = value->tensor;
 }
 
 /* What follows a keyword is no attribute if it has operands, as in `sizes = [%n, 4]`. */
