@@ -124,6 +124,37 @@ describe("a rewrite", function()
     assert.truthy(names:find(owner .. "/added", 1, true), names)
   end)
 
+  it("sets a dtype that holds against inference, while the shape still follows the inputs", function()
+    local report = rewritten(file [[
+      graph:set(product.outputs[1], { dtype = "float16" })
+      graph:set(product.operands.weights, { shape = { 3, 1 } })]])
+    assert.gives({ "f16[2,1]" }, report.nodes[2])
+  end)
+
+  it("tells a tensor's only reader, a view's source and the stages that run", function()
+    local graph = kit.body({ x = "f32[2,3]" }, { "a = Identity(x)", "b = Mul(a, a)", "y = Add(b, x)" }, { "y" })
+    local function run(edited, _, ctx)
+      local view, square, sum = table.unpack(edited:nodes())
+      assert.equal(square, view.outputs[1].sole_consumer)
+      assert.is_nil(view.inputs[1].sole_consumer)
+      assert.is_nil(sum.outputs[1].sole_consumer)
+      assert.equal(view.inputs[1], view.viewed)
+      assert.same({ precision = false, training = true, parallelism = false }, ctx.stages)
+    end
+    assert.same({ "(function)" }, roofline:rewrite({ stage = "training", run = run }, graph).rewrites)
+  end)
+
+  it("runs by itself where a rule set asks for it and the model has one of its ops", function()
+    local folder = kit.folder { ["tanh.lua"] = file("graph:replace(relu, { op = 'Tanh' })").source }
+    local function asking_for(op)
+      local source = "local rules = require('opcost.rules').new {} rules:options { rewrites = { %s } } return rules"
+      local entry = ("{ name = %q, ops = { %q } }"):format(folder .. "/tanh.lua", op)
+      return spec.rules { "roofline", { name = "asking", source = source:format(entry) } }
+    end
+    assert.runs({ "MatMul", "Tanh" }, asking_for("Relu"):graph(net()))
+    assert.runs({ "MatMul", "Relu" }, asking_for("Conv"):graph(net()))
+  end)
+
   it("says that it changed nothing", function()
     assert.same({ "The rewrite mine.lua changed nothing." }, rewritten(file "").rewrite_notes)
   end)

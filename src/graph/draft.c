@@ -100,12 +100,16 @@ uint32_t oc_draft_add_source(oc_draft *draft, uint32_t body, oc_role role, const
 
 void oc_draft_connect(oc_draft *draft, uint32_t use, uint32_t tensor) {
   uint32_t before = draft->uses.items[use].tensor;
-  if (before != OC_DRAFT_ABSENT)
+  bool is_output = draft->uses.items[use].node == OC_NONE;
+  if (before != OC_DRAFT_ABSENT) {
     take_out(linked_uses(draft), &draft->tensors.items[before].uses, use);
+    draft->tensors.items[before].output_uses -= is_output;
+  }
   draft->uses.items[use].tensor = tensor;
   if (tensor == OC_DRAFT_ABSENT) return;
   oc_draft_tensor *read = &draft->tensors.items[tensor];
   insert_after(linked_uses(draft), &read->uses, read->uses.last, use);
+  read->output_uses += is_output;
   oc_draft_node_at(draft, read->node)->was_read = true;
 }
 
@@ -144,7 +148,7 @@ const oc_tensor *oc_draft_keep(oc_draft *draft, const oc_tensor *type) {
   const oc_tensor **held = OC_NEW(draft->arena, const oc_tensor *, type->held_count);
   for (uint32_t i = 0; i < type->held_count; i++) held[i] = oc_draft_keep(draft, type->held[i]);
   copy.held = held;
-  copy.assumed = NULL;
+  if (type->assumed) copy.assumed = oc_draft_keep(draft, type->assumed);
   oc_pool *pool = &draft->program->pool;
   return oc_tensor_anonymous(pool, oc_tensor_intern(pool, &copy));
 }
@@ -155,14 +159,57 @@ static const char *const *dim_names_for(const oc_declared *before, const oc_tens
   return before->dim_names;
 }
 
-void oc_draft_declare_outputs(oc_draft *draft, uint32_t node) {
-  oc_draft_node *it = oc_draft_node_at(draft, node);
+static oc_declared *declare_outputs(oc_draft *draft, oc_draft_node *it) {
   oc_declared *declared = OC_NEW(&draft->program->arena, oc_declared, it->node.output_count);
   for (uint32_t i = 0; i < it->node.output_count; i++)
     declared[i].tensor = oc_draft_keep(draft, draft->tensors.items[it->first_output + i].type);
   if (it->node.role != OC_OP)
     declared->dim_names = dim_names_for(it->node.declared, declared->tensor);
   it->node.declared = declared;
+  return declared;
+}
+
+void oc_draft_declare_outputs(oc_draft *draft, uint32_t node) {
+  declare_outputs(draft, oc_draft_node_at(draft, node));
+}
+
+void oc_draft_pin(oc_draft *draft, uint32_t tensor, const oc_tensor *type) {
+  oc_draft_node *it = oc_draft_node_at(draft, draft->tensors.items[tensor].node);
+  draft->tensors.items[tensor].type = type;
+  declare_outputs(draft, it);
+  it->extra.declared_wins = true;
+  it->extra.declared_for = NULL;
+}
+
+static const oc_tensor *dtype_alone(oc_draft *draft, const oc_tensor *type) {
+  oc_tensor bare = {.dtype = type->dtype, .rank = OC_UNKNOWN_RANK};
+  return oc_tensor_intern(&draft->program->pool, &bare);
+}
+
+/* A node that has never declared its shapes does not start to. */
+static oc_declared *declare_dtypes(oc_draft *draft, oc_draft_node *it) {
+  if (it->node.declared || it->extra.declared_for) return declare_outputs(draft, it);
+  oc_declared *declared = OC_NEW(&draft->program->arena, oc_declared, it->node.output_count);
+  for (uint32_t i = 0; i < it->node.output_count; i++)
+    declared[i].tensor = dtype_alone(draft, draft->tensors.items[it->first_output + i].type);
+  it->node.declared = declared;
+  return declared;
+}
+
+void oc_draft_pin_dtype(oc_draft *draft, uint32_t tensor, const oc_tensor *type) {
+  oc_draft_node *it = oc_draft_node_at(draft, draft->tensors.items[tensor].node);
+  draft->tensors.items[tensor].type = type;
+  if (!it->pinned || it->pinned != it->node.declared) it->pinned = declare_dtypes(draft, it);
+  oc_declared *own = &it->pinned[tensor - it->first_output];
+  own->tensor = own->tensor->rank == OC_UNKNOWN_RANK ? dtype_alone(draft, type) : type;
+  it->extra.dtypes_win = true;
+  it->extra.declared_for = NULL;
+}
+
+bool oc_draft_is_argument(const oc_draft *draft, uint32_t tensor) {
+  if (tensor == OC_DRAFT_ABSENT) return false;
+  const oc_draft_node *producer = oc_draft_node_at(draft, draft->tensors.items[tensor].node);
+  return producer->node.role == OC_INPUT && producer->body != OC_DRAFT_MAIN;
 }
 
 uint32_t oc_draft_body_of(const oc_draft *draft, uint32_t tensor) {

@@ -22,8 +22,10 @@ typedef struct oc_draft_tensor {
   const oc_tensor *type; /* its dtype, shape and value */
   uint32_t node;         /* that makes it */
   oc_ends uses;
-  bool weight;    /* it is fixed before the run, or a view of what is */
-  bool parameter; /* it counts among the model's parameters */
+  uint32_t output_uses; /* how many of those are outputs of a body */
+  uint32_t outer;       /* for an input of a body: what its owner passes, or OC_DRAFT_ABSENT */
+  bool weight;          /* it is fixed before the run, or a view of what is */
+  bool parameter;       /* it counts among the model's parameters */
 } oc_draft_tensor;
 
 /* One input of a node, or one output of a body. */
@@ -45,6 +47,7 @@ typedef struct oc_draft_node {
   uint32_t first_body, body_count;
   uint32_t step;        /* in the plan that the draft was made from, or OC_NONE */
   uint32_t replaced_by; /* a node, or OC_NONE */
+  oc_declared *pinned;  /* NULL, or declared outputs that have been pinned in this draft */
   bool removed;
   bool was_read; /* an output has had a use, so the node is dropped when no use is left */
 } oc_draft_node;
@@ -100,8 +103,18 @@ void oc_draft_remove(oc_draft *draft, uint32_t node);
 /* Declares the node's outputs to be the tensors that it has now. */
 void oc_draft_declare_outputs(oc_draft *draft, uint32_t node);
 
-/* A copy in the program's pool, with no assumed dims. */
+/* Gives a tensor a type of the program's pool, which holds against inference. So do the types that
+ * its node's other outputs have now. */
+void oc_draft_pin(oc_draft *draft, uint32_t tensor, const oc_tensor *type);
+
+/* The same for dtypes alone. Shapes still follow the inputs, as they must from trip to trip. */
+void oc_draft_pin_dtype(oc_draft *draft, uint32_t tensor, const oc_tensor *type);
+
+/* A copy in the program's pool. */
 const oc_tensor *oc_draft_keep(oc_draft *draft, const oc_tensor *type);
+
+/* Whether it is an input of a loop's body or of a branch. */
+bool oc_draft_is_argument(const oc_draft *draft, uint32_t tensor);
 
 /* The body that a tensor is made in. */
 uint32_t oc_draft_body_of(const oc_draft *draft, uint32_t tensor);

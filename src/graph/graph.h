@@ -55,6 +55,7 @@ typedef struct oc_node_extra {
   /* NULL, or the data inputs that its declared outputs hold for. */
   const oc_tensor *const *declared_for;
   bool declared_wins; /* its declared outputs beat its shape rule's */
+  bool dtypes_win;    /* their dtypes do, at least */
 } oc_node_extra;
 
 typedef struct oc_node {
@@ -154,7 +155,8 @@ void oc_mark_loop_node(oc_node *node);
 /* Whether a node of a graph, as opposed to an op record, can do without it. */
 static inline bool oc_extra_is_blank(const oc_node_extra *extra) {
   if (extra->callee || extra->port_names || extra->keyed) return false;
-  return !extra->changed_at && !extra->guess && !extra->declared_for && !extra->declared_wins;
+  if (extra->declared_for || extra->declared_wins || extra->dtypes_win) return false;
+  return !extra->changed_at && !extra->guess;
 }
 
 /* NULL, or the name of the output that an input means. */

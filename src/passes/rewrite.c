@@ -18,7 +18,7 @@ typedef struct survey {
 typedef struct pipeline {
   oc_arena *arena;
   oc_script *script;
-  const void *rewrites;
+  size_t count; /* of the rewrites in the queue */
   oc_rewritten result;
 } pipeline;
 
@@ -72,7 +72,7 @@ static void run_one(pipeline *p, size_t index) {
                         .results = results_by_step(scratch, &surveyed.costing),
                         .infer = oc_infer_draft_node,
                         .inferrer = &inferrer};
-  const char *name = oc_run_rewrite(&p->result.log, &editing, p->rewrites, index);
+  const char *name = oc_run_rewrite(&p->result.log, &editing, index);
   oc_add_reads(&p->result.log.reads, &inferrer.inference.reads);
 
   if (editing.changed) {
@@ -89,15 +89,14 @@ static void run_one(pipeline *p, size_t index) {
 
 static void run_all(void *argument) {
   pipeline *p = argument;
-  size_t count = oc_count_rewrites(p->script, p->rewrites);
-  for (size_t i = 0; i < count; i++) run_one(p, i);
+  for (size_t i = 0; i < p->count; i++) run_one(p, i);
 }
 
 oc_rewritten oc_rewrite(oc_arena *arena, oc_script *script, const oc_bindings *bindings) {
-  pipeline p = {.arena = arena,
-                .script = script,
-                .rewrites = bindings->rewrites,
-                .result = {.bindings = bindings, .log = {.arena = arena}}};
-  if (p.rewrites) oc_with_family_rules(script, run_all, &p);
+  pipeline p = {
+      .arena = arena, .script = script, .result = {.bindings = bindings, .log = {.arena = arena}}};
+  if (bindings->program->records) return p.result;
+  p.count = oc_queue_rewrites(script, bindings->rewrites, bindings->program);
+  if (p.count) oc_with_family_rules(script, run_all, &p);
   return p.result;
 }

@@ -12,8 +12,8 @@ typedef struct oc_rewritten {
   oc_rewrite_log log;
 } oc_rewritten;
 
-/* Runs the rewrites that the bindings name, if any. The result lives in `arena`. For use within a
- * protected call. */
+/* Runs the rewrites that the bindings or the rule set name. The result lives in `arena`. For use
+ * within a protected call. */
 oc_rewritten oc_rewrite(oc_arena *arena, oc_script *script, const oc_bindings *bindings);
 
 #endif

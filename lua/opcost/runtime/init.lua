@@ -279,11 +279,34 @@ function runtime.add_rewrite(model, source, given)
   runtime.rewrites[model] = list
 end
 
+local queued_rewrites = {} ---@type opcost.runtime.Rewrite[] of the model that is being analysed
+
+---@param op_types table<string, boolean>
+---@return string[] # the rewrites that the rule set asks for on a model with these ops
+local function automatic_rewrites(op_types)
+  local names = {}
+  for _, entry in ipairs(stack.options.rewrites or {}) do
+    local applies = false
+    for _, op in ipairs(entry.ops) do applies = applies or op_types[op] end
+    if applies then table.insert(names, entry.name) end
+  end
+  return names
+end
+
 ---@param model lightuserdata
+---@param op_types table<string, boolean>
+---@return integer count
+function runtime.queue_rewrites(model, op_types)
+  local own, automatic = runtime.rewrites[model] or {}, automatic_rewrites(op_types)
+  if #own + #automatic == 0 then return 0 end
+  queued_rewrites = require("opcost.runtime.rewrite").queue(own, automatic, current_loader())
+  return #queued_rewrites
+end
+
 ---@param index integer
----@return function run, string name, string label
-function runtime.prepare_rewrite(model, index)
-  return require("opcost.runtime.rewrite").prepare(runtime.rewrites[model], index, current_loader(), device_view)
+---@return function run, string name, string label, boolean automatic
+function runtime.prepare_rewrite(index)
+  return require("opcost.runtime.rewrite").prepare(queued_rewrites, index, device_view)
 end
 
 ---@return opcost.runtime.Evaluator # the one that tells rewrites each op's family

@@ -28,6 +28,7 @@ local OPTIONS = {
   negative_work = "true or false",
   unitless = "true or false",
   measured_env = "a string",
+  rewrites = "a table",
 }
 local REGION = {
   start = "a table",

@@ -3,6 +3,7 @@
 
 ---@class opcost.RewriteContext
 ---@field device opcost.Device read-only
+---@field stages table<"precision"|"training"|"parallelism", boolean> whether a rewrite of each runs on the model
 
 ---@alias opcost.RewriteFunction fun(graph: opcost.EditableGraph, params: table, ctx: opcost.RewriteContext)
 
@@ -31,7 +32,11 @@
 ---@field weight boolean it is known before the run
 ---@field parameter boolean it is stored, and counts among the model's `params`
 ---@field producer? opcost.GraphNode nil for an input or a stored weight
----@field consumers opcost.GraphNode[]
+---@field consumers opcost.GraphNode[] a new list on each read
+---@field sole_consumer? opcost.GraphNode the only node that reads it, unless it is an output
+---@field outer? opcost.GraphTensor for an input of a body: the owner's input that it is, at least on the first trip
+---@field is_read boolean by a node, or as an output
+---@field is_argument boolean it is an input of a body, and has the type that the body's owner gives it
 ---@field is_output boolean of the model, or of the body that it is in
 
 ---@class opcost.GraphNode
@@ -49,6 +54,8 @@
 ---@field geometry? table a copy, without its operands
 ---@field operands table<string|integer, opcost.GraphTensor> by role
 ---@field positions table<string|integer, integer> by role: the position of the input that has it
+---@field viewed? opcost.GraphTensor the input that its first output is a view of
+---@field overwritten? opcost.GraphTensor the input that it writes its first output into
 ---@field owner? opcost.GraphNode the loop or branch whose body it is in
 ---@field inner opcost.GraphNode[] the nodes of its own bodies
 ---@field removed boolean

@@ -229,6 +229,7 @@ function Context:equate(a, b) end
 ---@field negative_work? boolean
 ---@field unitless? boolean
 ---@field measured_env? string
+---@field rewrites? { name: string, ops: string[] }[] each runs on a model that has one of its ops
 
 ---docs/devices.md gives the meaning of each field.
 ---@class opcost.Device

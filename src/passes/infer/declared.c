@@ -41,6 +41,27 @@ oc_difference oc_change_of_inputs(const oc_node *node, const oc_tensor *const *i
   return largest;
 }
 
+static bool has_new_input_dtypes(const oc_shape_query *query) {
+  const oc_tensor *const *before = query->node->extra->declared_for;
+  for (uint32_t i = 0; before && i < query->node->input_count; i++)
+    if (query->inputs[i]->dtype != before[i]->dtype) return true;
+  return false;
+}
+
+const oc_tensor *oc_with_set_dtype(const oc_inference *inference, const oc_tensor *tensor,
+                                   const oc_shape_query *query, uint32_t port) {
+  const oc_node *node = query->node;
+  oc_dtype dtype = node->declared[port].tensor->dtype;
+  bool is_set = node->extra && (node->extra->dtypes_win || node->extra->declared_wins);
+  if (!is_set || dtype == tensor->dtype || dtype == OC_UNKNOWN) return tensor;
+  if (tensor->absent || has_new_input_dtypes(query)) return tensor;
+  oc_tensor draft = *tensor;
+  draft.dtype = dtype;
+  if (oc_dtype_about(dtype)->integer != oc_dtype_about(tensor->dtype)->integer) draft.value = NULL;
+  oc_pool *pool = inference->context->pool;
+  return oc_tensor_assume(pool, oc_tensor_intern(pool, &draft), tensor->assumed);
+}
+
 static int64_t declared_dim(const oc_inference *inference, const oc_declared *declared, int axis) {
   const char *name = oc_dim_name(declared, axis);
   const oc_entry *size = name ? oc_map_find(&inference->sizes, name, strlen(name)) : NULL;

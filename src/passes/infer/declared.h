@@ -3,6 +3,7 @@
 #define OC_DECLARED_H
 
 #include "passes/infer/inference.h"
+#include "script/shape_query.h"
 
 typedef enum oc_trust {
   OC_TRUST_NOTHING,
@@ -26,5 +27,9 @@ oc_difference oc_compare_types(const oc_tensor *a, const oc_tensor *b);
 
 /* How a node's inputs differ from those that its outputs were declared for. */
 oc_difference oc_change_of_inputs(const oc_node *node, const oc_tensor *const *inputs);
+
+/* The tensor with its declared dtype, where a rewrite set that and no input's has changed since. */
+const oc_tensor *oc_with_set_dtype(const oc_inference *inference, const oc_tensor *tensor,
+                                   const oc_shape_query *query, uint32_t port);
 
 #endif

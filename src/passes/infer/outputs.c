@@ -45,11 +45,15 @@ static oc_trust trust_in(const oc_inference *inference, const oc_evidence *said,
   return oc_program_trust(inference);
 }
 
+static bool is_set_by_rewrite(const oc_node_extra *extra) {
+  return extra && (extra->declared_for || extra->declared_wins || extra->dtypes_win);
+}
+
 /* Whether data decides the output's size, so that a declared one is only what some run had. */
 static bool declares_a_sample(const oc_inference *inference, const oc_evidence *said,
                               const oc_tensor *inferred) {
   const oc_node *node = said->query->node;
-  bool is_restated = node->extra && (node->extra->declared_for || node->extra->declared_wins);
+  bool is_restated = is_set_by_rewrite(node->extra);
   if (inferred->known || is_restated || inference->bindings->program->typed) return false;
   if (!said->shaping || !said->inputs_sized) return false;
   if (!inference->context->policy.sizing.assume_dims) return false;
@@ -80,8 +84,10 @@ static const oc_tensor *inferred_output(const oc_inference *inference, const oc_
   if (!node->declared || port >= node->output_count || !node->declared[port].tensor) return tensor;
   oc_trust trust = trust_in(inference, said, tensor);
   if (declares_a_sample(inference, said, tensor))
-    return with_sample(inference, tensor, &node->declared[port], trust);
-  return oc_with_declared(inference, tensor, &node->declared[port], trust);
+    tensor = with_sample(inference, tensor, &node->declared[port], trust);
+  else
+    tensor = oc_with_declared(inference, tensor, &node->declared[port], trust);
+  return oc_with_set_dtype(inference, tensor, said->query, port);
 }
 
 /* An op that is given only handles and scalars, such as an iterator or a queue, feeds the graph. */

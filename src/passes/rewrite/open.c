@@ -23,6 +23,7 @@ typedef struct site {
   uint32_t body;
   bool inlined;
   const char *device; /* of the calls around it, for nodes that have none */
+  const char *guess;  /* NULL, or why an inlined call around it was marked */
 } site;
 
 static oc_draft_body *body_at(const opener *o, uint32_t body) {
@@ -120,6 +121,7 @@ static uint32_t add_op(const opener *o, const site *at, uint32_t index) {
   it->step = step_index;
   it->extra.port_names = NULL; /* the plan's ports are numbers already */
   it->extra.changed_at = NULL;
+  if (!it->extra.guess) it->extra.guess = at->guess;
   if (at->from->instance->nodes[index].stale) it->extra.guess = step->guess;
   take_outputs(o, added, step->first_output);
   bool given = at->from->instance->nodes[index].given;
@@ -205,6 +207,8 @@ static void inline_call(opener *o, const site *at, uint32_t index) {
   const oc_step *step = &o->plan->steps.items[placed->step];
   site within = site_within(at, step->node, placed->bodies);
   within.inlined = true;
+  const char *reason = oc_own_result(o->costing, placed->step)->work.reason;
+  if (reason) within.guess = oc_intern_string(&o->draft->program->pool, reason);
   copy_instance(o, &within);
   for (uint32_t i = 0; i < step->output_count; i++) {
     uint32_t output = step->first_output + i;
@@ -260,6 +264,11 @@ static void use_outer_value(const opener *o, const site *at, uint32_t index) {
   o->tensors[at->from->nodes[index].first_value] = o->tensors[at->from->outer[index]];
 }
 
+static void add_argument(const opener *o, const site *at, uint32_t index) {
+  uint32_t tensor = oc_draft_node_at(o->draft, add_source(o, at, index))->first_output;
+  o->draft->tensors.items[tensor].outer = o->tensors[at->from->outer[index]];
+}
+
 /* The inputs of an instance that has a caller. */
 static void copy_arguments(const opener *o, const site *at) {
   const oc_graph *graph = at->from->instance->graph;
@@ -267,7 +276,7 @@ static void copy_arguments(const opener *o, const site *at) {
     if (at->inlined)
       use_outer_value(o, at, graph->inputs.items[i]);
     else
-      add_source(o, at, graph->inputs.items[i]);
+      add_argument(o, at, graph->inputs.items[i]);
   for (size_t i = 0; i < graph->captures.count; i++)
     use_outer_value(o, at, graph->captures.items[i].node);
 }

@@ -336,23 +336,43 @@ static int set_node(lua_State *L) {
   return 0;
 }
 
-/* set_tensor(tensor, description) */
+static uint32_t check_settable_tensor(const oc_editing *editing) {
+  lua_State *L = state_of(editing);
+  uint32_t index = oc_check_draft_tensor(L, editing->draft, 1);
+  const oc_draft_tensor *tensor = &editing->draft->tensors.items[index];
+  if (tensor->type->absent) luaL_error(L, "an absent operand has no dtype or shape to set");
+  if (oc_draft_is_argument(editing->draft, index))
+    luaL_error(L, "'%s' is an input of a body: change the input of the node that runs it",
+               oc_draft_node_at(editing->draft, tensor->node)->node.name);
+  return index;
+}
+
+/* set_tensor(tensor, description). The type that it has already is no change, but then holds too.
+ */
 static int set_tensor(lua_State *L) {
   oc_editing *editing = oc_editing_of(L);
-  oc_draft *draft = editing->draft;
-  oc_draft_tensor *tensor = &draft->tensors.items[oc_check_draft_tensor(L, draft, 1)];
-  if (tensor->type->absent) return luaL_error(L, "an absent operand has no dtype or shape to set");
-  oc_draft_node *producer = oc_draft_node_at(draft, tensor->node);
-  if (producer->node.role == OC_INPUT && producer->body != OC_DRAFT_MAIN)
-    return luaL_error(L, "'%s' is an input of a body: change the input of the node that runs it",
-                      producer->node.name);
+  uint32_t index = check_settable_tensor(editing);
   const oc_tensor *type = check_type(editing, 2);
-  if (type == oc_draft_keep(draft, tensor->type)) return 0;
-  tensor->type = type;
-  oc_draft_declare_outputs(draft, tensor->node);
-  producer->extra.declared_wins = true;
-  producer->extra.declared_for = NULL;
-  note_change(editing, tensor->node);
+  const oc_draft_tensor *tensor = &editing->draft->tensors.items[index];
+  if (type != oc_draft_keep(editing->draft, tensor->type)) note_change(editing, tensor->node);
+  oc_draft_pin(editing->draft, index, type);
+  return 0;
+}
+
+/* set_dtype(tensor, name). The tensor keeps its shape and strides. */
+static int set_dtype(lua_State *L) {
+  oc_editing *editing = oc_editing_of(L);
+  uint32_t index = check_settable_tensor(editing);
+  const oc_tensor *before = editing->draft->tensors.items[index].type;
+  oc_tensor type = *before;
+  type.dtype = oc_check_dtype(editing->context->script, 2);
+  if (oc_dtype_about(type.dtype)->integer != oc_dtype_about(before->dtype)->integer)
+    type.value = NULL;
+  if (type.dtype != before->dtype) note_change(editing, editing->draft->tensors.items[index].node);
+  oc_pool *pool = &editing->draft->program->pool;
+  const oc_tensor *kept = oc_draft_keep(editing->draft, &type);
+  if (kept->assumed) kept = oc_tensor_assume(pool, kept, kept->assumed); /* in the new dtype */
+  oc_draft_pin_dtype(editing->draft, index, kept);
   return 0;
 }
 
@@ -372,6 +392,7 @@ void oc_add_draft_edits(lua_State *L, int run) {
                                        {"remove", remove_node},
                                        {"set_node", set_node},
                                        {"set_tensor", set_tensor},
+                                       {"set_dtype", set_dtype},
                                        {"infer", infer},
                                        {NULL, NULL}};
   lua_pushvalue(L, run);

@@ -137,7 +137,8 @@ static int with_work(lua_State *L) {
   X(inner) X(result)
 #define TENSOR_FIELDS(X)                                                                           \
   X(name) X(dtype) X(shape) X(rank) X(known) X(value) X(holds) X(elements) X(bytes) X(bits)        \
-  X(absent) X(weight) X(parameter) X(producer) X(consumers) X(is_output)
+  X(absent) X(weight) X(parameter) X(producer) X(consumers) X(sole_consumer) X(is_output)       \
+  X(is_argument) X(is_read) X(outer)
 /* clang-format on */
 #define AS_NODE_FIELD(name) NODE_##name,
 #define AS_TENSOR_FIELD(name) TENSOR_##name,
@@ -196,10 +197,13 @@ static void push_consumers(lua_State *L, const oc_draft *draft, const oc_draft_t
     if (draft->uses.items[use].node != OC_NONE) append_number(L, draft->uses.items[use].node);
 }
 
-static bool is_output(const oc_draft *draft, const oc_draft_tensor *tensor) {
+/* The node that has every use of the tensor, or OC_NONE. */
+static uint32_t sole_consumer(const oc_draft *draft, const oc_draft_tensor *tensor) {
+  if (tensor->uses.first == OC_NONE) return OC_NONE;
+  uint32_t node = draft->uses.items[tensor->uses.first].node;
   for (uint32_t use = tensor->uses.first; use != OC_NONE; use = draft->uses.items[use].among.next)
-    if (draft->uses.items[use].node == OC_NONE) return true;
-  return false;
+    if (draft->uses.items[use].node != node) return OC_NONE;
+  return node;
 }
 
 static int push_held(const oc_script *script, const oc_tensor *type) {
@@ -239,7 +243,14 @@ static int get_tensor_field(lua_State *L) {
   case TENSOR_parameter: lua_pushboolean(L, tensor->parameter); break;
   case TENSOR_producer: push_number_or_nil(L, producing_op(draft, tensor)); break;
   case TENSOR_consumers: push_consumers(L, draft, tensor); break;
-  case TENSOR_is_output: lua_pushboolean(L, is_output(draft, tensor)); break;
+  case TENSOR_sole_consumer: push_number_or_nil(L, sole_consumer(draft, tensor)); break;
+  case TENSOR_outer:
+    if (tensor->outer == OC_DRAFT_ABSENT) return 0;
+    lua_pushinteger(L, tensor->outer);
+    break;
+  case TENSOR_is_read: lua_pushboolean(L, tensor->uses.first != OC_NONE); break;
+  case TENSOR_is_output: lua_pushboolean(L, tensor->output_uses > 0); break;
+  case TENSOR_is_argument: lua_pushboolean(L, oc_draft_is_argument(draft, index)); break;
   }
   return 1;
 }

@@ -11,7 +11,7 @@
  * for each node of its graph: several times what it takes to add a node's backward ops. */
 enum { INSTRUCTIONS_PER_NODE = 20000, BYTES_PER_NODE = 16 * 1024 };
 
-/* Each of the runtime's functions here takes the key first. */
+/* Pushes a function of the runtime, and the key as its first argument. */
 static void push_function(const oc_script *script, const char *name, const void *key) {
   oc_push_field(script, OC_KEPT_RUNTIME, name);
   lua_pushlightuserdata(script->L, (void *)key);
@@ -33,12 +33,25 @@ void oc_forget_rewrites(oc_script *script, const void *key) {
   lua_pop(L, 1);
 }
 
-size_t oc_count_rewrites(oc_script *script, const void *key) {
+/* Pushes the set of a program's op types, each as rules name it. */
+static void push_op_types(lua_State *L, const oc_program *program) {
+  lua_newtable(L);
+  for (size_t i = 0; i < program->op_types.entries.count; i++) {
+    const oc_op_type *type = program->op_types.entries.items[i]->pointer;
+    lua_pushfstring(L, "%s%s%s", type->domain, *type->domain ? ":" : "", type->name);
+    lua_pushboolean(L, true);
+    lua_rawset(L, -3);
+  }
+}
+
+size_t oc_queue_rewrites(oc_script *script, const void *key, const oc_program *program) {
   lua_State *L = script->L;
-  oc_push_field(script, OC_KEPT_RUNTIME, "rewrites");
-  lua_rawgetp(L, -1, key);
-  size_t count = lua_rawlen(L, -1);
-  lua_pop(L, 2);
+  script->instructions = 0;
+  push_function(script, "queue_rewrites", key);
+  push_op_types(L, program);
+  lua_call(L, 2, 1);
+  size_t count = (size_t)lua_tointeger(L, -1);
+  lua_pop(L, 1);
   return count;
 }
 
@@ -64,17 +77,23 @@ static const char *keep_text(const oc_rewrite_log *log, lua_State *L, int at) {
   return oc_copy_text(log->arena, lua_tostring(L, at), lua_rawlen(L, at));
 }
 
+typedef struct loaded {
+  const char *name; /* in a report */
+  bool automatic;   /* the rule set asked for it, and the host did not */
+} loaded;
+
 /* Leaves the rewrite's function on the stack. */
-static void load(oc_rewrite_log *log, oc_editing *editing, const void *key, size_t index) {
+static loaded load(const oc_rewrite_log *log, oc_editing *editing, size_t index) {
   oc_script *script = editing->context->script;
   lua_State *L = script->L;
   script->instructions = 0;
-  push_function(script, "prepare_rewrite", key);
+  oc_push_field(script, OC_KEPT_RUNTIME, "prepare_rewrite");
   lua_pushinteger(L, (lua_Integer)index + 1);
-  lua_call(L, 2, 3);
-  *OC_PUSH(log->arena, log->names) = keep_text(log, L, -2);
-  editing->name = keep_text(log, L, -1);
-  lua_pop(L, 2);
+  lua_call(L, 1, 4);
+  loaded rewrite = {.name = keep_text(log, L, -3), .automatic = lua_toboolean(L, -1)};
+  editing->name = keep_text(log, L, -2);
+  lua_pop(L, 3);
+  return rewrite;
 }
 
 static void raise_limits(oc_script *script, size_t nodes) {
@@ -83,7 +102,7 @@ static void raise_limits(oc_script *script, size_t nodes) {
 }
 
 /* The rewrite's function returns whether it read the device, and its notes. */
-static void read_results(oc_rewrite_log *log, const oc_editing *editing) {
+static void read_results(oc_rewrite_log *log, const oc_editing *editing, loaded rewrite) {
   lua_State *L = editing->context->script->L;
   log->reads.device |= lua_toboolean(L, -2);
   size_t count = lua_rawlen(L, -1);
@@ -92,17 +111,18 @@ static void read_results(oc_rewrite_log *log, const oc_editing *editing) {
     *OC_PUSH(log->arena, log->notes) = keep_text(log, L, -1);
     lua_pop(L, 1);
   }
+  if (rewrite.automatic && !editing->changed) return;
+  *OC_PUSH(log->arena, log->names) = rewrite.name;
   if (editing->changed) return;
-  const char *name = log->names.items[log->names.count - 1];
-  *OC_PUSH(log->arena, log->notes) = oc_format(log->arena, "The rewrite %s changed nothing.", name);
+  *OC_PUSH(log->arena, log->notes) =
+      oc_format(log->arena, "The rewrite %s changed nothing.", rewrite.name);
 }
 
-const char *oc_run_rewrite(oc_rewrite_log *log, oc_editing *editing, const void *key,
-                           size_t index) {
+const char *oc_run_rewrite(oc_rewrite_log *log, oc_editing *editing, size_t index) {
   oc_script *script = editing->context->script;
   lua_State *L = script->L;
   int top = lua_gettop(L);
-  load(log, editing, key, index);
+  loaded rewrite = load(log, editing, index);
   int function = lua_gettop(L);
   oc_editing **slot = (oc_editing **)lua_newuserdatauv(L, sizeof(oc_editing *), 0);
   *slot = NULL;
@@ -121,7 +141,7 @@ const char *oc_run_rewrite(oc_rewrite_log *log, oc_editing *editing, const void 
   *slot = NULL; /* since the rewrite may have kept its graph */
   script->instructions = 0;
   if (result != LUA_OK) lua_error(L);
-  read_results(log, editing);
+  read_results(log, editing, rewrite);
   lua_settop(L, top);
   return editing->name;
 }

@@ -17,10 +17,13 @@ typedef struct oc_rewrite_log {
 /* Loads a rewrite and adds it to the list. Pops its source, and above that its parameters. */
 void oc_add_rewrite(oc_script *script, const void *key);
 void oc_forget_rewrites(oc_script *script, const void *key);
-size_t oc_count_rewrites(oc_script *script, const void *key);
 
-/* Runs the rewrite at `index`, from 0, on the draft. Returns the name of its file. */
-const char *oc_run_rewrite(oc_rewrite_log *log, oc_editing *editing, const void *key, size_t index);
+/* Queues the rewrites that the rule set asks for on such a program, then those of the key, which
+ * may be NULL. Returns how many there are. */
+size_t oc_queue_rewrites(oc_script *script, const void *key, const oc_program *program);
+
+/* Runs the queued rewrite at `index`, from 0, on the draft. Returns the name of its file. */
+const char *oc_run_rewrite(oc_rewrite_log *log, oc_editing *editing, size_t index);
 
 /* Runs body(argument) with the cost rules that give each op its family in the place of those in
  * use. The shape rules stay. */

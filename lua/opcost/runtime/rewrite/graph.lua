@@ -197,6 +197,8 @@ local function same_shape(a, b) return a ~= nil and b ~= nil and table.concat(a,
 ---@param changes opcost.TensorSpec
 local function set_tensor(editor, tensor, changes)
   expect.fields("graph:set", "tensor field", changes, TENSOR_CHANGES)
+  local only_dtype = changes.dtype and not (changes.shape or changes.value or changes.holds)
+  if only_dtype then return editor.draft.set_dtype(editor.tensors.check(tensor), changes.dtype) end
   local before = type_of(tensor)
   local after = tables.merge({}, before, changes)
   if not after.value and same_shape(before.shape, after.shape) then after.value = tensor.value end

@@ -16,6 +16,7 @@ local rewrites = {}
 ---@field stage integer
 ---@field params table<string, any>
 ---@field run opcost.RewriteFunction
+---@field automatic? boolean the rule set asked for it, and the host did not
 
 -- Each stage must see the graph that the one before it leaves: training stores what precision has cast, and
 -- parallelism reduces the gradients that training has added.
@@ -151,6 +152,23 @@ function rewrites.add(list, loader, source, given)
   table.insert(list, position, rewrite)
 end
 
+---The rewrites to run. An automatic one comes first, unless the host has added it with parameters of its own.
+---@param list opcost.runtime.Rewrite[] a model's
+---@param automatic string[] names
+---@param loader opcost.runtime.Loader the one in use, which a reload replaces
+---@return opcost.runtime.Rewrite[]
+function rewrites.queue(list, automatic, loader)
+  local queue, listed = {}, {}
+  for i, rewrite in ipairs(list) do
+    if rewrite.loader ~= loader then list[i] = load_rewrite(loader, rewrite.source, rewrite.given) end
+    listed[rewrite.name] = true
+  end
+  for _, name in ipairs(automatic) do
+    if not listed[name] then table.insert(queue, tables.merge(load_rewrite(loader, name, {}), { automatic = true })) end
+  end
+  return table.move(list, 1, #list, #queue + 1, queue)
+end
+
 ---A table that refuses writes and unknown keys.
 ---@param what string
 ---@param getters table<string, fun(): any>
@@ -173,19 +191,28 @@ local function params_view(params)
   return strict("parameter", getters)
 end
 
----@param list opcost.runtime.Rewrite[]
+---@param queue opcost.runtime.Rewrite[]
+---@return table<string, boolean> # by name: whether a rewrite of that stage is in the queue
+local function stages_of(queue)
+  local stages = {}
+  for name, stage in next, STAGES do
+    stages[name] = false
+    for _, rewrite in ipairs(queue) do
+      if rewrite.stage == stage then stages[name] = true end
+    end
+  end
+  return stages
+end
+
+---@param queue opcost.runtime.Rewrite[]
 ---@param index integer
----@param loader opcost.runtime.Loader the one in use, which a reload replaces
 ---@param device opcost.Device read-only
 ---@return fun(draft: table): boolean, string[] # returns whether it read the device, and its notes
 ---@return string name
 ---@return string label
-function rewrites.prepare(list, index, loader, device)
-  local rewrite = list[index]
-  if rewrite.loader ~= loader then
-    rewrite = load_rewrite(loader, rewrite.source, rewrite.given)
-    list[index] = rewrite
-  end
+---@return boolean automatic
+function rewrites.prepare(queue, index, device)
+  local rewrite = queue[index]
   local function run(draft)
     local notes, read_device = {}, false
     local ctx = strict("ctx field", {
@@ -193,11 +220,12 @@ function rewrites.prepare(list, index, loader, device)
         read_device = true
         return device
       end,
+      stages = function() return stages_of(queue) end,
     })
     native.within(rewrite.label, rewrite.run, new_graph(draft, notes), params_view(rewrite.params), ctx)
     return read_device, notes
   end
-  return run, rewrite.name, rewrite.label
+  return run, rewrite.name, rewrite.label, rewrite.automatic or false
 end
 
 ---The stack that gives ops their families: `roofline`, and for the ops that it does not know, the users' sets.

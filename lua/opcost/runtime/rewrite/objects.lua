@@ -82,6 +82,8 @@ end
 ---@field geometry? table
 ---@field inputs table<string|integer, integer> by role: the position of the input that has it
 ---@field outputs table<string|integer, integer> the same, for a role that an output has
+---@field viewed? integer the position of the input that its first output is a view of
+---@field overwritten? integer the position of the input that it writes its first output into
 
 ---@param value any
 ---@return any
@@ -94,6 +96,10 @@ end
 ---@return opcost.runtime.Description
 local function describe(op, work)
   local description = { family = work.family, inputs = {}, outputs = {} }
+  local alias = work.alias
+  if type(alias) == "table" then alias = alias[1] end
+  local moves_data = work.written ~= nil and work.written ~= 0
+  description[moves_data and "overwritten" or "viewed"] = alias
   if not work.geometry then return description end
   description.geometry = tables.copy(work.geometry, unless_tensor)
   description.geometry.operands = nil
@@ -137,6 +143,13 @@ local function add_family_getters(getters, draft, tensors)
   end
 
   function getters.positions(node) return tables.copy(description_of(node).inputs) end
+
+  for _, field in ipairs { "viewed", "overwritten" } do
+    getters[field] = function(node)
+      local position = description_of(node)[field]
+      return position and tensors.get(draft.input(node, position))
+    end
+  end
 end
 
 ---@param draft table the native functions of one run
@@ -167,6 +180,8 @@ return function(draft)
   add_family_getters(node_getters, draft, tensors)
 
   function tensor_getters.producer(tensor) return nodes.get(draft.tensor.producer(tensor)) end
+  function tensor_getters.outer(tensor) return tensors.get(draft.tensor.outer(tensor)) end
+  function tensor_getters.sole_consumer(tensor) return nodes.get(draft.tensor.sole_consumer(tensor)) end
   function tensor_getters.consumers(tensor) return nodes.all(distinct(draft.tensor.consumers(tensor))) end
   return nodes, tensors
 end

@@ -1,0 +1,46 @@
+-- Weights as ops meet them: through transposes, reshapes, broadcasts and casts, and as the inputs of bodies.
+local stored = {}
+
+local MOVES = { transpose = true, reshape = true, expand = true, slice = true, split = true, contiguous = true }
+
+---The input that a node only moves or converts.
+---@param node opcost.GraphNode
+---@return opcost.GraphTensor?
+function stored.passed_on(node)
+  local viewed, family = node.viewed, node.family
+  if viewed and (family ~= "control" or #node.inner == 0) then return viewed end
+  if family ~= "copy" and family ~= "elementwise" then return nil end
+  local geometry = node.geometry --[[@as table]]
+  if MOVES[geometry.kind] or geometry.computes == "cast" then return node.operands.source end
+  return nil
+end
+
+---Whether a tensor comes from the caller, and not from the file or a node.
+---@param tensor opcost.GraphTensor
+---@return boolean
+local function is_model_input(tensor) return not (tensor.producer or tensor.weight) end
+
+---Makes a function that goes back from a tensor to the weight that it is a form of. A graph with no parameters, such as
+---JAX's, takes its weights as inputs, so there any input counts as one.
+---@param graph opcost.EditableGraph
+---@return fun(tensor: opcost.GraphTensor): opcost.GraphTensor?
+function stored.finder(graph)
+  local takes_weights = #graph:parameters() == 0
+  local roots = {} -- by tensor: the first of its chain
+  return function(tensor)
+    local chain, root = {}, tensor
+    while not roots[root] do
+      roots[root] = root
+      table.insert(chain, root)
+      local producer = root.producer
+      root = producer and stored.passed_on(producer) or root.outer or root
+    end
+    root = roots[root]
+    for _, link in ipairs(chain) do roots[link] = root end
+    if root.is_argument then return nil end
+    if root.weight or root.parameter or takes_weights and is_model_input(root) then return root end
+    return nil
+  end
+end
+
+return stored
