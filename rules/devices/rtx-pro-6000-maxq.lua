@@ -1,0 +1,1 @@
+return { extends = "rtx-pro-6000-maxq-datasheet" }

@@ -1,0 +1,1 @@
+return { extends = "rtx3090-datasheet" }

@@ -1,0 +1,1 @@
+return { extends = "rtx5090-datasheet" }
