@@ -1,1 +1,1 @@
-return { extends = "rtx-pro-6000-maxq-datasheet" }
+return { extends = "rtx-pro-6000-maxq-spec" }

@@ -1,1 +1,1 @@
-return { extends = "rtx3090-datasheet" }
+return { extends = "rtx3090-spec" }

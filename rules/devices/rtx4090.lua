@@ -1,1 +1,1 @@
-return { extends = "rtx4090-datasheet" }
+return { extends = "rtx4090-spec" }

@@ -1,1 +1,1 @@
-return { extends = "rtx5090-datasheet" }
+return { extends = "rtx5090-spec" }

@@ -41,9 +41,9 @@ end
 
 ---@param device table
 ---@return string
-local function matrix_peak(device)
+local function best_peak(device)
   local matrix = device.peaks and device.peaks.matrix or {}
-  local peak = matrix.float16 or matrix.bfloat16
+  local peak = matrix.float16 or matrix.bfloat16 or device.gigaops
   if not peak then return "-" end
   return units.ops_rate(peak)
 end
@@ -75,8 +75,7 @@ local function list(page, devices)
   page:table({
     Page.column("Device", "name"),
     Page.column("Description", "description"),
-    Page.column("Vector", "gigaops", units.ops_rate),
-    { title = "Matrix 16", cell = matrix_peak },
+    { title = "Peak", cell = best_peak },
     Page.column("Bandwidth", "gb_per_sec", units.bytes_rate),
     Page.column("Memory", "memory_bytes", units.bytes),
     { title = "Rules", text = true, cell = own_set },
@@ -86,6 +85,7 @@ local function list(page, devices)
     local others = other_sets(device)
     if #others > 0 then page:say(("%s has a fit for --rules %s."):format(device.name, table.concat(others, ", "))) end
   end
+  page:say("A peak is that of 16-bit products on the matrix units, where there are any.", "dim")
   page:say("'opcost devices NAME' shows every figure of one, with its sources.", "dim")
   for _, device in ipairs(devices) do
     if device.error then page:say(device.error, "red") end

@@ -1,5 +1,5 @@
 return {
-  description = "NVIDIA RTX PRO 6000 Blackwell Max-Q",
+  description = "NVIDIA RTX PRO 6000 Max-Q",
   gigaops = 109700,
   peaks = {
     vector = { float64 = 1714, float32 = 109700, float16 = 109700, bfloat16 = 109700 },
