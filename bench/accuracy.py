@@ -33,7 +33,7 @@ def opcost(*arguments: object) -> str:
 
 
 def predictions(card: str, kind: str) -> list[Row]:
-    with open(ROOT / f"build/{card}-predictions.csv", newline="") as file:
+    with open(ROOT / f"build/fits/{card}-own/predictions.csv", newline="") as file:
         return [row for row in csv.DictReader(file) if row["kind"] == kind]
 
 
@@ -68,7 +68,8 @@ def fit_from_afar() -> None:
         value = param["default"] * math.exp(generator.uniform(-1, 1) * math.log(DISPLACEMENT))
         starts.append(f"--set={param['name']}={min(max(value, param['min']), param['max'])}")
     data = "bench/data/h100/ops.jsonl.gz", "bench/data/h100/models.jsonl.gz"
-    outputs = "-o", "build/afar.lua", "--predictions", "build/afar-predictions.csv"
+    outputs = "-o", "build/afar.lua", "--predictions", "build/fits/afar-own/predictions.csv"
+    (ROOT / "build/fits/afar-own").mkdir(exist_ok=True)
     opcost("fit", *data, "--device", "h100-sxm", "--model-weight", MODEL_WEIGHT, *starts, *outputs)
 
 

@@ -85,10 +85,17 @@ function RuleSet:primitives(weights) register(self, "primitives", weights) end
 ---@param rule fun(op: opcost.Op, weight: number, ctx: opcost.Context, computes: string?): opcost.Work?
 function RuleSet:per_element(rule) register(self, "per_element", rule) end
 
+---@class opcost.ParamOptions
+---@field min? number
+---@field max? number
+---@field description? string
+---@field switch? boolean it says how the model is run, so no fit moves or saves it
+---@field retired? string why the set no longer reads it. It can still be set and read, and is not listed
+
 ---Declares a number that `--set`, a device and `opcost fit` can change.
 ---@param name string
 ---@param default number
----@param about? { min: number?, max: number?, description: string? }
+---@param about? opcost.ParamOptions
 function RuleSet:param(name, default, about) register(self, "param", name, default, about) end
 
 ---Runs a chain of ops as one kernel, where the rule returns true or that kernel's work.

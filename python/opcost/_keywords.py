@@ -86,5 +86,6 @@ class Fit(_Measurements, total=False):
     rounds: int | None
     model_weight: float | None
     output: Path | None
+    source: str | None
     predictions: Path | None
     quiet: bool

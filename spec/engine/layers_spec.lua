@@ -157,6 +157,40 @@ describe("a family rule", function()
   end)
 end)
 
+describe("a retired parameter", function()
+  local function engine_with_retired()
+    local rules = kit.costing("Relu", function(_, ctx) return { ops = ctx.params.old } end)
+    rules:param("old", 8, { retired = "use new" })
+    return kit.engine(rules)
+  end
+
+  local function notes(engine)
+    local tensors = { { dtype = "float32", shape = { 4 } } }
+    return engine:ops({ { op = "Relu", inputs = tensors, outputs = tensors } }):estimate():summary().notes
+  end
+
+  it("is not listed, and reads as its default with no note", function()
+    local engine = engine_with_retired()
+    for _, param in ipairs(engine:params()) do assert.not_equal("old", param.name) end
+    assert.equal(8, kit.unary(engine, "Relu").ops)
+    assert.is_nil(notes(engine))
+  end)
+
+  it("can be set, with a note", function()
+    local engine = engine_with_retired()
+    engine:set_param("old", 3)
+    assert.equal(3, kit.unary(engine, "Relu").ops)
+    assert.same({ "The parameter old is retired: use new." }, notes(engine))
+  end)
+
+  it("can be stored in a device, with a note", function()
+    local engine = engine_with_retired()
+    engine:set_device { name = "mine", gigaops = 10, gb_per_sec = 10, params = { old = 5 } }
+    assert.equal(5, kit.unary(engine, "Relu").ops)
+    assert.same({ "mine has values for retired parameters, so fit it again: old." }, notes(engine))
+  end)
+end)
+
 describe("a parameter", function()
   local function scaled()
     local rules = kit.costing("Relu", function(_, ctx) return { ops = ctx.params.scale } end)

@@ -55,6 +55,41 @@ describe("opcost fit", function()
     end)
   end)
 
+  describe("with a switch", function()
+    local RUN = '{"model":"pair.onnx","dims":{"batch":%d},"set":{%s},"time_ns":%d}\n'
+
+    before_each(function()
+      folder:write("twice.lua", [[
+        local rules = require("opcost.rules").new {}
+        rules:param("twice", 0, { min = 0, max = 1, switch = true })
+        rules:cost("Relu", function(op, ctx) return { time_ns = ctx:base(op).time_ns * (1 + ctx.params.twice) } end)
+        return rules]])
+    end)
+
+    it("predicts each run under its own setting, and saves none", function()
+      local lines = {}
+      for _, batch in ipairs { 1, 4, 16, 64, 256 } do
+        local time_ns = 2 * bench.true_ns(100 * batch)
+        table.insert(lines, RUN:format(batch, "", time_ns) .. RUN:format(batch, '"twice":1', 2 * time_ns))
+      end
+      folder:write("times.jsonl", table.concat(lines))
+      local found = params(FIT .. " --rules twice.lua --set twice=0 -o card.lua")
+      assert.near(3, found.element_ns.value, 0.03)
+      assert.is_nil(found.twice)
+      assert.not_matches("twice =", folder:read("card.lua"))
+    end)
+
+    it("refuses a run that sets any other parameter", function()
+      folder:write("times.jsonl", RUN:format(1, '"start_ns":1', 5000))
+      assert.matches("times.jsonl:1: set: the rules have no switch 'start_ns'", refusal(FIT .. " --rules twice.lua"))
+    end)
+  end)
+
+  it("says where the measurements are from", function()
+    folder:output(FIT .. " --source 'my bench' -o card.lua")
+    assert.matches('calibrated = "20 op times from my bench"', folder:read("card.lua"))
+  end)
+
   describe("names", function()
     it("a parameter that no time depends on, and leaves it alone", function()
       assert.same({ name = "neg_ns", start = 700, value = 700, status = "unused", samples = 0 }, params(FIT).neg_ns)

@@ -61,20 +61,28 @@ static const uint32_t *list_nodes(opcost_report *report) {
   return listed;
 }
 
-static void copy_names(opcost_report *report) {
-  const oc_script *script = report->model->engine->script;
-  lua_State *L = script->L;
-  oc_push_field(script, OC_KEPT_RUNTIME, "names");
-  lua_call(L, 0, 2);
-  report->device_name = oc_copy_text(&report->arena, lua_tostring(L, -2), lua_rawlen(L, -2));
-  report->rule_count = lua_rawlen(L, -1);
-  report->rule_names = OC_NEW(&report->arena, const char *, report->rule_count);
-  for (size_t i = 0; i < report->rule_count; i++) {
-    lua_rawgeti(L, -1, (lua_Integer)i + 1);
-    report->rule_names[i] = oc_copy_text(&report->arena, lua_tostring(L, -1), lua_rawlen(L, -1));
+/* Adds the texts of the Lua list at a stack index. */
+static void add_texts(oc_notes *texts, oc_arena *arena, lua_State *L, int at) {
+  lua_Integer count = (lua_Integer)lua_rawlen(L, at);
+  for (lua_Integer i = 1; i <= count; i++) {
+    lua_rawgeti(L, at, i);
+    *OC_PUSH(arena, *texts) = oc_copy_text(arena, lua_tostring(L, -1), lua_rawlen(L, -1));
     lua_pop(L, 1);
   }
-  lua_pop(L, 2);
+}
+
+static void copy_names(opcost_report *report) {
+  const oc_script *script = report->model->engine->script;
+  const oc_notes *of_model = &report->analysis->notes;
+  oc_arena *arena = &report->arena;
+  lua_State *L = script->L;
+  for (size_t i = 0; i < of_model->count; i++) *OC_PUSH(arena, report->notes) = of_model->items[i];
+  oc_push_field(script, OC_KEPT_RUNTIME, "names");
+  lua_call(L, 0, 3);
+  report->device_name = oc_copy_text(arena, lua_tostring(L, -3), lua_rawlen(L, -3));
+  add_texts(&report->rule_names, arena, L, -2);
+  add_texts(&report->notes, arena, L, -1);
+  lua_pop(L, 3);
 }
 
 typedef struct estimation {

@@ -27,8 +27,8 @@ struct opcost_report {
   oc_estimate estimate;
   int64_t revision; /* of the engine's settings */
   const char *device_name;
-  const char **rule_names;
-  size_t rule_count;
+  oc_notes rule_names;
+  oc_notes notes; /* on the model, then on the settings */
   bool not_calibrated;
   bool new_analysis;             /* it was made for this report */
   const opcost_summary *summary; /* made when first asked for */

@@ -56,8 +56,8 @@ static void make_summary(void *argument) {
   const oc_rewrite_log *rewrites = &report->analysis->rewritten.log;
   opcost_summary summary = {.model = report->model->program.name,
                             .device = report->device_name,
-                            .rules = report->rule_names,
-                            .rule_count = report->rule_count,
+                            .rules = report->rule_names.items,
+                            .rule_count = report->rule_names.count,
                             .overlap = estimate->device->overlap,
                             .unitless = estimate->policy.unitless,
                             .unbound_dims = report->analysis->unbound,
@@ -74,8 +74,8 @@ static void make_summary(void *argument) {
                             .rewrite_count = rewrites->names.count,
                             .rewrite_notes = rewrites->notes.items,
                             .rewrite_note_count = rewrites->notes.count,
-                            .notes = report->analysis->notes.items,
-                            .note_count = report->analysis->notes.count};
+                            .notes = report->notes.items,
+                            .note_count = report->notes.count};
   list_unruled(&summary, report);
   report->summary = oc_copy(&report->arena, &summary, 1, sizeof summary);
 }

@@ -52,7 +52,7 @@ local function chosen_params(engine, args)
   local fixed = matching(params, "--fix", args.fix)
   local chosen = {}
   for _, param in ipairs(params) do
-    local can_move = (param.min or -math.huge) < (param.max or math.huge)
+    local can_move = not param.switch and (param.min or -math.huge) < (param.max or math.huge)
     local wanted = #args.only == 0 or only[param.name]
     if can_move and wanted and not fixed[param.name] then chosen[#chosen + 1] = param end
   end
@@ -114,6 +114,7 @@ return {
     measurements.add_options(parser)
     add_fit_options(parser)
     parser:option("-o --output", "Write the fitted device to this file, or add to it."):argname("FILE")
+    parser:option("--source", "Where the measurements are from, for the device to say."):argname("TEXT")
     parser:option("--predictions", "Write each measurement's predictions, held out too, as CSV."):argname("FILE")
     parser:option("--format", "Of the report: table (the default) or json.", "table"):argname("FORMAT")
       :show_default(false):convert(usage.one_of("format", { "table", "json" }))

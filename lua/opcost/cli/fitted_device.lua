@@ -21,14 +21,17 @@ local function stands_for_all(engine, last)
 end
 
 ---@param data opcost.fit.Data
+---@param source? string whose measurements they are
 ---@return string
-local function what_was_measured(data)
+local function what_was_measured(data, source)
   local counts = { op = 0, model = 0 }
   for _, sample in ipairs(data.samples) do counts[sample.kind] = counts[sample.kind] + 1 end
   local words = {}
   if counts.op > 0 then table.insert(words, units.plural(counts.op, "op time")) end
   if counts.model > 0 then table.insert(words, units.plural(counts.model, "model run")) end
-  return table.concat(words, " and ")
+  local counted = table.concat(words, " and ")
+  if not source then return counted end
+  return ("%s from %s"):format(counted, source)
 end
 
 ---@param by_name table<string, opcost.fit.SavedParam>
@@ -72,7 +75,7 @@ local function params_to_save(target, set, fitted, settings)
   end
   for _, setting in ipairs(settings) do is_pinned[setting.name] = true end
   for _, param in ipairs(fitted.engine:params()) do
-    if is_pinned[param.name] then by_name[param.name] = param --[[@as opcost.fit.SavedParam]] end
+    if is_pinned[param.name] and not param.switch then by_name[param.name] = param --[[@as opcost.fit.SavedParam]] end
   end
   for _, param in ipairs(fitted.result.params) do
     if param.status ~= "unused" then by_name[param.name] = param --[[@as opcost.fit.SavedParam]] end
@@ -190,7 +193,7 @@ function fitted_device.save(target, fitted, args)
   if key then protect_own_set(target, key) end
   local set = set_in_file(target, key)
   set.params = params_to_save(target, set, fitted, args.set)
-  set.calibrated = what_was_measured(fitted.data)
+  set.calibrated = what_was_measured(fitted.data, args.source)
 
   local sets = args.rules
   if not sets[1] and key and key ~= own_key(target.device) then sets = { layers[#layers].name } end

@@ -92,14 +92,14 @@ end
 function Problem:slopes_of(sources, positions, round)
   self:go_to(positions)
   local times = {}
-  for s, source in ipairs(sources) do times[s] = self.data.times_of(source) end
+  for s, source in ipairs(sources) do times[s] = self.data:times_of(source) end
   local packed = {}
   for j, position in ipairs(positions) do
     local direction = (j + round) % 2 == 0 and 1 or -1
     local step = self:step(positions, j, direction)
     self:set(j, self.axes[j].value(position + step))
     for s, source in ipairs(sources) do
-      local after = self.data.times_of(source)
+      local after = self.data:times_of(source)
       pack_slopes(packed, source.first, times[s], after, j, step)
       times[s] = after
     end
@@ -107,18 +107,38 @@ function Problem:slopes_of(sources, positions, round)
   return table.concat(packed)
 end
 
+---@param source opcost.fit.Source
+---@return string
+local function switch_words(source)
+  local words = {}
+  for name, value in pairs(source.switches or {}) do words[#words + 1] = name .. "=" .. value end
+  table.sort(words)
+  return table.concat(words, " ")
+end
+
+---A batch has one setting of the switches, since each change of them runs rules again.
+---@param sources opcost.fit.Source[]
+---@return opcost.fit.Source[][]
+local function batches_of(sources)
+  local batches, open = {}, {}
+  for _, source in ipairs(sources) do
+    local key = switch_words(source)
+    if not open[key] or #open[key] == BATCH then
+      open[key] = {}
+      batches[#batches + 1] = open[key]
+    end
+    table.insert(open[key], source)
+  end
+  return batches
+end
+
 ---Slopes depend on the ops and the rules alone, never on a measured time.
 ---@param positions number[]
 ---@param round integer each round steps to the other side of a parameter, so that a corner cannot hide a slope
 ---@return number[][] for each sample: axis, slope, axis, slope...
 function Problem:slopes(positions, round)
-  local sources = self.data.sources
-  local batches = (#sources + BATCH - 1) // BATCH
-  local results = system.parallel(batches, function(batch)
-    local own = {}
-    for s = batch, #sources, batches do own[#own + 1] = sources[s] end
-    return self:slopes_of(own, positions, round)
-  end)
+  local batches = batches_of(self.data.sources)
+  local results = system.parallel(#batches, function(i) return self:slopes_of(batches[i], positions, round) end)
   local rows = {}
   for i in ipairs(self.data.samples) do rows[i] = {} end
   for _, packed in ipairs(results) do

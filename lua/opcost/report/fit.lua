@@ -112,7 +112,7 @@ end
 function report.predictions(out, fitted)
   local result = fitted.result
   local write = spreadsheet.begin(out,
-    { "kind", "group", "case", "place", "fold", "measured_ns", "before_ns", "after_ns", "held_out_ns" })
+    { "kind", "group", "case", "place", "fold", "measured_ns", "before_ns", "after_ns", "held_out_ns", "subject" })
   for i, sample in ipairs(fitted.data.samples) do
     write(setmetatable({ fold = result.fold[i], before_ns = result.before[i], after_ns = result.after[i],
       held_out_ns = result.held_out and result.held_out[i] }, { __index = sample }))

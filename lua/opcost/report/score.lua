@@ -81,7 +81,7 @@ local function gather(scored)
     local worst = {}
     for rank, i in ipairs(score.worst(data.samples, times, kind, scored.worst)) do
       worst[rank] = report.case(data.samples[i], times[i])
-      worst[rank].rule = data.rule_of(data.samples[i])
+      worst[rank].rule = data:rule_of(data.samples[i])
     end
     whole[kind .. "s"] = all and { all = all, groups = groups, worst = worst }
   end

@@ -212,9 +212,26 @@ function runtime.changes(earlier)
   return device_changed_at > earlier, indices
 end
 
+---@return string[] # sentences on the retired parameters that the host or the device gives a value
+local function retired_notes()
+  local notes, stored = {}, {}
+  for _, param in ipairs(stack.retired) do
+    if chosen[param.name] then
+      notes[#notes + 1] = ("The parameter %s is retired: %s."):format(param.name, param.retired)
+    elseif devices.fitted(device, stack, param.name) then
+      stored[#stored + 1] = param.name
+    end
+  end
+  if #stored == 0 then return notes end
+  local text = "%s has values for retired parameters, so fit it again: %s."
+  notes[#notes + 1] = text:format(device.name, table.concat(stored, ", "))
+  return notes
+end
+
 ---@return string device
 ---@return string[] rules
-function runtime.names() return current_device().name, current_stack().names end
+---@return string[] notes
+function runtime.names() return current_device().name, current_stack().names, retired_notes() end
 
 ---@return opcost.Device
 function runtime.device()
@@ -226,8 +243,8 @@ end
 ---@return opcost.Param[]
 function runtime.params()
   local list = {}
-  for i, param in ipairs(current_stack().params) do
-    list[i] = tables.merge({ value = value_of(param) }, param)
+  for _, param in ipairs(current_stack().params) do
+    if not param.retired then list[#list + 1] = tables.merge({ value = value_of(param) }, param) end
   end
   return list
 end

@@ -14,7 +14,13 @@ local OP = {
   weight = "a number, 0 or more",
   computes = "a string",
 }
-local PARAM = { min = "a number", max = "a number", description = "a string" }
+local PARAM = {
+  min = "a number",
+  max = "a number",
+  description = "a string",
+  switch = "true or false",
+  retired = "a string",
+}
 local OPTIONS = {
   overlap = "true or false",
   residency = "true or false",

@@ -15,6 +15,7 @@ local tables = require("opcost.runtime.tables")
 ---@field default? string the device's set, if the stack lies on it
 ---@field options opcost.Options
 ---@field params opcost.Param[] by name
+---@field retired opcost.Param[] those of them that no set in use reads any more
 ---@field param_index table<string, integer>
 local Stack = {}
 Stack.__index = Stack
@@ -102,6 +103,7 @@ function Stack:settle()
   for name, param in tables.pairs(declared) do
     self.params[#self.params + 1] = param
     self.param_index[name] = #self.params
+    if param.retired then self.retired[#self.retired + 1] = param end
   end
 end
 
@@ -118,6 +120,7 @@ end
 ---@return opcost.runtime.Stack
 return function(loader, sources, default)
   local stack = setmetatable({ loader = loader, names = {}, options = {}, params = {}, param_index = {} }, Stack)
+  stack.retired = {}
   stack.shipped_modules = new_modules(loader)
   stack.layers = { stack:load_layer(loader:find("rule set", "shapes"), "shapes") }
   stack.floor = 2

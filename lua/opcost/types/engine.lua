@@ -14,6 +14,8 @@
 ---@field min? number
 ---@field max? number
 ---@field description? string
+---@field switch? boolean it says how the model is run, so no fit moves it
+---@field retired? string why its set no longer reads it; `engine:params()` lists no such parameter
 ---@field rule string file and line
 
 ---@class opcost.ReadOptions

@@ -118,7 +118,7 @@ end
 ---@param sources opcost.fit.Sources
 ---@return opcost.fit.Data
 function data.load(engine, paths, sources)
-  local set = Data.new()
+  local set = Data.new(engine)
   local take_model, finish_models = in_turn(sources.node_models)
   for _, path in ipairs(paths) do
     local input = Input.new(path, sources.drain(path))

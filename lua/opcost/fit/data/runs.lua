@@ -65,6 +65,38 @@ local function bind(model, row)
   return words
 end
 
+---Applies the row's `precision`, `train` and `parallel`, as the options of those names do.
+---@param model opcost.Model
+---@param row opcost.fit.Row
+---@param words string[] gains them
+local function rewrite(model, row, words)
+  local fields = row.fields
+  if fields.precision then
+    model:rewrite("precision", { mode = fields.precision })
+    words[#words + 1] = "precision=" .. fields.precision
+  end
+  if fields.train then
+    model:rewrite("training", { optimizer = fields.train })
+    words[#words + 1] = "train=" .. fields.train
+  end
+  local names, degrees = entries(row, "parallel")
+  if names[1] then model:rewrite("parallel", degrees) end
+  for _, name in ipairs(names) do words[#words + 1] = ("%s=%s"):format(name, degrees[name]) end
+end
+
+---@param data opcost.fit.Data
+---@param row opcost.fit.Row
+---@param words string[] gains them
+---@return table<string, number> # the row's `set`
+local function switches_of(data, row, words)
+  local names, switches = entries(row, "set")
+  for _, name in ipairs(names) do
+    if not data.switches.usual[name] then error(("set: the rules have no switch '%s'"):format(name), 0) end
+    words[#words + 1] = ("%s=%s"):format(name, switches[name])
+  end
+  return switches
+end
+
 ---A dim that counted as 1 would be taken for an error of the rules.
 ---@param summary table of a report
 ---@param remedy string
@@ -75,18 +107,22 @@ function runs.require_bound(summary, remedy)
   error(("%s: %s is not known; %s"):format(summary.model, what, remedy), 0)
 end
 
+---@param data opcost.fit.Data
 ---@param engine opcost.Engine
 ---@param path string
 ---@param row opcost.fit.Row
 ---@return opcost.fit.Sample without its measurement
-local function sample_of(engine, path, row)
+local function sample_of(data, engine, path, row)
   local model = engine:open(path)
   local name, words = row.fields.model, bind(model, row)
+  rewrite(model, row, words)
+  local switches = switches_of(data, row, words)
+  data.switches:set(switches)
   local summary = model:estimate():summary()
   runs.require_bound(summary, "give it in the row's dims or inputs")
   return { kind = "model", group = name, subject = tostring(row.fields.architecture or architecture_of(name)),
     case = table.concat({ name, table.unpack(words) }, " "), place = row.place, measured_ns = 0,
-    inaccurate = summary.totals.inaccurate, model = model }
+    inaccurate = summary.totals.inaccurate, model = model, switches = switches }
 end
 
 ---@param data opcost.fit.Data
@@ -99,7 +135,7 @@ function runs.add(data, engine, row, folders, on_model)
   local measured_ns = rows.time(row, "time") or rows.time(row, "graph")
   if not measured_ns then return data:leave_out("no time_ns or graph_ns") end
   local path = find_model(row, folders)
-  local ok, sample = pcall(sample_of, engine, path, row)
+  local ok, sample = pcall(sample_of, data, engine, path, row)
   if not ok then rows.fail(row, "%s", sample) end
   on_model(path, sample.model)
   sample.measured_ns = measured_ns

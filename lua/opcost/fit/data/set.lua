@@ -1,4 +1,5 @@
 -- Measurements beside the models that predict them.
+local Switches = require("opcost.fit.data.switches")
 local terse = require("opcost.terse")
 
 ---@class opcost.fit.Sample
@@ -11,23 +12,27 @@ local terse = require("opcost.terse")
 ---@field inaccurate boolean the estimate is marked as a guess
 ---@field model opcost.Model
 ---@field node? integer
+---@field switches? table<string, number> those that a run was measured under
 
 ---What one estimate predicts: some nodes of a model, or else its whole time.
 ---@class opcost.fit.Source
 ---@field model opcost.Model
 ---@field nodes? integer[]
+---@field switches? table<string, number>
 ---@field first integer its first sample
 
 ---@class opcost.fit.Data
 ---@field samples opcost.fit.Sample[]
 ---@field sources opcost.fit.Source[] in the order of their samples
+---@field switches opcost.fit.Switches
 ---@field left_out { reason: string, count: integer }[]
 local Data = {}
 Data.__index = Data
 
+---@param engine opcost.Engine
 ---@return opcost.fit.Data
-function Data.new()
-  return setmetatable({ samples = {}, sources = {}, left_out = {} }, Data)
+function Data.new(engine)
+  return setmetatable({ samples = {}, sources = {}, left_out = {}, switches = Switches.new(engine) }, Data)
 end
 
 ---@param reason string
@@ -69,13 +74,21 @@ end
 
 ---@param sample opcost.fit.Sample
 function Data:add_run(sample)
-  if self:add(sample) then table.insert(self.sources, { model = sample.model, first = #self.samples }) end
+  if not self:add(sample) then return end
+  table.insert(self.sources, { model = sample.model, switches = sample.switches, first = #self.samples })
+end
+
+---@param measured opcost.fit.Source|opcost.fit.Sample
+---@return opcost.Report
+function Data:estimate(measured)
+  self.switches:set(measured.switches)
+  return measured.model:estimate()
 end
 
 ---@param source opcost.fit.Source
 ---@return integer[] the time of each of its samples, with the engine's parameters as they are now
-function Data.times_of(source)
-  local report <close> = source.model:estimate()
+function Data:times_of(source)
+  local report <close> = self:estimate(source)
   if not source.nodes then return { report:summary().totals.time_ns } end
   local times = report:column("time_ns")
   if #times == #source.nodes then return times end
@@ -88,7 +101,7 @@ end
 function Data:predict()
   local times = {}
   for _, source in ipairs(self.sources) do
-    local own = self.times_of(source)
+    local own = self:times_of(source)
     table.move(own, 1, #own, source.first, times)
   end
   return times
@@ -96,8 +109,8 @@ end
 
 ---@param sample opcost.fit.Sample
 ---@return string? file and line of its rule; for a model, of the rule that gives most of its time
-function Data.rule_of(sample)
-  local report = sample.model:estimate()
+function Data:rule_of(sample)
+  local report = self:estimate(sample)
   if sample.node then return report:node(sample.node).rule end
   local times, runs, sums, top = report:column("time_ns"), report:column("runs"), {}, nil
   for i, rule in ipairs(report:column("rule")) do

@@ -66,8 +66,8 @@ end
 
 local READERS = {
   inputs = function(text) return text:find("^[^%[]+=") and by_name(text) or tensors(text) end,
-  outputs = tensors, attrs = by_name, dims = by_name, tf32 = flag, overlap = flag, slow_launch = flag,
-  cache = string.lower, model = tostring,
+  outputs = tensors, attrs = by_name, dims = by_name, set = by_name, parallel = by_name,
+  tf32 = flag, overlap = flag, slow_launch = flag, cache = string.lower, model = tostring,
 }
 
 ---@param field string
