@@ -2,6 +2,7 @@
 -- result and weight. A transposed convolution is the gradient with respect to the input.
 local operands = require("families.operands")
 local product = require("opcost.rules").product
+local quantized = require("families.quantized")
 local roles = require("families.roles")
 
 ---@param op opcost.Op
@@ -25,13 +26,14 @@ local function convolution(op, geometry)
   local results = forward_results
   if geometry.pass ~= "forward" then results = product(geometry.batch, geometry.in_channels, geometry.input) end
   local bias_adds = geometry.bias and 1 or 0
-  return {
+  local work = {
     family = "convolution",
     geometry = geometry,
     dtype = geometry.dtype or operands.output(op).dtype,
     macs = operands.macs(forward_results, group_channels, geometry.kernel),
     ops = product(results, bias_adds + geometry.epilogue),
   }
+  return quantized.complete(op, work, results)
 end
 
 return convolution

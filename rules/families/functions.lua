@@ -33,9 +33,12 @@ functions.weights = {
   exp = p.exp,
   expm1 = p.exp + p.add,
   log = p.log,
+  log2 = p.log + p.multiply,
+  log10 = p.log + p.multiply,
   log1p = p.log + p.add,
   erf = p.erf,
   erfc = p.erf,
+  erfinv = p.special,
 
   sin = p.trig,
   cos = p.trig,

@@ -1,5 +1,6 @@
 -- Matrix products.
 local operands = require("families.operands")
+local quantized = require("families.quantized")
 local times = require("opcost.rules").product
 local roles = require("families.roles")
 
@@ -20,13 +21,14 @@ function product.sized(op, geometry)
   geometry.bias = geometry.bias or false
   local results = times(geometry.batch, geometry.m, geometry.n)
   local bias_adds = geometry.bias and 1 or 0
-  return {
+  local work = {
     family = "product",
     geometry = geometry,
     dtype = geometry.dtype or operands.input(op, 1).dtype,
     macs = operands.macs(results, geometry.k),
     ops = times(results, bias_adds + geometry.epilogue),
   }
+  return quantized.complete(op, work, results)
 end
 
 ---Takes the matrix off the end of a list of dims, which leaves the batch dims.

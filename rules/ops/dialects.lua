@@ -3,6 +3,7 @@ local rules = require("opcost.rules").new {}
 
 rules:index("ops.onnx.index", { dialect = "onnx" })
 rules:index("ops.stablehlo.index", { dialect = "stablehlo" })
+rules:index("ops.opcost.index", { dialect = "onnx" })
 rules:include("ops.tensorflow")
 rules:index("ops.aten.index", { dialect = "aten" })
 

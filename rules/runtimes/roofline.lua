@@ -9,6 +9,15 @@ local rules = require("opcost.rules").new {
 
 rules:per_element(function(op, weight, _, computes) return elementwise(op, weight, nil, computes) end)
 
+local DEQUANTIZERS = {
+  "DequantizeLinear",
+  "com.microsoft:DequantizeLinear",
+  "quantized_decomposed:dequantize_per_tensor",
+  "quantized_decomposed:dequantize_per_channel",
+  "quantized_decomposed:dequantize_per_channel_group",
+}
+rules:options { rewrites = { { name = "qdq", ops = DEQUANTIZERS } } }
+
 rules:include("ops.dialects", { only = "cost" })
 
 return rules

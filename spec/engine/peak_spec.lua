@@ -72,15 +72,17 @@ describe("work on weights alone", function()
     "h = MatMul(x, v)", "y = MatMul(h, t)",
   }
 
+  local function as_written(model) return roofline:rewrite("qdq", model, { literal = true }) end
+
   it("runs just before its use", function()
-    local report = roofline:graph(graph({ "x: f32[1,10]" }, WEIGHTS, NODES))
+    local report = as_written(graph({ "x: f32[1,10]" }, WEIGHTS, NODES))
     assert.runs({ "DequantizeLinear", "MatMul", "DequantizeLinear", "Neg", "MatMul" }, report)
     assert.equal(2 * ROW + 40, report.totals.peak_activation_bytes)
   end)
 
   it("does so in a body that reads the weights around it", function()
     local nodes = { loop({ "start" }, { "z" }, { "x: f32[1,10]" }, NODES, { "y" }) }
-    local report = roofline:graph(graph({ "start: f32[1,10]" }, { TEN_TRIPS, table.unpack(WEIGHTS) }, nodes, { "z" }))
+    local report = as_written(graph({ "start: f32[1,10]" }, { TEN_TRIPS, table.unpack(WEIGHTS) }, nodes, { "z" }))
     assert.runs({ "DequantizeLinear", "MatMul", "DequantizeLinear", "Neg", "MatMul", "Loop" }, report)
   end)
 end)

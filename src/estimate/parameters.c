@@ -105,6 +105,9 @@ void oc_count_parameters(oc_estimate *estimate) {
     const oc_line *line = &estimate->lines[i];
     bool first_copy = !plan->steps.items[i].frame->repeat;
     if (line->work->persistent && first_copy) count_persistent_op(estimate, i, by_value);
+    /* An op may also hold memory of its own beside outputs that do not stay. */
+    if (!line->work->persistent && first_copy)
+      add_to_totals(estimate, (parameters){0}, line->work->persistent_bytes);
     if (!line->dropped) claim_weights(estimate, i, by_value);
   }
   oc_arena_free(scratch);

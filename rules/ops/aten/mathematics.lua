@@ -6,10 +6,10 @@ local pointwise = require("ops.aten.common.pointwise")
 local rules = require("opcost.rules").new { dialect = "aten" }
 local computing, weighing = pointwise.computing, pointwise.weighing
 
-for _, name in ipairs { "sqrt", "rsqrt", "exp", "log", "sin", "cos", "tan", "sinh", "cosh", "tanh" } do
+for _, name in ipairs { "sqrt", "rsqrt", "exp", "log", "log2", "log10", "sin", "cos", "tan", "sinh", "cosh", "tanh" } do
   rules:cost(define(name .. "(_)", computing(name)))
 end
-for _, name in ipairs { "expm1", "log1p", "erf", "erfc" } do
+for _, name in ipairs { "expm1", "log1p", "erf", "erfc", "erfinv" } do
   rules:cost(define(("%s(_) special_%s"):format(name, name), computing(name)))
 end
 for _, name in ipairs { "sin", "cos", "tan", "tan2", "sinh", "cosh", "tanh" } do
@@ -17,7 +17,7 @@ for _, name in ipairs { "sin", "cos", "tan", "tan2", "sinh", "cosh", "tanh" } do
 end
 
 rules:cost(define("exp2(_) special_exp2 ldexp(_)", weighing(p.exp + p.multiply)))
-rules:cost(define("log2(_) log10(_) xlogy(_) special_xlogy special_entr", weighing(p.log + p.multiply)))
+rules:cost(define("xlogy(_) special_xlogy special_entr", weighing(p.log + p.multiply)))
 rules:cost(define("special_xlog1py", weighing(p.add + p.log + p.multiply)))
 rules:cost(define("logit(_) special_logit", weighing(p.add + p.divide + p.log)))
 rules:cost(define("logaddexp logaddexp2", weighing(p.compare + 2 * p.add + p.softplus)))
@@ -29,8 +29,8 @@ rules:cost(define("frexp", weighing(2 * p.logic)))
 rules:cost(define("special_ndtr", weighing(p.erf + p.add + 2 * p.multiply)))
 
 rules:cost(define([[
-  erfinv(_) lgamma(_) digamma(_) polygamma(_) mvlgamma(_) igamma(_) igammac(_) i0(_) gcd(_) lcm(_)
-  special_erfinv special_erfcx special_ndtri special_log_ndtr special_gammaln special_digamma special_psi
+  lgamma(_) digamma(_) polygamma(_) mvlgamma(_) igamma(_) igammac(_) i0(_) gcd(_) lcm(_)
+  special_erfcx special_ndtri special_log_ndtr special_gammaln special_digamma special_psi
   special_polygamma special_multigammaln special_gammainc special_gammaincc special_zeta
   special_i0 special_i0e special_i1 special_i1e
 ]], weighing(p.special)))

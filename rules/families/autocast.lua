@@ -1,0 +1,45 @@
+-- The dtype in which PyTorch's autocast runs each kind of op on CUDA. The lists are those of torch.amp's "CUDA
+-- op-specific behavior", by family. An op that is in neither runs in the widest dtype of its operands.
+local autocast = {}
+
+---@alias autocast.Class "lower"|"float32"
+
+-- A kind is a family, or `family:name` with the geometry's `computes` or `kind`.
+local KINDS = {
+  lower = "product convolution attention recurrent elementwise:prelu",
+  float32 = [[
+    softmax:softmax softmax:log_softmax resize
+    normalization:layer normalization:group normalization:rms normalization:lp
+    reduction:sum reduction:product reduction:l1 reduction:l2 reduction:sum_square reduction:log_sum
+    reduction:log_sum_exp scan:sum scan:product
+    elementwise:acos elementwise:asin elementwise:cosh elementwise:erfinv elementwise:exp elementwise:expm1
+    elementwise:log elementwise:log10 elementwise:log1p elementwise:log2 elementwise:power elementwise:reciprocal
+    elementwise:rsqrt elementwise:sinh elementwise:softplus elementwise:square elementwise:tan
+  ]],
+}
+
+---@type table<string, autocast.Class> by kind
+autocast.CLASSES = {}
+for class, kinds in pairs(KINDS) do
+  for kind in kinds:gmatch("%S+") do autocast.CLASSES[kind] = class end
+end
+
+---@param family string?
+---@param geometry table?
+---@param classes? table<string, autocast.Class> PyTorch's by default
+---@return autocast.Class?
+function autocast.class_of(family, geometry, classes)
+  classes = classes or autocast.CLASSES
+  local name = geometry and (geometry.computes or geometry.kind)
+  return name and classes[family .. ":" .. name] or classes[family]
+end
+
+---Whether the op's kernel reads 16 bits and writes float32 by itself, so that no cast runs before it.
+---@param family string?
+---@param dtype string of the operand
+---@return boolean
+function autocast.widens_itself(family, dtype)
+  return family == "reduction" or family == "softmax" and dtype == "float16"
+end
+
+return autocast

@@ -1,0 +1,48 @@
+-- The float dtypes that a model computes in, and casts between them.
+local floats = {}
+
+floats.BITS = { float16 = 16, bfloat16 = 16, tf32 = 32, float32 = 32, float64 = 64 }
+
+---Keeps the types that a node's outputs have now, though its inputs or attributes have changed. An op with no shape rule
+---would otherwise be marked as a guess.
+---@param graph opcost.EditableGraph
+---@param node opcost.GraphNode
+function floats.keep_outputs(graph, node)
+  for _, output in ipairs(node.outputs) do
+    if not output.absent then return graph:set(output, { dtype = output.dtype }) end
+  end
+end
+
+---Adds a node that converts a tensor for a reader. For a reader in a body it goes where the tensor is made, so that a
+---weight from outside a loop is converted once.
+---@param graph opcost.EditableGraph
+---@param reader opcost.GraphNode
+---@param spec opcost.NewNode
+---@return opcost.GraphTensor
+function floats.add_before(graph, reader, spec)
+  spec.scope = reader.scope or false
+  if not reader.owner then spec.before = reader end
+  return graph:add(spec).outputs[1]
+end
+
+---The dtype of most of the model's weights, or of its inputs if it has none.
+---@param graph opcost.EditableGraph
+---@return string
+function floats.working_dtype(graph)
+  local elements, commonest = { float32 = 0 }, "float32"
+  local tensors = graph:parameters()
+  if #tensors == 0 then tensors = graph:inputs() end
+  for _, tensor in ipairs(tensors) do
+    local held = tensor.holds
+    local dtype, count = tensor.dtype, tensor.elements
+    if held then dtype = held[1].dtype end
+    for _, dim in ipairs(held and held[1].shape or {}) do count = count * math.abs(dim) end
+    if floats.BITS[dtype] then
+      elements[dtype] = (elements[dtype] or 0.0) + count
+      if elements[dtype] > elements[commonest] then commonest = dtype end
+    end
+  end
+  return commonest
+end
+
+return floats

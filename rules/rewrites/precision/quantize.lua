@@ -1,0 +1,123 @@
+-- Layers with 8-bit weights and inputs, or with 4-bit weights. Each layer keeps its op and its float result, and its
+-- family counts the scales (families/quantized.lua).
+local Patterns = require("rewrites.common.patterns")
+local floats = require("rewrites.precision.floats")
+local new_storer = require("rewrites.precision.storer")
+local quantized = require("families.quantized")
+local stored = require("rewrites.common.stored")
+
+---@class precision.Scheme
+---@field dtype string
+---@field families table<string, boolean>
+---@field weights_only? boolean
+
+local BOTH = { product = true, convolution = true }
+
+---@type table<string, precision.Scheme>
+local SCHEMES = {
+  fp8 = { dtype = "float8e4m3fn", families = BOTH },
+  int8 = { dtype = "int8", families = BOTH },
+  int4 = { dtype = "int4", families = { product = true }, weights_only = true },
+}
+
+---@param tensor opcost.GraphTensor?
+---@return boolean
+local function is_float(tensor) return tensor ~= nil and floats.BITS[tensor.dtype] ~= nil end
+
+---@class precision.Layer
+---@field node opcost.GraphNode
+---@field weight opcost.GraphTensor as it is stored
+---@field weights_role "weights"|"source" a product may have its weights on the left
+---@field input_role "weights"|"source"
+
+---@param node opcost.GraphNode
+---@param weight_of fun(tensor: opcost.GraphTensor): opcost.GraphTensor?
+---@return precision.Layer?
+local function as_layer(node, weight_of)
+  local operands = node.operands
+  local right, left = weight_of(operands.weights), node.family == "product" and weight_of(operands.source)
+  if left and (not right or left.weight and not right.weight) then
+    return { node = node, weight = left, weights_role = "source", input_role = "weights" }
+  end
+  return right and { node = node, weight = right, weights_role = "weights", input_role = "source" }
+end
+
+---@param graph opcost.EditableGraph
+---@param scheme precision.Scheme
+---@param params table
+---@return precision.Layer[] layers that could be quantised
+---@return integer total of the float ops of their families
+local function find_layers(graph, scheme, params)
+  local skipped, weight_of = Patterns.parse("skip", params.skip), stored.finder(graph)
+  local layers, total = {}, 0
+  for _, node in ipairs(graph:nodes()) do
+    local operands = scheme.families[node.family] and node.operands
+    if operands and is_float(operands.source) and is_float(operands.weights) then
+      local layer = as_layer(node, weight_of)
+      local is_skipped = layer and skipped and (skipped:match(node.scope) or skipped:match(layer.weight.name))
+      if layer and not is_skipped then table.insert(layers, layer) end
+      total = total + 1
+    end
+  end
+  if skipped then skipped:check_used() end
+  return layers, total
+end
+
+---@param graph opcost.EditableGraph
+---@param dtype string
+---@return fun(node: opcost.GraphNode, role: string) # quantises an operand, once for all the layers that read it
+local function new_quantizer(graph, dtype)
+  local results = {}
+  return function(node, role)
+    local tensor = node.operands[role]
+    local spec = { op = "Quantize", domain = "opcost", inputs = { tensor }, attrs = { dtype = dtype } }
+    results[tensor] = results[tensor] or floats.add_before(graph, node, spec)
+    graph:set_input(node, role, results[tensor])
+  end
+end
+
+---@param node opcost.GraphNode
+---@return integer # how many weights make one result
+local function weights_per_channel(node)
+  local geometry = node.geometry --[[@as table]]
+  local count = geometry.k or node.operands.weights.elements // math.max(geometry.out_channels, 1)
+  return math.max(count, 1)
+end
+
+---@param graph opcost.EditableGraph
+---@param scheme precision.Scheme
+---@param done integer
+---@param total integer
+local function note_counts(graph, scheme, done, total)
+  local operands = scheme.weights_only and "weights" or "weights and inputs"
+  local kinds = scheme.families.convolution and "products and convolutions" or "products"
+  local note = ("%d of %d %s have %s %s."):format(done, total, kinds, scheme.dtype, operands)
+  if done < total then
+    note = note .. " The others are skipped, have no weights, or share them with another kind of op."
+  end
+  graph:note(note)
+end
+
+---@param graph opcost.EditableGraph
+---@param mode string a key of SCHEMES
+---@param params table
+---@param trains boolean training updates float weights, so 8-bit ones are made from those at every step
+return function(graph, mode, params, trains)
+  local scheme = SCHEMES[mode]
+  local layers, total = find_layers(graph, scheme, params)
+  local store, quantize = new_storer(graph, scheme.dtype, layers), new_quantizer(graph, scheme.dtype)
+  local keeps_floats = trains and not scheme.weights_only
+  local done = 0
+  for _, layer in ipairs(layers) do
+    local node = layer.node
+    if keeps_floats or store(layer.weight) then
+      local group = scheme.weights_only and params.group or weights_per_channel(node)
+      if not scheme.weights_only then quantize(node, layer.input_role) end
+      if keeps_floats then quantize(node, layer.weights_role) end
+      graph:set(node, { attrs = { [quantized.WEIGHTS] = layer.weights_role, [quantized.GROUP] = group } })
+      floats.keep_outputs(graph, node)
+      done = done + 1
+    end
+  end
+  note_counts(graph, scheme, done, total)
+end
