@@ -1,4 +1,5 @@
 -- The device as the formulas see it: datasheet figures, scaled by the parameters.
+local hardware = require("cuda.hardware")
 local kernels = require("cuda.kernels")
 
 -- For a device file that does not say. These are the A100's, from its datasheet.
@@ -15,6 +16,7 @@ local SHARED_PEAKS = { uint8 = "int8", uint4 = "int4" }
 ---@field params table<string, number>
 ---@field multiprocessors number
 ---@field ghz number cycles a nanosecond
+---@field capability number its compute capability; by default that of the card that the defaults were fitted to
 ---@field resident_threads number the most that one multiprocessor holds
 ---@field in_model boolean? other kernels run before and after
 ---@field private ctx opcost.Context
@@ -31,6 +33,7 @@ local function from_device(device, params)
     device = device,
     params = params,
     ghz = ghz,
+    capability = device.compute_capability or hardware.HOPPER,
     multiprocessors = device.multiprocessors or math.ceil(device.gigaops / ghz / FLOPS_PER_CYCLE),
     resident_threads = extra.resident_threads or DEFAULT_RESIDENT_THREADS,
   }, Card)

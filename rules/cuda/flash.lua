@@ -11,11 +11,17 @@ local TF32_PER_FLOAT32 = 3 -- products on the matrix units that together have fl
 -- Elements, read from the names of the measured kernels. First cuDNN's.
 local TILE = 128 -- queries, and keys
 local LEAST_HEAD = 64 -- smaller heads are padded to this
+-- FlashAttention 2's, from its flash_fwd_launch_template.h: heads above NARROW_HEAD step through fewer keys.
+local NARROW_HEAD = 64
+local WIDE_HEAD_KEYS = 64
 -- The memory-efficient kernel has one variant for each range of head sizes.
 local SMALL_HEADS = { most = 64, queries = 64, keys = 64 }
 local MEDIUM_HEADS = { most = 128, queries = 64, keys = 128 }
 local LARGE_HEADS = { queries = 32, keys = 128 } -- their results do not fit the registers
-local HEAD_STEP = 32 -- it walks along a head in multiples of this
+local HEAD_STEP = 32 -- both walk along a head in multiples of this
+
+-- The most that Ampere's matrix instructions reach on any later card, for one multiprocessor: 62% of Hopper's peak.
+local AMPERE_INSTRUCTION_FLOPS_PER_CYCLE = 2560
 
 -- Chosen to match the measured times.
 local LEAST_DECODE_STEPS = 4 -- for one block, before the keys are split among several
@@ -60,6 +66,26 @@ local function mask_factor(card, attention)
   return card.params.flash_ragged_mask
 end
 
+---The time of the multiprocessor with the most tiles, or of the tile with the most steps.
+---@param card cuda.Card
+---@param attention cuda.Attention
+---@param keys integer in a step, by TILE queries
+---@param step_ns number
+---@param tile_overhead_ns number
+---@return number ns
+local function tiles_ns(card, attention, keys, step_ns, tile_overhead_ns)
+  local steps = ceil(attention.kv_length / keys)
+  local mean_steps = steps
+  if attention.causal and not attention.window then
+    local triangle = (steps + TILE / keys) / 2
+    local trapezoid = steps - attention.q_length / keys / 2 -- where there are more keys than queries
+    mean_steps = min(steps, max(triangle, trapezoid))
+  end
+  local busiest_ns = tiles_each(card, attention, TILE) * (mean_steps * step_ns + tile_overhead_ns)
+  local longest_tile_ns = steps * step_ns + tile_overhead_ns
+  return max(busiest_ns, longest_tile_ns)
+end
+
 ---cuDNN's kernel for 16-bit operands.
 ---@param card cuda.Card
 ---@param attention cuda.Attention
@@ -73,26 +99,44 @@ function flash.half(card, attention, dtype)
   local softmax_ns = mask_factor(card, attention) * params.flash_step_cycles / card.ghz
   local step_ns = products_ns + softmax_ns
   local tile_overhead_ns = (params.flash_tile_cycles + head * params.flash_head_cycles) / card.ghz
-
-  local steps = ceil(attention.kv_length / TILE)
-  local mean_steps = steps
-  if attention.causal and not attention.window then
-    local triangle = (steps + 1) / 2
-    local trapezoid = steps - attention.q_length / TILE / 2 -- where there are more keys than queries
-    mean_steps = min(steps, max(triangle, trapezoid))
-  end
-  local busiest_ns = tiles_each(card, attention, TILE) * (mean_steps * step_ns + tile_overhead_ns)
-  local longest_tile_ns = steps * step_ns + tile_overhead_ns
   return {
     name = "flash attention",
-    compute_ns = max(busiest_ns, longest_tile_ns),
+    compute_ns = tiles_ns(card, attention, TILE, step_ns, tile_overhead_ns),
     stall_ns = params.flash_stall_ns,
     overhead_ns = params.flash_start_cycles / card.ghz,
     dtype = dtype,
   }
 end
 
----cuDNN's kernel for one query: a block streams the keys and values of one head, or a part of them.
+---@param card cuda.Card
+---@param dtype string of 16 bits
+---@return number rate FLOPs a nanosecond on one multiprocessor, for a kernel that was written for Ampere
+local function ampere_rate(card, dtype)
+  local _, _, peak = card:units(dtype)
+  return min(peak / card.multiprocessors, AMPERE_INSTRUCTION_FLOPS_PER_CYCLE * card.ghz)
+end
+
+---FlashAttention 2, which takes 16-bit operands and no mask.
+---@param card cuda.Card
+---@param attention cuda.Attention
+---@param dtype string
+---@return cuda.Kernel
+function flash.second(card, attention, dtype)
+  local params = card.params
+  local head = sizes.round_up(attention.head_size, HEAD_STEP)
+  local keys = head <= NARROW_HEAD and TILE or WIDE_HEAD_KEYS
+  local products_ns = PRODUCTS * FLOPS_PER_MAC * head / (ampere_rate(card, dtype) * params.flash2_share)
+  local step_ns = TILE * keys * (products_ns + params.flash2_score_cycles / card.ghz)
+  return {
+    name = "FlashAttention 2",
+    compute_ns = tiles_ns(card, attention, keys, step_ns, params.flash2_tile_cycles / card.ghz),
+    stall_ns = params.flash_stall_ns,
+    overhead_ns = card:start_ns(params.small_kernel_cycles),
+    dtype = dtype,
+  }
+end
+
+---The kernel for one query: a block streams the keys and values of one head, or a part of them.
 ---@param card cuda.Card
 ---@param attention cuda.Attention
 ---@param dtype string
@@ -123,26 +167,31 @@ local function efficient_variant(attention)
 end
 
 ---@param card cuda.Card
+---@param dtype string of the operands
 ---@return number rate the memory-efficient kernel's FLOPs a nanosecond, on one multiprocessor
----@return string dtype
-local function efficient_rate(card)
-  local unit, dtype, peak = card:units("tf32")
-  if unit == "vector" then return peak * card.params.vector_share / card.multiprocessors, dtype end
-  return peak / TF32_PER_FLOAT32 * card.params.efficient_share / card.multiprocessors, dtype
+---@return number softmax_cycles for one score
+---@return string dtype of its products
+local function efficient_rates(card, dtype)
+  local params = card.params
+  if dtype ~= "float32" then return ampere_rate(card, dtype), params.efficient_half_score_cycles, dtype end
+  local unit, product_dtype, peak = card:units("tf32")
+  local rate = peak / TF32_PER_FLOAT32 * params.efficient_share
+  if unit == "vector" then rate = peak * params.vector_share end
+  return rate / card.multiprocessors, params.efficient_score_cycles, product_dtype
 end
 
----The memory-efficient kernel, which takes float32 operands.
+---The memory-efficient kernel, which takes float32 operands too.
 ---@param card cuda.Card
 ---@param attention cuda.Attention
+---@param operand_dtype string
 ---@return cuda.Kernel
-function flash.float32(card, attention)
+function flash.efficient(card, attention, operand_dtype)
   local params = card.params
   local variant = efficient_variant(attention)
   local queries, keys = variant.queries, variant.keys
-  local rate, dtype = efficient_rate(card)
+  local rate, softmax_cycles, dtype = efficient_rates(card, operand_dtype)
 
   local score_macs = sizes.round_up(attention.head_size, HEAD_STEP) + sizes.round_up(attention.value_size, keys)
-  local softmax_cycles = params.efficient_score_cycles
   if attention.mask then softmax_cycles = softmax_cycles * params.efficient_mask end
   local step_ns = queries * keys * (FLOPS_PER_MAC * score_macs / rate + softmax_cycles / card.ghz)
   if variant == LARGE_HEADS then step_ns = step_ns * params.efficient_spill end

@@ -7,4 +7,10 @@ return {
   FLOAT32 = 4, -- bytes
   FLOAT16 = 2, -- bytes
   FLOPS_PER_MAC = 2, -- a multiply and an add
+
+  -- The first compute capability of each generation.
+  AMPERE = 8.0,
+  HOPPER = 9.0,
+  BLACKWELL = 10.0,
+  SMALL_BLACKWELL = 11.0, -- the embedded and desktop chips, whose matrix units are programmed like Ampere's
 }

@@ -10,6 +10,7 @@ return {
   intermediate_bytes = 40 << 20,
   multiprocessors = 108,
   clock_mhz = 1410,
+  compute_capability = 8.0,
   overlap = true,
   rules = "gpu",
   sources = {

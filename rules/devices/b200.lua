@@ -13,6 +13,7 @@ return {
   intermediate_bytes = 253 << 19, -- 126.5 MiB
   multiprocessors = 148,
   clock_mhz = 1965,
+  compute_capability = 10.0,
   overlap = true,
   rules = "gpu",
   sources = {

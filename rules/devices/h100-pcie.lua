@@ -13,6 +13,7 @@ return {
   intermediate_bytes = 50 << 20,
   multiprocessors = 114,
   clock_mhz = 1755,
+  compute_capability = 9.0,
   overlap = true,
   rules = "gpu",
   sources = {

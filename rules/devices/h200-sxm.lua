@@ -13,6 +13,7 @@ return {
   intermediate_bytes = 50 << 20,
   multiprocessors = 132,
   clock_mhz = 1980,
+  compute_capability = 9.0,
   overlap = true,
   rules = "gpu",
   sources = {

@@ -10,6 +10,7 @@ return {
   intermediate_bytes = 48 << 20,
   multiprocessors = 58,
   clock_mhz = 2040,
+  compute_capability = 8.9,
   overlap = true,
   rules = "gpu",
   extra = { resident_threads = 1536 },

@@ -10,6 +10,7 @@ return {
   intermediate_bytes = 128 << 20,
   multiprocessors = 188,
   clock_mhz = 2280,
+  compute_capability = 12.0,
   overlap = true,
   rules = "gpu",
   extra = { resident_threads = 1536 },

@@ -10,6 +10,7 @@ return {
   intermediate_bytes = 6 << 20,
   multiprocessors = 82,
   clock_mhz = 1695,
+  compute_capability = 8.6,
   overlap = true,
   rules = "gpu",
   extra = { resident_threads = 1536 },

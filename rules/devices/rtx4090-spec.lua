@@ -10,6 +10,7 @@ return {
   intermediate_bytes = 72 << 20,
   multiprocessors = 128,
   clock_mhz = 2520,
+  compute_capability = 8.9,
   overlap = true,
   rules = "gpu",
   extra = { resident_threads = 1536 },

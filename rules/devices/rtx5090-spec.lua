@@ -10,6 +10,7 @@ return {
   intermediate_bytes = 96 << 20,
   multiprocessors = 170,
   clock_mhz = 2407,
+  compute_capability = 12.0,
   overlap = true,
   rules = "gpu",
   extra = { resident_threads = 1536 },

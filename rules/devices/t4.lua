@@ -10,6 +10,7 @@ return {
   intermediate_bytes = 4 << 20,
   multiprocessors = 40,
   clock_mhz = 1590,
+  compute_capability = 7.5,
   overlap = true,
   rules = "gpu",
   extra = { resident_threads = 1024 },

@@ -10,6 +10,7 @@ return {
   intermediate_bytes = 6 << 20,
   multiprocessors = 80,
   clock_mhz = 1380,
+  compute_capability = 7.0,
   overlap = true,
   rules = "gpu",
   sources = {

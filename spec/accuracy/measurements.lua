@@ -39,7 +39,7 @@ end
 function Measurements:add_run(row)
   local model = self.engine:read(gunzip(("bench/data/models/%s.gz"):format(row.model)))
   for name, size in pairs(row.dims) do model:bind_dim(name, size) end
-  table.insert(self.runs, model)
+  table.insert(self.runs, { model = model, switches = row.set or {} })
   table.insert(self.samples, { row = row, measured_ns = row.graph_ns })
 end
 
@@ -47,9 +47,11 @@ end
 function Measurements:predict()
   local op_report <close> = self.ops:estimate()
   local times = op_report:column("time_ns")
-  for _, model in ipairs(self.runs) do
-    local report <close> = model:estimate()
+  for _, run in ipairs(self.runs) do
+    for name, value in pairs(run.switches) do self.engine:set_param(name, value) end
+    local report <close> = run.model:estimate()
     times[#times + 1] = report:summary().totals.time_ns
+    for name in pairs(run.switches) do self.engine:set_param(name, nil) end
   end
   return times
 end

@@ -15,6 +15,7 @@ local FIELDS = {
   resident_bytes = "a number, 0 or more",
   multiprocessors = "a number above 0",
   clock_mhz = "a number above 0",
+  compute_capability = "a number above 0",
   launch_ns = "a number, 0 or more",
   record_launch_ns = "a number",
   miss_ns = "a number, 0 or more",

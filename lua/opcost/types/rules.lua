@@ -244,6 +244,7 @@ function Context:equate(a, b) end
 ---@field resident_bytes? number
 ---@field multiprocessors? integer
 ---@field clock_mhz? number
+---@field compute_capability? number
 ---@field launch_ns? number
 ---@field miss_ns? number
 ---@field record_launch_ns? number

@@ -51,6 +51,7 @@ rules:cost(define([[
   _scaled_dot_product_cudnn_attention
 ]], function(op)
   local work = attend(op, 1, output(op))
+  work.geometry.rank = input(op, 1).rank
   local drops = (op.attrs.dropout_p or 0) ~= 0
   if drops then work.ops = api.sum(work.ops, api.product(count_scores(work.geometry), p.dropout)) end
   return autocast(op, work)

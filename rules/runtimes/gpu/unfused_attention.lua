@@ -62,13 +62,14 @@ end
 
 ---@param call gpu.Call
 ---@param scores number
-local function add_mask(call, scores)
-  local card, mask = call.card, call.operands.mask
+---@param strided_mask opcost.Tensor?
+local function add_mask(call, scores, strided_mask)
+  local card = call.card
   if call.geometry.causal then call:before(kernels.small(card, "build causal mask"), TRIANGLE_KERNELS) end
   local add = loops.strided(card, { elements = scores, element_bytes = FLOAT32, operands = 2 })
-  if mask and strides.is_strided(mask) then
-    local view = strides.view(mask)
-    view.repeats = scores / math.max(mask.elements, 1)
+  if strided_mask then
+    local view = strides.view(strided_mask)
+    view.repeats = scores / math.max(strided_mask.elements, 1)
     loops.add_uncoalesced(card, add, view)
   end
   call:before(kernels.moving(add, "add mask", scores * FLOAT32, scores * FLOAT32))
@@ -92,8 +93,10 @@ local function safe_softmax(call, queries)
 end
 
 ---@param call gpu.Call
-function unfused.start(call)
-  local card, geometry, element_bytes = call.card, call.geometry, call:element_bytes()
+---@param geometry cuda.Attention
+---@param strided_mask opcost.Tensor? the mask, if its rows are not adjacent
+function unfused.start(call, geometry, strided_mask)
+  local card, element_bytes = call.card, call:element_bytes()
   local queries = 1.0 * geometry.batch * geometry.heads * geometry.q_length
   local scores = queries * geometry.kv_length
   prepare(call, "query")
@@ -101,7 +104,7 @@ function unfused.start(call)
   prepare(call, "value")
 
   call:before(product(call, "score product", geometry.kv_length, geometry.head_size))
-  if geometry.causal or geometry.mask then add_mask(call, scores) end
+  if geometry.causal or geometry.mask then add_mask(call, scores, strided_mask) end
   safe_softmax(call, queries)
 
   -- The core follows only an op's own operands through the cache, and the scores are not among them. So it is asked

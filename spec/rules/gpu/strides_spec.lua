@@ -43,6 +43,13 @@ describe("recorded strides on a GPU", function()
     assert.same({ 2 }, kernels { inputs = "x=f16[2,32,8]/256,1,32", weights = weights, linear })
   end)
 
+  it("say whether attention's mask is strided, which makes it unfused", function()
+    local masked = table.move(ATTEND, 1, #ATTEND, 1, { gives = ATTEND.gives })
+    table.insert(masked, "attn_mask: @m")
+    assert.same({ 1 }, kernels { inputs = "x=f16[2,4,16,8] m=f16[4,16,16]", masked })
+    assert.is_true(kernels({ inputs = "x=f16[2,4,16,8] m=f16[4,16,16]/1,64,4", masked })[1] > 10)
+  end)
+
   describe("give way to the layout that attention really writes, so that", function()
     it("the `contiguous` of a trace is free", function()
       local contiguous = { "contiguous", "@t", gives = "f16[2,16,4,8]" }
@@ -63,6 +70,11 @@ describe("recorded strides on a GPU", function()
 end)
 
 describe("on a GPU", function()
+  it("attention is unfused unless its operands have four dims", function()
+    local attend = table.move(ATTEND, 1, #ATTEND, 1, { gives = "f16[8,16,8]" })
+    assert.is_true(kernels({ inputs = "x=f16[8,16,8]", attend })[1] > 10)
+  end)
+
   it("a fill or a copy in place starts a kernel, of a buffer too", function()
     local fill = { "zero_", "@cache", gives = "zeros=f32[4,8]" }
     local copy = { "copy_", "@cache", "src: @x", gives = "f32[4,8]" }

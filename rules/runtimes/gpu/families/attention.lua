@@ -1,34 +1,61 @@
 -- Scaled dot-product attention, by the back end that PyTorch would choose.
 local Call = require("runtimes.gpu.call")
+local backend = require("runtimes.gpu.attention_backend")
 local cublas = require("cuda.cublas")
 local flash = require("cuda.flash")
+local hardware = require("cuda.hardware")
 local kernels = require("cuda.kernels")
 local loops = require("cuda.loops")
 local strides = require("runtimes.gpu.strides")
 local unfused = require("runtimes.gpu.unfused_attention")
-local FLOAT32 = require("cuda.hardware").FLOAT32
 
 local rules = require("opcost.rules").new {}
+
+rules:param("strided_masks", 0, {
+  min = 0,
+  max = 1,
+  description = "1 if attention masks that come from a transpose were not made contiguous, where the file does not say",
+})
 
 local TOKENS_BEFORE_HEADS = { 1, 3, 2, 4 } -- an order of [batch, heads, tokens, size]
 local MASK_CONSTANTS = 2 -- zero and minus infinity, each made by a kernel of its own
 
----The fused kernels need the mask's rows adjacent, and only the 16-bit ones take grouped heads.
+---How a mask's rows lie in memory.
+---@alias gpu.MaskRows
+---| "none" there is no mask
+---| "adjacent"
+---| "strided"
+---| "copied" the graph leaves them strided, but the file does not record strides, and may have dropped a copy
+
+---A boolean mask that is repeated along the keys tells no key from another. transformers makes one only while it is
+---traced, and passes none when it runs.
 ---@param call gpu.Call
----@return boolean
-local function runs_fused(call)
-  local geometry, mask, bytes = call.geometry, call.operands.mask, call:element_bytes()
-  if bytes > FLOAT32 then return false end
-  if bytes == FLOAT32 and geometry.kv_heads ~= geometry.heads then return false end
-  if not (mask and strides.is_strided(mask)) then return true end
+---@return gpu.MaskRows
+local function mask_rows(call)
+  local mask = call.operands.mask
+  if not call.geometry.mask then return "none" end
+  if not (mask and backend.has_strided_rows(mask)) then return "adjacent" end
   local list = strides.of(mask)
-  return list[#list] == 1
+  if mask.dtype == "bool" and list[#list] == 0 then return "none" end
+  if mask.strides or call.ctx.params.strided_masks >= 0.5 then return "strided" end
+  return "copied"
 end
 
----A boolean mask becomes an additive one, and the float32 kernel has its rows padded.
+---The copy is made before the mask is repeated for the batch.
+---@param call gpu.Call
+local function copy_mask(call)
+  local geometry, mask = call.geometry, call.operands.mask
+  local elements = math.min(mask.elements, 1.0 * geometry.heads * geometry.q_length * geometry.kv_length)
+  local loop = loops.strided(call.card, { elements = elements, element_bytes = mask.bits / 8 })
+  local bytes = elements * mask.bits / 8
+  call:before(kernels.moving(loop, "contiguous mask", bytes, bytes))
+end
+
+---A boolean mask becomes an additive one, and the memory-efficient kernel has its rows padded.
 ---@param call gpu.Call
 ---@param mask opcost.Tensor
-local function prepare_mask(call, mask)
+---@param needs_alignment boolean
+local function prepare_mask(call, mask, needs_alignment)
   local card, bytes = call.card, call:element_bytes()
   local new_bytes = mask.elements * bytes
   local loop = loops.strided(card, { elements = mask.elements, element_bytes = bytes })
@@ -36,26 +63,47 @@ local function prepare_mask(call, mask)
     call:before(kernels.small(card, "mask constant"), MASK_CONSTANTS)
     call:before(kernels.moving(loop, "convert mask", mask.bytes, new_bytes))
   end
-  if bytes == FLOAT32 and call.geometry.kv_length % flash.MASK_ALIGNMENT ~= 0 then
+  if needs_alignment and call.geometry.kv_length % flash.MASK_ALIGNMENT ~= 0 then
     call:before(kernels.moving(loops.vectorized(card, mask.elements, 0), "fill padded mask", 0, new_bytes))
     call:before(kernels.moving(loop, "copy mask", mask.bytes, new_bytes))
   end
 end
 
+---FlashAttention takes a head of any size, once it is padded to whole wide loads.
 ---@param call gpu.Call
----@return cuda.Kernel
-local function fused_kernel(call)
+local function pad_heads(call)
   local card, geometry = call.card, call.geometry
-  if call:element_bytes() == FLOAT32 then return flash.float32(card, geometry) end
-  local dtype = call:product_dtype(false)
-  if geometry.q_length == 1 then return flash.decode(card, geometry, dtype) end
-  return flash.half(card, geometry, dtype)
+  if geometry.head_size * hardware.FLOAT16 % hardware.WIDE_LOAD == 0 then return end
+  for _, role in ipairs { "query", "key", "value" } do
+    local tensor = call.operands[role] or call.operands.query
+    local copy = loops.strided(card, { elements = tensor.elements, element_bytes = hardware.FLOAT16 })
+    call:before(kernels.moving(loops.vectorized(card, tensor.elements, 0), "fill padded " .. role, 0, tensor.bytes))
+    call:before(kernels.moving(copy, "copy " .. role, tensor.bytes, tensor.bytes))
+  end
 end
 
 ---@param call gpu.Call
-local function start_fused(call)
-  if call.operands.mask then prepare_mask(call, call.operands.mask) end
-  call:main(fused_kernel(call))
+---@param attention cuda.Attention
+---@param name "cudnn"|"flash"|"efficient"
+---@return cuda.Kernel
+local function fused_kernel(call, attention, name)
+  local card = call.card
+  if call:element_bytes() == hardware.FLOAT32 then return flash.efficient(card, attention, "float32") end
+  local dtype = call:product_dtype(false)
+  if name == "efficient" then return flash.efficient(card, attention, dtype) end
+  if attention.q_length == 1 then return flash.decode(card, attention, dtype) end
+  if name == "flash" then return flash.second(card, attention, dtype) end
+  return flash.half(card, attention, dtype)
+end
+
+---@param call gpu.Call
+---@param attention cuda.Attention
+---@param name "cudnn"|"flash"|"efficient"
+local function start_fused(call, attention, name)
+  local mask = call.operands.mask
+  if attention.mask and mask then prepare_mask(call, mask, name == "efficient") end
+  if name == "flash" then pad_heads(call) end
+  call:main(fused_kernel(call, attention, name))
   -- The kernels write a token's heads side by side, which is what the next layer reads.
   local result = call.result
   if result and result.rank == #TOKENS_BEFORE_HEADS then
@@ -66,11 +114,15 @@ end
 rules:family("attention", Call.rule(function(call)
   local projection_macs = call.geometry.projection_macs
   if projection_macs > 0 then call:before(cublas.of_macs(call.card, projection_macs, call:product_dtype(false))) end
-  if runs_fused(call) then
-    start_fused(call)
-  else
-    unfused.start(call)
-  end
+
+  local rows = mask_rows(call)
+  local attention = setmetatable({ mask = rows ~= "none" }, { __index = call.geometry })
+  if rows == "strided" then return unfused.start(call, attention, call.operands.mask) end
+  if rows == "copied" then copy_mask(call) end
+
+  local name = backend.choose(call, attention.mask)
+  if name == "unfused" then return unfused.start(call, attention) end
+  start_fused(call, attention, name)
 end))
 
 return rules

@@ -1,0 +1,76 @@
+-- Which back end of scaled_dot_product_attention PyTorch 2.11 runs: the first that takes the operands. The conditions
+-- are those of its sdp_utils.cpp.
+local hardware = require("cuda.hardware")
+local strides = require("runtimes.gpu.strides")
+
+local RANK = 4 -- [batch, heads, tokens, size]
+local LARGEST_HEAD = 256 -- elements, for cuDNN and FlashAttention
+
+---@param tensor opcost.Tensor?
+---@return boolean
+local function has_strided_rows(tensor)
+  if not strides.is_strided(tensor) then return false end
+  local list, dims = strides.of(tensor --[[@as opcost.Tensor]])
+  return dims[#dims] > 1 and list[#list] ~= 1
+end
+
+---What every fused kernel needs.
+---@param call gpu.Call
+---@return boolean
+local function can_fuse(call)
+  local operands = call.operands
+  if (call.geometry.rank or RANK) ~= RANK or call:element_bytes() > hardware.FLOAT32 then return false end
+  if call.work.dtype == "bfloat16" and call.card.capability < hardware.AMPERE then return false end
+  return not (has_strided_rows(operands.query) or has_strided_rows(operands.key) or has_strided_rows(operands.value))
+end
+
+---Whether a head is a whole number of wide loads.
+---@param call gpu.Call
+---@return boolean
+local function has_aligned_heads(call)
+  local geometry, bytes = call.geometry, call:element_bytes()
+  if bytes == hardware.FLOAT32 and call.card.capability < hardware.AMPERE then return true end -- no matrix units
+  local elements = hardware.WIDE_LOAD / math.max(bytes, hardware.FLOAT16)
+  return geometry.head_size % elements == 0 and geometry.value_size % elements == 0
+end
+
+---cuDNN comes first on the data-centre cards since Hopper. Elsewhere it comes after unfused attention, so never runs.
+---@param call gpu.Call
+---@return boolean
+local function cudnn_takes(call)
+  local geometry, capability = call.geometry, call.card.capability
+  local comes_first = capability >= hardware.HOPPER and capability < hardware.SMALL_BLACKWELL
+  if not comes_first or call:element_bytes() == hardware.FLOAT32 then return false end
+  if math.max(geometry.head_size, geometry.value_size) > LARGEST_HEAD then return false end
+  return has_aligned_heads(call) and geometry.kv_length > 1
+end
+
+---@param call gpu.Call
+---@param masked boolean
+---@return boolean
+local function flash_takes(call, masked)
+  local geometry = call.geometry
+  if masked or call.card.capability < hardware.AMPERE or call:element_bytes() == hardware.FLOAT32 then return false end
+  return geometry.head_size == geometry.value_size and geometry.head_size <= LARGEST_HEAD
+end
+
+---@param call gpu.Call
+---@return boolean
+local function efficient_takes(call)
+  return call.geometry.kv_heads == call.geometry.heads and has_aligned_heads(call)
+end
+
+local backend = { has_strided_rows = has_strided_rows }
+
+---@param call gpu.Call
+---@param masked boolean
+---@return "cudnn"|"flash"|"efficient"|"unfused"
+function backend.choose(call, masked)
+  if not can_fuse(call) then return "unfused" end
+  if cudnn_takes(call) then return "cudnn" end
+  if flash_takes(call, masked) then return "flash" end
+  if efficient_takes(call) then return "efficient" end
+  return "unfused"
+end
+
+return backend
