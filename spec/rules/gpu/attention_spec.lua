@@ -6,7 +6,10 @@ end
 
 ---The name of the op's main kernel.
 local function kernel_of(rules, inputs)
-  return rules:explain("Attention", inputs).kernel
+  local report = rules:model_of("Attention", inputs):estimate()
+  for _, kernel in ipairs(report:explain(report:count()).kernels) do
+    if kernel.main then return kernel.name end
+  end
 end
 
 describe("the back end of attention", function()

@@ -84,7 +84,7 @@ end
 
 ---@param call gpu.Call
 ---@param attention cuda.Attention
----@param name "cudnn"|"flash"|"efficient"
+---@param name string of the back end
 ---@return cuda.Kernel
 local function fused_kernel(call, attention, name)
   local card = call.card
@@ -98,7 +98,7 @@ end
 
 ---@param call gpu.Call
 ---@param attention cuda.Attention
----@param name "cudnn"|"flash"|"efficient"
+---@param name string of the back end
 local function start_fused(call, attention, name)
   local mask = call.operands.mask
   if attention.mask and mask then prepare_mask(call, mask, name == "efficient") end
