@@ -14,6 +14,7 @@ local rules = require("opcost.rules").new {}
 rules:param("strided_masks", 0, {
   min = 0,
   max = 1,
+  switch = true,
   description = "1 if attention masks that come from a transpose were not made contiguous, where the file does not say",
 })
 
