@@ -557,6 +557,7 @@ typedef struct opcost_explanation {
   bool gives_compute_ns, gives_time_ns; /* the rule gave that figure outright */
   const opcost_kernel *const *kernels;  /* in the order in which they run */
   size_t kernel_count;
+  double link_ns; /* on the links between devices */
 } opcost_explanation;
 
 OPCOST_API opcost_status opcost_report_explain(const opcost_explanation **out,

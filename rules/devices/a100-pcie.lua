@@ -11,6 +11,11 @@ return {
   multiprocessors = 108,
   clock_mhz = 1410,
   compute_capability = 8.0,
+  links = {
+    devices_per_machine = 8,
+    within = { gb_per_sec = 31, latency_ns = 1000 },
+    between = { gb_per_sec = 25, latency_ns = 2700 },
+  },
   overlap = true,
   rules = "gpu",
   sources = {
@@ -19,5 +24,8 @@ return {
     "Bandwidth and layout: github.com/ai-dynamo/aiconfigurator, aic-core/src/aiconfigurator_core/systems",
     "Bandwidth and layout: the device table of NeuSight's public measurements",
     "Memory size: what PyTorch reports in users' public logs",
+    "Link within a machine (PCIe 4): github.com/stas00/ml-engineering, network/README.md",
+    "Links' latencies: what NCCL allows for a ring's step, github.com/NVIDIA/nccl, src/graph/tuning.cc",
+    "Assumed: eight devices in a machine, each with a network link of 200 Gb/s",
   },
 }

@@ -11,6 +11,11 @@ return {
   multiprocessors = 108,
   clock_mhz = 1410,
   compute_capability = 8.0,
+  links = {
+    devices_per_machine = 8,
+    within = { gb_per_sec = 300, latency_ns = 470 },
+    between = { gb_per_sec = 25, latency_ns = 2700 },
+  },
   overlap = true,
   rules = "gpu",
   sources = {
@@ -18,5 +23,8 @@ return {
     "Peaks and bandwidth: github.com/stas00/ml-engineering, compute/accelerator/README.md",
     "Bandwidth and layout: github.com/ai-dynamo/aiconfigurator, aic-core/src/aiconfigurator_core/systems",
     "Memory size: github.com/openxla/xla, xla/backends/gpu/target_config/specs/a100_sxm_80.txtpb",
+    "Link within a machine (NVLink 3): github.com/stas00/ml-engineering, network/README.md",
+    "Links' latencies: what NCCL allows for a ring's step, github.com/NVIDIA/nccl, src/graph/tuning.cc",
+    "Assumed: eight devices in a machine, each with a network link of 200 Gb/s",
   },
 }

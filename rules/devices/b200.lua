@@ -14,6 +14,11 @@ return {
   multiprocessors = 148,
   clock_mhz = 1965,
   compute_capability = 10.0,
+  links = {
+    devices_per_machine = 8,
+    within = { gb_per_sec = 900, latency_ns = 470 },
+    between = { gb_per_sec = 50, latency_ns = 2700 },
+  },
   overlap = true,
   rules = "gpu",
   sources = {
@@ -23,5 +28,8 @@ return {
     "The float64 and vector peaks are derived: units x rate x clock",
     "Other sources give 7,700 or 8,000 GB/s",
     "Memory size: github.com/openxla/xla, xla/backends/gpu/target_config/specs/b200.txtpb",
+    "Link within a machine (NVLink 5): github.com/stas00/ml-engineering, network/README.md",
+    "Links' latencies: what NCCL allows for a ring's step, github.com/NVIDIA/nccl, src/graph/tuning.cc",
+    "Assumed: eight devices in a machine, each with a network link of 400 Gb/s",
   },
 }

@@ -14,6 +14,11 @@ return {
   multiprocessors = 114,
   clock_mhz = 1755,
   compute_capability = 9.0,
+  links = {
+    devices_per_machine = 8,
+    within = { gb_per_sec = 63, latency_ns = 1000 },
+    between = { gb_per_sec = 50, latency_ns = 2700 },
+  },
   overlap = true,
   rules = "gpu",
   sources = {
@@ -21,5 +26,8 @@ return {
     "Peaks and bandwidth: github.com/openxla/xla, xla/backends/gpu/target_config/specs",
     "Peaks: github.com/ai-dynamo/aiconfigurator, aic-core/src/aiconfigurator_core/systems",
     "Memory size: github.com/openxla/xla, xla/backends/gpu/target_config/specs/h100_pcie.txtpb",
+    "Link within a machine (PCIe 5): github.com/stas00/ml-engineering, network/README.md",
+    "Links' latencies: what NCCL allows for a ring's step, github.com/NVIDIA/nccl, src/graph/tuning.cc",
+    "Assumed: eight devices in a machine, each with a network link of 400 Gb/s",
   },
 }

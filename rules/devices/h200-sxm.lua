@@ -14,6 +14,11 @@ return {
   multiprocessors = 132,
   clock_mhz = 1980,
   compute_capability = 9.0,
+  links = {
+    devices_per_machine = 8,
+    within = { gb_per_sec = 450, latency_ns = 470 },
+    between = { gb_per_sec = 50, latency_ns = 2700 },
+  },
   overlap = true,
   rules = "gpu",
   sources = {
@@ -22,5 +27,8 @@ return {
     "Peaks: github.com/stas00/ml-engineering, compute/accelerator/README.md",
     "The float64 and 16-bit vector peaks are derived: units x rate x clock",
     "Memory size: what PyTorch reported on the measured card, in bench/data/h200",
+    "Link within a machine (NVLink 4): github.com/stas00/ml-engineering, network/README.md",
+    "Links' latencies: what NCCL allows for a ring's step, github.com/NVIDIA/nccl, src/graph/tuning.cc",
+    "Assumed: eight devices in a machine, each with a network link of 400 Gb/s",
   },
 }

@@ -11,6 +11,11 @@ return {
   multiprocessors = 58,
   clock_mhz = 2040,
   compute_capability = 8.9,
+  links = {
+    devices_per_machine = 8,
+    within = { gb_per_sec = 31, latency_ns = 1000 },
+    between = { gb_per_sec = 25, latency_ns = 2700 },
+  },
   overlap = true,
   rules = "gpu",
   extra = { resident_threads = 1536 },
@@ -22,5 +27,8 @@ return {
     "Resident threads: the table of compute capabilities in NVIDIA's CUDA programming guide",
     "Memory size: what PyTorch reports in users' public logs, with ECC on",
     "The float64 peak is derived: 58 multiprocessors x 2 units x 2 operations x 2.04 GHz",
+    "Link within a machine (PCIe 4): github.com/stas00/ml-engineering, network/README.md",
+    "Links' latencies: what NCCL allows for a ring's step, github.com/NVIDIA/nccl, src/graph/tuning.cc",
+    "Assumed: eight devices in a machine, each with a network link of 200 Gb/s",
   },
 }

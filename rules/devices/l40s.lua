@@ -11,6 +11,11 @@ return {
   multiprocessors = 142,
   clock_mhz = 2520,
   compute_capability = 8.9,
+  links = {
+    devices_per_machine = 8,
+    within = { gb_per_sec = 31, latency_ns = 1000 },
+    between = { gb_per_sec = 25, latency_ns = 2700 },
+  },
   overlap = true,
   rules = "gpu",
   extra = { resident_threads = 1536 },
@@ -21,5 +26,8 @@ return {
     "The L2 size is from users' published device queries; some databases say 48 MB",
     "Resident threads: the table of compute capabilities in NVIDIA's CUDA programming guide",
     "Memory size: from a public log of an L20, for which nvidia-smi shows the same 46,068 MiB",
+    "Link within a machine (PCIe 4): github.com/stas00/ml-engineering, network/README.md",
+    "Links' latencies: what NCCL allows for a ring's step, github.com/NVIDIA/nccl, src/graph/tuning.cc",
+    "Assumed: eight devices in a machine, each with a network link of 200 Gb/s",
   },
 }

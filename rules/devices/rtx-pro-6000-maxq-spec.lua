@@ -11,6 +11,11 @@ return {
   multiprocessors = 188,
   clock_mhz = 2280,
   compute_capability = 12.0,
+  links = {
+    devices_per_machine = 8,
+    within = { gb_per_sec = 63, latency_ns = 1000 },
+    between = { gb_per_sec = 25, latency_ns = 2700 },
+  },
   overlap = true,
   rules = "gpu",
   extra = { resident_threads = 1536 },
@@ -19,5 +24,8 @@ return {
     "The other peaks are derived from those of float16 and float32, by the architecture's ratios",
     "Resident threads: the table of compute capabilities in NVIDIA's CUDA programming guide",
     "Memory size: what CUDA reports on Linux in users' public logs",
+    "Link within a machine (PCIe 5): github.com/stas00/ml-engineering, network/README.md",
+    "Links' latencies: what NCCL allows for a ring's step, github.com/NVIDIA/nccl, src/graph/tuning.cc",
+    "Assumed: eight devices in a machine, each with a network link of 200 Gb/s",
   },
 }

@@ -11,6 +11,11 @@ return {
   multiprocessors = 128,
   clock_mhz = 2520,
   compute_capability = 8.9,
+  links = {
+    devices_per_machine = 8,
+    within = { gb_per_sec = 31, latency_ns = 1000 },
+    between = { gb_per_sec = 25, latency_ns = 2700 },
+  },
   overlap = true,
   rules = "gpu",
   extra = { resident_threads = 1536 },
@@ -18,5 +23,8 @@ return {
     "Peaks and bandwidth: waredb.com/processor/nvidia-geforce-rtx-4090; thefpsreview.com",
     "Resident threads: the table of compute capabilities in NVIDIA's CUDA programming guide",
     "Memory size: what PyTorch reports on Linux in users' public logs",
+    "Link within a machine (PCIe 4): github.com/stas00/ml-engineering, network/README.md",
+    "Links' latencies: what NCCL allows for a ring's step, github.com/NVIDIA/nccl, src/graph/tuning.cc",
+    "Assumed: eight devices in a machine, each with a network link of 200 Gb/s",
   },
 }

@@ -11,6 +11,11 @@ return {
   multiprocessors = 40,
   clock_mhz = 1590,
   compute_capability = 7.5,
+  links = {
+    devices_per_machine = 8,
+    within = { gb_per_sec = 15.5, latency_ns = 1000 },
+    between = { gb_per_sec = 12.5, latency_ns = 2700 },
+  },
   overlap = true,
   rules = "gpu",
   extra = { resident_threads = 1024 },
@@ -19,5 +24,8 @@ return {
     "Bandwidth and layout: the device table of NeuSight's public measurements",
     "Resident threads: the table of compute capabilities in NVIDIA's CUDA programming guide",
     "Memory size: deviceQuery's output at chiemon.github.io; github.com/NVIDIA/DALI/issues/1813",
+    "Link within a machine (PCIe 3, half of PCIe 4): github.com/stas00/ml-engineering, network/README.md",
+    "Links' latencies: what NCCL allows for a ring's step, github.com/NVIDIA/nccl, src/graph/tuning.cc",
+    "Assumed: eight devices in a machine, each with a network link of 100 Gb/s",
   },
 }

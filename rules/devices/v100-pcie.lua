@@ -11,6 +11,11 @@ return {
   multiprocessors = 80,
   clock_mhz = 1380,
   compute_capability = 7.0,
+  links = {
+    devices_per_machine = 8,
+    within = { gb_per_sec = 15.5, latency_ns = 1000 },
+    between = { gb_per_sec = 12.5, latency_ns = 2700 },
+  },
   overlap = true,
   rules = "gpu",
   sources = {
@@ -18,5 +23,8 @@ return {
     "Peaks: NVIDIA's Ampere and Hopper architecture comparison tables, from third-party transcriptions",
     "Bandwidth and layout: the device table of NeuSight's public measurements",
     "Memory size: what CUDA reports in users' public logs",
+    "Link within a machine (PCIe 3, half of PCIe 4): github.com/stas00/ml-engineering, network/README.md",
+    "Links' latencies: what NCCL allows for a ring's step, github.com/NVIDIA/nccl, src/graph/tuning.cc",
+    "Assumed: eight devices in a machine, each with a network link of 100 Gb/s",
   },
 }

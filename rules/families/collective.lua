@@ -1,5 +1,6 @@
 -- Ops in which a group of devices exchange tensors. The figures are those of one device.
 local free = require("families.free")
+local links = require("families.links")
 local p = require("families.primitives")
 local rules = require("opcost.rules")
 local roles = require("families.roles")
@@ -23,12 +24,25 @@ local function alone(op)
   return free.view(op, sources)
 end
 
----Each of the op's inputs is sent. A device combines its share of the elements of all the others.
+---@param work opcost.Work
+---@param device opcost.Device
+local function add_link_time(work, device)
+  local time, missing = links.time(device, work.geometry)
+  if not time then
+    work.inaccurate = ("the device has no '%s', so the time on the link is not counted"):format(missing)
+    return
+  end
+  work.link_ns = time.latency_ns + time.transfer_ns
+  if not work.geometry.devices then work.inaccurate = "the group's size is unknown, and counts as one machine" end
+end
+
+---A device combines its share of the elements of all the others.
 ---@param op opcost.Op
----@param geometry table `kind`, and `devices` in the group (nil if the file does not say); optionally `combine`, the
----operations that join two elements (an add by default), and the tensor `source`
+---@param geometry table `kind`, and `devices` in the group (nil if the file does not say); optionally `stride`,
+---`remote`, `combine`, the operations that join two elements (an add by default), and `sent`, the inputs that are sent
+---@param ctx opcost.Context
 ---@return opcost.Work
-local function collective(op, geometry)
+local function collective(op, geometry, ctx)
   local reduces = REDUCES[geometry.kind]
   if reduces == nil then error(("no collective is called '%s'"):format(geometry.kind), 2) end
   local devices = geometry.devices
@@ -37,17 +51,16 @@ local function collective(op, geometry)
 
   local source = roles.assign(op, "collective", geometry).source
   local elements = 0
-  geometry.bytes = 0
-  for _, input in ipairs(op.inputs) do
+  local sent = geometry.sent or op.inputs
+  geometry.sent, geometry.bytes = nil, 0
+  geometry.stride = geometry.stride or 1
+  geometry.remote = geometry.remote or false
+  for _, input in ipairs(sent) do
     elements = rules.sum(elements, input.elements)
     geometry.bytes = rules.sum(geometry.bytes, input.bytes)
   end
-  local work = {
-    family = "collective",
-    geometry = geometry,
-    dtype = source and source.dtype,
-    inaccurate = "the time on the link between devices is not counted",
-  }
+  local work = { family = "collective", geometry = geometry, dtype = source and source.dtype }
+  add_link_time(work, ctx.device)
   if reduces then
     local share = devices and elements // devices or 0
     work.ops = rules.product(elements - share, geometry.combine or p.add)

@@ -189,9 +189,9 @@ local function title_of(row)
   return row[1]
 end
 
----Makes a spec of each case of the dialect.
-function op_cases.run(dialect)
-  local rules = spec.rules("roofline", { dialect = dialect })
+---Makes a spec of each case of the dialect. The ops of a mere domain are run in `host_dialect`.
+function op_cases.run(dialect, host_dialect)
+  local rules = spec.rules("roofline", { dialect = host_dialect or dialect })
   for _, file in ipairs(op_cases.files(dialect)) do
     busted.describe(("%s/cases/%s:"):format(dialect, file.topic), function()
       for _, row in ipairs(file.rows) do

@@ -63,6 +63,7 @@ static const opcost_explanation *explain(const oc_query *query) {
       .overhead_ns = work->overhead_ns,
       .stall_ns = work->stall_ns,
       .floor_ns = work->floor_ns,
+      .link_ns = work->link_ns,
       .overlap = oc_overlaps(estimate, step),
       .overlap_exponent = device->overlap_exponent,
       .gives_compute_ns = work->gives.compute_ns,

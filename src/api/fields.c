@@ -108,6 +108,7 @@ static const opcost_field explanation_fields[] = {
     REAL(opcost_explanation, overlap_exponent),
     FLAG(opcost_explanation, gives_compute_ns),
     FLAG(opcost_explanation, gives_time_ns),
+    REAL(opcost_explanation, link_ns),
     {.name = NULL},
 };
 

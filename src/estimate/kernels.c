@@ -3,15 +3,15 @@
 #include <math.h>
 
 const char *oc_bound_name(oc_bound bound) {
-  static const char *const names[OC_BOUND_COUNT] = {"free",         "compute", "memory",
-                                                    "intermediate", "latency", "measured"};
+  static const char *const names[OC_BOUND_COUNT] = {"free",    "compute", "memory",  "intermediate",
+                                                    "latency", "link",    "measured"};
   return names[bound];
 }
 
 /* The first of the largest, by bound. */
 static oc_bound largest_part(const double parts[OC_BOUND_COUNT]) {
   oc_bound largest = OC_COMPUTE;
-  for (oc_bound bound = OC_MEMORY; bound <= OC_LATENCY; bound++)
+  for (oc_bound bound = OC_MEMORY; bound <= OC_LINK; bound++)
     if (parts[bound] > parts[largest]) largest = bound;
   return largest;
 }
@@ -63,6 +63,7 @@ static void take_away(oc_guard *guard, oc_timed_kernel *main, const oc_timed_ker
 static oc_bound bound_of_main(const oc_estimate *estimate, size_t step, oc_timing timing) {
   const oc_line *line = &estimate->lines[step];
   if (line->measured) return OC_MEASURED;
+  if (timing.time_ns && ceil(line->work->link_ns) >= (double)timing.time_ns) return OC_LINK;
   double launch_ns = oc_launch_time(oc_device_of(estimate, step), line->traffic);
   double overhead_ns = (double)line->work->launches * launch_ns + line->work->overhead_ns;
   return bound_of_timing(timing, overhead_ns);

@@ -11,6 +11,7 @@ typedef enum oc_bound {
   OC_MEMORY,
   OC_INTERMEDIATE,
   OC_LATENCY,
+  OC_LINK,
   OC_MEASURED,
   OC_BOUND_COUNT
 } oc_bound;

@@ -128,8 +128,9 @@ oc_timing oc_time(oc_guard *guard, const oc_device *device, const oc_work *work,
     oc_timing other = oc_time_launches(guard, device, &work->others.items[i], traffic, overlap);
     oc_timing_add(guard, &timing, other, 1);
   }
-  if (work->floor_ns > 0 && work->floor_ns > (double)timing.time_ns)
-    timing.time_ns = oc_round_up(guard, work->floor_ns, "the time");
+  double least_ns = work->link_ns > work->floor_ns ? work->link_ns : work->floor_ns;
+  if (least_ns > 0 && least_ns > (double)timing.time_ns)
+    timing.time_ns = oc_round_up(guard, least_ns, "the time");
   if (work->gives.time_ns) timing.time_ns = work->time_ns;
   return timing;
 }

@@ -66,6 +66,7 @@ typedef struct oc_work {
 
   int64_t time_ns, cost;
   double floor_ns;
+  double link_ns; /* on the links between devices, while its kernels run */
   int64_t output_bytes, workspace_bytes, persistent_bytes, params;
   /* What it adds to the container that its first output is a view of, and the most that the
    * container then holds, which is INT64_MAX if unknown. */

@@ -11,8 +11,9 @@
 /* clang-format off */
 #define WORK_FIELDS(X)                                                                             \
   X(macs) X(ops) X(read) X(written) X(unit) X(dtype) X(compute_efficiency) X(memory_efficiency)    \
-  X(launches) X(overhead_ns) X(stall_ns) X(floor_ns) X(alias) X(fused_into) X(persistent)          \
-  X(persistent_bytes) X(params) X(output_bytes) X(workspace_bytes) X(layout) X(compute_ns)         \
+  X(launches) X(overhead_ns) X(stall_ns) X(floor_ns) X(link_ns) X(alias) X(fused_into)             \
+  X(persistent) X(persistent_bytes) X(params) X(output_bytes) X(workspace_bytes) X(layout)         \
+  X(compute_ns)                                                                                    \
   X(time_ns) X(cost) X(inaccurate) X(unknown_shapes) X(family) X(geometry) X(kernel) X(kernels)  \
   X(packed) X(stored_bytes) X(capacity_bytes)
 /* clang-format on */
@@ -252,6 +253,7 @@ static void read_timing(const reader *r, oc_work *work) {
   work->overhead_ns = real(r, FIELD_overhead_ns);
   work->stall_ns = real(r, FIELD_stall_ns);
   work->floor_ns = real(r, FIELD_floor_ns);
+  work->link_ns = real(r, FIELD_link_ns);
   work->compute_ns = count(r, FIELD_compute_ns, 0);
   work->time_ns = count(r, FIELD_time_ns, 0);
   work->cost = count(r, FIELD_cost, r->context->policy.unitless ? operations : 0);

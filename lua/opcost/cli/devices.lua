@@ -13,7 +13,7 @@ local UNITS = {
   gigaops = units.ops_rate, peaks = units.ops_rate, launch_ns = units.time,
   gb_per_sec = units.bytes_rate, intermediate_read_gb_per_sec = units.bytes_rate,
   intermediate_write_gb_per_sec = units.bytes_rate, memory_bytes = units.bytes, intermediate_bytes = units.bytes,
-  resident_bytes = units.bytes, record_launch_ns = units.time, miss_ns = units.time,
+  resident_bytes = units.bytes, record_launch_ns = units.time, miss_ns = units.time, latency_ns = units.time,
 }
 
 ---A file that does not load is listed with its error, so that it hides no other.
@@ -98,7 +98,8 @@ end
 ---@param rows { name: string, value: string }[] the rows so far
 local function flatten(fields, prefix, unit, rows)
   for key, value in pairs(fields) do
-    local own_unit = prefix == "" and UNITS[key] or unit
+    local has_own_unit = prefix == "" or prefix:find("^links%.")
+    local own_unit = has_own_unit and UNITS[key] or unit
     if type(value) == "table" then
       flatten(value, prefix .. key .. ".", own_unit, rows)
     else

@@ -101,6 +101,7 @@ local function time(node, main, timing)
   local others_ns = node.time_ns - main.time_ns
   if others_ns ~= 0 then sum = ("%s + %s for the other kernels"):format(sum, exact(others_ns)) end
   if timing.floor_ns > 0 then sum = ("%s, and at least %s"):format(sum, exact(timing.floor_ns)) end
+  if timing.link_ns > 0 then sum = ("%s, and at least %s on the links"):format(sum, exact(timing.link_ns)) end
   return sum
 end
 

@@ -114,7 +114,7 @@ function Figures:groups(by, indices)
   return groups
 end
 
-local BOUNDS = { "compute", "memory", "intermediate", "latency", "measured" }
+local BOUNDS = { "compute", "memory", "intermediate", "latency", "link", "measured" }
 
 ---What bounds some groups' time, the largest part first.
 ---@param groups opcost.Group[]

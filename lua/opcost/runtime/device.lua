@@ -16,6 +16,7 @@ local FIELDS = {
   multiprocessors = "a number above 0",
   clock_mhz = "a number above 0",
   compute_capability = "a number above 0",
+  links = "a table",
   launch_ns = "a number, 0 or more",
   record_launch_ns = "a number",
   miss_ns = "a number, 0 or more",
@@ -33,6 +34,8 @@ local FIELDS = {
   extra = "a table",
 }
 local UNITS = { vector = "a table", matrix = "a table" }
+local LINKS = { devices_per_machine = "a whole number, 0 or more", within = "a table", between = "a table" }
+local LINK = { gb_per_sec = "a number above 0", latency_ns = "a number, 0 or more" }
 local SET = { params = "a table", calibrated = "a string or false" }
 local DEEPEST = 32
 
@@ -60,6 +63,18 @@ local function check_params(where, prefix, params)
 end
 
 ---@param where string
+---@param links table
+local function check_links(where, links)
+  expect.fields(where .. ": links", "field", links, LINKS)
+  if links.devices_per_machine == 0 then expect.fail(where, "links.devices_per_machine must be 1 or more") end
+  for _, name in ipairs { "within", "between" } do
+    local link = links[name]
+    if link then expect.fields(("%s: links.%s"):format(where, name), "field", link, LINK) end
+    if link and not link.gb_per_sec then expect.fail(where, "links.%s has no 'gb_per_sec'", name) end
+  end
+end
+
+---@param where string
 ---@param fields any
 local function check(where, fields)
   expect.fields(where, "device field", fields, FIELDS)
@@ -70,6 +85,7 @@ local function check(where, fields)
       expect.value(where, "a peak", peak, "a number above 0")
     end
   end
+  if fields.links then check_links(where, fields.links) end
   check_params(where, "params.", fields.params)
   for name, set in tables.pairs(fields.sets or {}) do
     expect.fields(("%s: sets.%s"):format(where, name), "field", set, SET)
@@ -77,18 +93,19 @@ local function check(where, fields)
   end
 end
 
----A device's own fields over those of the one that it extends. Parameters are merged by name, and sets by set.
+---A device's own fields over those of the one that it extends. Parameters and links are merged by name, sets by set.
 ---@param base table a device, or what one holds for a set
 ---@param own table
 ---@return table
 local function extend(base, own)
-  local params = tables.merge({}, base.params, own.params)
-  if not base.sets then return tables.merge({}, base, own, { params = params }) end
+  local merged = { params = tables.merge({}, base.params, own.params) }
+  if base.links then merged.links = tables.merge({}, base.links, own.links) end
+  if not base.sets then return tables.merge({}, base, own, merged) end
   local sets = tables.merge({}, base.sets)
   for name, set in next, own.sets or {} do
     sets[name] = extend(sets[name] or {}, set)
   end
-  return tables.merge({}, base, own, { params = params, sets = sets })
+  return tables.merge({}, base, own, merged, { sets = sets })
 end
 
 ---@param where string

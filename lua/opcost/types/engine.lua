@@ -248,6 +248,7 @@ function Model:estimate() end
 ---@field stall_ns number
 ---@field overhead_ns number
 ---@field floor_ns number
+---@field link_ns number
 ---@field overlap boolean
 ---@field overlap_exponent? number
 ---@field gives_compute_ns boolean the rule gave that figure outright

@@ -130,6 +130,7 @@ function Op:runs(times, reason) end
 ---@field overhead_ns? number
 ---@field stall_ns? number added to the compute time if all reads go to main memory
 ---@field floor_ns? number
+---@field link_ns? number
 ---@field alias? integer|table<integer, integer> the input that the outputs are views of
 ---@field fused_into? integer the input whose producer does the work
 ---@field persistent? boolean
@@ -231,8 +232,18 @@ function Context:equate(a, b) end
 ---@field measured_env? string
 ---@field rewrites? { name: string, ops: string[] }[] each runs on a model that has one of its ops
 
+---@class opcost.Link
+---@field gb_per_sec number of one device, each way
+---@field latency_ns? number
+
+---@class opcost.Links
+---@field devices_per_machine? integer
+---@field within? opcost.Link
+---@field between? opcost.Link
+
 ---docs/devices.md gives the meaning of each field.
 ---@class opcost.Device
+---@field links? opcost.Links
 ---@field name? string
 ---@field gigaops? number
 ---@field gb_per_sec? number

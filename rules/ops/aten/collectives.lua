@@ -8,12 +8,12 @@ local rules = require("opcost.rules").new { dialect = "aten", domain = "_c10d_fu
 
 ---The file names an op's group, but only some ops say its size.
 ---@param kind string
----@return fun(op: opcost.Op): opcost.Work
+---@return fun(op: opcost.Op, ctx: opcost.Context): opcost.Work
 local function exchanging(kind)
-  return function(op)
+  return function(op, ctx)
     local parts = op.attrs.input_split_sizes
     local devices = arguments.integer(op, "group_size", parts and parts[1] and #parts)
-    return collective(op, { kind = kind, devices = devices })
+    return collective(op, { kind = kind, devices = devices }, ctx)
   end
 end
 

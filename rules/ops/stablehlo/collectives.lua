@@ -22,10 +22,10 @@ local function group_size(op)
 end
 
 ---@param kind string
----@return fun(op: opcost.Op): opcost.Work
+---@return fun(op: opcost.Op, ctx: opcost.Context): opcost.Work
 local function exchanging(kind)
-  return function(op)
-    return collective(op, { kind = kind, devices = group_size(op), combine = bodies.of(op).weight })
+  return function(op, ctx)
+    return collective(op, { kind = kind, devices = group_size(op), combine = bodies.of(op).weight }, ctx)
   end
 end
 
@@ -66,9 +66,9 @@ rules:op("collective_broadcast", { shape = unchanged, cost = exchanging("broadca
 
 rules:op("collective_permute", {
   shape = unchanged,
-  cost = function(op)
+  cost = function(op, ctx)
     local pair_count = attr(op, "source_target_pairs"):dim(1)
-    return collective(op, { kind = "permute", devices = math.max(pair_count, 2) })
+    return collective(op, { kind = "permute", devices = math.max(pair_count, 2) }, ctx)
   end,
 })
 

@@ -75,9 +75,9 @@ rules:op({ "sharding_group", "mesh" }, { shape = function() end, cost = free.con
 ---@param axes_of (fun(op: opcost.Op): stablehlo.Axis[][])? lists of the axes that the group spans
 ---@return opcost.OpRules
 local function exchanging(kind, axes_of)
-  local function cost(op)
+  local function cost(op, ctx)
     local devices = axes_of and meshes.devices_in_all(attr(op, "out_sharding").mesh, axes_of(op))
-    return collective(op, { kind = kind, devices = devices })
+    return collective(op, { kind = kind, devices = devices }, ctx)
   end
   return { shape = unchanged, cost = cost }
 end

@@ -7,7 +7,8 @@ local rules = require("opcost.rules").new {
 
 rules:include("cuda")
 for _, name in ipairs {
-  "attention", "convolution", "copy", "elementwise", "indexing", "normalization", "product", "reduction", "window",
+  "attention", "collective", "convolution", "copy", "elementwise", "indexing", "normalization", "product", "reduction",
+  "window",
 } do
   rules:include("runtimes.gpu.families." .. name)
 end

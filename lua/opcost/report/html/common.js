@@ -6,7 +6,7 @@ const count = nodes.name.length;
 const everyNode = Array.from({ length: count }, (_, i) => i);
 const spent = Float64Array.from(everyNode, (i) => nodes.once[i] * nodes.runs[i]);
 const total = data.unitless ? data.totals.cost : data.totals.time_ns;
-const BOUNDS = ["compute", "memory", "intermediate", "latency", "measured"];
+const BOUNDS = ["compute", "memory", "intermediate", "latency", "link", "measured"];
 
 const word = (field, i) => nodes[field].words[nodes[field].of[i]];
 const traffic = (i) => nodes.read_bytes[i] + nodes.written_bytes[i];

@@ -47,14 +47,15 @@ function forms.overwriting(work, op, targets)
 end
 
 ---@param op opcost.Op
----@param cost fun(op: opcost.Op): opcost.Work
+---@param cost fun(op: opcost.Op, ctx: opcost.Context): opcost.Work
+---@param ctx opcost.Context
 ---@return opcost.Work
-local function into_given_results(op, cost)
+local function into_given_results(op, cost, ctx)
   local count = #op.inputs - #op.outputs
   local functional = arguments.only(op, shapes.sub(op.inputs, 1, count) --[[@as opcost.Tensor[] ]])
   local targets = {}
   for i = 1, #op.outputs do targets[i] = count + i end
-  local work = forms.overwriting(cost(functional), functional, targets)
+  local work = forms.overwriting(cost(functional, ctx), functional, targets)
   if type(work.read) == "table" then
     for _, position in ipairs(targets) do work.read[position] = 0 end
   end
@@ -75,12 +76,12 @@ end
 
 ---The arguments of `rules:cost` for all the forms of some ops.
 ---@param text string as for `forms.names`
----@param cost fun(op: opcost.Op): opcost.Work the work of the form that makes new tensors
----@return string[] names, fun(op: opcost.Op): opcost.Work rule
+---@param cost fun(op: opcost.Op, ctx: opcost.Context): opcost.Work the work of the form that makes new tensors
+---@return string[] names, fun(op: opcost.Op, ctx: opcost.Context): opcost.Work rule
 function forms.define(text, cost)
-  return forms.names(text), function(op)
-    if takes_results(op) then return into_given_results(op, cost) end
-    local work = cost(op)
+  return forms.names(text), function(op, ctx)
+    if takes_results(op) then return into_given_results(op, cost, ctx) end
+    local work = cost(op, ctx)
     if work.alias or not forms.in_place(op) then return work end
     return forms.overwriting(work, op, { 1 })
   end

@@ -1,4 +1,4 @@
--- The time on the links is not counted, so whatever crosses one is marked.
+-- The cases' device has no links, so whatever crosses one is marked.
 local kit = require("spec.rules.ops.stablehlo.kit")
 local spec = require("opcost.spec")
 
