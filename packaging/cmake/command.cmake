@@ -9,7 +9,7 @@ target_link_libraries(opcost_command PUBLIC opcost_lua_headers PkgConfig::OPCOST
 find_library(OPCOST_COMMAND_LUA NAMES liblua5.4.a ${OPCOST_LUA_LIBRARIES} HINTS ${OPCOST_LUA_LIBRARY_DIRS} REQUIRED)
 find_file(OPCOST_ARGPARSE argparse.lua PATH_SUFFIXES share/lua/5.4 REQUIRED)
 opcost_modules_in(command_modules "${PROJECT_SOURCE_DIR}/lua")
-list(FILTER command_modules EXCLUDE REGEX "^opcost\\.report\\.html=") # it finds its page's files by its own path
+list(FILTER command_modules EXCLUDE REGEX "^opcost\\.report\\.html\\.markup=") # it finds the pages' files by its own path
 list(FILTER command_modules EXCLUDE REGEX "^opcost\\.runtime") # the engine has its own copy
 opcost_embed(oc_command_files "argparse=${OPCOST_ARGPARSE}" ${command_modules})
 add_library(opcost_program OBJECT src/command/program.c "${PROJECT_BINARY_DIR}/generated/oc_command_files.c")

@@ -8,12 +8,12 @@ Each function runs the command of the same name in this process, and takes its o
 """
 
 from . import _library
-from ._commands import diff, estimate, fit, score, sweep
+from ._commands import diff, estimate, fit, generate, score, sweep
 from ._errors import Error, ExportError, UsageError
 from ._models import Model, export
 from ._records import Group, Node, Record, Rows, Totals
 from ._report import Explanation, Report
-from ._results import Diff, Fit, Result, Score, Sweep
+from ._results import Diff, Fit, Generation, Result, Score, Sweep
 
 __version__ = _library.version()
 
@@ -23,6 +23,7 @@ __all__ = [
     "Explanation",
     "ExportError",
     "Fit",
+    "Generation",
     "Group",
     "Model",
     "Node",
@@ -38,6 +39,7 @@ __all__ = [
     "estimate",
     "export",
     "fit",
+    "generate",
     "score",
     "sweep",
 ]

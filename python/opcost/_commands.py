@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 from . import _options
 from ._models import Model, export
 from ._report import Report
-from ._results import Diff, Fit, Score, Sweep
+from ._results import Diff, Fit, Generation, Score, Sweep
 from ._session import Session
 
 if TYPE_CHECKING:
@@ -112,6 +112,16 @@ def sweep(
     run = _Run("sweep", options)
     line = run.line(run.names_of([model], args, kwargs, dynamic_shapes), options)
     return Sweep(run.session, "sweep", line)
+
+
+def generate(prefill: Any, step: Any = None, **options: Unpack[_keywords.Generate]) -> Generation:
+    """Times a language model's first token, from the graph `prefill`, and each later one, from the graph `step`.
+
+    Each is a path, or what `export` gives with `dynamic_shapes`. One graph that takes a cache may serve as both.
+    """
+    run = _Run("generate", options)
+    names = run.names_of([prefill] if step is None else [prefill, step])
+    return Generation(run.session, "generate", [*run.options(options), "--", *names])
 
 
 def diff(

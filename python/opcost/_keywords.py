@@ -62,6 +62,18 @@ class Sweep(_Shared, total=False):
     device: Paths | None
     params: Mapping[str, float | str | Iterable[float]] | None
     dims: Mapping[str, int | str | Iterable[int]] | None
+    per: Names | None
+    sum: str | None
+    largest: str | None
+    deadline: str | None
+    quiet: bool
+
+
+class Generate(_OnePoint, total=False):
+    prompt: int | None
+    tokens: int | None
+    batch: int | None
+    quiet: bool
 
 
 class Diff(Side, total=False):

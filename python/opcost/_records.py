@@ -92,6 +92,14 @@ Row = TypeVar("Row", bound=Record)
 _FIRST_COLUMNS = ("name", "op", "scope", "class", "time_ns", "cost", "ops", "macs", "params", "value", "inaccurate")
 
 
+def framed(page: str) -> str:
+    """A frame keeps the page's styles, element ids and scripts apart from the notebook and from other pages."""
+    return (
+        f'<iframe sandbox="allow-scripts" title="opcost report" srcdoc="{html.escape(page)}"'
+        ' style="width: 100%; height: 900px; border: 0; resize: vertical; overflow: auto"></iframe>'
+    )
+
+
 def preformatted(text: str) -> str:
     return f"<pre>{html.escape(text)}</pre>"
 

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import functools
-import html
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from . import _options
-from ._records import Group, Node, Record, Rows, Totals, preformatted
+from ._records import Group, Node, Record, Rows, Totals, framed, preformatted
 from ._session import Session
 
 if TYPE_CHECKING:
@@ -16,12 +15,6 @@ if TYPE_CHECKING:
     from typing_extensions import Unpack
 
     from ._keywords import Listing, Path, Selection
-
-# A frame keeps the page's styles, element ids and scripts apart from the notebook and from other reports.
-_FRAME = (
-    '<iframe sandbox="allow-scripts" title="opcost report" srcdoc="{page}"'
-    ' style="width: 100%; height: 900px; border: 0; resize: vertical; overflow: auto"></iframe>'
-)
 
 
 class Explanation(Record):
@@ -105,4 +98,4 @@ class Report:
         return self.text(**self._listing).rstrip()
 
     def _repr_html_(self) -> str:
-        return _FRAME.format(page=html.escape(self.text("html")))
+        return framed(self.text("html"))

@@ -1,4 +1,4 @@
-"""What `sweep`, `diff`, `score` and `fit` return."""
+"""What `sweep`, `generate`, `diff`, `score` and `fit` return."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _options
 from ._errors import warn
-from ._records import Record, frame_of, preformatted
+from ._records import Record, frame_of, framed, preformatted
 from ._session import Session
 
 if TYPE_CHECKING:
@@ -30,7 +30,7 @@ class Result:
         self._fields: Record = session.json("write", "--format=json")
 
     def text(self, format: str = "table") -> str:
-        """What the command prints: "table", "json" or "csv"."""
+        """What the command prints: "table", "json" or "csv", and for a sweep "html"."""
         return self._session.text("write", f"--format={format}")
 
     def to_pandas(self) -> pandas.DataFrame:
@@ -62,6 +62,16 @@ class _Savable(Result):
 
 class Sweep(_Savable):
     points: list[Record]  # each has device, dims, params, totals and fits; one that failed has error
+
+    def _repr_html_(self) -> str:
+        return framed(self.text("html"))
+
+
+class Generation(_Savable):
+    first_token_ns: int
+    later_token_ns: float  # the mean
+    tokens_per_second: float
+    totals: Record
 
 
 class Diff(_Savable):

@@ -70,3 +70,9 @@ def test_fit_finds_a_parameter_and_writes_the_device(capfd):
     assert "fitted to 10 measurements" in repr(fit)
     assert opcost.score("times.jsonl", device="fit.lua", rules=rules).ops.all.mean < 0.01
     assert capfd.readouterr() == ("", "")
+
+
+def test_sweep_plans_and_draws_its_curves(proto):
+    sweep = opcost.sweep(proto, device="ten.lua", largest="batch", deadline="5040ns")
+    assert sweep.points[0].dims.batch == 10
+    assert "&lt;polyline" in sweep._repr_html_()

@@ -47,6 +47,6 @@ def test_reports_draw_side_by_side_and_cannot_reach_the_notebook(proto, folder):
 def test_a_table_keeps_a_name_as_text(proto):
     proto.graph.name = "<b>"
     proto.graph.node[0].name = "<b>/scale"
-    for shown in (opcost.estimate(proto).by("scope"), opcost.sweep(proto, dims={"batch": [1, 2]})):
+    for shown in (opcost.estimate(proto).by("scope"), opcost.diff(proto, proto)):
         assert "&lt;b&gt;" in shown._repr_html_()
         assert "<b>" not in shown._repr_html_()

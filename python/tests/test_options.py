@@ -38,7 +38,7 @@ def test_a_dict_for_an_option_that_comes_once_is_joined_by_commas():
     assert _options.words("estimate", {"signature": {"tensor": 4, "data": 2}}) == ["--signature=tensor=4,data=2"]
 
 
-@pytest.mark.parametrize("command", ["estimate", "sweep", "diff", "score", "fit"])
+@pytest.mark.parametrize("command", ["estimate", "sweep", "generate", "diff", "score", "fit"])
 def test_each_typed_keyword_is_an_option(command):
     typed = typing.get_type_hints(getattr(_keywords, command.title()))
     assert set(typed) <= set(_options.keywords(command))

@@ -221,3 +221,10 @@ def test_threads_can_estimate_one_module():
     with ThreadPoolExecutor(4) as pool:
         macs = pool.map(lambda rows: opcost.estimate(net, torch.ones(rows, 16)).totals.macs, range(1, 9))
         assert list(macs) == [rows * ROW_MACS for rows in range(1, 9)]
+
+
+def test_generate_takes_an_exported_module():
+    shapes = [{0: "batch", 1: "length"}]
+    model = opcost.export(torch.nn.Linear(16, 4), torch.ones(2, 3, 16), dynamic_shapes=shapes)
+    generation = opcost.generate(model, prompt=10, tokens=3)
+    assert generation.totals.macs == (10 + 11 + 12) * 16 * 4

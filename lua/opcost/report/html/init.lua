@@ -2,25 +2,18 @@
 local Figures = require("opcost.report.figures")
 local headlines = require("opcost.report.headlines")
 local json = require("opcost.json")
+local markup = require("opcost.report.html.markup")
 local module_tree = require("opcost.report.module_tree")
 local notes = require("opcost.report.notes")
 local roofs = require("opcost.report.html.roofs")
 local terse = require("opcost.terse")
 local text = require("opcost.report.text")
 
-local FOLDER = select(2, ...):match("^(.*/)")
 local SCRIPTS = { "common.js", "plots.js", "bars.js", "modules.js", "nodes.js", "main.js" }
 local NUMBERS = {
   "runs", "ops", "macs", "read_bytes", "written_bytes", "output_bytes", "live_bytes", "params", "param_bytes",
   "compute_ns", "memory_ns", "intermediate_ns",
 }
-
----@param name string
----@return string
-local function asset(name)
-  local file <close> = assert(io.open(FOLDER .. name, "rb"))
-  return file:read("a")
-end
 
 ---A column of texts that repeat, as the distinct ones and each node's place among them (from 0).
 ---@param count integer
@@ -99,11 +92,11 @@ end
 ---@type opcost.Format
 return function(out, report, view)
   local scripts = {}
-  for i, name in ipairs(SCRIPTS) do scripts[i] = asset(name) end
-  out.write((asset("page.html"):gsub("{{(%l+)}}", {
-    style = asset("page.css"),
+  for i, name in ipairs(SCRIPTS) do scripts[i] = markup.asset(name) end
+  out.write(markup.fill("page.html", {
+    style = markup.asset("page.css"),
     script = table.concat(scripts, "\n"),
     -- With no "<" in it, nothing in the data can end its element.
     data = json.encode(page_data(report, view)):gsub("<", "\\u003c"),
-  })))
+  }))
 end

@@ -1,0 +1,118 @@
+-- A language model's generation as a table, JSON or CSV.
+local Page = require("opcost.report.page")
+local json = require("opcost.json")
+local notes = require("opcost.report.notes")
+local spreadsheet = require("opcost.report.spreadsheet")
+local sums = require("opcost.report.sums")
+local units = require("opcost.report.units")
+
+local report = {}
+
+local NS_PER_SECOND = 1e9
+local CSV_FIELDS = {
+  "phase", "cached", "count", "time_ns", "ops", "macs", "read_bytes", "written_bytes", "peak_bytes", "inaccurate",
+}
+
+---@class opcost.Generation
+---@field models string[] the prefill graph, and the step graph if it is another
+---@field device string
+---@field rules string[]
+---@field rewrites? string[]
+---@field memory_bytes? integer the device's
+---@field batch integer
+---@field prompt integer
+---@field tokens integer made for each sequence: one by the prefill, and one by each step
+---@field prefill opcost.Totals
+---@field steps opcost.Step[]
+---@field notes string[]
+
+---@class opcost.GenerationFigures
+---@field first_token_ns integer
+---@field later_token_ns number the mean
+---@field tokens_per_second number of all the sequences, with the time of the prompt
+---@field totals opcost.Totals
+---@field fits? boolean
+
+---@param count number
+---@param time_ns number
+---@return number
+local function per_second(count, time_ns) return count * NS_PER_SECOND / math.max(time_ns, 1) end
+
+---@param generation opcost.Generation
+---@return opcost.GenerationFigures
+local function figures_of(generation)
+  local decoding = sums.of(generation.steps)
+  local totals = sums.of { { totals = generation.prefill, count = 1 }, { totals = decoding, count = 1 } }
+  return {
+    first_token_ns = generation.prefill.time_ns,
+    later_token_ns = decoding.time_ns / (generation.tokens - 1),
+    tokens_per_second = per_second((generation.batch + 0.0) * generation.tokens, totals.time_ns),
+    totals = totals,
+    fits = generation.memory_bytes and totals.peak_bytes <= generation.memory_bytes,
+  }
+end
+
+---@param generation opcost.Generation
+---@param figures opcost.GenerationFigures
+---@return string
+local function memory_words(generation, figures)
+  if figures.fits == nil then return "" end
+  local verdict = figures.fits and "fits in" or "DOES NOT FIT in"
+  return ("%s the device's %s"):format(verdict, units.bytes(generation.memory_bytes))
+end
+
+---@param generation opcost.Generation
+---@return opcost.Headline[]
+local function headlines_of(generation)
+  local figures, steps = figures_of(generation), generation.steps
+  local first, last, totals = steps[1].totals, steps[#steps].totals, figures.totals
+  local lines = {}
+  local function add(label, figure, guess, detail)
+    table.insert(lines, { label = label, figure = units.marked(figure, guess.inaccurate), detail = detail })
+  end
+  add("First token", units.time(figures.first_token_ns), generation.prefill,
+    ("after a prompt of %s"):format(units.plural(generation.prompt, "token")))
+  add("Each later token", units.time(figures.later_token_ns), last,
+    ("the mean; from %s to %s as the cache grows"):format(units.time(first.time_ns), units.time(last.time_ns)))
+  add("Whole time", units.time(totals.time_ns), totals,
+    ("for %s of %s"):format(units.plural(generation.batch, "sequence"), units.plural(generation.tokens, "token")))
+  add("Tokens a second", units.count(figures.tokens_per_second), totals,
+    ("in all; %s for one sequence after its first"):format(units.count(per_second(1, figures.later_token_ns))))
+  add("Peak memory", units.bytes(totals.peak_bytes), totals, memory_words(generation, figures))
+  return lines
+end
+
+---@param out opcost.Out
+---@param generation opcost.Generation
+function report.table(out, generation)
+  local page = Page.new(out)
+  page:heading(notes.title {
+    model = table.concat(generation.models, " and "), device = generation.device, rules = generation.rules,
+    rewrites = generation.rewrites,
+  })
+  local figure = { title = "", cell = function(line) return line.figure end }
+  page:table({ Page.column("", "label"), figure, Page.column("", "detail") }, headlines_of(generation))
+  page:gap()
+  for _, note in ipairs(generation.notes) do page:say(note, "yellow") end
+end
+
+---@param out opcost.Out
+---@param generation opcost.Generation
+function report.json(out, generation)
+  local document = { version = 1 }
+  for field, value in pairs(generation) do document[field] = value end
+  for field, value in pairs(figures_of(generation)) do document[field] = value end
+  out.write(json.encode(document), "\n")
+end
+
+---@param out opcost.Out
+---@param generation opcost.Generation
+function report.csv(out, generation)
+  local write = spreadsheet.begin(out, CSV_FIELDS)
+  write(setmetatable({ phase = "prefill", cached = 0, count = 1 }, { __index = generation.prefill }))
+  for _, step in ipairs(generation.steps) do
+    write(setmetatable({ phase = "step", cached = step.cached, count = step.count }, { __index = step.totals }))
+  end
+end
+
+return report

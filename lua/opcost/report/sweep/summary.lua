@@ -1,0 +1,68 @@
+-- What a sweep is, and what a reader must know to trust it.
+local units = require("opcost.report.units")
+
+local summary = {}
+
+local MOST_POINT_NOTES = 6
+
+---@class opcost.Sweep
+---@field model string
+---@field axes opcost.Axis[]
+---@field points opcost.Point[]
+---@field unitless? boolean
+---@field notes string[] on the first point that did not fail
+---@field per? string[] the dims whose product is a point's items
+---@field deadline_ns? number
+---@field summed? opcost.Axis the dim of --sum, which is not among `axes`
+---@field largest? { axis: opcost.Axis, most: integer } the dim of --largest, and the last size that it may have
+
+---@param sweep opcost.Sweep
+---@return string
+function summary.title(sweep)
+  local title = ("%s: %s"):format(sweep.model, units.plural(#sweep.points, "point"))
+  if sweep.summed then
+    local sizes = units.plural(#sweep.summed.values, "size")
+    return ("%s, summed over %s of %s"):format(title, sizes, sweep.summed.name)
+  end
+  if not sweep.largest then return title end
+  title = ("%s, at the largest %s that fits"):format(title, sweep.largest.axis.name)
+  if not sweep.deadline_ns then return title end
+  return ("%s and takes at most %s"):format(title, units.time(sweep.deadline_ns))
+end
+
+---The first point's notes, and a few of those that only later points have.
+---@param sweep opcost.Sweep
+---@return string[]
+function summary.notes(sweep)
+  local notes, seen = {}, {}
+  local function add(note)
+    if not seen[note] then table.insert(notes, note) end
+    seen[note] = true
+  end
+  for _, note in ipairs(sweep.notes) do add(note) end
+  local most = #notes + MOST_POINT_NOTES
+  for _, point in ipairs(sweep.points) do
+    for _, note in ipairs(point.notes or {}) do add(note) end
+    for _, note in ipairs(point.rewrite_notes or {}) do add(note) end
+  end
+  if #notes <= most then return notes end
+  local more = ("And %s; --format json has each point's."):format(units.plural(#notes - most, "more note"))
+  return table.move(notes, 1, most, 1, { [most + 1] = more })
+end
+
+---@param sweep opcost.Sweep
+---@return string[] # the notes, and what a table's marks and devices mean
+function summary.warnings(sweep)
+  local warnings, seen = summary.notes(sweep), {}
+  local function add(warning)
+    if not seen[warning] then table.insert(warnings, warning) end
+    seen[warning] = true
+  end
+  for _, point in ipairs(sweep.points) do
+    if point.not_calibrated then add(point.device .. " is not calibrated: its times come from a datasheet.") end
+    if point.totals and point.totals.inaccurate then add("~ marks a guess; 'opcost estimate' says why.") end
+  end
+  return warnings
+end
+
+return summary
