@@ -29,9 +29,6 @@ local IMPLICIT = {
   tiles = { { 64, 64 }, { 128, 64 }, { 128, 128 }, { 192, 64 }, { 256, 32 }, { 256, 64 }, { 256, 96 }, { 256, 128 } },
 }
 
--- Channels that do not fill a wide load have one kernel only.
-local THIN = setmetatable({ tiles = { { 256, 64 } } }, { __index = IMPLICIT })
-
 ---@type cuda.Library
 local DIRECT = {
   name = "direct convolution",
@@ -59,6 +56,17 @@ local DIRECT = {
 ---@field before cuda.Kernel[] conversions into scratch memory, and the padding of it
 ---@field after cuda.Kernel[] conversions, each out of scratch memory
 
+---Gives a main kernel the images' traffic, by which algorithms are compared. The core has that of the op itself.
+---@param kernel cuda.Kernel changed in place
+---@param conv cuda.Convolution
+---@return cuda.Kernel
+local function with_traffic(kernel, conv)
+  local channel_bytes = 1.0 * conv.batch * conv.groups * conv.element_bytes
+  kernel.read = channel_bytes * conv.in_channels * conv.in_positions
+  kernel.written = channel_bytes * conv.out_channels * conv.out_positions
+  return kernel
+end
+
 ---A 1x1 convolution is a plain product: one in all when channels come last, else one for each image.
 ---@param card cuda.Card
 ---@param conv cuda.Convolution
@@ -82,7 +90,7 @@ function cudnn.pointwise(card, conv)
     gemm.write_alignment = plane_alignment
     gemm.strided_k = true
   end
-  return { main = cublas.gemm(card, gemm), before = {}, after = {} }
+  return { main = with_traffic(cublas.gemm(card, gemm), conv), before = {}, after = {} }
 end
 
 ---On the vector units, in any layout and with no padding.
@@ -104,7 +112,7 @@ function cudnn.direct(card, conv)
     kernel.stall_ns = kernel.stall_ns / card.params.direct_half_share
   end
   kernel.dtype = dtype
-  return { main = kernel, before = {}, after = {} }
+  return { main = with_traffic(kernel, conv), before = {}, after = {} }
 end
 
 ---The kernel that moves a tensor's channels last, or back.
@@ -183,25 +191,25 @@ end
 ---A product of positions by filters on the matrix units, which needs padded channels that come last.
 ---@param card cuda.Card
 ---@param conv cuda.Convolution
+---@param step_bytes number a tap's channels are padded to a multiple of this
+---@param load_share number
 ---@return cuda.Algorithm
-function cudnn.implicit(card, conv)
+local function on_matrix_units(card, conv, step_bytes, load_share)
   local params, bytes = card.params, conv.element_bytes
   local in_channels = padded(conv, conv.in_channels)
   local out_channels = padded(conv, conv.out_channels)
   local merged = merged_groups(conv, max(in_channels, out_channels))
-  local thin = conv.groups * conv.in_channels * bytes < WIDE_LOAD
 
   local _, dtype, peak = card:units(conv.dtype)
   if dtype == "tf32" then peak = peak * params.implicit_tf32_share end
-  local load_share = (sizes.alignment(in_channels * merged, bytes) / LINE) ^ params.read_alignment_exponent
+  load_share = load_share * (sizes.alignment(in_channels * merged, bytes) / LINE) ^ params.read_alignment_exponent
   if conv.groups > 1 then load_share = load_share * params.grouped_feed end
-  if conv.taps > cudnn.SMALL_FILTER_TAPS and not thin then load_share = load_share * params.large_filter_feed end
 
-  local kernel = tiles(card, thin and THIN or IMPLICIT, {
+  local kernel = tiles(card, IMPLICIT, {
     batch = ceil(conv.groups / merged),
     m = conv.batch * conv.out_positions,
     n = out_channels * merged,
-    k = conv.taps * round_up(in_channels * merged, CHANNEL_STEP_BYTES / bytes),
+    k = conv.taps * round_up(in_channels * merged, step_bytes / bytes),
     element_bytes = bytes,
     peak = peak,
     load_share = load_share,
@@ -209,7 +217,26 @@ function cudnn.implicit(card, conv)
   })
   kernel.dtype = dtype
   local before, after = conversions(card, conv)
-  return { main = kernel, before = before, after = after }
+  return { main = with_traffic(kernel, conv), before = before, after = after }
+end
+
+---The usual kernel, each of whose steps lies within one tap.
+---@param card cuda.Card
+---@param conv cuda.Convolution
+---@return cuda.Algorithm
+function cudnn.implicit(card, conv)
+  local load_share = conv.taps > cudnn.SMALL_FILTER_TAPS and card.params.large_filter_feed or 1
+  return on_matrix_units(card, conv, CHANNEL_STEP_BYTES, load_share)
+end
+
+---For few channels: a step takes several taps, so it wastes less and finds each load's place by itself.
+---@param card cuda.Card
+---@param conv cuda.Convolution
+---@return cuda.Algorithm
+function cudnn.packed(card, conv)
+  local algorithm = on_matrix_units(card, conv, WIDE_LOAD, card.params.packed_feed)
+  algorithm.main.name = "implicit gemm, packed taps"
+  return algorithm
 end
 
 ---In TF32 an older, slower kernel writes planar results itself, and so saves the last conversion.

@@ -1,12 +1,10 @@
--- The algorithm that cuDNN picks for a convolution when it does not try them out (no autotuning).
+-- The algorithm that cuDNN picks for a convolution: by its heuristics, or with `autotune` by timing them all.
 local cudnn = require("cuda.cudnn")
 local hardware = require("cuda.hardware")
 local FLOAT32, WIDE_LOAD = hardware.FLOAT32, hardware.WIDE_LOAD
 
 -- Read from the names of the measured kernels.
-local MANY_FILTERS = 512 -- as in a vision transformer's patch embedding
 local MOST_DIRECT_CHANNELS = 64 -- up to this many float32 channels may be faster where they lie
-local OVERLAPPING_READS = 2 -- windows count as overlapping when they read each input more often than this
 
 local heuristics = {}
 
@@ -19,13 +17,11 @@ local function time_of_all(card, conversions)
   return total
 end
 
----What differs between algorithms. The main kernel's launch and traffic do not.
 ---@param card cuda.Card
 ---@param algorithm cuda.Algorithm
 ---@return number ns
 local function duration(card, algorithm)
-  local main_ns = algorithm.main.compute_ns + algorithm.main.overhead_ns
-  return main_ns + time_of_all(card, algorithm.before) + time_of_all(card, algorithm.after)
+  return card:time(algorithm.main) + time_of_all(card, algorithm.before) + time_of_all(card, algorithm.after)
 end
 
 ---@param card cuda.Card
@@ -50,19 +46,15 @@ local function for_pointwise(card, conv, has_matrix_units)
   return product
 end
 
----An image's few channels are padded for the matrix units only in 16 bits, and then for large filters that are many
----or that overlap.
+---An image's few channels are padded for the matrix units only in 16 bits, and then for large filters.
 ---@param card cuda.Card
 ---@param conv cuda.Convolution
 ---@return cuda.Algorithm
 local function for_few_channels(card, conv)
   if conv.element_bytes >= FLOAT32 then return cudnn.direct(card, conv) end
-  if conv.channels_last then return cudnn.implicit(card, conv) end
+  if conv.channels_last then return cudnn.packed(card, conv) end
   if conv.taps <= cudnn.SMALL_FILTER_TAPS then return cudnn.direct(card, conv) end
-  if conv.out_channels >= MANY_FILTERS then return cudnn.implicit(card, conv) end
-  local overlapping = conv.taps * conv.out_positions > OVERLAPPING_READS * conv.in_positions
-  if not overlapping then return cudnn.direct(card, conv) end
-  return faster(card, cudnn.direct(card, conv), cudnn.implicit(card, conv))
+  return faster(card, cudnn.direct(card, conv), cudnn.packed(card, conv))
 end
 
 ---@param card cuda.Card
@@ -75,16 +67,36 @@ local function for_planar_float32(card, conv)
   return best
 end
 
+---@param conv cuda.Convolution
+---@return boolean
+local function is_plain_product(conv)
+  return conv.groups == 1 and conv.taps == 1 and conv.in_positions == conv.out_positions
+end
+
+---@param card cuda.Card
+---@param conv cuda.Convolution
+---@param has_matrix_units boolean
+---@return cuda.Algorithm
+local function fastest(card, conv, has_matrix_units)
+  local best = cudnn.direct(card, conv)
+  if is_plain_product(conv) then best = faster(card, best, cudnn.pointwise(card, conv)) end
+  if not has_matrix_units then return best end
+  local implicit = faster(card, cudnn.implicit(card, conv), cudnn.packed(card, conv))
+  if conv.dtype == "tf32" and not conv.channels_last then
+    implicit = faster(card, implicit, cudnn.writing_planar(card, implicit))
+  end
+  return faster(card, best, implicit)
+end
+
 ---@param card cuda.Card
 ---@param conv cuda.Convolution not a depthwise one
 ---@return cuda.Algorithm
 function heuristics.convolution(card, conv)
   local has_matrix_units = card:units(conv.dtype) == "matrix"
-  local grouped = conv.groups > 1
-  local pointwise = conv.taps == 1 and conv.in_positions == conv.out_positions
-  if pointwise and not grouped then return for_pointwise(card, conv, has_matrix_units) end
+  if card.params.autotune == 1 then return fastest(card, conv, has_matrix_units) end
+  if is_plain_product(conv) then return for_pointwise(card, conv, has_matrix_units) end
   if not has_matrix_units then return cudnn.direct(card, conv) end
-  if grouped then return cudnn.implicit(card, conv) end
+  if conv.groups > 1 then return cudnn.implicit(card, conv) end
   if conv.in_channels * conv.element_bytes <= WIDE_LOAD then return for_few_channels(card, conv) end
   if conv.channels_last or conv.element_bytes < FLOAT32 then return cudnn.implicit(card, conv) end
   return for_planar_float32(card, conv)

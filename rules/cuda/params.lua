@@ -143,6 +143,11 @@ param("streamed_split_length", 3600, "gemv and skinny products: the k past which
 param("streamed_stall_ns", 400, "gemv and skinny products: what main memory adds")
 
 -- Convolutions.
+rules:param("autotune", 0, {
+  min = 0, max = 1, switch = true,
+  description = "1 if cuDNN times its algorithms and takes the fastest, as with torch.backends.cudnn.benchmark",
+})
+param("packed_feed", 0.2, "how fast channels load where several taps share a step", 0.02, 2)
 param("implicit_tf32_share", 1.2, "a convolution's speed in TF32, against the share in 16 bits", 0.2, 1.25)
 param("planar_output_share", 0.75, "a TF32 convolution's speed where it writes planar results itself", 0.1, 1)
 param("direct_half_share", 0.72, "a direct convolution's speed in 16 bits, against float32", 0.2, 2)

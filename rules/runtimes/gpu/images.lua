@@ -1,11 +1,22 @@
 -- Whether an image's channels come last in memory. PyTorch lists them second either way, and keeps them where they are.
 local recorded = require("families.recorded")
 local strides = require("runtimes.gpu.strides")
+local views = require("runtimes.gpu.views")
 
 local LEAST_RANK = 4 -- PyTorch has no channels-last format for sequences
 local BATCH, CHANNELS = 1, 2 -- axes
+local MOST_COLOURS = 4 -- an image with so few channels is the model's input
 
 local images = {}
+
+---@param rank integer
+---@return integer[] axes outermost first
+local function channels_last_order(rank)
+  local order = { BATCH }
+  for axis = CHANNELS + 1, rank do table.insert(order, axis) end
+  table.insert(order, CHANNELS)
+  return order
+end
 
 ---Whether a tensor's strides put its channels last.
 ---@param image opcost.Tensor?
@@ -16,12 +27,22 @@ function images.strided_channels_last(image)
   return #dims >= LEAST_RANK and dims[CHANNELS] > 1 and list[CHANNELS] == 1
 end
 
+---Whether the parameter `channels_last` has converted a convolution's weights, as `model.to(memory_format=...)` does.
+---@param call gpu.Call
+---@return boolean
+local function has_converted_weights(call)
+  local geometry = call.geometry
+  if geometry.channels_last or #geometry.kernel + CHANNELS < LEAST_RANK then return false end
+  return call.ctx.params.channels_last == 1
+end
+
 ---A convolution runs with the channels last if its source or its weights have them there.
 ---@param call gpu.Call
 ---@return boolean
 local function has_strided_channels_last(call)
   if images.strided_channels_last(call.operands.source) then return true end
-  return call.work.family == "convolution" and images.strided_channels_last(call.operands.weights)
+  if call.work.family ~= "convolution" then return false end
+  return images.strided_channels_last(call.operands.weights) or has_converted_weights(call)
 end
 
 ---Whether an op finds the channels of its source adjacent in memory.
@@ -32,16 +53,26 @@ function images.channels_last(call)
   return has_strided_channels_last(call)
 end
 
+---Copies an image first, unless it lies without gaps in the format that the op runs in.
+---@param call gpu.Call
+---@param image opcost.Tensor?
+function images.make_dense(call, image)
+  if not image or call.geometry.channels_last or recorded.channels_last(call.op) then return end
+  if not has_strided_channels_last(call) then
+    views.make_contiguous(call, image)
+    return
+  end
+  local dims = image:dims()
+  local caller_converts = not strides.is_strided(image) and (dims[CHANNELS] or 1) <= MOST_COLOURS
+  if #dims >= LEAST_RANK and not caller_converts then views.reorder(call, image, channels_last_order(#dims)) end
+end
+
 ---Lays the result out with its channels last, if the source's strides put them there.
 ---@param call gpu.Call
 function images.keep_channels_last(call)
   if not (call.result and has_strided_channels_last(call)) then return end
-  local dims = call.result:dims()
-  if #dims < LEAST_RANK then return end
-  local order = { BATCH }
-  for axis = CHANNELS + 1, #dims do table.insert(order, axis) end
-  table.insert(order, CHANNELS)
-  call.work.layout = strides.dense_layout(call.result, order)
+  local rank = #call.result:dims()
+  if rank >= LEAST_RANK then call.work.layout = strides.dense_layout(call.result, channels_last_order(rank)) end
 end
 
 return images

@@ -5,6 +5,11 @@ local rules = require("opcost.rules").new {
   description = "the time of PyTorch's kernels in a CUDA graph",
 }
 
+rules:param("channels_last", 0, {
+  min = 0, max = 1, switch = true,
+  description = "1 if the model and its input were converted to the channels-last (NHWC) memory format",
+})
+
 rules:include("cuda")
 for _, name in ipairs {
   "attention", "collective", "convolution", "copy", "elementwise", "indexing", "normalization", "product", "reduction",

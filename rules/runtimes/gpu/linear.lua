@@ -2,6 +2,7 @@
 local cublas = require("cuda.cublas")
 local recorded = require("families.recorded")
 local sizes = require("cuda.sizes")
+local strides = require("runtimes.gpu.strides")
 
 local linear = {}
 
@@ -11,8 +12,10 @@ local linear = {}
 local function k_adjacent(call)
   local geometry, weights = call.geometry, call.operands.weights
   if geometry.transpose_b or recorded.weights_transposed(call.op) then return true end
-  local recorded_strides = weights and weights.strides
-  if recorded_strides then return recorded_strides[#recorded_strides - 1] == 1 end
+  if weights and (weights.strides or weights.layout) then
+    local list = strides.of(weights)
+    return list[#list - 1] == 1
+  end
   return not geometry.fixed_layout and weights ~= nil and weights.weight
 end
 

@@ -46,6 +46,19 @@ function strides.view(tensor)
   return { dims = dims, strides = list, element_bytes = tensor.bits / 8 }
 end
 
+---The same elements, with their dims listed in another order.
+---@param view cuda.View
+---@param order integer[]
+---@return cuda.View
+function strides.permuted(view, order)
+  local permuted = { dims = {}, strides = {}, element_bytes = view.element_bytes }
+  for i, axis in ipairs(order) do
+    permuted.dims[i] = view.dims[axis]
+    permuted.strides[i] = view.strides[axis]
+  end
+  return permuted
+end
+
 ---A dim of 1 is never stepped along, so its stride does not count.
 ---@param dims integer[]
 ---@param a integer[]

@@ -34,6 +34,17 @@ function views.make_contiguous(call, tensor)
   call:scratch(tensor.bytes)
 end
 
+---Copies an operand first unless it lies without gaps, with its dims in this order.
+---@param call gpu.Call
+---@param tensor opcost.Tensor
+---@param order integer[] outermost first
+function views.reorder(call, tensor, order)
+  local view = strides.permuted(strides.view(tensor), order)
+  if strides.same(view.dims, view.strides, strides.dense(view.dims)) then return end
+  call:before(copy_kernel(call.card, view))
+  call:scratch(tensor.bytes)
+end
+
 ---Makes a contiguous copy of a tensor the op's main kernel.
 ---@param call gpu.Call
 ---@param tensor opcost.Tensor

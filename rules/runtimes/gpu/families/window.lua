@@ -2,7 +2,6 @@
 local Call = require("runtimes.gpu.call")
 local images = require("runtimes.gpu.images")
 local product = require("opcost.rules").product
-local views = require("runtimes.gpu.views")
 local windows = require("cuda.windows")
 
 local rules = require("opcost.rules").new {}
@@ -24,7 +23,7 @@ rules:family("pool", Call.rule(function(call)
   local positions = geometry.gradient and geometry.input or geometry.output
   local results = product(geometry.batch, geometry.channels, positions)
   local maximum = geometry.kind == "max"
-  if not images.channels_last(call) then views.make_contiguous(call, call.operands.source) end
+  images.make_dense(call, call.operands.source)
   call:main(windows.pool(call.card, { results = results, taps = product(geometry.kernel), maximum = maximum }))
   if maximum then write_indices(call, results) end
   images.keep_channels_last(call)
