@@ -339,6 +339,10 @@ typedef struct opcost_totals {
   int64_t params, param_bytes, persistent_bytes, peak_bytes, peak_activation_bytes;
   int64_t nodes, inaccurate_nodes, measured_nodes, inaccurate_ns;
   bool inaccurate;
+  /* Of a training step: the parts of `time_ns`, and what it holds beside the weights. */
+  int64_t forward_ns, backward_ns, update_ns;
+  int64_t saved_bytes, gradient_bytes, optimizer_bytes;
+  double mfu; /* the model FLOPs utilisation, from 0 to 1 */
 } opcost_totals;
 
 /* A text that does not apply is NULL. */
@@ -354,6 +358,8 @@ typedef struct opcost_node {
   const char *device; /* where the model places it */
   /* The weights that it holds or is the first to read. They do not multiply by `runs`. */
   int64_t params, param_bytes;
+  const char *phase;  /* as a rewrite set it, such as "backward" */
+  const char *origin; /* the name of the node that a rewrite derived it from */
 } opcost_node;
 
 /* An input's dim that counted as 1. */

@@ -71,6 +71,16 @@ function free.view(op, of)
   return work
 end
 
+---A view that matters in training: `stops_gradient`, or `idle_dropout` for a dropout that is switched off.
+---@param op opcost.Op
+---@param flag "stops_gradient"|"idle_dropout"
+---@return opcost.Work
+function free.flagged_view(op, flag)
+  local work = free.view(op)
+  work.geometry = { [flag] = true, operands = { source = op:input(1) } }
+  return work
+end
+
 ---The outputs exist before the run and stay after it.
 ---@param params integer? how many of their elements are model parameters
 ---@return opcost.Work

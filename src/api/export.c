@@ -101,6 +101,8 @@ static void put_extra(const owner *by, const oc_node_extra *extra) {
   if (extra->callee) put_graph(by, "calls", extra->callee);
   if (extra->keyed) oc_put_integer(e->document, "op_key", extra->op_key);
   oc_put_text(e->document, "inaccurate", extra->guess);
+  oc_put_text(e->document, "phase", extra->phase);
+  oc_put_text(e->document, "origin", extra->origin);
   put_true(e, "declared_wins", extra->declared_wins);
   if (!extra->declared_for) return;
   oc_open_list(e->document, "declared_for");

@@ -30,6 +30,13 @@ static const opcost_field totals_fields[] = {
     INTEGER(opcost_totals, inaccurate_nodes),
     INTEGER(opcost_totals, measured_nodes),
     INTEGER(opcost_totals, inaccurate_ns),
+    INTEGER(opcost_totals, forward_ns),
+    INTEGER(opcost_totals, backward_ns),
+    INTEGER(opcost_totals, update_ns),
+    INTEGER(opcost_totals, saved_bytes),
+    INTEGER(opcost_totals, gradient_bytes),
+    INTEGER(opcost_totals, optimizer_bytes),
+    REAL(opcost_totals, mfu),
     {.name = NULL},
 };
 
@@ -64,6 +71,8 @@ static const opcost_field node_fields[] = {
     TEXT(opcost_node, device),
     INTEGER(opcost_node, params),
     INTEGER(opcost_node, param_bytes),
+    TEXT(opcost_node, phase),
+    TEXT(opcost_node, origin),
     {.name = NULL},
 };
 

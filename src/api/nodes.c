@@ -47,7 +47,9 @@ void oc_view_step(opcost_node *out, oc_arena *arena, const oc_estimate *estimate
                        .unknown_shapes = work->unknown_shapes,
                        .measured = line->measured,
                        .scope = step->scope,
-                       .device = step->node->device};
+                       .device = step->node->device,
+                       .phase = oc_node_phase(step->node)};
+  if (step->node->extra) out->origin = step->node->extra->origin;
   if (!estimate->policy.unitless) out->bound = oc_bound_name(oc_bound_of(estimate, index));
 
   bool fused = line->fused_into != OC_NONE;

@@ -2,6 +2,7 @@
 
 #include "base/checked.h"
 #include "estimate/parameters.h"
+#include "estimate/phases.h"
 
 static void add_work(oc_guard *guard, opcost_totals *totals, const oc_line *line) {
   const oc_work *work = line->work;
@@ -42,4 +43,5 @@ void oc_add_totals(oc_estimate *estimate) {
   totals->inaccurate = totals->inaccurate_nodes > 0;
   totals->peak_bytes =
       oc_add(guard, totals->persistent_bytes, estimate->peak_live_bytes, "the peak memory");
+  oc_add_phase_totals(estimate);
 }

@@ -47,7 +47,8 @@ typedef struct oc_given {
 
 typedef struct oc_work {
   int64_t macs, ops;
-  int64_t read, written; /* by all its kernels */
+  int64_t recomputed_macs; /* the part of `macs` that repeats the work of another op */
+  int64_t read, written;   /* by all its kernels */
 
   /* Its main kernel, which does the operations and moves the operands. */
   const char *kernel; /* its name, or NULL */

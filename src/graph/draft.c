@@ -98,6 +98,12 @@ uint32_t oc_draft_add_source(oc_draft *draft, uint32_t body, oc_role role, const
   return index;
 }
 
+void oc_draft_make_buffer(oc_draft *draft, uint32_t node) {
+  oc_draft_node *weight = oc_draft_node_at(draft, node);
+  weight->node.is_buffer = true;
+  draft->tensors.items[weight->first_output].parameter = false;
+}
+
 void oc_draft_connect(oc_draft *draft, uint32_t use, uint32_t tensor) {
   uint32_t before = draft->uses.items[use].tensor;
   bool is_output = draft->uses.items[use].node == OC_NONE;

@@ -91,6 +91,9 @@ uint32_t oc_draft_add_node(oc_draft *draft, const oc_node *node, uint32_t body, 
 uint32_t oc_draft_add_source(oc_draft *draft, uint32_t body, oc_role role, const char *name,
                              oc_declared declared);
 
+/* Says that a weight is no parameter. */
+void oc_draft_make_buffer(oc_draft *draft, uint32_t node);
+
 void oc_draft_add_output(oc_draft *draft, uint32_t body, uint32_t tensor, const char *name);
 void oc_draft_clear_outputs(oc_draft *draft, uint32_t body);
 

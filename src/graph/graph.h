@@ -52,6 +52,8 @@ typedef struct oc_node_extra {
   /* Set by rewrites. */
   const char *changed_at; /* NULL, or the file and line that last changed the node */
   const char *guess;      /* NULL, or why its figures are a guess */
+  const char *phase;      /* NULL, or the part of a step that it is in, such as "backward" */
+  const char *origin;     /* NULL, or the name of the node that it was derived from */
   /* NULL, or the data inputs that its declared outputs hold for. */
   const oc_tensor *const *declared_for;
   bool declared_wins; /* its declared outputs beat its shape rule's */
@@ -156,7 +158,11 @@ void oc_mark_loop_node(oc_node *node);
 static inline bool oc_extra_is_blank(const oc_node_extra *extra) {
   if (extra->callee || extra->port_names || extra->keyed) return false;
   if (extra->declared_for || extra->declared_wins || extra->dtypes_win) return false;
-  return !extra->changed_at && !extra->guess;
+  return !extra->changed_at && !extra->guess && !extra->phase && !extra->origin;
+}
+
+static inline const char *oc_node_phase(const oc_node *node) {
+  return node->extra ? node->extra->phase : NULL;
 }
 
 /* NULL, or the name of the output that an input means. */

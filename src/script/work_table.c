@@ -15,7 +15,7 @@
   X(persistent) X(persistent_bytes) X(params) X(output_bytes) X(workspace_bytes) X(layout)         \
   X(compute_ns)                                                                                    \
   X(time_ns) X(cost) X(inaccurate) X(unknown_shapes) X(family) X(geometry) X(kernel) X(kernels)  \
-  X(packed) X(stored_bytes) X(capacity_bytes)
+  X(packed) X(stored_bytes) X(capacity_bytes) X(recomputed_macs)
 /* clang-format on */
 #define AS_CONSTANT(name) FIELD_##name,
 #define AS_TEXT(name) #name,
@@ -241,6 +241,7 @@ static oc_unit working_unit(const reader *r) {
 static void read_timing(const reader *r, oc_work *work) {
   oc_guard *guard = r->context->script->guard;
   work->macs = count(r, FIELD_macs, 0);
+  work->recomputed_macs = count(r, FIELD_recomputed_macs, 0);
   work->ops = count(r, FIELD_ops, 0);
   int64_t operations = oc_add(guard, oc_multiply(guard, 2, work->macs, "the count of FLOPs"),
                               work->ops, "the count of FLOPs");

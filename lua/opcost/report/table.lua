@@ -14,6 +14,7 @@ local SORTS_BY_FLOPS = { flops = true, ops = true, macs = true }
 local SORTS_BY_BYTES = { traffic = true, output = true }
 local GROUP_TITLES = {
   op = "Op type", class = "Class", ["function"] = "Function", family = "Family", rule = "Rule", device = "Device",
+  phase = "Phase",
 }
 
 ---@param part number

@@ -47,10 +47,14 @@
 ---@field opset integer
 ---@field scope? string
 ---@field device? string
+---@field phase? string
+---@field origin? opcost.GraphNode the node that a rewrite derived it from
+---@field runs? integer how often it runs; nil for a node that this rewrite added
 ---@field attrs table a copy, without the op's defaults
 ---@field inputs opcost.GraphTensor[]
 ---@field outputs opcost.GraphTensor[]
 ---@field family? string a node that this rewrite added has none
+---@field macs integer of one run
 ---@field geometry? table a copy, without its operands
 ---@field operands table<string|integer, opcost.GraphTensor> by role
 ---@field positions table<string|integer, integer> by role: the position of the input that has it
@@ -69,22 +73,28 @@ function GraphNode:input(position) end
 ---@return opcost.GraphTensor? # nil if it is absent
 function GraphNode:output(position) end
 
----@class opcost.NodeChanges
----@field attrs? table those that are not named stay
+---@class opcost.NodeLabels
 ---@field scope? string|false
 ---@field device? string|false
+---@field phase? string|false the part of a step that it is in, such as "backward"
+---@field origin? opcost.GraphNode the node that it is derived from
 ---@field inaccurate? string|false why its figures are a guess
 
----@class opcost.NewNode: opcost.NodeChanges
+---@class opcost.NodeChanges: opcost.NodeLabels
+---@field attrs? table those that are not named stay
+
+---@class opcost.CopiedNode: opcost.NodeLabels
+---@field name? string
+---@field inputs? (opcost.GraphTensor|false)[] false is an absent operand
+---@field after? opcost.GraphNode
+---@field before? opcost.GraphNode
+
+---@class opcost.NewNode: opcost.NodeChanges, opcost.CopiedNode
 ---@field op string
 ---@field domain? string
 ---@field dialect? string "onnx" by default, in a model of any dialect
 ---@field opset? integer
----@field name? string
----@field inputs? (opcost.GraphTensor|false)[] false is an absent operand
 ---@field outputs? integer|(opcost.TensorSpec|opcost.GraphTensor|false)[] how many, or what each is like
----@field after? opcost.GraphNode
----@field before? opcost.GraphNode
 
 ---@class opcost.EditableGraph
 local Graph = {}
@@ -106,6 +116,12 @@ function Graph:parameters() end
 ---@return opcost.GraphNode
 function Graph:add(spec) end
 
+---Adds a node with the op, attributes and outputs of another, which is its `origin`.
+---@param node opcost.GraphNode with no body
+---@param spec? opcost.CopiedNode
+---@return opcost.GraphNode
+function Graph:copy(node, spec) end
+
 ---The new node has the old one's place, readers and name, and by default its inputs.
 ---@param node opcost.GraphNode
 ---@param spec opcost.NewNode
@@ -122,6 +138,11 @@ function Graph:add_input(spec) end
 ---@param spec opcost.TensorSpec with a name, a dtype and a shape
 ---@return opcost.GraphTensor
 function Graph:add_weight(spec) end
+
+---A weight that is no parameter, such as an optimiser's state.
+---@param spec opcost.TensorSpec with a name, a dtype and a shape
+---@return opcost.GraphTensor
+function Graph:add_buffer(spec) end
 
 ---@param spec opcost.TensorSpec with a dtype, a shape and perhaps a value
 ---@return opcost.GraphTensor

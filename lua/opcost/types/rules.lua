@@ -136,6 +136,7 @@ function Op:runs(times, reason) end
 ---@field persistent? boolean
 ---@field persistent_bytes? number
 ---@field params? number
+---@field recomputed_macs? number the part of `macs` that repeats the work of another op
 ---@field packed? table<integer, number?> by input: how many values a packed weight holds
 ---@field output_bytes? number
 ---@field workspace_bytes? number

@@ -2,6 +2,7 @@
 local api = require("opcost.rules")
 local arguments = require("ops.aten.common.arguments")
 local attention = require("families.attention")
+local attention_gradient = require("families.attention_gradient")
 local autocast = require("ops.aten.common.autocast")
 local define = require("ops.aten.common.forms").define
 local operands = require("families.operands")
@@ -57,18 +58,10 @@ rules:cost(define([[
   return autocast(op, work)
 end))
 
--- The scores are computed again. Four more products give the gradients of the values, scores, queries and keys.
 rules:cost(define([[
   _scaled_dot_product_flash_attention_backward _scaled_dot_product_flash_attention_for_cpu_backward
   _scaled_dot_product_efficient_attention_backward _scaled_dot_product_cudnn_attention_backward
-]], function(op)
-  local work = attend(op, 2, input(op, 1))
-  local geometry, forward_macs = work.geometry, work.macs
-  work.macs = api.product(count_scores(geometry), 3 * geometry.head_size + 2 * geometry.value_size)
-  work.ops = api.product(2, work.ops)
-  if work.macs > 0 then geometry.share = forward_macs / work.macs end
-  return work
-end))
+]], function(op) return attention_gradient(attend(op, 2, input(op, 1))) end))
 
 -- The fast paths of nn.MultiheadAttention and nn.TransformerEncoderLayer, on tensors of [batch, tokens, width].
 rules:cost(define("_native_multi_head_attention _transformer_encoder_layer_fwd", function(op)

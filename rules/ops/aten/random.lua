@@ -43,7 +43,8 @@ rules:cost(define("multinomial", function(op)
 end))
 
 rules:cost(define("dropout(_) feature_dropout(_) alpha_dropout(_) feature_alpha_dropout(_) native_dropout", function(op)
-  if op.attrs.train == false or op.attrs.p == 0 then return free.view(op) end
+  if op.attrs.p == 0 then return free.view(op) end
+  if op.attrs.train == false then return free.flagged_view(op, "idle_dropout") end
   return functions.work(op, "dropout")
 end))
 

@@ -68,7 +68,7 @@ rules:op("Dropout", {
   -- It acts only where its training_mode input is true.
   cost = function(op)
     local training = operands.known_scalar(op, 3)
-    if not op:input(3) or training == 0 then return free.view(op) end
+    if not op:input(3) or training == 0 then return free.flagged_view(op, "idle_dropout") end
     local work = functions.work(op, "dropout")
     if not training then work.inaccurate = "training_mode depends on data, and counts as true" end
     return work

@@ -28,9 +28,14 @@ rules:op({ "NoOp", "Assert", "ControlTrigger", "PrintV2", "_Retval" }, {
 })
 
 rules:op({
-  "Identity", "RefIdentity", "StopGradient", "PreventGradient", "GuaranteeConst", "PlaceholderWithDefault", "Print",
+  "Identity", "RefIdentity", "GuaranteeConst", "PlaceholderWithDefault", "Print",
   "DebugGradientIdentity", "DebugIdentityV2", "XlaSharding", "_EagerConst",
 }, { shape = operands.pass_on, cost = costs.view })
+
+rules:op({ "StopGradient", "PreventGradient" }, {
+  shape = operands.pass_on,
+  cost = function(op) return free.flagged_view(op, "stops_gradient") end,
+})
 
 rules:op({ "Snapshot", "DeepCopy" }, { shape = operands.pass_on, cost = costs.copy("copy") })
 rules:op({ "CheckNumerics", "CheckNumericsV2" }, { shape = operands.pass_on, weight = p.compare })

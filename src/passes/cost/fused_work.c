@@ -67,6 +67,7 @@ static void start_from_own(oc_work *work, oc_arena *arena, const oc_work *own,
 /* A region's rule says how long the kernel takes. The op keeps its own counts and memory. */
 static void keep_own_counts(oc_work *work, const oc_work *own, const oc_step *step) {
   work->macs = own->macs;
+  work->recomputed_macs = own->recomputed_macs;
   work->ops = own->ops;
   work->family = own->family;
   work->params = own->params;

@@ -27,15 +27,14 @@ bool oc_is_fused(const oc_costing *costing, uint32_t step) {
   return costing->steps[step].fused_into != OC_NONE || costing->steps[step].group != OC_NONE;
 }
 
-static const char *device_of(const oc_step *step) {
-  return step->node->device ? step->node->device : "";
-}
+static bool same_label(const char *a, const char *b) { return strcmp(a ? a : "", b ? b : "") == 0; }
 
 bool oc_may_join(const oc_costing *costing, uint32_t step, uint32_t other) {
   const oc_step *a = oc_step_at(costing, step);
   const oc_step *b = oc_step_at(costing, other);
   if (oc_is_fused(costing, other) || a->frame != b->frame || a->runs != b->runs) return false;
-  return strcmp(device_of(a), device_of(b)) == 0;
+  return same_label(a->node->device, b->node->device) &&
+         same_label(oc_node_phase(a->node), oc_node_phase(b->node));
 }
 
 oc_grower *oc_new_grower(oc_arena *arena, const oc_costing *costing) {

@@ -73,8 +73,7 @@ static uint32_t add_source(const opener *o, const site *at, uint32_t index) {
   uint32_t added = oc_draft_add_source(o->draft, at->body, node->role, name, declared);
   oc_draft_node *copy = oc_draft_node_at(o->draft, added);
   copy->node.scope = node->scope;
-  copy->node.is_buffer = node->is_buffer;
-  if (node->is_buffer) o->draft->tensors.items[copy->first_output].parameter = false;
+  if (node->is_buffer) oc_draft_make_buffer(o->draft, added);
   if (!at->from->instance->nodes[index].outputs) return added;
   take_outputs(o, added, at->from->nodes[index].first_value);
   /* The new program has no bindings, so its inputs declare what was bound. */

@@ -9,9 +9,10 @@
 #include "script/keys.h"
 
 static const char *const NODE_KEYS[] = {
-    "op",     "name",  "inputs",      "outputs", "attrs",      "domain",        "dialect",
-    "opset",  "scope", "device",      "after",   "calls",      "numbered",      "feed",
-    "op_key", "joins", "closes_loop", "kept",    "inaccurate", "declared_wins", "declared_for"};
+    "op",         "name",          "inputs",       "outputs", "attrs",       "domain",
+    "dialect",    "opset",         "scope",        "device",  "after",       "calls",
+    "numbered",   "feed",          "op_key",       "joins",   "closes_loop", "kept",
+    "inaccurate", "declared_wins", "declared_for", "phase",   "origin"};
 
 opcost_dialect oc_dialect_field(const oc_table_reader *reader) {
   opcost_dialect dialect = reader->dialect;
@@ -186,6 +187,8 @@ static void read_extra(linking *l) {
   extra->keyed = oc_has_field(reader, "op_key");
   extra->op_key = oc_integer_field(reader, "op_key", 0);
   extra->guess = label_field(reader, "inaccurate", NULL);
+  extra->phase = label_field(reader, "phase", NULL);
+  extra->origin = label_field(reader, "origin", NULL);
   extra->declared_wins = oc_flag_field(reader, "declared_wins");
   extra->declared_for = read_declared_for(l);
   if (!oc_extra_is_blank(extra))

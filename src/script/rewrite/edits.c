@@ -69,14 +69,15 @@ static const oc_attr *attrs_field(const oc_editing *editing, int at) {
 
 /* ---- Adding a node ---- */
 
-enum { SPEC = 1, INPUTS, ANCHOR, RELATION }; /* the arguments of add() */
+enum { SPEC = 1, INPUTS, ANCHOR, RELATION, ORIGINAL }; /* the arguments of add() */
 
 typedef enum relation { AFTER, BEFORE, INSTEAD } relation;
 
 typedef struct place {
   uint32_t body, previous;
-  const oc_node *neighbour; /* NULL, or the node whose scope and device are the defaults */
-  const oc_node *replaced;  /* or NULL */
+  /* These are NULL, or valid until a node is added. */
+  const oc_draft_node *neighbour; /* whose scope, device and phase are the defaults */
+  const oc_node *replaced;
 } place;
 
 static uint32_t listed_tensor(const oc_editing *editing, int list, uint32_t i) {
@@ -96,7 +97,7 @@ static place place_by_inputs(const oc_editing *editing, uint32_t input_count) {
     if (tensor == OC_DRAFT_ABSENT) continue;
     const oc_draft_node *producer = oc_draft_node_at(draft, draft->tensors.items[tensor].node);
     if (oc_draft_encloses(draft, at.body, producer->body)) at.body = producer->body;
-    if (!at.neighbour && oc_is_op(&producer->node)) at.neighbour = &producer->node;
+    if (!at.neighbour && oc_is_op(&producer->node)) at.neighbour = producer;
   }
   at.previous = draft->bodies.items[at.body].nodes.last;
   return at;
@@ -107,7 +108,7 @@ static place place_by_anchor(const oc_editing *editing) {
   uint32_t index = check_present_node(editing, ANCHOR);
   const oc_draft_node *anchor = oc_draft_node_at(editing->draft, index);
   relation how = (relation)luaL_checkoption(state_of(editing), RELATION, NULL, relations);
-  place at = {.body = anchor->body, .previous = index, .neighbour = &anchor->node};
+  place at = {.body = anchor->body, .previous = index, .neighbour = anchor};
   if (how == BEFORE) at.previous = anchor->among.previous;
   if (how == INSTEAD) at.replaced = &anchor->node;
   return at;
@@ -174,14 +175,49 @@ static oc_node read_node(const oc_editing *editing, const place *at, uint32_t in
   oc_node node = {.type = read_type(editing), .input_count = input_count};
   node.name = read_name(editing, &node, at);
   node.attrs = attrs_field(editing, SPEC);
-  node.scope = text_field(editing, SPEC, "scope", at->neighbour ? at->neighbour->scope : NULL);
-  node.device = text_field(editing, SPEC, "device", at->neighbour ? at->neighbour->device : NULL);
   read_outputs(&node, editing, at);
   oc_mark_loop_node(&node);
   return node;
 }
 
-/* add(spec, inputs, anchor?, "after" | "before" | "instead") -> node */
+/* The op and attributes of another node, with outputs that are declared to be like its own. */
+static oc_node copy_node(const oc_editing *editing, const place *at, uint32_t input_count) {
+  oc_draft *draft = editing->draft;
+  uint32_t index = oc_check_draft_node(state_of(editing), draft, ORIGINAL);
+  const oc_draft_node *original = oc_draft_node_at(draft, index);
+  if (original->body_count || original->extra.callee)
+    luaL_error(state_of(editing), "node '%s' has a body, and cannot be copied",
+               node_name(draft, index));
+  oc_node node = {.type = original->node.type,
+                  .attrs = original->node.attrs,
+                  .input_count = input_count,
+                  .output_count = original->node.output_count};
+  node.name = read_name(editing, &node, at);
+  oc_arena *arena = &draft->program->arena;
+  const char **names = OC_NEW(arena, const char *, node.output_count);
+  oc_declared *declared = OC_NEW(arena, oc_declared, node.output_count);
+  for (uint32_t i = 0; i < node.output_count; i++) {
+    const oc_tensor *type = draft->tensors.items[original->first_output + i].type;
+    names[i] = type->absent ? "" : output_name(arena, &node, at, i);
+    declared[i].tensor = oc_draft_keep(draft, type);
+  }
+  node.output_names = names;
+  node.declared = declared;
+  return node;
+}
+
+static void read_labels(oc_node *node, oc_node_extra *extra, const oc_editing *editing,
+                        const place *at) {
+  static const oc_draft_node no_neighbour;
+  const oc_draft_node *like = at->neighbour ? at->neighbour : &no_neighbour;
+  node->scope = text_field(editing, SPEC, "scope", like->node.scope);
+  node->device = text_field(editing, SPEC, "device", like->node.device);
+  extra->phase = text_field(editing, SPEC, "phase", like->extra.phase);
+  extra->origin = text_field(editing, SPEC, "origin", at->replaced ? like->extra.origin : NULL);
+  extra->guess = text_field(editing, SPEC, "inaccurate", NULL);
+}
+
+/* add(spec, inputs, anchor?, "after" | "before" | "instead", original?) -> node */
 static int add(lua_State *L) {
   oc_editing *editing = oc_editing_of(L);
   oc_draft *draft = editing->draft;
@@ -190,12 +226,14 @@ static int add(lua_State *L) {
   place at = anchored ? place_by_anchor(editing) : place_by_inputs(editing, input_count);
   for (uint32_t i = 0; i < input_count; i++)
     check_visible(editing, listed_tensor(editing, INPUTS, i), at.body);
-  oc_node node = read_node(editing, &at, input_count);
+  bool copies = !lua_isnoneornil(L, ORIGINAL);
+  oc_node node = (copies ? copy_node : read_node)(editing, &at, input_count);
+  oc_node_extra extra = {.declared_wins = node.declared != NULL};
+  read_labels(&node, &extra, editing, &at);
+  node.extra = &extra;
 
   uint32_t index = oc_draft_add_node(draft, &node, at.body, at.previous);
-  oc_draft_node *added = oc_draft_node_at(draft, index);
-  added->extra.guess = text_field(editing, SPEC, "inaccurate", NULL);
-  added->extra.declared_wins = node.declared != NULL;
+  const oc_draft_node *added = oc_draft_node_at(draft, index);
   for (uint32_t i = 0; i < input_count; i++)
     oc_draft_connect(draft, added->first_use + i, listed_tensor(editing, INPUTS, i));
   for (uint32_t i = 0; node.declared && i < node.output_count; i++)
@@ -207,13 +245,17 @@ static int add(lua_State *L) {
   return 1;
 }
 
-/* add_source(description, is_weight) -> tensor */
+/* add_source(description, "input" | "weight" | "buffer") -> tensor */
 static int add_source(lua_State *L) {
+  enum { INPUT, WEIGHT, BUFFER };
+  static const char *const kinds[] = {"input", "weight", "buffer", NULL};
   oc_editing *editing = oc_editing_of(L);
-  oc_role role = lua_toboolean(L, 2) ? OC_WEIGHT : OC_INPUT;
+  int kind = luaL_checkoption(L, 2, NULL, kinds);
+  oc_role role = kind == INPUT ? OC_INPUT : OC_WEIGHT;
   oc_declared declared = {.tensor = check_type(editing, 1)};
   const char *name = text_field(editing, 1, "name", "");
   uint32_t index = oc_draft_add_source(editing->draft, OC_DRAFT_MAIN, role, name, declared);
+  if (kind == BUFFER) oc_draft_make_buffer(editing->draft, index);
   note_change(editing, index);
   lua_pushinteger(L, oc_draft_node_at(editing->draft, index)->first_output);
   return 1;
@@ -329,6 +371,8 @@ static int set_node(lua_State *L) {
   editing->changed |= change_text(&it->node.scope, editing, "scope");
   editing->changed |= change_text(&it->node.device, editing, "device");
   editing->changed |= change_text(&it->extra.guess, editing, "inaccurate");
+  editing->changed |= change_text(&it->extra.phase, editing, "phase");
+  editing->changed |= change_text(&it->extra.origin, editing, "origin");
   if (attrs == it->node.attrs) return 0;
   it->node.attrs = attrs;
   if (it->node.role == OC_OP) it->node.declared = NULL; /* it held for the old attributes */

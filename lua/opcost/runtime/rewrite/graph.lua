@@ -11,19 +11,24 @@ local NODE_CHANGES = {
   attrs = "a table",
   scope = "a string or false",
   device = "a string or false",
+  phase = "a string or false",
+  origin = "a table",
   inaccurate = "a string or false",
 }
+local COPIED_NODE = tables.merge({
+  name = "a string",
+  inputs = "a table",
+  after = "a table",
+  before = "a table",
+}, NODE_CHANGES)
+COPIED_NODE.attrs = nil
 local NEW_NODE = tables.merge({
   op = "a string",
   domain = "a string",
   dialect = dialects.CHOICES,
   opset = "a whole number, 0 or more",
-  name = "a string",
-  inputs = "a table",
   outputs = "a count or a table",
-  after = "a table",
-  before = "a table",
-}, NODE_CHANGES)
+}, COPIED_NODE, NODE_CHANGES)
 local TENSOR_CHANGES = { dtype = "a string", shape = "a table", value = "a table", holds = "a table" }
 local NEW_TENSOR = tables.merge({ name = "a string" }, TENSOR_CHANGES)
 
@@ -31,6 +36,7 @@ local NEW_TENSOR = tables.merge({ name = "a string" }, TENSOR_CHANGES)
 ---@field draft table
 ---@field nodes opcost.runtime.ObjectKind
 ---@field tensors opcost.runtime.ObjectKind
+---@field origins table<string, integer> nodes by name
 ---@field notes string[]
 ---@field noted table<string, boolean>
 
@@ -74,41 +80,71 @@ end
 ---@return opcost.TensorSpec
 local function type_of(tensor) return { dtype = tensor.dtype, shape = tensor.shape, holds = tensor.holds } end
 
----The spec, with a table in the place of each tensor that an output is declared to be like.
+---A table for each output, in the place of a tensor that it is declared to be like.
 ---@param editor opcost.runtime.Editor
----@param spec opcost.NewNode
----@return table
-local function with_plain_outputs(editor, spec)
-  if type(spec.outputs) ~= "table" then return spec end
+---@param given (opcost.TensorSpec|opcost.GraphTensor|false)[]
+---@return (opcost.TensorSpec|false)[]
+local function plain_outputs(editor, given)
+  if editor.tensors.numbers[given] then error("'outputs' is a list of tensors, not one tensor", 0) end
   local outputs = {}
-  for i, output in ipairs(spec.outputs --[[@as table]]) do
-    outputs[i] = editor.tensors.numbers[output] and type_of(output) or output
+  for i, output in ipairs(given) do
+    outputs[i] = editor.tensors.numbers[output] and type_of(output --[[@as opcost.GraphTensor]]) or output
   end
-  if #outputs == 0 and editor.tensors.numbers[spec.outputs] then
-    error("'outputs' is a list of tensors, not one tensor", 0)
+  return outputs
+end
+
+---A node's fields as the draft takes them, with no node or tensor among them.
+---@param editor opcost.runtime.Editor
+---@param spec table
+---@return table
+local function plain_fields(editor, spec)
+  local fields = tables.merge({}, spec)
+  if type(spec.outputs) == "table" then fields.outputs = plain_outputs(editor, spec.outputs) end
+  if spec.origin then
+    local number = editor.nodes.check(spec.origin)
+    fields.origin = editor.draft.node.name(number)
+    editor.origins[fields.origin] = number
   end
-  return tables.merge({}, spec, { outputs = outputs })
+  return fields
 end
 
 ---@param editor opcost.runtime.Editor
----@param spec opcost.NewNode
+---@param spec table
 ---@param anchor? opcost.GraphNode
 ---@param relation? "after"|"before"|"instead"
+---@param original? integer the node that it is a copy of
 ---@return integer
-local function add_node(editor, spec, anchor, relation)
-  if spec.op == nil or spec.op == "" then error("a node needs its 'op'", 0) end
+local function add_node(editor, spec, anchor, relation, original)
+  if not original and (spec.op == nil or spec.op == "") then error("a node needs its 'op'", 0) end
   local inputs = operand_numbers(editor, spec.inputs or {})
   local anchor_number = anchor and editor.nodes.check(anchor)
-  return editor.draft.add(with_plain_outputs(editor, spec), inputs, anchor_number, relation)
+  return editor.draft.add(plain_fields(editor, spec), inputs, anchor_number, relation, original)
+end
+
+---@param editor opcost.runtime.Editor
+---@param spec table
+---@param original? integer
+local function add_in_place(editor, spec, original)
+  if spec.after and spec.before then error("a node takes 'after' or 'before', not both", 0) end
+  local relation = spec.before and "before" or "after"
+  return editor.nodes.get(add_node(editor, spec, spec.before or spec.after, relation, original))
 end
 
 ---@param editor opcost.runtime.Editor
 ---@param spec opcost.NewNode
 function methods.add(editor, spec)
   expect.fields("graph:add", "node field", spec, NEW_NODE)
-  if spec.after and spec.before then error("a node takes 'after' or 'before', not both", 0) end
-  local relation = spec.before and "before" or "after"
-  return editor.nodes.get(add_node(editor, spec, spec.before or spec.after, relation))
+  return add_in_place(editor, spec)
+end
+
+---@param editor opcost.runtime.Editor
+---@param node opcost.GraphNode
+---@param spec? opcost.CopiedNode
+function methods.copy(editor, node, spec)
+  local original = editor.nodes.check(node)
+  expect.fields("graph:copy", "node field", spec or {}, COPIED_NODE)
+  local like_node = { inputs = node.inputs, scope = node.scope or false, device = node.device or false, origin = node }
+  return add_in_place(editor, tables.merge(like_node, spec or {}), original)
 end
 
 ---@param editor opcost.runtime.Editor
@@ -133,16 +169,17 @@ function methods.remove(editor, node) editor.draft.remove(editor.nodes.check(nod
 
 ---@param editor opcost.runtime.Editor
 ---@param spec opcost.TensorSpec
----@param is_weight boolean
-local function add_source(editor, spec, is_weight)
-  local method = is_weight and "graph:add_weight" or "graph:add_input"
+---@param kind "input"|"weight"|"buffer"
+local function add_source(editor, spec, kind)
+  local method = "graph:add_" .. kind
   expect.fields(method, "tensor field", spec, NEW_TENSOR)
   if not (spec.name and spec.dtype and spec.shape) then expect.fail(method, "a name, a dtype and a shape expected") end
-  return editor.tensors.get(editor.draft.add_source(spec, is_weight))
+  return editor.tensors.get(editor.draft.add_source(spec, kind))
 end
 
-function methods.add_input(editor, spec) return add_source(editor, spec, false) end
-function methods.add_weight(editor, spec) return add_source(editor, spec, true) end
+function methods.add_input(editor, spec) return add_source(editor, spec, "input") end
+function methods.add_weight(editor, spec) return add_source(editor, spec, "weight") end
+function methods.add_buffer(editor, spec) return add_source(editor, spec, "buffer") end
 
 ---@param editor opcost.runtime.Editor
 ---@param spec opcost.TensorSpec
@@ -212,7 +249,7 @@ function methods.set(editor, target, changes)
   local node = editor.nodes.numbers[target]
   if node then
     expect.fields("graph:set", "node field", changes, NODE_CHANGES)
-    editor.draft.set_node(node, changes)
+    editor.draft.set_node(node, plain_fields(editor, changes))
   elseif editor.tensors.numbers[target] then
     set_tensor(editor, target --[[@as opcost.GraphTensor]], changes)
   else
@@ -236,8 +273,9 @@ end
 ---@param notes string[] gets what the rewrite notes
 ---@return opcost.EditableGraph
 return function(draft, notes)
-  local nodes, tensors = new_objects(draft)
-  local editor = { draft = draft, nodes = nodes, tensors = tensors, notes = notes, noted = {} }
+  local origins = {}
+  local nodes, tensors = new_objects(draft, origins)
+  local editor = { draft = draft, nodes = nodes, tensors = tensors, origins = origins, notes = notes, noted = {} }
   local graph, bound = {}, {}
   for name, method in next, methods do
     bound[name] = function(self, ...)

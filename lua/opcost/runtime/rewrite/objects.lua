@@ -79,6 +79,7 @@ end
 
 ---@class opcost.runtime.Description what the families say of an op, without the tensors of any one node
 ---@field family? string
+---@field macs? number
 ---@field geometry? table
 ---@field inputs table<string|integer, integer> by role: the position of the input that has it
 ---@field outputs table<string|integer, integer> the same, for a role that an output has
@@ -95,7 +96,7 @@ end
 ---@param work opcost.Work
 ---@return opcost.runtime.Description
 local function describe(op, work)
-  local description = { family = work.family, inputs = {}, outputs = {} }
+  local description = { family = work.family, macs = work.macs, inputs = {}, outputs = {} }
   local alias = work.alias
   if type(alias) == "table" then alias = alias[1] end
   local moves_data = work.written ~= nil and work.written ~= 0
@@ -129,6 +130,7 @@ local function add_family_getters(getters, draft, tensors)
   end
 
   function getters.family(node) return description_of(node).family end
+  function getters.macs(node) return math.ceil(description_of(node).macs or 0) end
   function getters.geometry(node) return tables.copy(description_of(node).geometry) end
 
   function getters.operands(node)
@@ -152,10 +154,27 @@ local function add_family_getters(getters, draft, tensors)
   end
 end
 
+---A node keeps its origin as a name, so that the link outlasts the rewrite that made it.
+---@param draft table
+---@param by_name table<string, integer> has the origins that this rewrite gives, and gets the other nodes
+---@return fun(node: integer): integer?
+local function origin_finder(draft, by_name)
+  local listed = false
+  return function(node)
+    local name = draft.node.origin(node)
+    if name and not listed then
+      listed = true
+      for _, number in ipairs(draft.nodes()) do by_name[draft.node.name(number)] = number end
+    end
+    return by_name[name]
+  end
+end
+
 ---@param draft table the native functions of one run
+---@param origins table<string, integer> nodes by name
 ---@return opcost.runtime.ObjectKind nodes
 ---@return opcost.runtime.ObjectKind tensors
-return function(draft)
+return function(draft, origins)
   local node_getters = tables.merge({}, draft.node)
   local tensor_getters = tables.merge({}, draft.tensor)
   local nodes, tensors = new_kind("node", node_getters), new_kind("tensor", tensor_getters)
@@ -177,6 +196,8 @@ return function(draft)
   function node_getters.outputs(node) return tensors.all(list_operands(draft.output, node)) end
   function node_getters.owner(node) return nodes.get(draft.node.owner(node)) end
   function node_getters.inner(node) return nodes.all(draft.node.inner(node)) end
+  local find_origin = origin_finder(draft, origins)
+  function node_getters.origin(node) return nodes.get(find_origin(node)) end
   add_family_getters(node_getters, draft, tensors)
 
   function tensor_getters.producer(tensor) return nodes.get(draft.tensor.producer(tensor)) end

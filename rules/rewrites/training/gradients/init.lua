@@ -1,0 +1,25 @@
+-- The backward rules, by family. Each starts the kernels that PyTorch's autograd does, and reads what that saves.
+local contractions = require("rewrites.training.gradients.contractions")
+local copies = require("rewrites.training.gradients.copies")
+local indexing = require("rewrites.training.gradients.indexing")
+local rows = require("rewrites.training.gradients.rows")
+
+---@type table<string, training.Rule>
+return {
+  product = contractions.product,
+  convolution = contractions.convolution,
+  attention = contractions.attention,
+  recurrent = contractions.recurrent,
+  elementwise = require("rewrites.training.gradients.elementwise"),
+  normalization = rows.normalization,
+  softmax = rows.softmax,
+  reduction = rows.reduction,
+  scan = rows.scan,
+  sort = indexing.sort,
+  pool = indexing.pool,
+  resize = indexing.resize,
+  gather = indexing.gather,
+  scatter = indexing.scatter,
+  copy = copies.copy,
+  view = copies.view,
+}

@@ -1,0 +1,203 @@
+-- One forward op in the backward pass: what its rule knows, and how the rule adds nodes. A forward tensor that such a
+-- node reads is thereby saved.
+local types = require("rewrites.training.types")
+
+---@class training.Step: training.Entry
+---@field backward training.Backward
+---@field gradients table<integer, opcost.GraphTensor?> of its outputs, by position
+---@field gradient opcost.GraphTensor of its first output; zeros if only others have one
+---@field added integer how many nodes it has added
+---@field labels { name: string, scope: string|false, device: string|false }
+---@field original? opcost.GraphTensor the copy of the input that it overwrites
+local Step = {}
+
+---@param step training.Step
+---@param key string
+---@return any
+function Step.__index(step, key)
+  if key ~= "gradient" then return Step[key] end
+  step.gradient = step.gradients[1] or step:aten("zeros", {}, types.of(step.outputs[1]))
+  return step.gradient
+end
+
+---@param backward training.Backward
+---@param entry table a training.Entry, which becomes the step
+---@return training.Step
+function Step.new(backward, entry)
+  if entry.backward then return entry end
+  local node = entry.node
+  entry.backward, entry.added = backward, 0
+  entry.labels = { name = node.name, scope = node.scope or false, device = node.device or false }
+  return setmetatable(entry, Step)
+end
+
+---@param which integer|string an input's position or role
+---@return opcost.GraphTensor?
+function Step:input(which)
+  local input = self.inputs[self.positions[which] or which]
+  if input and not input.absent then return input end
+end
+
+---The input that has the role "source".
+---@return opcost.GraphTensor
+function Step:source() return self:input("source") or self.inputs[1] end
+
+---Whether an input needs a gradient, and has not been given one yet.
+---@param which integer|string its position or role
+---@return boolean
+function Step:wants(which) return self.wanted[self.positions[which] or which] == true end
+
+---@param spec opcost.NewNode
+---@param word string for its name
+---@return opcost.GraphNode
+function Step:add_labelled(spec, word)
+  local labels = self.labels
+  self.added = self.added + 1
+  spec.name = spec.name or ("%s_%s_%d"):format(labels.name, word, self.added)
+  spec.scope, spec.device, spec.origin = labels.scope, labels.device, self.node
+  if not (spec.dialect or spec.domain) then spec.domain = "opcost" end
+  return self.backward.graph:add(spec)
+end
+
+---@return opcost.GraphNode # the forward node, or the copy that a checkpoint runs
+function Step:last_run() return self.backward.tape.checkpoints:last_run(self.node, self.backward.cursor) end
+
+---A further result that the forward kernel writes for the backward pass, such as a normalisation's statistics.
+---@param type opcost.TensorSpec
+---@return opcost.GraphTensor
+function Step:side_output(type)
+  return self:add_labelled({ op = "SideOutput", outputs = { type }, before = self:last_run() }, "saved").outputs[1]
+end
+
+---@param tensor opcost.GraphTensor
+---@return opcost.GraphTensor
+function Step:saved(tensor)
+  local restored = self.backward.tape.checkpoints:restore(self.node, tensor, self.backward.cursor)
+  if tensor ~= self.overwritten then return restored end
+  if not self.original then -- an op in place copies its input first, if its gradient needs that
+    local spec = { op = "clone", dialect = "aten", inputs = { restored }, outputs = { types.of(tensor) } }
+    spec.before = self:last_run()
+    self.original = self:add_labelled(spec, "saved").outputs[1]
+  end
+  return self.original
+end
+
+---Has the forward op copy a view before it runs. The copy is then what is saved, and not all that the view is part of.
+---@param role string
+---@return opcost.GraphTensor
+function Step:contiguous(role)
+  local view, forward = self:input(role) --[[@as opcost.GraphTensor]], self:last_run()
+  local spec = { op = "Contiguous", inputs = { self:saved(view) }, before = forward }
+  local copy = self:add_labelled(spec, "saved").outputs[1]
+  self.backward.graph:set_input(forward, self.positions[role], copy)
+  return copy
+end
+
+---Adds a backward node, in the forward node's scope.
+---@param spec opcost.NewNode as for `graph:add`. With no `dialect` and no `domain`, the domain is "opcost"
+---@return opcost.GraphTensor[] outputs
+function Step:add(spec)
+  local cursor, inputs = self.backward.cursor, {}
+  for i, input in ipairs(spec.inputs or {}) do inputs[i] = input and self:saved(input) end
+  spec.inputs, spec.phase, spec.after = inputs, "backward", cursor.last
+  cursor.last = self:add_labelled(spec, "grad")
+  return cursor.last.outputs
+end
+
+---Adds an op of the domain "opcost" that has one result.
+---@param op string
+---@param inputs opcost.GraphTensor[]
+---@param result? opcost.TensorSpec nil if the op has a shape rule
+---@param attrs? table
+---@return opcost.GraphTensor
+function Step:own(op, inputs, result, attrs)
+  return self:add({ op = op, inputs = inputs, outputs = result and { result }, attrs = attrs })[1]
+end
+
+---Adds one of PyTorch's ops.
+---@param op string
+---@param inputs opcost.GraphTensor[]
+---@param result? opcost.TensorSpec by default, that of the first input
+---@param attrs? table
+---@return opcost.GraphTensor
+function Step:aten(op, inputs, result, attrs)
+  result = result or types.of(inputs[1])
+  return self:add({ op = op, dialect = "aten", inputs = inputs, outputs = { result }, attrs = attrs })[1]
+end
+
+---@param tensor opcost.GraphTensor
+---@param dims? integer[]
+---@return opcost.GraphTensor
+function Step:reshape(tensor, dims)
+  if not dims or types.same_dims(types.dims(tensor), dims) then return tensor end
+  return self:aten("view", { tensor }, types.shaped(tensor, dims))
+end
+
+---The axes along which `small` was broadcast to `large`.
+---@param large integer[]
+---@param small integer[]
+---@return integer[]? # nil if it does not broadcast to that
+local function broadcast_axes(large, small)
+  local axes, added = {}, #large - #small
+  for i, dim in ipairs(large) do
+    local own = small[i - added] or 1
+    if own ~= dim and own ~= 1 then return nil end
+    if own ~= dim then table.insert(axes, i - 1) end
+  end
+  return axes
+end
+
+---Adds up the copies that a broadcast or a tiling made.
+---@param gradient opcost.GraphTensor
+---@param dims integer[]
+---@return opcost.GraphTensor
+function Step:sum_to(gradient, dims)
+  local axes = broadcast_axes(types.dims(gradient), dims)
+  if not axes then
+    local count = math.max(types.count(dims), 1)
+    gradient, axes = self:reshape(gradient, { types.elements(gradient) // count, count }), { 0 }
+  end
+  return self:aten("sum", { gradient }, types.shaped(gradient, dims), { dim = axes })
+end
+
+---Gives a gradient the shape and the dtype of its tensor. That of an 8-bit tensor stays wide.
+---@param gradient opcost.GraphTensor
+---@param wanted opcost.TensorSpec
+---@return opcost.GraphTensor
+function Step:fit(gradient, wanted)
+  if wanted.shape and types.elements(gradient) > types.count(wanted.shape) then
+    gradient = self:sum_to(gradient, wanted.shape)
+  end
+  gradient = self:reshape(gradient, wanted.shape)
+  if types.of(gradient).dtype == wanted.dtype or not types.gradient_bits(wanted.dtype) then return gradient end
+  return self:aten("_to_copy", { gradient }, wanted)
+end
+
+---Adds to the gradient of a forward tensor.
+---@param tensor opcost.GraphTensor
+---@param gradient opcost.GraphTensor
+function Step:accumulate(tensor, gradient)
+  local sums = self.backward.gradients
+  gradient = self:fit(gradient, types.of(tensor))
+  if sums[tensor] then gradient = self:aten("add", { sums[tensor], gradient }) end
+  sums[tensor] = gradient
+end
+
+---Hands a gradient to an input, if it wants one. It is summed over broadcast dims, reshaped and cast as need be.
+---@param which integer|string the input's position or role
+---@param gradient opcost.GraphTensor|false false if it has none after all
+function Step:give(which, gradient)
+  local position = self.positions[which] or which
+  if not self.wanted[position] then return end
+  self.wanted[position] = nil
+  if gradient then self:accumulate(self.inputs[position], gradient) end
+end
+
+---The shape of an input, with the dtype that its gradient is computed in.
+---@param which integer|string its position or role
+---@return opcost.TensorSpec
+function Step:gradient_type(which)
+  return types.cast(self.inputs[self.positions[which] or which], types.of(self.gradient).dtype)
+end
+
+return Step

@@ -1,0 +1,73 @@
+-- The dtypes and shapes of gradients.
+local types = {}
+
+local UNKNOWN_DIM = -1
+local WIDE_FLOATS = { float16 = 16, bfloat16 = 16, tf32 = 32, float32 = 32, float64 = 64, complex64 = 64 }
+
+local known = setmetatable({}, { __mode = "k" }) -- by tensor, since each field of a tensor is a call into C
+
+---The dtype and shape of a tensor, or of the variable that a handle holds. Do not change the result.
+---@param tensor opcost.GraphTensor
+---@return opcost.TensorSpec
+function types.of(tensor)
+  if known[tensor] then return known[tensor] end
+  local dtype, shape = tensor.dtype, tensor.shape
+  local held = dtype == "resource" and tensor.holds
+  if held then dtype, shape = held[1].dtype, held[1].shape end
+  for i, dim in ipairs(shape or {}) do shape[i] = math.max(dim, UNKNOWN_DIM) end
+  known[tensor] = { dtype = dtype, shape = shape }
+  return known[tensor]
+end
+
+---@param tensor opcost.GraphTensor
+---@return integer[] # empty if its rank is unknown
+function types.dims(tensor) return types.of(tensor).shape or {} end
+
+---An unknown dim counts as 1.
+---@param dims integer[]
+---@return integer
+function types.count(dims)
+  local count = 1
+  for _, dim in ipairs(dims) do count = count * math.abs(dim) end
+  return count
+end
+
+---@param tensor opcost.GraphTensor
+---@return integer
+function types.elements(tensor) return types.count(types.dims(tensor)) end
+
+---The dtype of a tensor, with another shape.
+---@param tensor opcost.GraphTensor
+---@param shape? integer[]
+---@return opcost.TensorSpec
+function types.shaped(tensor, shape) return { dtype = types.of(tensor).dtype, shape = shape } end
+
+---The shape of a tensor, with another dtype.
+---@param tensor opcost.GraphTensor
+---@param dtype string
+---@return opcost.TensorSpec
+function types.cast(tensor, dtype) return { dtype = dtype, shape = types.of(tensor).shape } end
+
+---@param a integer[]
+---@param b integer[]
+---@return boolean
+function types.same_dims(a, b)
+  if #a ~= #b then return false end
+  for i, dim in ipairs(a) do
+    if dim ~= b[i] then return false end
+  end
+  return true
+end
+
+---@param dtype string
+---@return integer? bits nil unless a gradient can have this dtype
+function types.gradient_bits(dtype) return WIDE_FLOATS[dtype] end
+
+---@param tensor opcost.GraphTensor
+---@return boolean
+function types.is_float(tensor)
+  local dtype = types.of(tensor).dtype
+  return WIDE_FLOATS[dtype] ~= nil or dtype:find("^float") ~= nil
+end
+
+return types

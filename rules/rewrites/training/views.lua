@@ -1,0 +1,80 @@
+-- Chains of ops that PyTorch runs as views, whether or not the file's format has views.
+local types = require("rewrites.training.types")
+
+local views = {}
+
+local LONGEST_CHAIN = 8
+local MATRIX_RANK = 2
+local VIEW_KINDS = { transpose = true, slice = true, split = true, expand = true }
+local REORDERINGS = { transpose = true, reshape = true, contiguous = true }
+
+---The geometries of the transposes, slices, splits and expansions that a tensor comes from, the last one first.
+---@param tensor opcost.GraphTensor
+---@return table[]
+local function history(tensor)
+  local geometries = {}
+  for _ = 1, LONGEST_CHAIN do
+    local node = tensor.producer
+    local geometry = node and node.family == "copy" and node.geometry
+    if geometry and VIEW_KINDS[geometry.kind] then
+      table.insert(geometries, geometry)
+      tensor = node.operands.source
+    elseif node and node.family == "view" and node.viewed then
+      tensor = node.viewed
+    else
+      break
+    end
+  end
+  return geometries
+end
+
+---@param geometry table of a transpose
+---@return boolean # it puts a dim of the matrices between two of the batch, or reorders those
+local function mixes_batch(geometry)
+  for place = 1, #geometry.perm - MATRIX_RANK do
+    if geometry.perm[place] ~= place then return true end
+  end
+  return false
+end
+
+---Whether a batch of matrices is a part of a larger tensor, and not evenly spaced in it, as heads cut from a fused
+---projection are. A batched product copies such an operand.
+---@param tensor opcost.GraphTensor
+---@return boolean
+function views.is_uneven_part(tensor)
+  local dims = types.dims(tensor)
+  if #dims <= MATRIX_RANK + 1 or dims[1] == 1 then return false end
+  local is_part, is_uneven = false, false
+  for _, geometry in ipairs(history(tensor)) do
+    if geometry.kind == "slice" or geometry.kind == "split" then is_part = true end
+    if geometry.kind == "transpose" and mixes_batch(geometry) then is_uneven = true end
+  end
+  return is_part and is_uneven
+end
+
+---Whether a transpose has moved a tensor's last dim, so that its rows are not adjacent.
+---@param tensor opcost.GraphTensor
+---@return boolean
+function views.has_strided_rows(tensor)
+  for _, geometry in ipairs(history(tensor)) do
+    if geometry.kind == "transpose" then return geometry.perm[#geometry.perm] ~= #geometry.perm end
+  end
+  return false
+end
+
+---Follows a tensor through the transposes and reshapes that are its only readers.
+---@param tensor opcost.GraphTensor
+---@return opcost.GraphTensor
+function views.last_reordering(tensor)
+  for _ = 1, LONGEST_CHAIN do
+    local readers = tensor.consumers
+    if #readers ~= 1 then break end
+    local reader = readers[1]
+    local reorders = reader.family == "view" or reader.family == "copy" and REORDERINGS[reader.geometry.kind]
+    if not (reorders and reader.inputs[1] == tensor and reader:output(1)) then break end
+    tensor = reader.outputs[1]
+  end
+  return tensor
+end
+
+return views
