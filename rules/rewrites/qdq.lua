@@ -45,6 +45,7 @@ Fusion.__index = Fusion
 ---@return opcost.GraphTensor?
 function Fusion:integers_of(tensor)
   local producer = tensor.producer
+  if not producer then return nil end
   if self.moved[producer] or function_of(producer) == "dequantize" then return producer.inputs[1] end
   return nil
 end
@@ -137,7 +138,8 @@ function Fusion:fuse(node)
   end
   local by_output = quantized_outputs(node)
   if by_output or is_product then self:read_integers(node) end
-  for _, output in ipairs(by_output and node.outputs or {}) do
+  if not by_output then return end
+  for _, output in ipairs(node.outputs) do
     if by_output[output] then self:write_integers(output, by_output[output]) end
   end
 end

@@ -24,12 +24,21 @@ Autocast.__index = Autocast
 
 ---@param tensor opcost.GraphTensor
 ---@return boolean
-function Autocast:is_float(tensor) return self.lowered[tensor] or self.converted[tensor] or tensor.dtype == "float32" end
+function Autocast:is_float(tensor)
+  return self.lowered[tensor] or self.converted[tensor] or tensor.dtype == "float32"
+end
 
 ---A scalar does not widen the tensors that it meets.
 ---@param tensor opcost.GraphTensor
 ---@return boolean
 function Autocast:is_scalar(tensor) return self.scalars[tensor] or tensor.rank == 0 end
+
+---@param tensor opcost.GraphTensor
+---@return opcost.GraphTensor # what it is outside the bodies that it is passed into
+local function outermost(tensor)
+  local outer = tensor.outer
+  return outer and outermost(outer) or tensor
+end
 
 ---A weight is cast once a step. PyTorch keeps no other cast, so an activation is cast for each op that reads it.
 ---@param tensor opcost.GraphTensor
@@ -38,7 +47,7 @@ function Autocast:is_scalar(tensor) return self.scalars[tensor] or tensor.rank =
 ---@return opcost.GraphTensor
 function Autocast:cast(tensor, to_lower, reader)
   local weight = to_lower and self.weight_of(tensor)
-  while weight and weight.parameter and tensor.outer do tensor = tensor.outer end -- so not on every trip of a loop
+  if weight and weight.parameter then tensor = outermost(tensor) end -- so not on every trip of a loop
   if to_lower and self.weight_casts[tensor] then return self.weight_casts[tensor] end
   local dtype = to_lower and self.lower or "float32"
   local result = floats.add_before(self.graph, reader, { op = "Cast", inputs = { tensor }, attrs = { to = dtype } })

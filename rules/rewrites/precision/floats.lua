@@ -3,8 +3,8 @@ local floats = {}
 
 floats.BITS = { float16 = 16, bfloat16 = 16, tf32 = 32, float32 = 32, float64 = 64 }
 
----Keeps the types that a node's outputs have now, though its inputs or attributes have changed. An op with no shape rule
----would otherwise be marked as a guess.
+---Keeps the types that a node's outputs have now, though its inputs or attributes have changed. An op with no shape
+---rule would otherwise be marked as a guess.
 ---@param graph opcost.EditableGraph
 ---@param node opcost.GraphNode
 function floats.keep_outputs(graph, node)
@@ -25,6 +25,17 @@ function floats.add_before(graph, reader, spec)
   return graph:add(spec).outputs[1]
 end
 
+---@param tensor opcost.GraphTensor
+---@return string? dtype
+---@return number elements of the variable, if it is the handle of one
+local function contents_of(tensor)
+  local variable = tensor.holds and tensor.holds[1]
+  if not variable then return tensor.dtype, tensor.elements end
+  local elements = 1.0
+  for _, dim in ipairs(variable.shape or {}) do elements = elements * math.abs(dim) end
+  return variable.dtype, elements
+end
+
 ---The dtype of most of the model's weights, or of its inputs if it has none.
 ---@param graph opcost.EditableGraph
 ---@return string
@@ -33,11 +44,8 @@ function floats.working_dtype(graph)
   local tensors = graph:parameters()
   if #tensors == 0 then tensors = graph:inputs() end
   for _, tensor in ipairs(tensors) do
-    local held = tensor.holds
-    local dtype, count = tensor.dtype, tensor.elements
-    if held then dtype = held[1].dtype end
-    for _, dim in ipairs(held and held[1].shape or {}) do count = count * math.abs(dim) end
-    if floats.BITS[dtype] then
+    local dtype, count = contents_of(tensor)
+    if dtype and floats.BITS[dtype] then
       elements[dtype] = (elements[dtype] or 0.0) + count
       if elements[dtype] > elements[commonest] then commonest = dtype end
     end
