@@ -1,7 +1,7 @@
 -- PyTorch runs each of these as one op, though a model file spells it out in several. Nothing else is fused.
 local Call = require("runtimes.gpu.call")
-local Region = require("runtimes.gpu.region")
-local gelu = require("runtimes.gpu.gelu")
+local Region = require("runtimes.common.region")
+local gelu = require("runtimes.common.gelu")
 local linear = require("runtimes.gpu.linear")
 local loops = require("cuda.loops")
 local strides = require("runtimes.gpu.strides")
@@ -18,7 +18,7 @@ local LINEAR_OPS = 4 -- a product, up to two reshapes and an add
 local GROUP_NORM_OPS = 4
 local GELU_OPS = 16 -- a GELU has about five, but the arithmetic around it joins the region too
 
----@param member gpu.Member
+---@param member runtime.Member
 ---@param ctx opcost.Context
 ---@return gpu.Call
 local function call_of(member, ctx)
@@ -26,8 +26,8 @@ local function call_of(member, ctx)
 end
 
 ---The ops from a product through any reshapes to an add, and what that adds.
----@param region gpu.Region
----@return gpu.Member[]? members, opcost.Tensor? addend
+---@param region runtime.Region
+---@return runtime.Member[]? members, opcost.Tensor? addend
 local function find_add(region)
   local members = { region.start }
   local last = region.start
@@ -99,7 +99,7 @@ rules:fuse_region({
   single_result = true,
 }, group_norm)
 
----@param members gpu.Member[]
+---@param members runtime.Member[]
 ---@param ctx opcost.Context
 ---@return number operations for each element
 local function weight_of(members, ctx)
@@ -109,7 +109,7 @@ local function weight_of(members, ctx)
 end
 
 ---Runs elementwise ops in the loop of the first, which reads the data.
----@param members gpu.Member[]
+---@param members runtime.Member[]
 ---@param weight number operations of the whole loop, for each element
 ---@param ctx opcost.Context
 ---@return opcost.Work|true work, integer[] indices

@@ -1,21 +1,21 @@
 -- Walking through a region that the core has grown, to find the ops of a pattern in it.
 local roles = require("families.roles")
 
----@class gpu.Member
+---@class runtime.Member
 ---@field index integer in the region
 ---@field op opcost.Op
 ---@field kind string "family", or "family:function"
 ---@field operands opcost.Tensor[]
 ---@field result opcost.Tensor?
 
----@class gpu.Region
----@field members gpu.Member[] in the graph's order
----@field start gpu.Member the op that it was grown from
+---@class runtime.Region
+---@field members runtime.Member[] in the graph's order
+---@field start runtime.Member the op that it was grown from
 local Region = {}
 Region.__index = Region
 
 ---@param grown opcost.Region
----@return gpu.Region
+---@return runtime.Region
 function Region.new(grown)
   local members = {}
   for index, op in ipairs(grown.ops) do
@@ -30,7 +30,7 @@ function Region.new(grown)
   return setmetatable({ members = members, start = members[grown.start] }, Region)
 end
 
----@param member gpu.Member
+---@param member runtime.Member
 ---@param tensor opcost.Tensor?
 ---@return boolean
 function Region.reads(member, tensor)
@@ -41,8 +41,8 @@ function Region.reads(member, tensor)
 end
 
 ---What a member with two operands combines another member's result with.
----@param member gpu.Member
----@param previous gpu.Member
+---@param member runtime.Member
+---@param previous runtime.Member
 ---@return opcost.Tensor? # nil if both operands are that result
 function Region.other_operand(member, previous)
   for _, operand in ipairs(member.operands) do
@@ -52,9 +52,9 @@ function Region.other_operand(member, previous)
 end
 
 ---The first member that reads this one's result.
----@param member gpu.Member?
+---@param member runtime.Member?
 ---@param kind string? that it must have
----@return gpu.Member?
+---@return runtime.Member?
 function Region:after(member, kind)
   if not member then return nil end
   for index = member.index + 1, #self.members do
@@ -68,7 +68,7 @@ function Region:after(member, kind)
 end
 
 ---@param tensor opcost.Tensor
----@return gpu.Member? # nil if it is made outside
+---@return runtime.Member? # nil if it is made outside
 function Region:producer(tensor)
   for _, member in ipairs(self.members) do
     if member.result == tensor then return member end
@@ -77,7 +77,7 @@ function Region:producer(tensor)
 end
 
 ---What a fusion rule returns to say which ops it fuses.
----@param members gpu.Member[]
+---@param members runtime.Member[]
 ---@return integer[]
 function Region.indices(members)
   local indices = {}

@@ -1,6 +1,6 @@
 -- Finds a GELU that is spelt out: x times a function of erf(x), with arithmetic on scalars anywhere along the way.
 -- PyTorch's exporter writes x * (erf(x / sqrt(2)) + 1) * 0.5, and TensorFlow (0.5 * x) * erfc(-x * sqrt(0.5)).
-local Region = require("runtimes.gpu.region")
+local Region = require("runtimes.common.region")
 
 local MULTIPLY = "elementwise:multiply"
 local SCALES = { [MULTIPLY] = true, ["elementwise:divide"] = true }
@@ -10,7 +10,7 @@ local gelu = {
   ARITHMETIC = { "elementwise:add", MULTIPLY, "elementwise:divide", "elementwise:negate" },
 }
 
----@param member gpu.Member
+---@param member runtime.Member
 ---@return opcost.Tensor? # its one operand that is not a scalar, if it has no more
 local function only_data(member)
   local data
@@ -25,10 +25,10 @@ local function only_data(member)
 end
 
 ---The ops that lead from `origin` to `tensor` by arithmetic on scalars.
----@param region gpu.Region
+---@param region runtime.Region
 ---@param origin opcost.Tensor
 ---@param tensor opcost.Tensor?
----@return gpu.Member[]? # nil if there is no such path
+---@return runtime.Member[]? # nil if there is no such path
 local function path_from(region, origin, tensor)
   local path = {}
   while tensor ~= origin do
@@ -41,8 +41,8 @@ local function path_from(region, origin, tensor)
 end
 
 ---The ops from the error function to the multiplication that joins it to x, both included.
----@param region gpu.Region
----@return gpu.Member[]?
+---@param region runtime.Region
+---@return runtime.Member[]?
 local function path_to_product(region)
   local path = { region.start }
   repeat
@@ -55,10 +55,10 @@ local function path_to_product(region)
 end
 
 ---Goes back from the error function to the first tensor from which the product's other factor also comes. That is x.
----@param region gpu.Region
+---@param region runtime.Region
 ---@param factor opcost.Tensor?
----@return gpu.Member[]? argument the ops between x and the error function
----@return gpu.Member[]? side the ops between x and the factor
+---@return runtime.Member[]? argument the ops between x and the error function
+---@return runtime.Member[]? side the ops between x and the factor
 local function paths_from_x(region, factor)
   local argument = {}
   local tensor = only_data(region.start)
@@ -73,13 +73,13 @@ local function paths_from_x(region, factor)
   return nil, nil
 end
 
----@param list gpu.Member[]
----@param more gpu.Member[]
+---@param list runtime.Member[]
+---@param more runtime.Member[]
 local function append(list, more)
   table.move(more, 1, #more, #list + 1, list)
 end
 
----@param members gpu.Member[]
+---@param members runtime.Member[]
 ---@return integer
 local function count_scalings(members)
   local count = 0
@@ -89,8 +89,8 @@ local function count_scalings(members)
   return count
 end
 
----@param region gpu.Region grown from one of `gelu.CENTRES` over `gelu.ARITHMETIC`
----@return gpu.Member[]? # the GELU's ops
+---@param region runtime.Region grown from one of `gelu.CENTRES` over `gelu.ARITHMETIC`
+---@return runtime.Member[]? # the GELU's ops
 function gelu.find(region)
   local members = path_to_product(region)
   if not members then return nil end
