@@ -135,6 +135,34 @@ way_deb() {
 way_fetch() {
   build_host -DGIT_URL="$(repository)"
   same "a static CMake host" "$c_answer" "$(host/static_host)"
+  quietly cmake --install host --prefix "$scratch/bare"
+  same "what a host installs unasked" bin "$(ls bare)"
+  check_installed_host
+  check_one_file
+}
+
+# The fetched source is out of reach meanwhile, so the hosts cannot be reading its rules.
+without_source() {
+  mv host/_deps/opcost-src hidden
+  "$@"
+  mv hidden host/_deps/opcost-src
+}
+
+check_installed_host() {
+  quietly cmake host -DOPCOST_INSTALL=ON
+  quietly cmake --build host
+  quietly cmake --install host --prefix "$scratch/product"
+  same "an installed host" "$c_answer" "$(without_source product/bin/shared_host)"
+  same "an installed static host" "$c_answer" "$(without_source product/bin/static_host)"
+}
+
+check_one_file() {
+  quietly cmake host -DOPCOST_EMBED_RULES=ON -DOPCOST_STATIC_DEPENDENCIES=ON
+  quietly cmake --build host --target static_host
+  mkdir alone
+  cp host/static_host alone
+  same "a host of one file" "$c_answer" "$(without_source alone/static_host)"
+  same "what that file needs" "" "$(needs alone/static_host | grep -vE '^(lib[cm]\.so|ld-)' || true)"
 }
 
 way_rock() {
@@ -143,6 +171,7 @@ way_rock() {
   (cd clone && CMAKE_BUILD_TYPE=None quietly luarocks --lua-version 5.4 --tree "$scratch/rocks" make)
   rm -rf clone
   check_module "$scratch/rocks"
+  same "the command" "$command_answer" "$(command_job rocks/bin/opcost)"
 }
 
 # Every library that a binary loads is the C library or is in the package, with its licence.

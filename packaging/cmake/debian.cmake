@@ -5,7 +5,7 @@ set(CPACK_PACKAGE_DIRECTORY "${PROJECT_BINARY_DIR}")
 set(CPACK_VERBATIM_VARIABLES ON)
 set(CPACK_STRIP_FILES ON)
 set(CPACK_PACKAGE_CONTACT "The opcost maintainers" CACHE STRING "The package's Maintainer field")
-set(CPACK_PACKAGE_DESCRIPTION "Reads an ONNX or TensorFlow model and says what each op, and the whole graph,
+set(CPACK_PACKAGE_DESCRIPTION "Says what each op of an ONNX, PyTorch, JAX or TensorFlow model, and the whole graph,
 costs on a device. Holds the command, the C library and the Lua module.")
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SECTION devel)

@@ -17,9 +17,17 @@ add_library(opcost_engine OBJECT EXCLUDE_FROM_ALL
 target_link_libraries(opcost_engine PUBLIC opcost_lua_headers PkgConfig::OPCOST_JANSSON PkgConfig::OPCOST_PROTOBUF_C
   ${CMAKE_DL_LIBS})
 add_dependencies(opcost_engine opcost_read) # for the headers that protoc-c makes
-set(library_parts opcost_core opcost_read opcost_engine)
 
-# Where the rules are if they are not above the binary. A host's project does not install them.
+# The command and the Lua module always read the rules from their folder, so that an edit needs no rebuild.
+opcost_add_built_in(opcost_no_rules)
+set(library_parts opcost_core opcost_read opcost_engine opcost_no_rules)
+set(library_rules opcost_no_rules)
+if(OPCOST_EMBED_RULES)
+  opcost_add_built_in(opcost_all_rules ${rule_names})
+  set(library_rules opcost_all_rules)
+endif()
+
+# Where the rules are if they are not above the binary. A host's project need not install them.
 if(PROJECT_IS_TOP_LEVEL)
   set(rules_folder "${CMAKE_INSTALL_PREFIX}/share/opcost/rules")
 else()
@@ -44,20 +52,31 @@ foreach(folder IN LISTS CMAKE_C_IMPLICIT_LINK_DIRECTORIES)
   list(REMOVE_ITEM library_needs "-L${folder}")
 endforeach()
 
+set(static_needs ${library_needs})
+if(OPCOST_STATIC_DEPENDENCIES)
+  set(static_needs "")
+  foreach(name lua5.4 protobuf-c jansson yajl_s minizip z csv)
+    find_library(OPCOST_ARCHIVE_${name} lib${name}.a REQUIRED)
+    list(APPEND static_needs "${OPCOST_ARCHIVE_${name}}")
+  endforeach()
+  list(APPEND static_needs -lm -ldl)
+endif()
+
+# The linker flags follow the name.
 function(opcost_add_library target kind name)
   add_library(${target} ${kind} $<TARGET_OBJECTS:opcost_core> $<TARGET_OBJECTS:opcost_read>
-    $<TARGET_OBJECTS:opcost_engine>)
+    $<TARGET_OBJECTS:opcost_engine> $<TARGET_OBJECTS:${library_rules}>)
   add_library(opcost::${name} ALIAS ${target})
-  target_link_libraries(${target} PRIVATE ${library_needs})
+  target_link_libraries(${target} PRIVATE ${ARGN})
   target_include_directories(${target} INTERFACE "$<BUILD_INTERFACE:${PROJECT_BINARY_DIR}/include>")
   set_target_properties(${target} PROPERTIES OUTPUT_NAME opcost EXPORT_NAME ${name}
     LIBRARY_OUTPUT_DIRECTORY lib ARCHIVE_OUTPUT_DIRECTORY lib)
-  if(OPCOST_ROCK OR NOT PROJECT_IS_TOP_LEVEL)
+  if(OPCOST_ROCK OR NOT (PROJECT_IS_TOP_LEVEL OR OPCOST_INSTALL))
     set_target_properties(${target} PROPERTIES EXCLUDE_FROM_ALL ON)
   endif()
 endfunction()
 
-opcost_add_library(opcost_static STATIC static)
-opcost_add_library(opcost_shared SHARED opcost)
+opcost_add_library(opcost_static STATIC static ${static_needs})
+opcost_add_library(opcost_shared SHARED opcost ${library_needs})
 set_target_properties(opcost_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
 opcost_export_only(opcost_shared "opcost_*")

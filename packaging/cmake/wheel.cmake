@@ -1,6 +1,6 @@
 # What a wheel holds beside the Python files. The prefix is the package's own folder, laid out like any other install.
 install(TARGETS opcost_python DESTINATION lib)
-install(DIRECTORY rules DESTINATION share/opcost)
+opcost_install_rules()
 install(FILES packaging/copyright DESTINATION licences)
 
 # The Lua module, with which busted runs the specs that `opcost new` writes.

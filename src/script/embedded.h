@@ -13,6 +13,9 @@ typedef struct oc_embedded {
 } oc_embedded;
 extern const oc_embedded oc_runtime_files[];
 
+/* NULL if the list has no such file. */
+const oc_embedded *oc_find_embedded(const oc_embedded *files, const char *name);
+
 /* Pushes the module's chunk, or returns false if the list has no such module. */
 bool oc_load_embedded(lua_State *L, const oc_embedded *files, const char *name);
 

@@ -6,6 +6,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
+#include "script/built_in.h"
 #include "script/fields.h"
 
 enum { LARGEST_FILE_MIB = 16 };
@@ -42,6 +43,11 @@ static int missing_or_failed(lua_State *L, const char *path, int error) {
 /* read_file(path) -> text, or nil if there is no such file */
 static int read_file(lua_State *L) {
   const char *path = luaL_checkstring(L, 1);
+  const char *built_in = oc_within_built_in(path);
+  if (built_in) {
+    oc_push_built_in_file(L, built_in);
+    return 1;
+  }
   void **file = oc_defer(&oc_script_of(L)->scratch, close_file);
   *file = fopen(path, "rbe");
   if (!*file) return missing_or_failed(L, path, errno);
@@ -53,16 +59,24 @@ static int read_file(lua_State *L) {
 
 /* same_file(a, b): whether two paths lead to one file */
 static int same_file(lua_State *L) {
+  const char *first = luaL_checkstring(L, 1);
+  const char *second = luaL_checkstring(L, 2);
   struct stat a;
   struct stat b;
-  bool both_exist = stat(luaL_checkstring(L, 1), &a) == 0 && stat(luaL_checkstring(L, 2), &b) == 0;
-  lua_pushboolean(L, both_exist && a.st_dev == b.st_dev && a.st_ino == b.st_ino);
+  bool both_exist = stat(first, &a) == 0 && stat(second, &b) == 0;
+  bool is_one_file = both_exist && a.st_dev == b.st_dev && a.st_ino == b.st_ino;
+  lua_pushboolean(L, is_one_file || strcmp(first, second) == 0);
   return 1;
 }
 
 /* list_folder(path) -> names, without the hidden ones */
 static int list_folder(lua_State *L) {
   const char *path = luaL_checkstring(L, 1);
+  const char *built_in = oc_within_built_in(path);
+  if (built_in) {
+    oc_push_built_in_names(L, built_in);
+    return 1;
+  }
   void **folder = oc_defer(&oc_script_of(L)->scratch, close_folder);
   lua_newtable(L);
   *folder = opendir(path);

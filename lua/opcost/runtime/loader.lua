@@ -1,4 +1,5 @@
 -- Finds and compiles rule and device files.
+local compile = require("opcost.runtime.compile")
 local native = require("opcost.runtime.native")
 
 ---@class opcost.runtime.File
@@ -15,8 +16,6 @@ local native = require("opcost.runtime.native")
 ---@field compiled table<string, { text: string, chunk: function }> by label
 local Loader = {}
 Loader.__index = Loader
-
-local BYTE_ORDER_MARK = "\239\187\191"
 
 -- Where each kind of file is looked for, within a folder of the search path, and the command that lists them.
 local KINDS = {
@@ -109,17 +108,13 @@ function Loader:find(what, name, from)
   return file or native.fail("file", ("%sunknown %s '%s'%s"):format(place, what, name, self:hint(what, name, from)))
 end
 
+---Only a shipped file has a chunk from the build, in a folder beside the shipped rules.
 ---@param file opcost.runtime.File
 ---@return function
-local function compile(file)
-  local text = file.text
-  if text:sub(1, #BYTE_ORDER_MARK) == BYTE_ORDER_MARK then text = text:sub(#BYTE_ORDER_MARK + 1) end
-  if text:find("^[\254\255][\254\255]") then error(file.label .. ": it is UTF-16; save it as UTF-8", 0) end
-  if text:find("^\27") then error(file.label .. ": it is a compiled chunk; only Lua source is loaded", 0) end
-  if text:find("\0", 1, true) then error(file.label .. ": it is a binary file, not Lua source", 0) end
-  local chunk, problem = load("local _ENV, require = ...; " .. text, "@" .. file.label, "t", {})
-  if not chunk then error(problem, 0) end
-  return chunk
+local function chunk_of(file)
+  local stored_folder = file.shipped and file.root:gsub("rules$", "compiled")
+  local stored = stored_folder and native.read_file(("%s/%sc"):format(stored_folder, file.label))
+  return stored and compile.from_stored(stored, file.text) or compile.source(file.text, file.label)
 end
 
 ---Runs a file. It may run many times, but it is compiled only once.
@@ -130,7 +125,7 @@ end
 function Loader:execute(file, globals, require_module)
   local compiled = self.compiled[file.label]
   if not compiled or compiled.text ~= file.text then
-    compiled = { text = file.text, chunk = compile(file) }
+    compiled = { text = file.text, chunk = chunk_of(file) }
     self.compiled[file.label] = compiled
   end
   return native.within(file.label, compiled.chunk, globals, require_module)

@@ -1,0 +1,35 @@
+-- Turns the text of a rule or device file into a function. The build uses it too, to compile the shipped files.
+local compile = {}
+
+local BYTE_ORDER_MARK = "\239\187\191"
+local CHUNK_SIGNATURE = "\27Lua"
+
+---@param text string
+---@param label string
+---@return function # it takes the file's globals and its `require`
+function compile.source(text, label)
+  if text:sub(1, #BYTE_ORDER_MARK) == BYTE_ORDER_MARK then text = text:sub(#BYTE_ORDER_MARK + 1) end
+  if text:find("^[\254\255][\254\255]") then error(label .. ": it is UTF-16; save it as UTF-8", 0) end
+  if text:find("^\27") then error(label .. ": it is a compiled chunk; only Lua source is loaded", 0) end
+  if text:find("\0", 1, true) then error(label .. ": it is a binary file, not Lua source", 0) end
+  local chunk, problem = load("local _ENV, require = ...; " .. text, "@" .. label, "t", {})
+  if not chunk then error(problem, 0) end
+  return chunk
+end
+
+---What the build keeps of a shipped file: its text, and then its chunk.
+---@param text string
+---@param label string
+---@return string
+function compile.to_stored(text, label) return text .. string.dump(compile.source(text, label)) end
+
+---@param stored string
+---@param text string the file as it is now
+---@return function? # nil if the file has been edited since the build, or this Lua cannot load the chunk
+function compile.from_stored(stored, text)
+  local chunk = stored:sub(#text + 1)
+  if stored:sub(1, #text) ~= text or chunk:sub(1, #CHUNK_SIGNATURE) ~= CHUNK_SIGNATURE then return nil end
+  return (load(chunk, nil, "b", {}))
+end
+
+return compile
