@@ -342,7 +342,9 @@ typedef struct opcost_totals {
   /* Of a training step: the parts of `time_ns`, and what it holds beside the weights. */
   int64_t forward_ns, backward_ns, update_ns;
   int64_t saved_bytes, gradient_bytes, optimizer_bytes;
-  double mfu; /* the model FLOPs utilisation, from 0 to 1 */
+  double mfu;            /* the model FLOPs utilisation, from 0 to 1 */
+  int64_t devices;       /* that the model is spread over */
+  int64_t overlapped_ns; /* by which `time_ns` is less than the sum of the nodes' times */
 } opcost_totals;
 
 /* A text that does not apply is NULL. */
@@ -360,6 +362,7 @@ typedef struct opcost_node {
   int64_t params, param_bytes;
   const char *phase;  /* as a rewrite set it, such as "backward" */
   const char *origin; /* the name of the node that a rewrite derived it from */
+  const char *stream; /* the queue that a rewrite put it in, which runs beside the others */
 } opcost_node;
 
 /* An input's dim that counted as 1. */

@@ -139,7 +139,7 @@ describe("a rewrite", function()
       assert.is_nil(view.inputs[1].sole_consumer)
       assert.is_nil(sum.outputs[1].sole_consumer)
       assert.equal(view.inputs[1], view.viewed)
-      assert.same({ precision = false, training = true, parallelism = false }, ctx.stages)
+      assert.same({ precision = false, partitioning = false, training = true, parallelism = false }, ctx.stages)
     end
     assert.same({ "(function)" }, roofline:rewrite({ stage = "training", run = run }, graph).rewrites)
   end)

@@ -104,6 +104,8 @@ static void put_extra(const owner *by, const oc_node_extra *extra) {
   oc_put_text(e->document, "phase", extra->phase);
   oc_put_text(e->document, "origin", extra->origin);
   put_true(e, "declared_wins", extra->declared_wins);
+  put_true(e, "settled", extra->settled);
+  oc_put_text(e->document, "stream", extra->stream);
   if (!extra->declared_for) return;
   oc_open_list(e->document, "declared_for");
   for (uint32_t i = 0; i < by->node->input_count; i++)

@@ -37,6 +37,8 @@ static const opcost_field totals_fields[] = {
     INTEGER(opcost_totals, gradient_bytes),
     INTEGER(opcost_totals, optimizer_bytes),
     REAL(opcost_totals, mfu),
+    INTEGER(opcost_totals, devices),
+    INTEGER(opcost_totals, overlapped_ns),
     {.name = NULL},
 };
 
@@ -73,6 +75,7 @@ static const opcost_field node_fields[] = {
     INTEGER(opcost_node, param_bytes),
     TEXT(opcost_node, phase),
     TEXT(opcost_node, origin),
+    TEXT(opcost_node, stream),
     {.name = NULL},
 };
 

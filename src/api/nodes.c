@@ -46,6 +46,7 @@ void oc_view_step(opcost_node *out, oc_arena *arena, const oc_estimate *estimate
                        .inaccurate = reason != NULL,
                        .unknown_shapes = work->unknown_shapes,
                        .measured = line->measured,
+                       .stream = oc_node_stream(step->node),
                        .scope = step->scope,
                        .device = step->node->device,
                        .phase = oc_node_phase(step->node)};

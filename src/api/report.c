@@ -114,6 +114,7 @@ static void estimate_model(void *argument) {
                     .record_devices = record_devices(report)};
   oc_copy_works(&report->estimate, &analysis->costing);
   oc_estimate_run(&report->estimate, measurements_for(report, settings));
+  report->estimate.totals.devices = analysis->rewritten.log.devices;
   report->listed = list_nodes(report);
   report->not_calibrated = oc_is_not_calibrated(engine);
   copy_names(report);

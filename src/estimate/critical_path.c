@@ -5,19 +5,11 @@ typedef struct chain {
   uint32_t previous, length;
 } chain;
 
-static uint32_t maker(const oc_plan *plan, uint32_t value) {
-  while (plan->values.items[value].producer == OC_NONE &&
-         plan->values.items[value].same_as != OC_NONE)
-    value = plan->values.items[value].same_as;
-  return plan->values.items[value].producer;
-}
-
 static chain longest_before(const oc_estimate *estimate, const chain *chains, uint32_t index) {
   const oc_step *step = &estimate->plan->steps.items[index];
-  const uint32_t *links = oc_step_links(estimate->plan, step);
   chain best = {0, OC_NONE, 0};
-  for (size_t i = 0; i < step->use_count + step->control_count; i++) {
-    uint32_t from = i < step->use_count ? maker(estimate->plan, links[i]) : links[i];
+  for (uint32_t i = 0; i < step->use_count + step->control_count; i++) {
+    uint32_t from = oc_linked_step(estimate->plan, step, i);
     if (from >= index || estimate->lines[from].dropped) continue;
     if (best.previous == OC_NONE || chains[from].price > best.price)
       best = (chain){chains[from].price, from, chains[from].length};

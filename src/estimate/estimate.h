@@ -14,6 +14,7 @@ typedef struct oc_line {
   oc_timing timing;
   oc_traffic traffic;
   int64_t cost, runs, start_ns, live_bytes;
+  int64_t hidden_ns;           /* of all its runs: the part during which earlier steps still run */
   int64_t params, param_bytes; /* that belong to it, however often it runs */
   const oc_group *fused;       /* the steps that its kernel does, itself among them; or NULL */
   uint32_t fused_into;         /* the step that has its time, or OC_NONE */

@@ -20,7 +20,7 @@ static phase phase_of(const oc_plan *plan, uint32_t step) {
 
 /* The parts are within the total time, so they cannot overflow. */
 static void add_time(opcost_totals *totals, const oc_line *line, phase when) {
-  int64_t time = line->timing.time_ns * line->runs;
+  int64_t time = line->timing.time_ns * line->runs - line->hidden_ns;
   if (when == FORWARD)
     totals->forward_ns += time;
   else if (when == UPDATE)

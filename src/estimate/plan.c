@@ -83,6 +83,15 @@ void oc_plan_settle_runs(oc_plan *plan) {
   }
 }
 
+uint32_t oc_linked_step(const oc_plan *plan, const oc_step *step, uint32_t link) {
+  uint32_t target = oc_step_links(plan, step)[link];
+  if (link >= step->use_count) return target;
+  const oc_value *value = &plan->values.items[target];
+  while (value->producer == OC_NONE && value->same_as != OC_NONE)
+    value = &plan->values.items[value->same_as];
+  return value->producer;
+}
+
 const char *oc_step_name(oc_arena *arena, const oc_step *step) {
   if (!*step->frame->prefix) return step->node->name;
   return oc_format(arena, "%s%s", step->frame->prefix, step->node->name);

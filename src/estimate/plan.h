@@ -90,6 +90,9 @@ const uint32_t *oc_plan_name_ranks(oc_plan *plan);  /* each step's place in byte
 /* Turns each step's own `runs` and `guess` into those that hold with its frames around it. */
 void oc_plan_settle_runs(oc_plan *plan);
 
+/* The step that one of a step's links makes it wait for, or OC_NONE. */
+uint32_t oc_linked_step(const oc_plan *plan, const oc_step *step, uint32_t link);
+
 /* Names as a report gives them. They are put together in `arena` where need be. */
 const char *oc_step_name(oc_arena *arena, const oc_step *step);
 const char *oc_value_name(oc_arena *arena, const oc_plan *plan, uint32_t value);

@@ -2,6 +2,7 @@
 
 #include "base/checked.h"
 #include "estimate/lifetimes.h"
+#include "estimate/streams.h"
 
 typedef struct held {
   int64_t all, inputs;
@@ -45,4 +46,5 @@ void oc_schedule_in_order(oc_estimate *estimate) {
     oc_note_live(estimate, tick, line->live_bytes, live.inputs);
   }
   oc_arena_free(scratch);
+  oc_overlap_streams(estimate);
 }

@@ -36,7 +36,7 @@ void oc_add_totals(oc_estimate *estimate) {
     oc_accumulate(guard, &totals->inaccurate_ns, line->timing.time_ns, line->runs,
                   "the total time");
   }
-  totals->time_ns = sum.time_ns;
+  totals->time_ns = sum.time_ns - totals->overlapped_ns;
   totals->compute_ns = sum.compute_ns;
   totals->memory_ns = sum.memory_ns;
   totals->intermediate_ns = sum.intermediate_ns;

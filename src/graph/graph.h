@@ -58,6 +58,8 @@ typedef struct oc_node_extra {
   const oc_tensor *const *declared_for;
   bool declared_wins; /* its declared outputs beat its shape rule's */
   bool dtypes_win;    /* their dtypes do, at least */
+  bool settled;       /* its shape rule is not even asked */
+  const char *stream; /* NULL, or the queue that it runs in beside the others */
 } oc_node_extra;
 
 typedef struct oc_node {
@@ -158,11 +160,16 @@ void oc_mark_loop_node(oc_node *node);
 static inline bool oc_extra_is_blank(const oc_node_extra *extra) {
   if (extra->callee || extra->port_names || extra->keyed) return false;
   if (extra->declared_for || extra->declared_wins || extra->dtypes_win) return false;
-  return !extra->changed_at && !extra->guess && !extra->phase && !extra->origin;
+  if (extra->phase || extra->origin || extra->stream) return false;
+  return !extra->changed_at && !extra->guess;
 }
 
 static inline const char *oc_node_phase(const oc_node *node) {
   return node->extra ? node->extra->phase : NULL;
+}
+
+static inline const char *oc_node_stream(const oc_node *node) {
+  return node->extra ? node->extra->stream : NULL;
 }
 
 /* NULL, or the name of the output that an input means. */

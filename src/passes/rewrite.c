@@ -93,8 +93,9 @@ static void run_all(void *argument) {
 }
 
 oc_rewritten oc_rewrite(oc_arena *arena, oc_script *script, const oc_bindings *bindings) {
-  pipeline p = {
-      .arena = arena, .script = script, .result = {.bindings = bindings, .log = {.arena = arena}}};
+  pipeline p = {.arena = arena,
+                .script = script,
+                .result = {.bindings = bindings, .log = {.arena = arena, .devices = 1}}};
   if (bindings->program->records) return p.result;
   p.count = oc_queue_rewrites(script, bindings->rewrites, bindings->program);
   if (p.count) oc_with_family_rules(script, run_all, &p);

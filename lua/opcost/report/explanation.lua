@@ -1,4 +1,5 @@
 -- One node for a person at a terminal: its tensors, its rules' work, its kernels, and the arithmetic of its time.
+local Figures = require("opcost.report.figures")
 local Page = require("opcost.report.page")
 local arithmetic = require("opcost.report.arithmetic")
 local notes = require("opcost.report.notes")
@@ -143,7 +144,7 @@ local function say_share(page, node, summary)
   local verb = node.measured and "Measured at" or "It costs"
   local figure = units.marked(units.FIELDS[measure].unit(node[measure]), node.inaccurate)
   local runs = node.runs == 1 and "" or " and runs " .. units.plural(node.runs, "time")
-  local share = units.share(node[measure] * node.runs, summary.totals[measure])
+  local share = units.share(node[measure] * node.runs, Figures.spent_in(summary))
   page:gap()
   page:say(("%s %s%s: %s of the total."):format(verb, figure, runs, share))
   if node.inaccurate then page:say(("~ marks a guess: %s."):format(node.reason), "yellow") end

@@ -7,6 +7,7 @@ local units = require("opcost.report.units")
 ---@field totals table
 ---@field count integer
 ---@field measure "time_ns"|"cost" the field that says how expensive a node is
+---@field spent integer that field's sum over all the nodes, which is more than the total where streams overlap
 ---@field unit fun(figure: number): string prints that field
 ---@field column table<string, any[]> by field of a node, or by a key of DERIVED
 ---@field private repeating? boolean
@@ -30,6 +31,14 @@ function DERIVED.traffic_bytes(figures)
   return traffic
 end
 
+---@param summary table
+---@return integer # the sum of the nodes' times or costs
+function Figures.spent_in(summary)
+  local totals = summary.totals
+  if summary.unitless then return totals.cost end
+  return totals.time_ns + (totals.overlapped_ns or 0) -- a saved report may be older than streams
+end
+
 ---@param report opcost.Report or anything with its `summary`, `count` and `column`
 ---@return opcost.Figures
 function Figures.of(report)
@@ -40,6 +49,7 @@ function Figures.of(report)
     totals = summary.totals,
     count = report:count(),
     measure = summary.unitless and "cost" or "time_ns",
+    spent = Figures.spent_in(summary),
     unit = summary.unitless and units.exact or units.time,
   }, Figures)
   local function load_column(columns, field)

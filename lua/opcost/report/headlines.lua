@@ -7,21 +7,21 @@ local units = require("opcost.report.units")
 ---@field figure string
 ---@field detail string
 
----@param totals opcost.Totals
+---@param spent integer the sum of the nodes' times
 ---@param groups opcost.Group[] of every node, with their bounds
 ---@return string
-local function bound_words(totals, groups)
+local function bound_words(spent, groups)
   local parts = Figures.bounds_of(groups)
-  if #parts == 0 or totals.time_ns <= 0 then return "" end
+  if #parts == 0 or spent <= 0 then return "" end
   local shares = {}
   for _, part in ipairs(parts) do
-    local percent = math.floor(100 * (part.spent / totals.time_ns) + 0.5)
+    local percent = math.floor(100 * (part.spent / spent) + 0.5)
     if percent > 0 then table.insert(shares, ("%s %d%%"):format(part.bound, percent)) end
   end
   local largest = parts[1]
   local verdict = largest.bound == "measured" and "measured" or largest.bound .. "-bound"
   if #shares == 1 then return verdict end
-  local is_most = largest.spent > totals.time_ns // 2
+  local is_most = largest.spent > spent // 2
   verdict = is_most and "mostly " .. verdict or "no one bound"
   return ("%s: %s"):format(verdict, table.concat(shares, ", "))
 end
@@ -76,7 +76,7 @@ return function(figures, groups, view)
     add("Cost", units.exact(totals.cost), "unitless")
     return lines
   end
-  add("Time", units.time(totals.time_ns), bound_words(totals, groups))
+  add("Time", units.time(totals.time_ns), bound_words(figures.spent, groups))
   add("FLOPs", units.count(totals.ops), flops_words(totals))
   add("Traffic", traffic_words(totals))
   if view.model:info().records then return lines end

@@ -56,7 +56,7 @@ end
 ---@param has_classes boolean
 ---@return (opcost.Column|false)[]
 local function columns_of(figures, has_classes)
-  local timed, total = not figures.summary.unitless, figures.totals[figures.measure]
+  local timed, total = not figures.summary.unitless, figures.spent
   return {
     { title = "Module", text = true, cell = function(row) return row.guide .. module_tree.label(row.module) end },
     has_classes and { title = "Class", text = true, cell = function(row) return row.module.class or "" end },

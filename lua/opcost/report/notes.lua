@@ -1,4 +1,5 @@
 -- What a reader must know to trust a report: which figures are guesses, which are measured, and what to do about it.
+local device_notes = require("opcost.report.devices")
 local op_types = require("opcost.report.op_types")
 local opcost = require("opcost")
 local selection = require("opcost.report.selection")
@@ -55,7 +56,7 @@ local function marked_note(figures)
     words[i] = ("%s (%s)"):format(reason.name, units.exact(reason.nodes))
   end
   if #reasons > MOST_REASONS then words[#words + 1] = "and others" end
-  local share = units.share(figures:spent_by(marked), figures.totals[figures.measure])
+  local share = units.share(figures:spent_by(marked), figures.spent)
   if share == "-" then share = "none" end
   local nodes = units.plural(#marked, "node")
   local note = ("~ marks a guess: %s of the total, in %s. Why: %s."):format(share, nodes, table.concat(words, "; "))
@@ -141,6 +142,8 @@ function notes.of(figures, view)
       :format(summary.device)
   end
   all[#all + 1] = measured_note(summary)
+  all[#all + 1] = device_notes.overlap(figures)
+  all[#all + 1] = device_notes.unplaced(figures, view.model)
   for _, gap in ipairs(notes.gaps(figures, view)) do all[#all + 1] = gap end
   all[#all + 1] = marked_note(figures)
   return all

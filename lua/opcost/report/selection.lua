@@ -13,7 +13,7 @@ local selection = {}
 ---@field sort? string one of SORTS
 ---@field top? integer
 
-selection.GROUPS = { "op", "scope", "class", "function", "family", "rule", "device", "phase" }
+selection.GROUPS = { "op", "scope", "class", "function", "family", "rule", "device", "phase", "stream" }
 selection.SORTS = { "time", "flops", "ops", "macs", "traffic", "output", "name", "schedule" }
 
 local SORT_FIELDS = {

@@ -14,7 +14,7 @@ local SORTS_BY_FLOPS = { flops = true, ops = true, macs = true }
 local SORTS_BY_BYTES = { traffic = true, output = true }
 local GROUP_TITLES = {
   op = "Op type", class = "Class", ["function"] = "Function", family = "Family", rule = "Rule", device = "Device",
-  phase = "Phase",
+  phase = "Phase", stream = "Stream",
 }
 
 ---@param part number
@@ -213,7 +213,7 @@ return function(out, report, view)
   local timed = not figures.summary.unitless
   local sheet = setmetatable({
     page = Page.new(out), report = report, figures = figures, view = view,
-    timed = timed, detailed = timed and view.verbose or false, total = figures.totals[figures.measure],
+    timed = timed, detailed = timed and view.verbose or false, total = figures.spent,
   }, Sheet)
   local indices, narrowed = selection.nodes(report, figures, choice), selection.narrows(choice)
   local by_module = choice.group == "scope"

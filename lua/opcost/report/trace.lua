@@ -1,4 +1,4 @@
--- Chrome's trace event format, for Perfetto: the nodes end to end in schedule order, and a counter of memory.
+-- Chrome's trace event format, for Perfetto: a row of nodes for each stream, and a counter of memory.
 local Figures = require("opcost.report.figures")
 local json = require("opcost.json")
 local notes = require("opcost.report.notes")
@@ -19,15 +19,36 @@ local function microseconds(ns)
 end
 
 ---@param node opcost.Node
+---@param row integer
 ---@param start integer
 ---@param length integer
 ---@return string
-local function slice(node, start, length)
+local function slice(node, row, start, length)
   local args = { inputs = terse.format_list(node.inputs), outputs = terse.format_list(node.outputs) }
   for _, field in ipairs(ARGUMENTS) do args[field] = node[field] end
-  return (',\n{"ph":"X","pid":1,"tid":1,"ts":%s,"dur":%s,"name":%s,"cat":%s,"args":%s}'):format(
-    microseconds(start), microseconds(length),
+  return (',\n{"ph":"X","pid":1,"tid":%d,"ts":%s,"dur":%s,"name":%s,"cat":%s,"args":%s}'):format(
+    row, microseconds(start), microseconds(length),
     json.encode(units.marked(node.name, node.inaccurate)), json.encode(node.op), json.encode(args))
+end
+
+---Names a row for each stream, in the order of their first nodes.
+---@param out { write: fun(...: string) }
+---@param figures opcost.Figures
+---@return integer[]? # the row of each node; nil if no node names a stream
+local function write_rows(out, figures)
+  local streams = figures.column.stream
+  if next(streams) == nil then return nil end
+  local rows, by_name, count = {}, {}, 0
+  for i = 1, figures.count do
+    local name = streams[i] or "compute"
+    if not by_name[name] then
+      count = count + 1
+      by_name[name] = count
+      out.write(",\n", json.encode { ph = "M", pid = 1, tid = count, name = "thread_name", args = { name = name } })
+    end
+    rows[i] = by_name[name]
+  end
+  return rows
 end
 
 ---@type opcost.Format
@@ -37,10 +58,12 @@ return function(out, report, view)
   local title = { ph = "M", pid = 1, name = "process_name", args = { name = notes.title(figures.summary) } }
   out.write('{"displayTimeUnit":"ns","traceEvents":[\n', json.encode(title))
 
+  local rows = write_rows(out, figures)
   local now, spent, live = 0, figures.column.spent, figures.column.live_bytes
   for i = 1, figures.count do
     local length = math.max(spent[i], 0)
-    if chosen[i] then out.write(slice(report:node(i), now, length)) end
+    if rows and not figures.summary.unitless then now = figures.column.start_ns[i] end
+    if chosen[i] then out.write(slice(report:node(i), rows and rows[i] or 1, now, length)) end
     if live[i] ~= live[i - 1] then
       out.write((',\n{"ph":"C","pid":1,"ts":%s,"name":"live","args":{"bytes":%d}}'):format(microseconds(now), live[i]))
     end

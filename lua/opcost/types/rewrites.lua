@@ -3,16 +3,24 @@
 
 ---@class opcost.RewriteContext
 ---@field device opcost.Device read-only
----@field stages table<"precision"|"training"|"parallelism", boolean> whether a rewrite of each runs on the model
+---@field stages table<opcost.Stage, boolean> whether a rewrite of each runs on the model
 
 ---@alias opcost.RewriteFunction fun(graph: opcost.EditableGraph, params: table, ctx: opcost.RewriteContext)
 
----@class opcost.Rewrite
+---@alias opcost.Stage "precision"|"partitioning"|"training"|"parallelism"
+
+---@class opcost.RewritePart
 ---@field run opcost.RewriteFunction
+---@field name? string in a report
+---@field stage? opcost.Stage
+
+---@class opcost.Rewrite
+---@field run? opcost.RewriteFunction
+---@field parts? fun(params: table): opcost.RewritePart[] in place of `run`, for a rewrite that works at several stages
 ---@field description? string
 ---@field params? table<string, any> each parameter's default, which also gives its type
 ---@field choices? table<string, any[]> by parameter: the only values that it takes
----@field stage? "precision"|"training"|"parallelism" one with none runs after those
+---@field stage? opcost.Stage one with none runs after those
 
 ---A name, a path, the rewrite itself, or a text with a name.
 ---@alias opcost.RewriteSource string|opcost.Rewrite|opcost.RewriteFunction|{ name: string, source: string }
@@ -50,6 +58,7 @@
 ---@field phase? string
 ---@field origin? opcost.GraphNode the node that a rewrite derived it from
 ---@field runs? integer how often it runs; nil for a node that this rewrite added
+---@field stream? string
 ---@field attrs table a copy, without the op's defaults
 ---@field inputs opcost.GraphTensor[]
 ---@field outputs opcost.GraphTensor[]
@@ -79,6 +88,7 @@ function GraphNode:output(position) end
 ---@field phase? string|false the part of a step that it is in, such as "backward"
 ---@field origin? opcost.GraphNode the node that it is derived from
 ---@field inaccurate? string|false why its figures are a guess
+---@field stream? string|false the queue that it runs in, beside the others
 
 ---@class opcost.NodeChanges: opcost.NodeLabels
 ---@field attrs? table those that are not named stay
@@ -169,6 +179,15 @@ function Graph:set(target, changes) end
 ---Infers the node's outputs again, from the inputs that it has now.
 ---@param node opcost.GraphNode
 function Graph:infer(node) end
+
+---Gives a tensor, or what a variable holds, other dims. The nodes that make and read it keep the outputs that they
+---have: their shape rules are not asked again, so an attribute that states the old size does no harm.
+---@param tensor opcost.GraphTensor
+---@param shape integer[] of its own rank
+function Graph:resize(tensor, shape) end
+
+---@param count integer how many devices the model is now spread over
+function Graph:set_devices(count) end
 
 ---@param text string a sentence for the report; each is shown once
 function Graph:note(text) end

@@ -133,6 +133,7 @@ static const oc_shaping *with_assumed_trips(const oc_inference *inference,
 
 static bool uses_rule(const oc_inference *inference, const oc_node *node) {
   const oc_context *context = inference->context;
+  if (node->extra && node->extra->settled) return false;
   bool has_rule = oc_rules_for(context, node->type)->has_shape || callee_of(node);
   bool as_declared = inference->bindings->program->typed && context->policy.each_function;
   /* The file's types were written without the variable's shape, so only inference can use it. */

@@ -9,10 +9,10 @@
 #include "script/keys.h"
 
 static const char *const NODE_KEYS[] = {
-    "op",         "name",          "inputs",       "outputs", "attrs",       "domain",
-    "dialect",    "opset",         "scope",        "device",  "after",       "calls",
-    "numbered",   "feed",          "op_key",       "joins",   "closes_loop", "kept",
-    "inaccurate", "declared_wins", "declared_for", "phase",   "origin"};
+    "op",     "name",   "inputs",      "outputs", "attrs",      "domain",        "dialect",
+    "opset",  "scope",  "device",      "after",   "calls",      "numbered",      "feed",
+    "op_key", "joins",  "closes_loop", "kept",    "inaccurate", "declared_wins", "declared_for",
+    "phase",  "origin", "settled",     "stream"};
 
 opcost_dialect oc_dialect_field(const oc_table_reader *reader) {
   opcost_dialect dialect = reader->dialect;
@@ -190,6 +190,8 @@ static void read_extra(linking *l) {
   extra->phase = label_field(reader, "phase", NULL);
   extra->origin = label_field(reader, "origin", NULL);
   extra->declared_wins = oc_flag_field(reader, "declared_wins");
+  extra->settled = oc_flag_field(reader, "settled");
+  extra->stream = label_field(reader, "stream", NULL);
   extra->declared_for = read_declared_for(l);
   if (!oc_extra_is_blank(extra))
     node_of(l)->extra = oc_copy(&reader->program->arena, extra, 1, sizeof *extra);

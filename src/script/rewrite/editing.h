@@ -14,6 +14,7 @@ typedef struct oc_editing {
 
   const char *name; /* of the rewrite's file */
   bool changed;
+  int64_t *devices;     /* that the model is spread over, which the rewrite may set */
   size_t bytes_charged; /* of the draft's memory, against the script's limit */
 } oc_editing;
 

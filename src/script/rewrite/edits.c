@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "graph/named_nodes.h"
+#include "graph/resize.h"
 #include "script/description.h"
 #include "script/graph_table.h"
 #include "script/rewrite/editing.h"
@@ -213,6 +214,7 @@ static void read_labels(oc_node *node, oc_node_extra *extra, const oc_editing *e
   node->scope = text_field(editing, SPEC, "scope", like->node.scope);
   node->device = text_field(editing, SPEC, "device", like->node.device);
   extra->phase = text_field(editing, SPEC, "phase", like->extra.phase);
+  extra->stream = text_field(editing, SPEC, "stream", like->extra.stream);
   extra->origin = text_field(editing, SPEC, "origin", at->replaced ? like->extra.origin : NULL);
   extra->guess = text_field(editing, SPEC, "inaccurate", NULL);
 }
@@ -229,6 +231,8 @@ static int add(lua_State *L) {
   bool copies = !lua_isnoneornil(L, ORIGINAL);
   oc_node node = (copies ? copy_node : read_node)(editing, &at, input_count);
   oc_node_extra extra = {.declared_wins = node.declared != NULL};
+  if (copies)
+    extra.settled = oc_draft_node_at(draft, oc_check_draft_node(L, draft, ORIGINAL))->extra.settled;
   read_labels(&node, &extra, editing, &at);
   node.extra = &extra;
 
@@ -368,6 +372,7 @@ static int set_node(lua_State *L) {
   uint32_t index = check_present_node(editing, 1);
   oc_draft_node *it = oc_draft_node_at(editing->draft, index);
   const oc_attr *attrs = merge_attrs(editing->draft, it->node.attrs, attrs_field(editing, 2));
+  editing->changed |= change_text(&it->extra.stream, editing, "stream");
   editing->changed |= change_text(&it->node.scope, editing, "scope");
   editing->changed |= change_text(&it->node.device, editing, "device");
   editing->changed |= change_text(&it->extra.guess, editing, "inaccurate");
@@ -375,7 +380,8 @@ static int set_node(lua_State *L) {
   editing->changed |= change_text(&it->extra.origin, editing, "origin");
   if (attrs == it->node.attrs) return 0;
   it->node.attrs = attrs;
-  if (it->node.role == OC_OP) it->node.declared = NULL; /* it held for the old attributes */
+  bool follows_attrs = it->node.role == OC_OP && !it->extra.settled;
+  if (follows_attrs) it->node.declared = NULL; /* it held for the old attributes */
   note_change(editing, index);
   return 0;
 }
@@ -420,6 +426,33 @@ static int set_dtype(lua_State *L) {
   return 0;
 }
 
+/* resize(tensor, dims) */
+static int resize(lua_State *L) {
+  oc_editing *editing = oc_editing_of(L);
+  oc_draft *draft = editing->draft;
+  uint32_t tensor = check_settable_tensor(editing);
+  const oc_tensor *type = oc_resized_part(draft->tensors.items[tensor].type);
+  if ((lua_Integer)lua_rawlen(L, 2) != type->rank)
+    return luaL_error(L, "graph:resize: a shape of the tensor's own rank expected");
+  int64_t dims[OC_MAX_RANK];
+  for (int i = 0; i < type->rank; i++) {
+    int is_integer = 0;
+    lua_rawgeti(L, 2, i + 1);
+    dims[i] = lua_tointegerx(L, -1, &is_integer);
+    if (!is_integer) return luaL_error(L, "graph:resize: dim %d is no whole number", i + 1);
+    lua_pop(L, 1);
+  }
+  oc_draft_resize(draft, tensor, dims);
+  note_change(editing, draft->tensors.items[tensor].node);
+  return 0;
+}
+
+/* set_devices(count) */
+static int set_devices(lua_State *L) {
+  *oc_editing_of(L)->devices = luaL_checkinteger(L, 1);
+  return 0;
+}
+
 /* infer(node) */
 static int infer(lua_State *L) {
   oc_editing *editing = oc_editing_of(L);
@@ -437,6 +470,8 @@ void oc_add_draft_edits(lua_State *L, int run) {
                                        {"set_node", set_node},
                                        {"set_tensor", set_tensor},
                                        {"set_dtype", set_dtype},
+                                       {"resize", resize},
+                                       {"set_devices", set_devices},
                                        {"infer", infer},
                                        {NULL, NULL}};
   lua_pushvalue(L, run);

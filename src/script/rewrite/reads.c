@@ -134,7 +134,7 @@ static int with_work(lua_State *L) {
 /* clang-format off */
 #define NODE_FIELDS(X)                                                                             \
   X(name) X(type) X(domain) X(dialect) X(opset) X(scope) X(device) X(attrs) X(removed) X(owner)    \
-  X(inner) X(result) X(phase) X(origin) X(runs)
+  X(inner) X(result) X(phase) X(origin) X(runs) X(stream)
 #define TENSOR_FIELDS(X)                                                                           \
   X(name) X(dtype) X(shape) X(rank) X(known) X(value) X(holds) X(elements) X(bytes) X(bits)        \
   X(absent) X(weight) X(parameter) X(producer) X(consumers) X(sole_consumer) X(is_output)       \
@@ -177,6 +177,7 @@ static int get_node_field(lua_State *L) {
     if (it->step == OC_NONE) return 0;
     lua_pushinteger(L, editing->context->plan->steps.items[it->step].runs);
     break;
+  case NODE_stream: lua_pushstring(L, it->extra.stream); break;
   case NODE_attrs: push_attrs(editing->context->script, node->attrs); break;
   case NODE_removed: lua_pushboolean(L, it->removed); break;
   case NODE_owner: push_number_or_nil(L, draft->bodies.items[it->body].owner); break;

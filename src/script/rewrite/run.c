@@ -136,6 +136,7 @@ const char *oc_run_rewrite(oc_rewrite_log *log, oc_editing *editing, size_t inde
   oc_add_draft_reads(L, run);
   oc_add_draft_edits(L, run);
   raise_limits(script, editing->draft->nodes.count);
+  editing->devices = &log->devices;
   *slot = editing;
   int result = lua_pcall(L, 1, 2, handler);
   *slot = NULL; /* since the rewrite may have kept its graph */

@@ -12,6 +12,7 @@ typedef struct oc_rewrite_log {
   oc_reads reads;
   OC_LIST(const char *) names; /* in the order in which they ran */
   OC_LIST(const char *) notes;
+  int64_t devices; /* that they spread the model over */
 } oc_rewrite_log;
 
 /* Loads a rewrite and adds it to the list. Pops its source, and above that its parameters. */

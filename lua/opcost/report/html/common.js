@@ -5,7 +5,7 @@ const nodes = data.nodes;
 const count = nodes.name.length;
 const everyNode = Array.from({ length: count }, (_, i) => i);
 const spent = Float64Array.from(everyNode, (i) => nodes.once[i] * nodes.runs[i]);
-const total = data.unitless ? data.totals.cost : data.totals.time_ns;
+const total = data.unitless ? data.totals.cost : data.totals.time_ns + data.totals.overlapped_ns;
 const BOUNDS = ["compute", "memory", "intermediate", "latency", "link", "measured"];
 
 const word = (field, i) => nodes[field].words[nodes[field].of[i]];

@@ -14,6 +14,7 @@ local NODE_CHANGES = {
   phase = "a string or false",
   origin = "a table",
   inaccurate = "a string or false",
+  stream = "a string or false",
 }
 local COPIED_NODE = tables.merge({
   name = "a string",
@@ -260,6 +261,21 @@ end
 ---@param editor opcost.runtime.Editor
 ---@param node opcost.GraphNode
 function methods.infer(editor, node) editor.draft.infer(editor.nodes.check(node)) end
+
+---@param editor opcost.runtime.Editor
+---@param tensor opcost.GraphTensor
+---@param shape integer[]
+function methods.resize(editor, tensor, shape)
+  expect.value("graph:resize", "a shape", shape, "a table")
+  editor.draft.resize(editor.tensors.check(tensor), shape)
+end
+
+---@param editor opcost.runtime.Editor
+---@param count integer
+function methods.set_devices(editor, count)
+  expect.value("graph:set_devices", "the count", count, "a whole number, 0 or more")
+  editor.draft.set_devices(math.max(count, 1))
+end
 
 ---@param editor opcost.runtime.Editor
 ---@param text string

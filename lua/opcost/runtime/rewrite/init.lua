@@ -16,12 +16,13 @@ local rewrites = {}
 ---@field stage integer
 ---@field params table<string, any>
 ---@field run opcost.RewriteFunction
+---@field parts? fun(params: table): opcost.RewritePart[]
 ---@field automatic? boolean the rule set asked for it, and the host did not
 
--- Each stage must see the graph that the one before it leaves: training stores what precision has cast, and
--- parallelism reduces the gradients that training has added.
-local STAGES = { precision = 1, training = 2, parallelism = 3 }
-local LAST_STAGE = 4
+-- Each stage must see the graph that the one before it leaves: training stores what precision has cast, goes back
+-- through the collectives of a partitioned model, and adds the gradients that parallelism reduces.
+local STAGES = { precision = 1, partitioning = 2, training = 3, parallelism = 4 }
+local LAST_STAGE = 5
 
 local FIELDS = {
   description = "a string",
@@ -29,7 +30,9 @@ local FIELDS = {
   params = "a table",
   choices = "a table",
   run = "a function",
+  parts = "a function",
 }
+local PART_FIELDS = { name = "a string", stage = "a string", run = "a function" }
 local TRUTHS = { ["true"] = true, ["false"] = false, ["1"] = true, ["0"] = false }
 
 ---@param loader opcost.runtime.Loader
@@ -110,7 +113,9 @@ end
 ---@return integer
 local function stage_of(label, name)
   if name == nil then return LAST_STAGE end
-  if not STAGES[name] then expect.fail(label, "a stage is 'precision', 'training' or 'parallelism', not '%s'", name) end
+  if not STAGES[name] then
+    expect.fail(label, "a stage is 'precision', 'partitioning', 'training' or 'parallelism', not '%s'", name)
+  end
   return STAGES[name]
 end
 
@@ -121,7 +126,7 @@ end
 local function load_rewrite(loader, source, given)
   local definition, name, label = read(loader, source)
   if type(definition) == "function" then definition = { run = definition } end
-  if type(definition) ~= "table" or definition.run == nil then
+  if type(definition) ~= "table" or (definition.run or definition.parts) == nil then
     expect.fail(label, "a rewrite is a function of a graph, or a table with such a function as its 'run'")
   end
   expect.fields(label, "rewrite field", definition, FIELDS)
@@ -134,22 +139,40 @@ local function load_rewrite(loader, source, given)
     stage = stage_of(label, definition.stage),
     params = settle_params(label, definition, given),
     run = definition.run,
+    parts = definition.parts,
   }
 end
 
----Adds a rewrite after those of its own stage and of earlier ones.
 ---@param list opcost.runtime.Rewrite[]
 ---@param loader opcost.runtime.Loader
 ---@param source opcost.RewriteSource
 ---@param given? table<string, any>
 function rewrites.add(list, loader, source, given)
   if given ~= nil then expect.value("rewrite", "its parameters", given, "a table") end
-  local rewrite = load_rewrite(loader, tables.copy(source), tables.copy(given or {}))
-  local position = #list + 1
-  while position > 1 and list[position - 1].stage > rewrite.stage do
+  table.insert(list, load_rewrite(loader, tables.copy(source), tables.copy(given or {})))
+end
+
+---@param rewrite opcost.runtime.Rewrite
+---@return opcost.runtime.Rewrite[] # itself, or the parts that its parameters call for
+local function parts_of(rewrite)
+  if not rewrite.parts then return { rewrite } end
+  local parts = {}
+  for i, part in ipairs(native.within(rewrite.label, rewrite.parts, tables.copy(rewrite.params))) do
+    expect.fields(rewrite.label, "field of a part", part, PART_FIELDS)
+    parts[i] = tables.merge({}, rewrite, part, { stage = stage_of(rewrite.label, part.stage) })
+  end
+  return parts
+end
+
+---Adds a rewrite after those of its own stage and of earlier ones.
+---@param queue opcost.runtime.Rewrite[]
+---@param rewrite opcost.runtime.Rewrite
+local function enqueue(queue, rewrite)
+  local position = #queue + 1
+  while position > 1 and queue[position - 1].stage > rewrite.stage do
     position = position - 1
   end
-  table.insert(list, position, rewrite)
+  table.insert(queue, position, rewrite)
 end
 
 ---The rewrites to run. An automatic one comes first, unless the host has added it with parameters of its own.
