@@ -9,7 +9,7 @@ local product = {}
 ---`batch` products of an m by k matrix and a k by n one.
 ---@param op opcost.Op
 ---@param geometry table `m`, `n`, `k`; optionally `batch`, `transpose_a`, `transpose_b`, `fixed_layout`, `epilogue`,
----`dtype`, and the tensors `source`, `weights` and `bias` (or true)
+---`dtype`, `equation`, and the tensors `source`, `weights` and `bias` (or true)
 ---@return opcost.Work
 function product.sized(op, geometry)
   roles.assign(op, "product", geometry)
@@ -29,6 +29,29 @@ function product.sized(op, geometry)
     ops = times(results, bias_adds + geometry.epilogue),
   }
   return quantized.complete(op, work, results)
+end
+
+local LETTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ"
+
+---Says which dims meet, for a product that is not of the last two dims of its operands.
+---@param source any[] a label for each dim
+---@param weights any[]
+---@param result any[]
+---@return string # as in "abc,cd->abd"
+function product.equation(source, weights, result)
+  local letters, count = {}, 0
+  local function spell(labels)
+    local word = {}
+    for i, label in ipairs(labels) do
+      if not letters[label] then
+        count = count + 1
+        letters[label] = LETTERS:sub(count, count)
+      end
+      word[i] = letters[label]
+    end
+    return table.concat(word)
+  end
+  return ("%s,%s->%s"):format(spell(source), spell(weights), spell(result))
 end
 
 ---Takes the matrix off the end of a list of dims, which leaves the batch dims.

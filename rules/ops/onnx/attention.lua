@@ -77,6 +77,7 @@ local function attention_cost(op)
     batch = q.batch,
     heads = q.count,
     kv_heads = v.count,
+    head_attributes = { heads = "q_num_heads", kv_heads = "kv_num_heads" },
     q_length = q.length,
     kv_length = room,
     kv_lengths = lengths,

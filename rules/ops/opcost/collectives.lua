@@ -1,6 +1,8 @@
 -- The ops that cross the links between devices. Shapes are those of one device, and each input has a result.
 local attribute = require("ops.onnx.common.attribute")
 local collective = require("families.collective")
+local copy = require("families.copy")
+local free = require("families.free")
 local groups = require("shapes.groups")
 
 local rules = require("opcost.rules").new { dialect = "onnx" }
@@ -37,5 +39,15 @@ rules:op("opcost:Transfer", {
     return collective(op, { kind = "permute", devices = 2, remote = attribute.flag(op, "remote", false) }, ctx)
   end,
 })
+
+-- One device's part of a tensor that every device has. Its node declares the result.
+rules:cost("opcost:Shard", function(op)
+  local work = copy.slice(op)
+  if work.family ~= "copy" then return free.view(op) end
+  return copy.as_view(work)
+end)
+
+-- A tensor that every device has, on its way to work that the `devices` share. Its gradient is summed over them.
+rules:op("opcost:Replicate", { shape = groups.unchanged, cost = function(op) return free.view(op) end })
 
 return rules

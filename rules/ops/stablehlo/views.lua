@@ -82,13 +82,25 @@ local function broadcast_to(op, shape)
 end
 
 ---@param op opcost.Op
+---@return integer[] # for each dim of the result, the source's dim that it comes from, or 0
+local function broadcast_axes(op)
+  local source_axes = shapes.filled(operands.output(op).rank or 0, 0)
+  for position, axis in ipairs(operands.per_dim(op, "broadcast_dimensions", input(op, 1).rank or 0)) do
+    source_axes[axis + 1] = position
+  end
+  return source_axes
+end
+
+---@param op opcost.Op
 ---@return opcost.Work
 local function broadcast_work(op)
   local source = input(op, 1)
   if source.known and source.elements == operands.output(op).elements then return free.view(op) end
   local is_one_number = source.rank == 0 and source.value
   local work = copy.whole(op, is_one_number and "fill" or "expand")
-  if work.geometry and broadcasts.is_implicit(op) then return copy.as_view(work) end
+  if not work.geometry then return work end
+  if op.attrs.broadcast_dimensions then work.geometry.source_axes = broadcast_axes(op) end
+  if broadcasts.is_implicit(op) then return copy.as_view(work) end
   return work
 end
 

@@ -43,4 +43,22 @@ function stored.finder(graph)
   end
 end
 
+---@class rewrites.Layer
+---@field node opcost.GraphNode
+---@field weight opcost.GraphTensor as it is stored
+---@field weights_role "weights"|"source" a product may have its weights on the left
+---@field input_role "weights"|"source"
+
+---@param node opcost.GraphNode a product or a convolution
+---@param weight_of fun(tensor: opcost.GraphTensor): opcost.GraphTensor?
+---@return rewrites.Layer?
+function stored.layer(node, weight_of)
+  local operands = node.operands
+  local right, left = weight_of(operands.weights), node.family == "product" and weight_of(operands.source)
+  if left and (not right or left.weight and not right.weight) then
+    return { node = node, weight = left, weights_role = "source", input_role = "weights" }
+  end
+  return right and { node = node, weight = right, weights_role = "weights", input_role = "source" }
+end
+
 return stored

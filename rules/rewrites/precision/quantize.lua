@@ -24,28 +24,10 @@ local SCHEMES = {
 ---@return boolean
 local function is_float(tensor) return tensor ~= nil and floats.BITS[tensor.dtype] ~= nil end
 
----@class precision.Layer
----@field node opcost.GraphNode
----@field weight opcost.GraphTensor as it is stored
----@field weights_role "weights"|"source" a product may have its weights on the left
----@field input_role "weights"|"source"
-
----@param node opcost.GraphNode
----@param weight_of fun(tensor: opcost.GraphTensor): opcost.GraphTensor?
----@return precision.Layer?
-local function as_layer(node, weight_of)
-  local operands = node.operands
-  local right, left = weight_of(operands.weights), node.family == "product" and weight_of(operands.source)
-  if left and (not right or left.weight and not right.weight) then
-    return { node = node, weight = left, weights_role = "source", input_role = "weights" }
-  end
-  return right and { node = node, weight = right, weights_role = "weights", input_role = "source" }
-end
-
 ---@param graph opcost.EditableGraph
 ---@param scheme precision.Scheme
 ---@param params table
----@return precision.Layer[] layers that could be quantised
+---@return rewrites.Layer[] layers that could be quantised
 ---@return integer total of the float ops of their families
 local function find_layers(graph, scheme, params)
   local skipped, weight_of = Patterns.parse("skip", params.skip), stored.finder(graph)
@@ -53,7 +35,7 @@ local function find_layers(graph, scheme, params)
   for _, node in ipairs(graph:nodes()) do
     local operands = scheme.families[node.family] and node.operands
     if operands and is_float(operands.source) and is_float(operands.weights) then
-      local layer = as_layer(node, weight_of)
+      local layer = stored.layer(node, weight_of)
       local is_skipped = layer and skipped and (skipped:match(node.scope) or skipped:match(layer.weight.name))
       if layer and not is_skipped then table.insert(layers, layer) end
       total = total + 1

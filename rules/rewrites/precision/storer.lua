@@ -34,7 +34,7 @@ local function may_be_replaced(argument, owner)
 end
 
 ---@class precision.Storer
----@field layers table<opcost.GraphNode, precision.Layer>
+---@field layers table<opcost.GraphNode, rewrites.Layer>
 ---@field arguments table<opcost.GraphNode, precision.Arguments> by owner
 local Storer = {}
 Storer.__index = Storer
@@ -89,7 +89,7 @@ end
 
 ---@param graph opcost.EditableGraph
 ---@param dtype string
----@param layers precision.Layer[]
+---@param layers rewrites.Layer[]
 ---@return fun(weight: opcost.GraphTensor): boolean # stores a weight in that dtype, if it can be
 return function(graph, dtype, layers)
   local storer = setmetatable({ layers = {}, arguments = {} }, Storer)

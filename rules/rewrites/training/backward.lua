@@ -77,7 +77,7 @@ function Backward:differentiate(entry)
   local step = self:step_for(entry)
   step.gradients = gradients
   local own_rule = next(self.own_rules) and (self.own_rules[op_name(entry.node)] or self.own_rules[entry.family])
-  local rule = own_rule or shipped_rules[entry.family]
+  local rule = own_rule or shipped_rules[op_name(entry.node)] or shipped_rules[entry.family]
   if rule then rule(step) end
   give_the_rest(step)
 end

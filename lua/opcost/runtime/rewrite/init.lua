@@ -189,7 +189,11 @@ function rewrites.queue(list, automatic, loader)
   for _, name in ipairs(automatic) do
     if not listed[name] then table.insert(queue, tables.merge(load_rewrite(loader, name, {}), { automatic = true })) end
   end
-  return table.move(list, 1, #list, #queue + 1, queue)
+  local own = {}
+  for _, rewrite in ipairs(list) do
+    for _, part in ipairs(parts_of(rewrite)) do enqueue(own, part) end
+  end
+  return table.move(own, 1, #own, #queue + 1, queue)
 end
 
 ---A table that refuses writes and unknown keys.

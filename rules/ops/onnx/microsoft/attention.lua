@@ -179,6 +179,7 @@ local function multi_head_cost(op, at)
   local new_length, head_size, value_size = multi_head_sizes(op, value, count)
   local kv_length, guess = total_tokens(op, at, new_length)
   local work = attention(op, {
+    head_attributes = { heads = "num_heads" },
     query = query,
     key = key,
     value = value,

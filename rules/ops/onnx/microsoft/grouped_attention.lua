@@ -87,6 +87,7 @@ local function grouped_cost(op, at)
   local head_size = measure.share(width, in_first_input)
   local lengths, guess = total_tokens(op, at, length)
   local work = attention(op, {
+    head_attributes = { heads = "num_heads", kv_heads = "kv_num_heads" },
     query = query,
     key = op:input(2) or query,
     value = op:input(3) or query,

@@ -44,6 +44,19 @@ end
 ---@return boolean
 local function has_last(axes, dims) return shapes.axis_set(axes, #dims)[#dims] == true end
 
+---@param lhs_rank integer
+---@param rhs_rank integer
+---@param dot stablehlo.Dot
+---@return string
+local function equation_of(lhs_rank, rhs_rank, dot)
+  local lhs, rhs = {}, {}
+  for axis = 1, lhs_rank do lhs[axis] = axis end
+  for axis = 1, rhs_rank do rhs[axis] = lhs_rank + axis end
+  local shared = operands.at(lhs, shapes.join(dot.lhs_batching, dot.lhs_contracting))
+  for i, axis in ipairs(shapes.join(dot.rhs_batching, dot.rhs_contracting)) do rhs[axis + 1] = shared[i] end
+  return product.equation(lhs, rhs, shapes.join(operands.at(lhs, dot.lhs_batching), free_dims(lhs, rhs, dot)))
+end
+
 ---The work of a product of the op's first two inputs.
 ---@param op opcost.Op
 ---@param dot stablehlo.Dot
@@ -60,6 +73,7 @@ function dots.work(op, dot, dtype)
     k = times(operands.at(lhs, dot.lhs_contracting)),
     transpose_a = #dot.lhs_contracting > 0 and not has_last(dot.lhs_contracting, lhs),
     transpose_b = #rhs_free > 0 and has_last(dot.rhs_contracting, rhs),
+    equation = equation_of(#lhs, #rhs, dot),
     source = source,
     weights = weights,
     dtype = dtype,

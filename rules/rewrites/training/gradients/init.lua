@@ -1,4 +1,5 @@
--- The backward rules, by family. Each starts the kernels that PyTorch's autograd does, and reads what that saves.
+-- The backward rules, by family or op. Each starts the kernels that PyTorch's autograd does, and reads what that saves.
+local collectives = require("rewrites.training.gradients.collectives")
 local contractions = require("rewrites.training.gradients.contractions")
 local copies = require("rewrites.training.gradients.copies")
 local indexing = require("rewrites.training.gradients.indexing")
@@ -22,4 +23,7 @@ return {
   scatter = indexing.scatter,
   copy = copies.copy,
   view = copies.view,
+  ["opcost:AllGather"] = collectives.all_gather,
+  ["opcost:AllReduce"] = collectives.all_reduce,
+  ["opcost:Replicate"] = collectives.replicate,
 }

@@ -1,0 +1,173 @@
+-- Turns the graph into one device's part of it, as a plan says.
+local blocks = require("rewrites.parallel.blocks")
+local cuts = require("rewrites.parallel.cuts")
+local stored = require("rewrites.common.stored")
+
+---@class parallel.Editor
+---@field graph opcost.EditableGraph
+---@field plan parallel.Plan
+---@field made table<opcost.GraphTensor, table<string, opcost.GraphTensor>> by input and op, for later readers
+local Editor = {}
+Editor.__index = Editor
+
+---Adds an op on a reader's input, unless an earlier reader has the same.
+---@param reader opcost.GraphNode
+---@param tensor opcost.GraphTensor
+---@param spec opcost.NewNode
+---@return opcost.GraphTensor
+function Editor:before(reader, tensor, spec)
+  local key = spec.op .. (spec.outputs and table.concat(spec.outputs[1].shape, ",") or "")
+  local made = not reader.owner and self.made[tensor] or {}
+  if not reader.owner then self.made[tensor] = made end
+  if not made[key] then
+    spec.domain, spec.inputs, spec.before = "opcost", { tensor }, reader
+    made[key] = self.graph:add(spec).outputs[1]
+  end
+  return made[key]
+end
+
+---@param reader opcost.GraphNode
+---@param tensor opcost.GraphTensor
+---@param split parallel.Split
+---@return opcost.GraphTensor
+function Editor:shard(reader, tensor, split)
+  local shape = tensor.shape or {}
+  for axis, cut in next, split do shape[axis] = cut.size end
+  return self:before(reader, tensor, { op = "Shard", outputs = { { dtype = tensor.dtype, shape = shape } } })
+end
+
+---@param tensor opcost.GraphTensor which has not been resized yet
+---@return opcost.NewNode
+function Editor:gathering(tensor)
+  local attrs = { devices = self.plan.devices, axis = next(self.plan:split_of(tensor) or {}) - 1 }
+  return { op = "AllGather", attrs = attrs, outputs = { { dtype = tensor.dtype, shape = tensor.shape } } }
+end
+
+---@param node opcost.GraphNode
+---@param old opcost.GraphTensor
+---@param new opcost.GraphTensor
+function Editor:replace_input(node, old, new)
+  for position, input in ipairs(old ~= new and node.inputs or {}) do
+    if input == old then self.graph:set_input(node, position, new) end
+  end
+end
+
+---Hands a node each input as it needs it.
+---@param node opcost.GraphNode
+---@param is_replicated fun(node: opcost.GraphNode, input: opcost.GraphTensor): boolean
+function Editor:convert_inputs(node, is_replicated)
+  local splits = self.plan.splits[node] or {}
+  for _, input in ipairs(blocks.data_inputs(node)) do
+    local written, read, tensor = self.plan:split_of(input), splits[input], input
+    if written and not read then tensor = self:before(node, tensor, self:gathering(input)) end
+    if not written and is_replicated(node, input) then
+      tensor = self:before(node, tensor, { op = "Replicate", attrs = { devices = self.plan.devices } })
+    end
+    if read and not written then tensor = self:shard(node, tensor, read) end
+    self:replace_input(node, input, tensor)
+  end
+end
+
+---@param node opcost.GraphNode
+---@param spec opcost.NewNode
+---@param suffix string
+function Editor:after(node, spec, suffix)
+  local result = node.outputs[1]
+  spec.domain, spec.name, spec.inputs, spec.after = "opcost", node.name .. suffix, { result }, node
+  self.graph:redirect(result, self.graph:add(spec).outputs[1])
+end
+
+---Where heads lie side by side in one dim, attributes count them.
+---@param node opcost.GraphNode an attention
+function Editor:recount_heads(node)
+  local geometry, result = node.geometry --[[@as table]], node.outputs[1]
+  local dims, names = cuts.dims(result), geometry.head_attributes
+  local cut = self.plan.splits[node][result][#dims]
+  if not cut then return end
+  local heads = assert(cuts.scaled(cut, dims[#dims], geometry.heads))
+  local attrs = { [names.heads] = heads.size }
+  if names.kv_heads then attrs[names.kv_heads] = cuts.grouped(heads, geometry.heads, geometry.kv_heads).size end
+  self.graph:set(node, { attrs = attrs })
+end
+
+---@param nodes opcost.GraphNode[]
+---@return table<opcost.GraphTensor, boolean> # the results that depend on a parameter
+local function find_learned(nodes)
+  local learned = {}
+  for _, node in ipairs(nodes) do
+    local depends = false
+    for _, input in ipairs(blocks.data_inputs(node)) do depends = depends or learned[input] or input.parameter end
+    for _, output in ipairs(node.outputs) do learned[output] = depends end
+  end
+  return learned
+end
+
+---The ops that get only a part of their whole inputs' gradients on one device. The views and casts that only they read
+---are among them, so that the three projections of an attention share one all-reduce.
+---@param plan parallel.Plan
+---@return table<opcost.GraphNode, boolean>
+local function find_partial_readers(plan)
+  local partial = {}
+  for i = #plan.nodes, 1, -1 do
+    local node = plan.nodes[i]
+    local quantizes = node.family == "elementwise" and node.geometry.computes == "quantize"
+    if plan.splits[node] then
+      partial[node] = not plan.partial[node]
+    elseif #node.outputs == 1 and (quantizes or stored.passed_on(node)) then
+      local result = node.outputs[1]
+      partial[node] = result.is_read and not result.is_output
+      for _, reader in ipairs(result.consumers) do
+        if not partial[reader] and #blocks.data_inputs(reader) > 0 then partial[node] = false end
+      end
+    end
+  end
+  return partial
+end
+
+---@param plan parallel.Plan
+---@return fun(node: opcost.GraphNode, input: opcost.GraphTensor): boolean # its gradient must be summed over the devices
+local function replication_test(plan)
+  local learned, partial = find_learned(plan.nodes), find_partial_readers(plan)
+  return function(node, input)
+    local producer = input.producer
+    local is_summed_earlier = partial[producer] and not plan.splits[producer]
+    return partial[node] and (learned[input] or input.parameter) and not is_summed_earlier or false
+  end
+end
+
+---@param plan parallel.Plan
+---@return { tensor: opcost.GraphTensor, shape: integer[] }[]
+local function list_resizes(plan)
+  local resizes, seen = {}, {}
+  for _, node in ipairs(plan.nodes) do
+    for _, tensors in ipairs(plan.splits[node] and { node.inputs, node.outputs } or {}) do
+      for _, tensor in ipairs(tensors) do
+        local split = not (seen[tensor] or tensor.is_argument) and plan:split_of(tensor)
+        if split then table.insert(resizes, { tensor = tensor, shape = cuts.local_shape(tensor, split) }) end
+        seen[tensor] = true
+      end
+    end
+  end
+  return resizes
+end
+
+---@param graph opcost.EditableGraph
+---@param plan parallel.Plan
+---@param trains boolean
+return function(graph, plan, trains)
+  local editor = setmetatable({ graph = graph, plan = plan, made = {} }, Editor)
+  local is_replicated = trains and replication_test(plan) or function() return false end
+  local resizes = list_resizes(plan)
+  for _, node in ipairs(plan.nodes) do
+    if plan.splits[node] and node.family == "attention" then editor:recount_heads(node) end
+    editor:convert_inputs(node, is_replicated)
+  end
+  for _, node in ipairs(plan.nodes) do
+    if plan.partial[node] then
+      editor:after(node, { op = "AllReduce", attrs = { devices = plan.devices } }, "_all_reduce")
+    elseif plan.heads[node] and not trains and node.outputs[1].is_output then
+      editor:after(node, editor:gathering(node.outputs[1]), "_all_gather")
+    end
+  end
+  for _, resize in ipairs(resizes) do graph:resize(resize.tensor, resize.shape) end
+end

@@ -1,0 +1,115 @@
+-- The parts of a graph that lie between its layers, which are the products with stored weights. The core of an
+-- attention is one such block, an MLP's activation is another, and the whole residual stream is a third. What depends on
+-- no layer, such as a mask, is in none.
+local labels_of = require("rewrites.parallel.labels")
+local stored = require("rewrites.common.stored")
+
+local blocks = {}
+
+---@class parallel.Layer: rewrites.Layer
+---@field input opcost.GraphTensor
+---@field labels? parallel.Labels
+---@field divided? "columns"|"rows"
+
+---@class parallel.Block
+---@field nodes opcost.GraphNode[] in order, with the layers that lead into it
+---@field exits parallel.Layer[] the layers that read it
+---@field parent? parallel.Block that it has been joined to
+
+---@class parallel.Survey
+---@field nodes opcost.GraphNode[]
+---@field layers table<opcost.GraphNode, parallel.Layer>
+---@field blocks parallel.Block[] by the order of their last nodes, so that the residual stream comes after those in it
+---@field block_of table<opcost.GraphTensor, parallel.Block>
+---@field weight_of fun(tensor: opcost.GraphTensor): opcost.GraphTensor?
+
+---The inputs whose elements an op reads, as opposed to their shape or dtype.
+---@param node opcost.GraphNode
+---@return opcost.GraphTensor[]
+function blocks.data_inputs(node)
+  local family = node.family
+  if family == "shape" or family == "control" and #node.outputs == 0 and #node.inner == 0 then return {} end
+  if family == "view" and #node.outputs == 1 then return { node.viewed } end
+  if family ~= "copy" and family ~= "elementwise" then return node.inputs end
+  local geometry = node.geometry --[[@as table]]
+  if geometry.kind == "fill" or geometry.elements == 0 then return {} end
+  local has_one_source = geometry.computes == "cast" or family == "copy" and geometry.kind ~= "concat"
+  if has_one_source then return { node.operands.source } end
+  return node.inputs
+end
+
+-- Where weights are inputs, so are caches. These have a dim for the batch and one for the heads.
+local LEAST_CACHE_RANK = 4
+
+---@param node opcost.GraphNode
+---@param weight_of fun(tensor: opcost.GraphTensor): opcost.GraphTensor?
+---@return parallel.Layer?
+local function as_layer(node, weight_of)
+  if node.family ~= "product" then return nil end
+  local geometry, operands = node.geometry --[[@as table]], node.operands
+  if geometry.k == 1 or not (operands.source and operands.weights) then return nil end
+  local layer = stored.layer(node, weight_of) --[[@as parallel.Layer?]]
+  if not layer then return nil end
+  local is_input = not (layer.weight.weight or layer.weight.parameter)
+  if is_input and geometry.batch > 1 and operands[layer.weights_role].rank >= LEAST_CACHE_RANK then return nil end
+  layer.input, layer.labels = operands[layer.input_role], labels_of(node)
+  return layer
+end
+
+---@param block parallel.Block
+---@return parallel.Block
+local function root_of(block)
+  while block.parent do
+    block.parent = block.parent.parent or block.parent
+    block = block.parent
+  end
+  return block
+end
+
+---Joins the blocks that a node reads.
+---@param node opcost.GraphNode
+---@param block_of table<opcost.GraphTensor, parallel.Block>
+---@return parallel.Block?
+local function join_inputs(node, block_of)
+  local joined
+  for _, input in ipairs(blocks.data_inputs(node)) do
+    local block = block_of[input] and root_of(block_of[input])
+    joined = joined or block
+    if block and block ~= joined then block.parent = joined end
+  end
+  return joined
+end
+
+---@param survey parallel.Survey
+---@param homes table<opcost.GraphNode, parallel.Block>
+local function fill_blocks(survey, homes)
+  for tensor, block in next, survey.block_of do survey.block_of[tensor] = root_of(block) end
+  for _, node in ipairs(survey.nodes) do
+    local layer = survey.layers[node]
+    local read = layer and survey.block_of[layer.input]
+    if read then table.insert(read.exits, layer) end
+    if homes[node] then table.insert(root_of(homes[node]).nodes, node) end
+  end
+  for _, node in ipairs(survey.nodes) do
+    local block = homes[node] and root_of(homes[node])
+    if block and block.nodes[#block.nodes] == node then table.insert(survey.blocks, block) end
+  end
+end
+
+---@param graph opcost.EditableGraph
+---@return parallel.Survey
+function blocks.survey(graph)
+  local survey = { nodes = graph:nodes(), layers = {}, blocks = {}, block_of = {}, weight_of = stored.finder(graph) }
+  local homes = {}
+  for _, node in ipairs(survey.nodes) do
+    survey.layers[node] = as_layer(node, survey.weight_of)
+    homes[node] = survey.layers[node] and { nodes = {}, exits = {} } or join_inputs(node, survey.block_of)
+    for _, output in ipairs(homes[node] and node.outputs or {}) do
+      if not output.absent then survey.block_of[output] = homes[node] end
+    end
+  end
+  fill_blocks(survey, homes)
+  return survey
+end
+
+return blocks

@@ -1,0 +1,185 @@
+-- Chooses what to divide, as Megatron-LM does. A block's exits are divided by rows. The demand for a part of their inputs
+-- goes back through the block to the layers before it, which are thus divided by columns, and on to weights and caches.
+local Plan = require("rewrites.parallel.plan")
+local blocks = require("rewrites.parallel.blocks")
+local cuts = require("rewrites.parallel.cuts")
+local vocabulary = require("rewrites.parallel.vocabulary")
+
+local CONVERSIONS = { cast = true, quantize = true, dequantize = true }
+
+---@param labels (string|integer)[]
+---@return table<string|integer, integer> # by label: its dim
+local function axes_of(labels)
+  local axes = {}
+  for axis, label in ipairs(labels) do axes[label] = axis end
+  return axes
+end
+
+---Cuts the first dim that a layer sums over: that of the heads, where there are two.
+---@param layer parallel.Layer
+---@param devices integer
+---@return parallel.Splits?
+local function by_rows(layer, devices)
+  local labels = layer.labels
+  if not labels then return nil end
+  local in_weights, in_result = axes_of(labels[layer.weights_role]), axes_of(labels.result)
+  local dims, weights = cuts.dims(layer.input), layer.node.operands[layer.weights_role]
+  for axis, label in ipairs(labels[layer.input_role]) do
+    if in_weights[label] and not in_result[label] and dims[axis] > 1 then
+      local cut = cuts.even(dims[axis], devices)
+      return cut and { [layer.input] = { [axis] = cut }, [weights] = { [in_weights[label]] = cut } }
+    end
+  end
+end
+
+---Two layers with nothing between them are the factors of one, as in a low-rank adapter.
+---@param plan parallel.Plan
+---@param block parallel.Block
+---@return boolean
+local function computes_something(plan, block)
+  for _, node in ipairs(block.nodes) do
+    local family = node.family
+    local only_moves = family == "view" or family == "copy"
+    local converts = family == "elementwise" and CONVERSIONS[node.geometry.computes]
+    if not (plan.layers[node] or only_moves or converts) then return true end
+  end
+  return false
+end
+
+---@param block parallel.Block
+---@return table<opcost.GraphNode, boolean> # its exits, and the nodes that lead to one
+local function leading_to_exits(block)
+  local leads = {}
+  for _, exit in ipairs(block.exits) do leads[exit.node] = true end
+  for i = #block.nodes, 1, -1 do
+    local node = block.nodes[i]
+    for _, output in ipairs(node.outputs) do
+      for _, reader in ipairs(output.consumers) do leads[node] = leads[node] or leads[reader] end
+    end
+  end
+  return leads
+end
+
+---@param plan parallel.Plan
+---@param block parallel.Block
+---@return parallel.Layer[]? # the layers that the demand has reached; nil if there is none, or an exit is not served
+---@return opcost.GraphNode? obstacle
+local function try_block(plan, block)
+  for _, exit in ipairs(block.exits) do
+    plan.splits[exit.node], exit.divided = by_rows(exit, plan.devices), "rows"
+    if not plan.splits[exit.node] then return nil, exit.node end
+  end
+  local leads, reached, obstacle = leading_to_exits(block), {}, nil
+  for i = #block.nodes, 1, -1 do
+    local node = block.nodes[i]
+    local layer = plan.layers[node]
+    if not plan:follow_demand(node, leads) and not layer then obstacle = obstacle or node end
+    if layer and plan.splits[node] and not layer.divided then table.insert(reached, layer) end
+  end
+  for _, exit in ipairs(block.exits) do
+    if not plan:split_of(exit.input) then return nil, obstacle end
+  end
+  return reached[1] and reached, obstacle
+end
+
+---@param plan parallel.Plan
+---@param block parallel.Block
+local function undo_block(plan, block)
+  for _, exit in ipairs(block.exits) do plan.splits[exit.node], exit.divided = nil, nil end
+  for _, node in ipairs(block.nodes) do
+    local layer = plan.layers[node]
+    if not (layer and layer.divided) then plan.splits[node] = nil end
+  end
+end
+
+---@param plan parallel.Plan
+---@param block parallel.Block
+local function divide_block(plan, block)
+  for _, exit in ipairs(block.exits) do
+    if exit.divided then return end
+  end
+  if not computes_something(plan, block) then return end
+  local reached, obstacle = try_block(plan, block)
+  plan.obstacle = plan.obstacle or obstacle
+  if not reached then return undo_block(plan, block) end
+  for _, layer in ipairs(reached) do layer.divided = "columns" end
+  for _, exit in ipairs(block.exits) do plan.partial[exit.node] = true end
+  for _, node in ipairs(block.nodes) do plan:follow_inputs(node) end
+end
+
+---@param a opcost.GraphTensor
+---@param b opcost.GraphTensor
+---@return boolean
+local function same_dims(a, b) return table.concat(cuts.dims(a), ",") == table.concat(cuts.dims(b), ",") end
+
+---@param owner opcost.GraphNode
+---@param argument opcost.GraphTensor of its body
+---@return boolean # the loop hands it on unchanged, and nothing after the loop can be reading it
+local function is_invariant(owner, argument)
+  for _, output in ipairs(owner.outputs) do
+    if output.is_read and same_dims(output, argument) then return false end
+  end
+  return argument.is_output and same_dims(argument, argument.outer)
+end
+
+---The stacked weights of a scan are divided as its body asks.
+---@param plan parallel.Plan
+---@param owner opcost.GraphNode
+local function divide_arguments(plan, owner)
+  local arguments, splits = {}, {} -- by what the owner passes; the argument is false if several are read
+  for _, node in ipairs(owner.inner) do
+    for _, input in ipairs(blocks.data_inputs(node)) do
+      local outer = input.is_argument and input.outer
+      if outer and arguments[outer] ~= input then arguments[outer] = arguments[outer] == nil and input end
+    end
+  end
+  for outer, argument in next, arguments do
+    splits[outer] = argument and is_invariant(owner, argument) and plan:agreed(argument) or nil
+    if splits[outer] then plan.sources[argument] = splits[outer] end
+  end
+  plan.splits[owner] = next(splits) and splits
+end
+
+---Passes the demand on through what is in no block.
+---@param plan parallel.Plan
+---@param nodes opcost.GraphNode[]
+---@param owner? opcost.GraphNode of the body that is meant
+local function divide_upstream(plan, nodes, owner)
+  for i = #nodes, 1, -1 do
+    local node = nodes[i]
+    local inner = node.owner == owner and node.inner
+    if inner and #inner > 0 then
+      divide_upstream(plan, inner, node)
+      divide_arguments(plan, node)
+    elseif inner and not (plan.splits[node] or plan.block_of[node.outputs[1]]) then
+      plan:follow_demand(node)
+    end
+  end
+end
+
+---@param plan parallel.Plan
+local function divide_sources(plan)
+  local seen = {}
+  for _, node in ipairs(plan.nodes) do
+    for _, input in ipairs(plan.splits[node] and node.inputs or {}) do
+      if not (seen[input] or input.producer or input.is_argument) then plan.sources[input] = plan:agreed(input) end
+      seen[input] = true
+    end
+  end
+end
+
+---@param graph opcost.EditableGraph
+---@param devices integer
+---@param options { vocabulary: boolean, trains: boolean }
+---@return parallel.Plan
+return function(graph, devices, options)
+  local plan = Plan.new(blocks.survey(graph), devices)
+  for _, block in ipairs(plan.blocks) do
+    if #block.exits > 0 then divide_block(plan, block) end
+  end
+  local lookups = options.vocabulary and vocabulary.divide(plan, options.trains) or {}
+  divide_upstream(plan, plan.nodes)
+  divide_sources(plan)
+  vocabulary.confirm(plan, lookups)
+  return plan
+end

@@ -1,0 +1,39 @@
+-- What if the model were spread over several devices? See docs/parallel.md.
+local MOST_DEVICES = 1 << 20
+
+---@param params table
+---@param name string
+local function check_count(params, name)
+  local count = math.tointeger(params[name])
+  if count and count >= 1 and count <= MOST_DEVICES then return end
+  error(("'%s' must be a whole number from 1 to %d, not %s"):format(name, MOST_DEVICES, params[name]), 0)
+end
+
+---The model is split before training goes back through it, and its gradients are reduced afterwards.
+---@param params table
+---@return opcost.RewritePart[]
+local function parts(params)
+  check_count(params, "tensor")
+  check_count(params, "data")
+  local list = {}
+  if params.tensor > 1 then
+    table.insert(list, { name = "parallel.tensor", stage = "partitioning", run = require("rewrites.parallel.tensor") })
+  end
+  if params.data > 1 then
+    table.insert(list, { name = "parallel.data", stage = "parallelism", run = require("rewrites.parallel.data") })
+  end
+  return list
+end
+
+return {
+  description = "tensor and data parallelism, as one device sees them",
+  params = {
+    tensor = 1, -- the devices that share each layer
+    vocabulary = true, -- they share the table of words and the last layer too
+    data = 1, -- the replicas that each train on their own batch
+    bucket_mib = 25, -- of gradients in one all-reduce, as in DistributedDataParallel
+    overlap = true, -- the all-reduces run beside the backward pass
+    shard = false, -- each replica keeps a part of the gradients and of the optimiser's state, as in ZeRO's stage 2
+  },
+  parts = parts,
+}

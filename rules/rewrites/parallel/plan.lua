@@ -1,0 +1,162 @@
+-- How each op and tensor is divided, and the two ways in which that spreads: back from readers, and on from inputs.
+local blocks = require("rewrites.parallel.blocks")
+local cuts = require("rewrites.parallel.cuts")
+local demand = require("rewrites.parallel.demand")
+
+---@class parallel.Plan: parallel.Survey
+---@field devices integer
+---@field splits table<opcost.GraphNode, parallel.Splits> what each op reads and writes
+---@field partial table<opcost.GraphNode, boolean> its result must be summed over the devices
+---@field heads table<opcost.GraphNode, boolean> last layers, whose results are gathered
+---@field sources table<opcost.GraphTensor, parallel.Split> of weights and inputs, which no op writes
+---@field obstacle? opcost.GraphNode the first op that kept a layer whole
+local Plan = {}
+Plan.__index = Plan
+
+---@param survey parallel.Survey
+---@param devices integer
+---@return parallel.Plan
+function Plan.new(survey, devices)
+  local plan = setmetatable(survey, Plan) --[[@as parallel.Plan]]
+  plan.devices = devices
+  plan.splits, plan.partial, plan.heads, plan.sources = {}, {}, {}, {}
+  return plan
+end
+
+---@param tensor opcost.GraphTensor
+---@return parallel.Split? # as it is written
+function Plan:split_of(tensor)
+  local splits = self.splits[tensor.producer]
+  return splits and splits[tensor] or self.sources[tensor]
+end
+
+---@param node opcost.GraphNode
+---@param tensor opcost.GraphTensor
+---@return boolean
+local function reads_data(node, tensor)
+  for _, input in ipairs(blocks.data_inputs(node)) do
+    if input == tensor then return true end
+  end
+  return false
+end
+
+---@param node opcost.GraphNode
+---@return boolean
+local function is_slice(node) return node.family == "copy" and node.geometry.kind == "slice" end
+
+---@param tensor opcost.GraphTensor
+---@return boolean
+local function leaves_body(tensor)
+  local producer = tensor.is_output and tensor.producer
+  return producer and producer.owner ~= nil or false
+end
+
+---@param split parallel.Split
+---@return integer? # the dim that is divided piece by piece
+local function pieced_axis(split)
+  for axis, cut in next, split do
+    if cut.piece then return axis end
+  end
+end
+
+---@param split parallel.Split
+---@param other parallel.Split
+---@param tensor opcost.GraphTensor
+---@return parallel.Split? # one that serves both readers
+local function merge(split, other, tensor)
+  local axis = pieced_axis(split)
+  if not (axis and axis == pieced_axis(other)) then return cuts.same(split, other) and split or nil end
+  local merged = {}
+  for own, cut in next, split do merged[own] = cut end
+  merged[axis] = cuts.join_pieces(split[axis], other[axis], cuts.dims(tensor)[axis])
+  return merged[axis] and merged
+end
+
+---The split that all the readers of a tensor ask for.
+---@param tensor opcost.GraphTensor
+---@param counts? table<opcost.GraphNode, boolean> the readers that have a say; all of them by default
+---@return parallel.Split?
+function Plan:agreed(tensor, counts)
+  local agreed, whole_slices = nil, {}
+  for _, reader in ipairs(tensor.consumers) do
+    local wanted = self.splits[reader] and self.splits[reader][tensor]
+    if wanted then
+      if agreed then wanted = merge(agreed, wanted, tensor) end
+      if not wanted then return nil end
+      agreed = wanted
+    elseif (not counts or counts[reader]) and reads_data(reader, tensor) then
+      if not is_slice(reader) then return nil end
+      table.insert(whole_slices, reader)
+    end
+  end
+  if not agreed or leaves_body(tensor) then return nil end
+  if #whole_slices > 0 and not pieced_axis(agreed) then return nil end
+  -- Every device has such a piece, as it has the one key head of a fused QKV.
+  for _, reader in ipairs(whole_slices) do self.splits[reader] = { [tensor] = agreed } end
+  return agreed
+end
+
+---Divides an op as its readers ask, if it can be.
+---@param node opcost.GraphNode
+---@param counts? table<opcost.GraphNode, boolean>
+---@return boolean # false if they ask for what it cannot do
+function Plan:follow_demand(node, counts)
+  local results
+  for _, output in ipairs(node.outputs) do
+    local split = not output.absent and self:agreed(output, counts)
+    if split then
+      results = results or {}
+      results[output] = split
+    end
+  end
+  if not results then return true end
+  local splits, layer = demand(node, results), self.layers[node]
+  if splits and layer and (layer.divided or splits[layer.input]) then splits = nil end
+  if splits then self.splits[node] = splits end
+  return splits ~= nil
+end
+
+---The splits that an op's result might have, given that of an input.
+---@param input opcost.GraphTensor
+---@param split parallel.Split
+---@param result opcost.GraphTensor
+---@return parallel.Split[]
+local function candidates(input, split, result)
+  local from, to = cuts.dims(input), cuts.dims(result)
+  local list = { cuts.reshaped(split, from, to) }
+  local axis, cut = next(split)
+  for own, dim in ipairs(to) do
+    if dim == from[axis] then table.insert(list, { [own] = cut }) end
+  end
+  return list
+end
+
+---@param node opcost.GraphNode
+---@param splits parallel.Splits
+---@return boolean # it would read each divided input as that is written
+function Plan:fits_inputs(node, splits)
+  for _, input in ipairs(blocks.data_inputs(node)) do
+    local written = self:split_of(input)
+    if written and not (splits[input] and cuts.same(written, splits[input])) then return false end
+  end
+  return true
+end
+
+---Divides an op that nothing makes demands of, such as a cast of a returned cache, as its inputs are divided.
+---@param node opcost.GraphNode
+function Plan:follow_inputs(node)
+  local result = node:output(1)
+  if self.splits[node] or self.layers[node] or not result or leaves_body(result) then return end
+  for _, input in ipairs(blocks.data_inputs(node)) do
+    local split = self:split_of(input)
+    for _, candidate in ipairs(split and candidates(input, split, result) or {}) do
+      local splits = demand(node, { [result] = candidate })
+      if splits and self:fits_inputs(node, splits) then
+        self.splits[node] = splits
+        return
+      end
+    end
+  end
+end
+
+return Plan
