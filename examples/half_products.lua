@@ -25,7 +25,7 @@ local function run(graph, params)
   ---@param tensor opcost.GraphTensor
   local function lower(tensor)
     if lowered[tensor] then return lowered[tensor] end
-    if tensor.parameter and #tensor.consumers == 1 then graph:set(tensor, { dtype = dtype }) end
+    if tensor.parameter and tensor.sole_consumer then graph:set(tensor, { dtype = dtype }) end
     if tensor.dtype ~= "float32" then return tensor end
     lowered[tensor] = cast(graph, tensor, dtype)
     return lowered[tensor]

@@ -1,5 +1,6 @@
--- The dtype in which PyTorch's autocast runs each kind of op on CUDA. The lists are those of torch.amp's "CUDA
--- op-specific behavior", by family. An op that is in neither runs in the widest dtype of its operands.
+-- The dtype in which PyTorch's autocast runs each kind of op on CUDA: the lists of ATen/autocast_mode.h, by family. An
+-- op that is in neither runs in the widest dtype of its operands. The precision rewrite adds casts by these lists, and
+-- ATen's rules find by them the casts that an exported autocast region hides.
 local autocast = {}
 
 ---@alias autocast.Class "lower"|"float32"
@@ -14,7 +15,7 @@ local KINDS = {
     reduction:log_sum_exp scan:sum scan:product
     elementwise:acos elementwise:asin elementwise:cosh elementwise:erfinv elementwise:exp elementwise:expm1
     elementwise:log elementwise:log10 elementwise:log1p elementwise:log2 elementwise:power elementwise:reciprocal
-    elementwise:rsqrt elementwise:sinh elementwise:softplus elementwise:square elementwise:tan
+    elementwise:rsqrt elementwise:sinh elementwise:softplus elementwise:square elementwise:tan elementwise:loss
   ]],
 }
 
@@ -36,10 +37,12 @@ end
 
 ---Whether the op's kernel reads 16 bits and writes float32 by itself, so that no cast runs before it.
 ---@param family string?
+---@param geometry table
 ---@param dtype string of the operand
 ---@return boolean
-function autocast.widens_itself(family, dtype)
-  return family == "reduction" or family == "softmax" and dtype == "float16"
+function autocast.widens_itself(family, geometry, dtype)
+  if family == "softmax" then return dtype == "float16" end
+  return family == "reduction" and geometry.kind ~= "log_sum_exp"
 end
 
 return autocast

@@ -216,8 +216,9 @@ function Fusion:remove_bypassed()
 end
 
 ---@type opcost.RewriteFunction
-local function run(graph, params)
-  if params.literal then
+local function run(graph, params, ctx)
+  local is_literal = params.literal or ctx.stages.training -- quantisation-aware training computes in float
+  if is_literal then
     return graph:note("Quantise and dequantise nodes are costed literally, with the ops between them in float.")
   end
   local fusion = { graph = graph, bypassed = {}, moved = {}, weight_of = stored.finder(graph), count = 0 }

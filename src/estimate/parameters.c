@@ -79,6 +79,13 @@ static void count_persistent_op(oc_estimate *estimate, size_t index, const param
   add_to_totals(estimate, (parameters){line->params, line->param_bytes}, bytes);
 }
 
+/* An op whose outputs do not stay may hold weights that are no tensors, such as scales. */
+static void count_own_weights(oc_estimate *estimate, size_t index) {
+  oc_line *line = &estimate->lines[index];
+  line->param_bytes = line->work->persistent_bytes;
+  add_to_totals(estimate, (parameters){.bytes = line->param_bytes}, line->param_bytes);
+}
+
 /* Moves the weights that the step reads from `by_value` to its line. The totals have them all, so
  * the sums cannot overflow. */
 static void claim_weights(oc_estimate *estimate, size_t index, parameters *by_value) {
@@ -105,9 +112,7 @@ void oc_count_parameters(oc_estimate *estimate) {
     const oc_line *line = &estimate->lines[i];
     bool first_copy = !plan->steps.items[i].frame->repeat;
     if (line->work->persistent && first_copy) count_persistent_op(estimate, i, by_value);
-    /* An op may also hold memory of its own beside outputs that do not stay. */
-    if (!line->work->persistent && first_copy)
-      add_to_totals(estimate, (parameters){0}, line->work->persistent_bytes);
+    if (!line->work->persistent && first_copy) count_own_weights(estimate, i);
     if (!line->dropped) claim_weights(estimate, i, by_value);
   }
   oc_arena_free(scratch);

@@ -3,7 +3,6 @@ local api = require("opcost.rules")
 local arguments = require("ops.aten.common.arguments")
 local attention = require("families.attention")
 local attention_gradient = require("families.attention_gradient")
-local autocast = require("ops.aten.common.autocast")
 local define = require("ops.aten.common.forms").define
 local operands = require("families.operands")
 local p = require("families.primitives")
@@ -55,7 +54,7 @@ rules:cost(define([[
   work.geometry.rank = input(op, 1).rank
   local drops = (op.attrs.dropout_p or 0) ~= 0
   if drops then work.ops = api.sum(work.ops, api.product(count_scores(work.geometry), p.dropout)) end
-  return autocast(op, work)
+  return work
 end))
 
 rules:cost(define([[

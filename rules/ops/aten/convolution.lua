@@ -1,7 +1,6 @@
 -- Convolutions, and their gradients.
 local api = require("opcost.rules")
 local arguments = require("ops.aten.common.arguments")
-local autocast = require("ops.aten.common.autocast")
 local composite = require("families.composite")
 local convolution = require("families.convolution")
 local define = require("ops.aten.common.forms").define
@@ -45,7 +44,7 @@ local function convolving(transposed)
       geometry = geometry_of(op, x, weight, y)
     end
     geometry.bias = arguments.optional(op, "bias")
-    return autocast(op, convolution(op, geometry))
+    return convolution(op, geometry)
   end
 end
 

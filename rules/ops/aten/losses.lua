@@ -27,7 +27,7 @@ local TERMS = {
 }
 
 for text, weight in next, TERMS do
-  rules:cost(define(text, function(op) return elementwise(op, weight + p.add, input(op, 1)) end))
+  rules:cost(define(text, function(op) return elementwise(op, weight + p.add, input(op, 1), "loss") end))
 end
 
 rules:cost(define([[

@@ -1,6 +1,5 @@
 -- Normalisations and softmax, and their gradients.
 local arguments = require("ops.aten.common.arguments")
-local autocast = require("ops.aten.common.autocast")
 local define = require("ops.aten.common.forms").define
 local normalization = require("families.normalization")
 local operands = require("families.operands")
@@ -16,7 +15,6 @@ local FIRST_SPATIAL_AXIS = 2
 ---@param work opcost.Work
 ---@return opcost.Work
 local function with_affine(op, work)
-  work = autocast(op, work) -- of the source alone: the others may be float32 beside a 16-bit source
   work.geometry.operands.weights = arguments.optional(op, "weight")
   work.geometry.operands.bias = arguments.optional(op, "bias")
   return work

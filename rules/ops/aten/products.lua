@@ -1,7 +1,6 @@
 -- Matrix products.
 local api = require("opcost.rules")
 local arguments = require("ops.aten.common.arguments")
-local autocast = require("ops.aten.common.autocast")
 local composite = require("families.composite")
 local define = require("ops.aten.common.forms").define
 local einsum = require("families.einsum")
@@ -24,18 +23,18 @@ local function multiply(op, first, geometry)
 end
 
 rules:cost(define("matmul linalg_matmul mm bmm mv dot vdot _int_mm", function(op)
-  return autocast(op, multiply(op, 1, {}))
+  return multiply(op, 1, {})
 end))
 
 rules:cost(define("linear", function(op)
-  return autocast(op, multiply(op, 1, { transpose_b = true, bias = optional(op, "bias") }))
+  return multiply(op, 1, { transpose_b = true, bias = optional(op, "bias") })
 end))
 
 rules:cost(define("addmm(_) baddbmm(_) addbmm(_) addmv(_) _addmm_activation", function(op)
   local geometry = {}
   if op.attrs.beta ~= 0 then geometry.bias = input(op, 1) end
   if op.type == "_addmm_activation" then geometry.epilogue = op.attrs.use_gelu and p.gelu_tanh or p.compare end
-  local work = autocast(op, multiply(op, 2, geometry))
+  local work = multiply(op, 2, geometry)
   if not geometry.bias then
     work.read = work.read or {}
     work.read[1] = 0
@@ -73,7 +72,7 @@ rules:cost(define("inner tensordot", function(op)
   local axes = op.type == "inner" and { -1 } or arguments.integers(op, "dims_other") or {}
   local _, k = operands.split(b, axes)
   if a.rank == 0 then k = 1 end
-  return autocast(op, contract(op, k, operands.share(b.elements, k)))
+  return contract(op, k, operands.share(b.elements, k))
 end))
 
 rules:cost(define("linalg_vecdot", function(op)
@@ -83,7 +82,7 @@ end))
 
 rules:cost(define("einsum", function(op)
   local way = { path = arguments.integers(op, "path"), simplifies = true }
-  return autocast(op, einsum(op, operands.attr(op, "equation"), way))
+  return einsum(op, operands.attr(op, "equation"), way)
 end))
 
 -- The first input meets the weights, and each row of that then meets the other input. `_trilinear` is what `bilinear`

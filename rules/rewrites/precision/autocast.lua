@@ -182,7 +182,7 @@ function Autocast:run(node)
   local geometry = node.geometry or {}
   local class = self:class_of(node, geometry)
   local is_lowered = class == "lower" or not class and self:keeps_lowered(node, geometry)
-  if class == "lower" or class and not policy.widens_itself(node.family, self.lower) then
+  if class == "lower" or class and not policy.widens_itself(node.family, geometry, self.lower) then
     self:cast_inputs(node, is_lowered)
   end
   floats.keep_outputs(self.graph, node)
@@ -191,13 +191,27 @@ function Autocast:run(node)
   self:note_widened(node)
 end
 
+---A misspelt kind would otherwise give the figures of PyTorch's own lists.
+---@param graph opcost.EditableGraph
+---@param option string
+---@param kind string
+local function check_present(graph, option, kind)
+  local only = { [kind] = option }
+  for _, node in ipairs(graph:nodes()) do
+    if policy.class_of(node.family, node.geometry, only) then return end
+  end
+  error(("%s=%s matches no op; give a family, or one such as normalization:layer"):format(option, kind), 0)
+end
+
+---@param graph opcost.EditableGraph
 ---@param params table
 ---@return table<string, autocast.Class> # PyTorch's lists, with the kinds that the user has moved
-local function classes_of(params)
+local function classes_of(graph, params)
   local classes = {}
   for kind, class in pairs(policy.CLASSES) do classes[kind] = class end
   for _, class in ipairs { "lower", "float32" } do
     for _, moved in ipairs(params[class]) do
+      check_present(graph, class, moved)
       for kind in pairs(policy.CLASSES) do
         if kind:match("^[^:]*") == moved then classes[kind] = class end
       end
@@ -214,7 +228,7 @@ return function(graph, lower, params)
   local autocast = setmetatable({
     graph = graph,
     lower = lower,
-    classes = classes_of(params),
+    classes = classes_of(graph, params),
     converted = convert(graph, "float32"),
     lowered = {},
     widened = {},

@@ -30,7 +30,7 @@ end
 ---@return table<opcost.GraphTensor, boolean> converted
 return function(graph, target)
   local replaced = dtypes_to_replace(graph, target)
-  local converted = {}
+  local converted, seen = {}, {}
 
   ---@param tensor opcost.GraphTensor
   ---@return opcost.TensorSpec? changes
@@ -47,11 +47,12 @@ return function(graph, target)
   local function convert_all(tensors, handles_follow)
     local any_converted = false
     for _, tensor in ipairs(tensors) do
-      if converted[tensor] == nil then
-        local changes = changes_of(tensor)
-        converted[tensor] = changes ~= nil
-        local follows = changes and (tensor.is_argument or changes.holds and handles_follow)
-        if changes and not follows then graph:set(tensor, changes) end
+      local changes = not seen[tensor] and changes_of(tensor)
+      seen[tensor] = true
+      if changes then
+        converted[tensor] = true
+        local follows = tensor.is_argument or changes.holds and handles_follow
+        if not follows then graph:set(tensor, changes) end
       end
       any_converted = any_converted or converted[tensor]
     end

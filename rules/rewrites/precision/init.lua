@@ -5,11 +5,13 @@ local floats = require("rewrites.precision.floats")
 local quantize = require("rewrites.precision.quantize")
 
 local AS_IN_FILE = "file"
+local USUAL_GROUP = 128 -- weights that share a scale: the default of GPTQ and AWQ
 
 ---@param graph opcost.EditableGraph
 ---@param dtype string
 local function cast_model(graph, dtype)
-  convert(graph, dtype)
+  local converted = convert(graph, dtype)
+  if not next(converted) then return end
   if dtype == "tf32" then
     graph:note("The model is float32, and its products and convolutions round to TF32.")
   else
@@ -17,16 +19,34 @@ local function cast_model(graph, dtype)
   end
 end
 
+---Refuses a parameter that the mode would ignore.
+---@param params table
+local function check_params(params)
+  local mode = params.mode
+  local autocasts, quantizes = mode:find("^autocast"), quantize.SCHEMES[mode]
+  local ignored = {
+    lower = #params.lower > 0 and not autocasts,
+    float32 = #params.float32 > 0 and not autocasts,
+    rest = params.rest ~= AS_IN_FILE and not quantizes,
+    skip = #params.skip > 0 and not quantizes,
+    group = params.group ~= USUAL_GROUP and mode ~= "int4",
+  }
+  for name, is_ignored in pairs(ignored) do
+    if is_ignored then error(("'%s' has no meaning for %s"):format(name, mode), 0) end
+  end
+  if params.group < 1 or params.group % 1 ~= 0 then error("'group' must be a whole number, 1 or more", 0) end
+end
+
 ---@type opcost.RewriteFunction
 local function run(graph, params, ctx)
+  check_params(params)
   local mode = params.mode
   local lower = mode:match("^autocast%-(.*)$")
   if lower then return autocast(graph, lower, params) end
   if floats.BITS[mode] then return cast_model(graph, mode) end
 
-  if params.group < 1 or params.group % 1 ~= 0 then error("'group' must be a whole number, 1 or more", 0) end
   if params.rest ~= AS_IN_FILE then cast_model(graph, params.rest) end
-  quantize(graph, mode, params, ctx.stages.training)
+  quantize.run(graph, mode, params, ctx.stages.training)
 end
 
 return {
@@ -38,7 +58,7 @@ return {
     float32 = {}, -- and those that run in float32
     rest = AS_IN_FILE, -- fp8, int8 and int4: the dtype of all that is not quantised
     skip = {}, -- the scopes or weights that stay in it
-    group = 128, -- int4: the weights that share a scale, as GPTQ and AWQ have by default
+    group = USUAL_GROUP, -- int4: the weights that share a scale
   },
   choices = {
     mode = {

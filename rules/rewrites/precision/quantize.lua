@@ -84,7 +84,7 @@ end
 ---@param mode string a key of SCHEMES
 ---@param params table
 ---@param trains boolean training updates float weights, so 8-bit ones are made from those at every step
-return function(graph, mode, params, trains)
+local function run(graph, mode, params, trains)
   local scheme = SCHEMES[mode]
   local layers, total = find_layers(graph, scheme, params)
   local store, quantize = new_storer(graph, scheme.dtype, layers), new_quantizer(graph, scheme.dtype)
@@ -102,4 +102,9 @@ return function(graph, mode, params, trains)
     end
   end
   note_counts(graph, scheme, done, total)
+  if done > 0 and #graph:parameters() == 0 then
+    graph:note("The model stores no weights, so inputs are taken for them. skip=NAME leaves one as it is.")
+  end
 end
+
+return { SCHEMES = SCHEMES, run = run }

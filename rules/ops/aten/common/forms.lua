@@ -1,6 +1,7 @@
 -- The three forms of an op: `add` makes a new tensor, `add_` overwrites its first input, and `add.out` writes into
 -- tensors that follow its inputs. One cost rule serves all three.
 local arguments = require("ops.aten.common.arguments")
+local autocast = require("ops.aten.common.autocast")
 local shapes = require("shapes.shapes")
 
 local forms = {}
@@ -82,8 +83,9 @@ function forms.define(text, cost)
   return forms.names(text), function(op, ctx)
     if takes_results(op) then return into_given_results(op, cost, ctx) end
     local work = cost(op, ctx)
-    if work.alias or not forms.in_place(op) then return work end
-    return forms.overwriting(work, op, { 1 })
+    if work.alias then return work end
+    if forms.in_place(op) then return forms.overwriting(work, op, { 1 }) end
+    return autocast(op, work)
   end
 end
 

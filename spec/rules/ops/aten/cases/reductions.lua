@@ -90,6 +90,8 @@ return calls.rows {
     HxW = 9, group = 2, output_mask = { true, false, false }, gives = IMAGE, ops = 72 * 2 * cost.layer_norm },
   { "softmax _softmax _safe_softmax special_softmax log_softmax _log_softmax special_log_softmax", X, dim = 1,
     gives = X, ops = 6 * cost.softmax },
+  { "softmax", "bf16[2,3]", dim = 1, gives = X, read = 6 * (2 + 4), written = 6 * (4 + 4), when = "under autocast" },
+  { "softmax", "f16[2,3]", dim = 1, gives = X, read = 6 * 2, written = 6 * 4, when = "that widens by itself" },
   { "_masked_softmax", X, "mask: bool[2,3]", dim = 1, mask_type = 2, gives = X, ops = 6 * cost.softmax },
   { "_softmax_backward_data", "grad_output: " .. X, "output: " .. X, dim = 1, gives = X, ops = 6 * 4 },
   { "_log_softmax_backward_data", "grad_output: " .. X, "output: " .. X, dim = 1, gives = X, ops = 6 * (cost.exp + 3) },
