@@ -36,6 +36,7 @@ class _Run:
         self.command = command
         self.options(dict.fromkeys(options))  # a misspelt keyword should not wait for an export
         self.session = Session()
+        self._trains = bool(options.get("train"))
         self._example_dims: dict[str, int] = {}
 
     def names_of(
@@ -54,7 +55,7 @@ class _Run:
             if isinstance(source, Report):
                 model = Model("a report", source.text("json").encode())
             else:
-                model = export(source, args, kwargs, dynamic_shapes=shapes)
+                model = export(source, args, kwargs, dynamic_shapes=shapes, training=self._trains)
             name = model.name
             if name in paths + names:
                 name += f" ({len(names) + 1})"

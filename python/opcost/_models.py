@@ -28,12 +28,17 @@ def _is_instance(value: object, module: str, kind: str) -> bool:
 
 
 def export(
-    model: Any, args: Any = (), kwargs: Mapping[str, Any] | None = None, *, dynamic_shapes: DynamicShapes = None
+    model: Any,
+    args: Any = (),
+    kwargs: Mapping[str, Any] | None = None,
+    *,
+    dynamic_shapes: DynamicShapes = None,
+    training: bool = False,
 ) -> Model:
     """Traces a model once, for many estimates. Its weights are neither copied nor read.
 
     `args` is a tuple of example arguments, or the only one. `dynamic_shapes` names the dims that `dims=` can change
-    later, as in {"x": {0: "batch"}}.
+    later, as in {"x": {0: "batch"}}. With `training`, a module in training mode gets no warning.
     """
     if not isinstance(args, tuple) or hasattr(args, "_fields"):
         args = (args,)
@@ -54,6 +59,8 @@ def export(
     if _is_instance(model, "torch.nn", "Module"):
         from . import _torch
 
+        if not training:
+            _torch.warn_if_training(model)
         return _torch.from_module(model, args, kwargs, dynamic_shapes)
     if callable(model) and _holds_torch_tensor([*args, *kwargs.values()]):
         raise TypeError("a PyTorch function must be the forward of a torch.nn.Module")

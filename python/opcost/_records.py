@@ -49,6 +49,13 @@ class Totals(_Figures):
     persistent_bytes: int
     peak_bytes: int
     peak_activation_bytes: int
+    forward_ns: int  # with train=, these three are the parts of time_ns
+    backward_ns: int
+    update_ns: int
+    saved_bytes: int  # activations that are kept for the backward pass
+    gradient_bytes: int
+    optimizer_bytes: int
+    mfu: float  # the model FLOPs utilisation, from 0 to 1
 
 
 class Node(_Figures):
@@ -72,6 +79,8 @@ class Node(_Figures):
     reason: str | None  # why it is inaccurate
     measured: bool
     fused_into: str | None
+    phase: str | None  # with train=: "forward", "recompute", "backward" or "update"
+    origin: str | None  # the name of the forward node that it was derived from
 
 
 class Group(_Figures):

@@ -133,7 +133,7 @@ def _plain_output(_module: torch.nn.Module, _args: Any, output: Any) -> Any:
     return tuple(_tensors_in(output, set()))
 
 
-def _warn_if_training(module: torch.nn.Module) -> None:
+def warn_if_training(module: torch.nn.Module) -> None:
     for part in module.modules():
         drops = isinstance(part, torch.nn.modules.dropout._DropoutNd) and part.p > 0
         if part.training and (drops or isinstance(part, torch.nn.modules.batchnorm._BatchNorm)):
@@ -211,6 +211,5 @@ def from_module(
     module: torch.nn.Module, args: tuple[Any, ...], kwargs: Mapping[str, Any], dynamic_shapes: DynamicShapes
 ) -> Model:
     module = getattr(module, "_orig_mod", module)  # the module inside torch.compile's wrapper
-    _warn_if_training(module)
     with _EXPORTING:
         return _export(module, args, kwargs, dynamic_shapes)

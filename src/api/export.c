@@ -131,6 +131,7 @@ static void put_node(const exporter *e, const oc_graph_names *names, uint32_t in
   put_true(e, "joins", node->joins);
   put_true(e, "closes_loop", node->closes_loop);
   put_true(e, "kept", node->kept);
+  put_true(e, "no_gradient", node->no_gradient);
   if (node->extra) put_extra(&by, node->extra);
   oc_close_object(e->document);
 }
@@ -142,6 +143,7 @@ static void put_source(const exporter *e, const oc_graph_names *names, uint32_t 
   oc_put_declared(e->document, node->declared);
   oc_put_text(e->document, "scope", node->scope);
   put_true(e, "buffer", node->is_buffer);
+  put_true(e, "no_gradient", node->no_gradient);
   oc_close_object(e->document);
 }
 

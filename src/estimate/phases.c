@@ -94,7 +94,9 @@ void oc_add_phase_totals(oc_estimate *estimate) {
     phase when = phase_of(plan, i);
     add_time(totals, &estimate->lines[i], when);
     if (when != RECOMPUTE) peak_ns += time_at_peak(estimate, i);
-    if (when != FORWARD) count_inputs(&t, scratch, &plan->steps.items[i], when);
+    /* What a loop's body saves on all its trips is one tensor, which is read outside it. */
+    const oc_step *step = &plan->steps.items[i];
+    if (when != FORWARD && step->frame->owner == OC_NONE) count_inputs(&t, scratch, step, when);
   }
   if (totals->time_ns > 0) totals->mfu = peak_ns / (double)totals->time_ns;
   oc_arena_free(scratch);

@@ -81,6 +81,7 @@ typedef struct oc_node {
   bool closes_loop : 1; /* edges from it go back to a joining node: TensorFlow's NextIteration */
   bool kept : 1;        /* it runs although no output needs it, as an optimizer's update does */
   bool is_buffer : 1;   /* a weight that is no parameter: one of PyTorch's buffers or constants */
+  bool no_gradient : 1; /* a frozen parameter, or an op under PyTorch's no_grad */
 } oc_node;
 
 /* A model input, or a graph's result. */

@@ -26,6 +26,7 @@ static void read_sources(const oc_table_reader *reader, oc_namespace *names, con
     const char *scope = oc_text_field(reader, "scope", "");
     if (*scope) source->scope = oc_intern_string(&reader->program->pool, scope);
     source->is_buffer = oc_flag_field(reader, "buffer");
+    source->no_gradient = oc_flag_field(reader, "no_gradient");
     lua_pop(reader->L, 1);
   }
   lua_pop(reader->L, 1);

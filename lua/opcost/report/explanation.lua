@@ -79,6 +79,8 @@ local function say_operands(page, node, record)
   if record.attrs then page:say(show_fields(record.attrs), nil, "with      ") end
   if node.scope then page:say(node.scope, nil, "scope     ") end
   if node.device then page:say(node.device, nil, "device    ") end
+  if node.phase then page:say(node.phase, nil, "phase     ") end
+  if node.origin then page:say(node.origin, nil, "origin    ") end
 end
 
 ---@param page opcost.Page

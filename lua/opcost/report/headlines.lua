@@ -7,6 +7,13 @@ local units = require("opcost.report.units")
 ---@field figure string
 ---@field detail string
 
+local TRAINING_MEMORY = {
+  { field = "param_bytes", words = "weights" },
+  { field = "gradient_bytes", words = "gradients" },
+  { field = "optimizer_bytes", words = "optimiser" },
+  { field = "saved_bytes", words = "saved activations" },
+}
+
 ---@param spent integer the sum of the nodes' times
 ---@param groups opcost.Group[] of every node, with their bounds
 ---@return string
@@ -62,6 +69,28 @@ local function traffic_words(totals)
   return units.bytes(math.tointeger(bytes) or bytes), words .. rate_words(bytes, totals.time_ns, units.bytes_rate)
 end
 
+---@param totals opcost.Totals
+---@return string
+local function phase_words(totals)
+  local parts = {}
+  for i, phase in ipairs { "forward", "backward", "update" } do
+    parts[i] = ("%s %s"):format(phase, units.time(totals[phase .. "_ns"]))
+  end
+  return "model FLOPs utilisation; " .. table.concat(parts, ", ")
+end
+
+---@param totals opcost.Totals
+---@return string figure
+---@return string detail
+local function training_memory_words(totals)
+  local sum, parts = 0.0, {}
+  for i, part in ipairs(TRAINING_MEMORY) do
+    sum = sum + totals[part.field]
+    parts[i] = ("%s %s"):format(part.words, units.bytes(totals[part.field]))
+  end
+  return units.bytes(math.tointeger(sum) or sum), table.concat(parts, ", ")
+end
+
 ---@param figures opcost.Figures
 ---@param groups opcost.Group[] of every node, with their bounds
 ---@param view opcost.View
@@ -81,6 +110,10 @@ return function(figures, groups, view)
   add("Traffic", traffic_words(totals))
   if view.model:info().records then return lines end
   add("Peak memory", units.bytes(totals.peak_bytes), memory_words(totals, view.engine:device()))
+  if totals.backward_ns > 0 then
+    add("Step memory", training_memory_words(totals))
+    add("MFU", units.share(totals.mfu, 1), phase_words(totals))
+  end
   if totals.params == 0 then return lines end
   local count, bytes = units.count(totals.params), units.bytes(totals.param_bytes)
   table.insert(lines, { label = "Parameters", figure = count, detail = bytes })

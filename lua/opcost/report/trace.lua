@@ -8,7 +8,7 @@ local units = require("opcost.report.units")
 
 local ARGUMENTS = {
   "runs", "cost", "time_ns", "compute_ns", "memory_ns", "intermediate_ns", "ops", "macs", "read_bytes", "written_bytes",
-  "rule", "reason", "measured", "fused_into", "scope", "device",
+  "rule", "reason", "measured", "fused_into", "scope", "device", "phase",
 }
 
 ---The format counts in microseconds. Dividing as text keeps neighbours from overlapping by a rounding.

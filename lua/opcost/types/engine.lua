@@ -184,6 +184,8 @@ function Model:estimate() end
 ---@field bound? string
 ---@field measured boolean
 ---@field fused_into? string
+---@field phase? string
+---@field origin? string
 
 ---Sums over every run of some nodes. One marked node marks its group.
 ---@class opcost.Group: opcost.Sums
@@ -199,6 +201,13 @@ function Model:estimate() end
 ---@field inaccurate_ns integer
 ---@field peak_bytes integer
 ---@field peak_activation_bytes integer
+---@field forward_ns integer
+---@field backward_ns integer
+---@field update_ns integer
+---@field saved_bytes integer
+---@field gradient_bytes integer
+---@field optimizer_bytes integer
+---@field mfu number
 
 ---A node at which an unknown size starts.
 ---@class opcost.UnknownSize

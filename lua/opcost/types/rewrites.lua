@@ -43,6 +43,8 @@
 ---@field consumers opcost.GraphNode[] a new list on each read
 ---@field sole_consumer? opcost.GraphNode the only node that reads it, unless it is an output
 ---@field outer? opcost.GraphTensor for an input of a body: the owner's input that it is, at least on the first trip
+---@field body integer the number of the body that it is in; 0 for the main graph
+---@field no_gradient boolean the file says that it is frozen, or made under no_grad
 ---@field is_read boolean by a node, or as an output
 ---@field is_argument boolean it is an input of a body, and has the type that the body's owner gives it
 ---@field is_output boolean of the model, or of the body that it is in
@@ -57,7 +59,7 @@
 ---@field device? string
 ---@field phase? string
 ---@field origin? opcost.GraphNode the node that a rewrite derived it from
----@field runs? integer how often it runs; nil for a node that this rewrite added
+---@field runs? integer how often it runs, with the trips of the loops around it; nil for a node that this rewrite added
 ---@field stream? string
 ---@field attrs table a copy, without the op's defaults
 ---@field inputs opcost.GraphTensor[]
@@ -70,6 +72,7 @@
 ---@field viewed? opcost.GraphTensor the input that its first output is a view of
 ---@field overwritten? opcost.GraphTensor the input that it writes its first output into
 ---@field owner? opcost.GraphNode the loop or branch whose body it is in
+---@field body integer the number of that body; 0 for the main graph
 ---@field inner opcost.GraphNode[] the nodes of its own bodies
 ---@field removed boolean
 local GraphNode = {}

@@ -31,4 +31,22 @@ for name, weight in next, WEIGHTS do
   rules:cost(forms.names(("_foreach_%s(_)"):format(name)), over_lists(weight))
 end
 
+-- The inputs of a fused optimiser are lists of one length: the weights, their gradients, and then the state. It writes
+-- all but the gradients.
+local MOMENTS = WEIGHTS.lerp + WEIGHTS.mul + WEIGHTS.addcmul
+local FUSED_WEIGHTS = {
+  _fused_adam_ = MOMENTS + WEIGHTS.sqrt + WEIGHTS.div + WEIGHTS.add + WEIGHTS.addcdiv,
+  _fused_sgd_ = 2 * p.scaled_add,
+}
+FUSED_WEIGHTS._fused_adamw_ = FUSED_WEIGHTS._fused_adam_ + WEIGHTS.mul
+
+for name, weight in next, FUSED_WEIGHTS do
+  rules:cost(name, function(op)
+    local work = over_lists(weight)(op)
+    local count = #arguments.tensors(op, "self")
+    for position = 2 * count + 1, #op.inputs do work.written = api.sum(work.written, op.inputs[position].bytes) end
+    return work
+  end)
+end
+
 return rules

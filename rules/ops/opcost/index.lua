@@ -6,6 +6,7 @@ return {
   ["opcost:AllToAll"] = "collectives",
   ["opcost:AttentionGrad"] = "training",
   ["opcost:BatchNormTraining"] = "training",
+  ["opcost:BodyGrad"] = "training",
   ["opcost:Contiguous"] = "training",
   ["opcost:ConvGradFilter"] = "training",
   ["opcost:ConvGradInput"] = "training",

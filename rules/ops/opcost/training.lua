@@ -127,6 +127,9 @@ rules:cost("opcost:UnknownGradient", function() return {} end)
 -- Memory that the node after it writes beside its result.
 rules:cost("opcost:SideOutput", free.control)
 
+-- Hands on the gradients that a loop's or a branch's own nodes have computed, and is the last to read what they saved.
+rules:cost("opcost:BodyGrad", free.control)
+
 -- Inputs: a weight's finished gradient, which it passes on, and the weight.
 rules:op("opcost:AccumulateGrad", { shape = like_first, cost = function(op) return free.view(op) end })
 

@@ -23,9 +23,10 @@ local function is_model_input(tensor) return not (tensor.producer or tensor.weig
 ---Makes a function that goes back from a tensor to the weight that it is a form of. A graph with no parameters, such as
 ---JAX's, takes its weights as inputs, so there any input counts as one.
 ---@param graph opcost.EditableGraph
+---@param takes_weights? boolean it does so although it has parameters
 ---@return fun(tensor: opcost.GraphTensor): opcost.GraphTensor?
-function stored.finder(graph)
-  local takes_weights = #graph:parameters() == 0
+function stored.finder(graph, takes_weights)
+  takes_weights = takes_weights or #graph:parameters() == 0
   local roots = {} -- by tensor: the first of its chain
   return function(tensor)
     local chain, root = {}, tensor

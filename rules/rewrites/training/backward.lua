@@ -27,6 +27,15 @@ function Backward.new(graph, tape, own_rules)
   return setmetatable({ graph = graph, tape = tape, own_rules = own_rules, gradients = {}, cursor = {} }, Backward)
 end
 
+---The pass through one body of a loop or a branch, which has gradients of its own.
+---@param body training.Body
+---@return training.Backward
+function Backward:within(body)
+  local inner = Backward.new(self.graph, self.tape, self.own_rules)
+  inner.cursor.last = body.nodes[#body.nodes]
+  return inner
+end
+
 ---@param entry table a training.Entry
 ---@return training.Step
 function Backward:step_for(entry) return Step.new(self, entry) end
@@ -50,7 +59,7 @@ local function give_the_rest(step)
   end
   if #positions == 0 then return end
   local name = op_name(step.node)
-  local inputs = { step.gradient, table.unpack(step.inputs) }
+  local inputs = { step:first_gradient(), table.unpack(step.inputs) }
   local reason = ("%s has no backward rule"):format(name)
   local gradients = step:add { op = "UnknownGradient", inputs = inputs, outputs = outputs, inaccurate = reason }
   for i, position in ipairs(positions) do step:give(position, gradients[i]) end
@@ -82,6 +91,17 @@ function Backward:differentiate(entry)
   give_the_rest(step)
 end
 
+---@param graph opcost.EditableGraph
+---@param weight opcost.GraphTensor
+local function note_own_update(graph, weight)
+  if weight.dtype ~= "resource" then return end
+  for _, reader in ipairs(weight.consumers) do
+    if #reader.outputs == 0 then
+      graph:note("The graph updates its weights already. If it is a training step, estimate it without --train.")
+    end
+  end
+end
+
 ---A weight's gradient is whole once the first op that reads the weight has had its turn. An AccumulateGrad node marks
 ---that moment. A weight that no gradient reaches has none, and is not updated.
 ---@param entry training.Entry
@@ -90,6 +110,7 @@ function Backward:finish_weights(entry, updates)
   for _, weight in ipairs(entry.finishes or {}) do
     local gradient = self.gradients[weight]
     if gradient then
+      note_own_update(self.graph, weight)
       local spec = { op = "AccumulateGrad", name = weight.name .. "_grad", inputs = { gradient, weight } }
       table.insert(updates, { weight = weight, gradient = self:step_for(entry):add(spec)[1] })
     end

@@ -11,7 +11,7 @@ local Patterns = require("rewrites.common.patterns")
 ---@class training.Checkpoints
 ---@field graph opcost.EditableGraph
 ---@field patterns? rewrites.Patterns
----@field by_scope table<string, training.Segment>
+---@field by_scope table<string, training.Segment> by the number of a body and the scope
 ---@field by_node table<opcost.GraphNode, training.Segment>
 local Checkpoints = {}
 Checkpoints.__index = Checkpoints
@@ -30,8 +30,9 @@ function Checkpoints:enter(entry)
   local node = entry.node
   local scope = self.patterns and self.patterns:match(node.scope)
   if not scope or entry.family == "constant" or entry.family == "control" or node.inner[1] then return end
-  local segment = self.by_scope[scope] or { nodes = {}, places = {}, copies = {}, tensors = {} }
-  self.by_scope[scope] = segment
+  local key = node.body .. ":" .. scope
+  local segment = self.by_scope[key] or { nodes = {}, places = {}, copies = {}, tensors = {} }
+  self.by_scope[key] = segment
   self.by_node[node] = segment
   table.insert(segment.nodes, node)
   segment.places[node] = #segment.nodes

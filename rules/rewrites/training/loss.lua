@@ -26,7 +26,7 @@ return function(backward)
       total = total and add_scalar(backward, "add", { total.outputs[1], mean.outputs[1] }, "loss_sum" .. suffix) or mean
     end
   end
-  if not total then error("there is nothing to train: no output depends on a weight that is trained", 0) end
+  if not total then return end
   table.insert(outputs, total.outputs[1])
   graph:set_outputs(outputs)
 

@@ -3,6 +3,8 @@ local types = require("rewrites.training.types")
 
 local modes = {}
 
+local FEWEST_FOLDED = 4 -- convolutions with a bias, for a model to have had batch normalisation
+
 ---@param graph opcost.EditableGraph
 ---@param entry training.Entry
 ---@param spec opcost.NewNode
@@ -43,6 +45,20 @@ function modes.switch_to_training(graph, entry, params)
   elseif entry.geometry.idle_dropout then
     graph:note("Dropout is off, as it was exported. The training parameter dropout=true switches it on.")
   end
+end
+
+---Exporters fold a batch normalisation into the convolution before it. That leaves a bias, and nothing else.
+---@param graph opcost.EditableGraph
+---@param entries training.Entry[]
+function modes.note_folded(graph, entries)
+  local biased = 0
+  for _, entry in ipairs(entries) do
+    if entry.family == "normalization" or entry.node.dialect == "aten" then return end
+    if entry.family == "convolution" and entry.geometry.bias then biased = biased + 1 end
+  end
+  if biased < FEWEST_FOLDED then return end
+  graph:note("The graph has no normalisation. If its exporter folded BatchNorm into the convolutions, the step lacks "
+    .. "that time and memory: export it unoptimised, or as a .pt2 file.")
 end
 
 return modes

@@ -35,7 +35,7 @@ function Group:add(spec)
   return self.graph:add(spec).outputs
 end
 
----Runs one of PyTorch's ops on lists. One whose name ends in `_` changes its first list.
+---Runs one of PyTorch's ops on lists. One whose name ends in `_` works in place, on its first list at least.
 ---@param op string
 ---@param ... opcost.GraphTensor[]
 ---@return opcost.GraphTensor[] results
@@ -51,8 +51,8 @@ function Group:each(op, ...)
       positions[i] = i
       if not in_place then outputs[i] = types.of(inputs[i]) end
     end
-    local attrs = { _inputs = { self = positions } }
-    local made = self:add { op = "_foreach_" .. op, inputs = inputs, outputs = outputs, attrs = attrs }
+    local attrs = { _inputs = { fields = { self = positions } } }
+    local made = self:add { op = op, inputs = inputs, outputs = outputs, attrs = attrs }
     table.move(made, 1, #made, first, results)
   end
   return results
@@ -78,24 +78,32 @@ local UPDATES = {}
 
 function UPDATES.sgd(group, params)
   local directions = group.gradients
-  if params.momentum then
-    directions = group:state("momentum", params.state)
-    group:each("mul_", directions)
-    group:each("add_", directions, group.gradients)
+  if params.momentum then directions = group:state("momentum", params.state) end
+  if params.momentum and params.fused then
+    group:each("_fused_sgd_", group.weights, group.gradients, directions)
+    return
   end
-  group:each("add_", group.weights, directions)
+  if params.momentum then
+    group:each("_foreach_mul_", directions)
+    group:each("_foreach_add_", directions, group.gradients)
+  end
+  group:each("_foreach_add_", group.weights, directions)
 end
 
 function UPDATES.adamw(group, params)
   local means, squares = group:state("exp_avg", params.state), group:state("exp_avg_sq", params.state)
-  group:each("mul_", group.weights) -- weight decay
-  group:each("lerp_", means, group.gradients)
-  group:each("mul_", squares)
-  group:each("addcmul_", squares, group.gradients, group.gradients)
-  local roots = group:each("sqrt", squares)
-  group:each("div_", roots) -- bias correction
-  group:each("add_", roots) -- epsilon
-  group:each("addcdiv_", group.weights, means, roots)
+  if params.fused then
+    group:each("_fused_adamw_", group.weights, group.gradients, means, squares)
+    return
+  end
+  group:each("_foreach_mul_", group.weights) -- weight decay
+  group:each("_foreach_lerp_", means, group.gradients)
+  group:each("_foreach_mul_", squares)
+  group:each("_foreach_addcmul_", squares, group.gradients, group.gradients)
+  local roots = group:each("_foreach_sqrt", squares)
+  group:each("_foreach_div_", roots) -- bias correction
+  group:each("_foreach_add_", roots) -- epsilon
+  group:each("_foreach_addcdiv_", group.weights, means, roots)
 end
 
 ---Widens the gradients, updates float32 copies of the weights, and narrows those into the weights.
@@ -110,7 +118,7 @@ local function update_masters(group, update, params)
     masters.gradients[i] = group:add({ op = "_to_copy", inputs = { gradient }, outputs = { wide } })[1]
   end
   update(masters, params)
-  group:each("copy_", group.weights, masters.weights)
+  group:each("_foreach_copy_", group.weights, masters.weights)
 end
 
 ---A variable's handle has no size, so the update takes a view of what it holds.

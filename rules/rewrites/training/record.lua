@@ -3,11 +3,12 @@ local Checkpoints = require("rewrites.training.checkpoints")
 local idioms = require("rewrites.training.idioms")
 local modes = require("rewrites.training.modes")
 local types = require("rewrites.training.types")
+local views = require("rewrites.training.views")
 
 ---One forward op, as its backward rule sees it.
 ---@class training.Entry
 ---@field node opcost.GraphNode
----@field family? string
+---@field family? string the node's; or "body" for a loop or a branch, and "container" for an op on a list
 ---@field geometry table empty if it has none
 ---@field positions table<string|integer, integer> of its inputs, by role
 ---@field inputs opcost.GraphTensor[]
@@ -15,12 +16,20 @@ local types = require("rewrites.training.types")
 ---@field wanted table<integer, boolean> by position: the inputs that need a gradient
 ---@field overwritten? opcost.GraphTensor the input that it writes its result into
 ---@field finishes? opcost.GraphTensor[] the weights that no earlier op reads
+---@field bodies? training.Body[]
+
+---@class training.Body
+---@field nodes opcost.GraphNode[]
+---@field entries training.Entry[]
+---@field trips integer for each run of its owner
 
 ---@class training.Tape
 ---@field entries training.Entry[] in forward order
 ---@field varies table<opcost.GraphTensor, boolean> the tensors that depend on a trained weight
+---@field is_weight fun(tensor: opcost.GraphTensor): boolean or a view, a slice or a cast of one
 ---@field checkpoints training.Checkpoints
 
+local FORWARD = { phase = "forward" }
 local FLAT_FUNCTIONS = { ceil = true, floor = true, round = true, sign = true, floor_divide = true }
 local LAST_AFFINE_INPUT = 3 -- of a batch normalisation in every dialect: the stored statistics come after it
 
@@ -39,10 +48,19 @@ local function passes_gradient(entry, position)
   return true
 end
 
+---@param tensors opcost.GraphTensor[]
+---@return boolean
+local function has_container(tensors)
+  for _, tensor in ipairs(tensors) do
+    if types.is_container(tensor) then return true end
+  end
+  return false
+end
+
 ---@param node opcost.GraphNode
 ---@return training.Entry
 local function describe(node)
-  return {
+  local entry = {
     node = node,
     family = node.family,
     geometry = node.geometry or {},
@@ -52,64 +70,135 @@ local function describe(node)
     overwritten = node.overwritten,
     wanted = {},
   }
+  if entry.family == "gather" then entry.positions.source = entry.positions.source or 1 end -- a variable's handle
+  local is_free = entry.family == "shape" or entry.family == "view" and #entry.outputs > 1
+  if not is_free and (has_container(entry.inputs) or has_container(entry.outputs)) then entry.family = "container" end
+  return entry
+end
+
+---Such a loop is a cycle in the graph, with no body to add nodes to.
+---@param node opcost.GraphNode
+local function refuse_lowered_loop(node)
+  if node.dialect ~= "tensorflow" or node.owner or node.runs <= 1 then return end
+  local message = "node '%s' is in a loop of Switch and Merge ops, which cannot be trained; save the model with While ops"
+  error(message:format(node.name), 0)
 end
 
 ---@class training.Recorder: training.Tape
+---@field graph opcost.EditableGraph
+---@field params table
 ---@field unread table<opcost.GraphTensor, boolean> the trained weights that no entry has read yet
----@field makers table<opcost.GraphTensor, training.Entry> by first output
+---@field makers table<opcost.GraphTensor, training.Entry> by output
+---@field finishes? opcost.GraphTensor[] the weights that were first read since the last entry of the main graph
+local Recorder = {}
+Recorder.__index = Recorder
 
----@param recorder training.Recorder
 ---@param entry training.Entry
-local function find_wanted(recorder, entry)
+function Recorder:find_wanted(entry)
+  if entry.outputs[1] and entry.outputs[1].no_gradient then return end
   for position, input in ipairs(entry.inputs) do
-    if recorder.varies[input] and passes_gradient(entry, position) then
+    if self.varies[input] and passes_gradient(entry, position) then
       entry.wanted[position] = true
-      if recorder.unread[input] then
-        recorder.unread[input] = nil
-        entry.finishes = entry.finishes or {}
-        table.insert(entry.finishes, input)
+      if self.unread[input] then
+        self.unread[input] = nil
+        self.finishes = self.finishes or {}
+        table.insert(self.finishes, input)
       end
     end
   end
 end
 
 ---A gradient goes straight through a quantisation, whatever that makes of the dtype.
----@param recorder training.Recorder
 ---@param entry training.Entry
-local function add_entry(recorder, entry)
-  table.insert(recorder.entries, entry)
-  if entry.outputs[1] then recorder.makers[entry.outputs[1]] = entry end
+function Recorder:mark_outputs(entry)
   for _, output in ipairs(entry.outputs) do
-    if types.is_float(output) or entry.geometry.computes == "quantize" then recorder.varies[output] = true end
+    self.makers[output] = entry
+    if types.is_float(output) or entry.geometry.computes == "quantize" then self.varies[output] = true end
   end
+end
+
+---A body's input depends on a weight if what the owner gives it does, or if it may be a result of the trip before.
+---@param body training.Body
+function Recorder:mark_arguments(body)
+  local carried = {}
+  for _, node in ipairs(body.trips > 1 and body.nodes or {}) do
+    for _, output in ipairs(node.outputs) do
+      if output.is_output and not views.base(output).is_argument then carried[types.text(output)] = true end
+    end
+  end
+  for _, node in ipairs(body.nodes) do
+    for _, input in ipairs(node.inputs) do
+      if input.is_argument and input.body == node.body and types.is_float(input) then
+        self.varies[input] = self.varies[input.outer] or not input.outer or carried[types.text(input)]
+      end
+    end
+  end
+end
+
+---@param inner opcost.GraphNode[] the nodes of a loop or a branch
+---@return training.Body[] # those of its bodies that a gradient must pass through
+function Recorder:record_bodies(inner)
+  local bodies, by_number, recorded = {}, {}, {}
+  for _, node in ipairs(inner) do
+    if not by_number[node.body] then
+      by_number[node.body] = { nodes = {}, trips = node.runs // math.max(node.owner.runs, 1) }
+      table.insert(bodies, by_number[node.body])
+    end
+    table.insert(by_number[node.body].nodes, node)
+  end
+  for _, body in ipairs(bodies) do
+    self:mark_arguments(body)
+    body.entries = self:record(body.nodes)
+    if body.entries[1] then table.insert(recorded, body) end
+  end
+  return recorded
+end
+
+---@param nodes opcost.GraphNode[] of one body. A node that training changes is replaced in the list too
+---@return training.Entry[]
+function Recorder:record(nodes)
+  local entries = {}
+  for i, node in ipairs(nodes) do
+    if node.phase == "backward" then error("the graph has a backward pass already", 0) end
+    self.graph:set(node, FORWARD)
+    local entry, inner = describe(node), node.inner
+    local bodies = inner[1] and self:record_bodies(inner) or {}
+    if bodies[1] then entry.family, entry.bodies = "body", bodies end
+    modes.switch_to_training(self.graph, entry, self.params)
+    nodes[i] = entry.node
+    self.checkpoints:enter(entry)
+    idioms.simplify(entry, self.makers)
+    self:find_wanted(entry)
+    if entry.bodies or next(entry.wanted) then
+      refuse_lowered_loop(node)
+      table.insert(entries, entry)
+      self:mark_outputs(entry)
+      if not entry.node.owner then entry.finishes, self.finishes = self.finishes, nil end
+    end
+  end
+  return entries
 end
 
 ---@param graph opcost.EditableGraph
 ---@param nodes opcost.GraphNode[]
----@param weights table<opcost.GraphTensor, boolean> those that are trained
+---@param weights training.Weights
 ---@param params table
 ---@return training.Tape
 return function(graph, nodes, weights, params)
-  local recorder = { entries = {}, varies = {}, unread = {}, makers = {} }
+  local recorder = setmetatable({ graph = graph, params = params, varies = {}, unread = {}, makers = {} }, Recorder)
   recorder.checkpoints = Checkpoints.new(graph, params.checkpoint)
-  for weight in next, weights do
+  recorder.is_weight = weights.is_weight
+  for weight in next, weights.trained do
     recorder.varies[weight] = true
     recorder.unread[weight] = true
   end
 
-  local FORWARD = { phase = "forward" }
+  local outermost = {}
   for _, node in ipairs(nodes) do
-    if node.phase == "backward" then error("the graph has a backward pass already", 0) end
-    graph:set(node, FORWARD)
-    local entry = describe(node)
-    modes.switch_to_training(graph, entry, params)
-    if not node.owner then
-      recorder.checkpoints:enter(entry)
-      idioms.simplify(entry, recorder.makers)
-      find_wanted(recorder, entry)
-      if next(entry.wanted) then add_entry(recorder, entry) end
-    end
+    if not node.owner then table.insert(outermost, node) end
   end
+  recorder.entries = recorder:record(outermost)
   recorder.checkpoints:check_used()
+  modes.note_folded(graph, recorder.entries)
   return recorder
 end

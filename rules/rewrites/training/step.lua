@@ -1,6 +1,7 @@
 -- One forward op in the backward pass: what its rule knows, and how the rule adds nodes. A forward tensor that such a
 -- node reads is thereby saved.
 local types = require("rewrites.training.types")
+local views = require("rewrites.training.views")
 
 ---@class training.Step: training.Entry
 ---@field backward training.Backward
@@ -41,6 +42,15 @@ end
 ---The input that has the role "source".
 ---@return opcost.GraphTensor
 function Step:source() return self:input("source") or self.inputs[1] end
+
+---The gradient of the first output that has one.
+---@return opcost.GraphTensor
+function Step:first_gradient()
+  for position in ipairs(self.outputs) do
+    if self.gradients[position] then return self.gradients[position] end
+  end
+  return self.gradient
+end
 
 ---Whether an input needs a gradient, and has not been given one yet.
 ---@param which integer|string its position or role
@@ -123,6 +133,14 @@ end
 function Step:aten(op, inputs, result, attrs)
   result = result or types.of(inputs[1])
   return self:add({ op = op, dialect = "aten", inputs = inputs, outputs = { result }, attrs = attrs })[1]
+end
+
+---Zeros for the gradient of the source, of which the op reads a part. The trips of a loop share them.
+---@return opcost.GraphTensor
+function Step:zeros_for_source()
+  local source = views.base(self:source())
+  local is_shared = self.node.owner and (source.is_argument or source.body ~= self.node.body)
+  return self:aten(is_shared and "empty" or "zeros", {}, self:gradient_type("source"))
 end
 
 ---@param tensor opcost.GraphTensor

@@ -3,10 +3,17 @@ local types = {}
 
 local UNKNOWN_DIM = -1
 local WIDE_FLOATS = { float16 = 16, bfloat16 = 16, tf32 = 32, float32 = 32, float64 = 64, complex64 = 64 }
+local CONTAINERS = { variant = true, sequence = true, optional = true }
 
 local known = setmetatable({}, { __mode = "k" }) -- by tensor, since each field of a tensor is a call into C
 
----The dtype and shape of a tensor, or of the variable that a handle holds. Do not change the result.
+---A list or a sequence of tensors.
+---@param tensor opcost.GraphTensor
+---@return boolean
+function types.is_container(tensor) return CONTAINERS[tensor.dtype] == true end
+
+---The dtype and shape of a tensor, or of the variable that a handle holds. A scalar stands for the gradient of a
+---container, since the gradients of its items are counted where they go in and come out. Do not change the result.
 ---@param tensor opcost.GraphTensor
 ---@return opcost.TensorSpec
 function types.of(tensor)
@@ -14,6 +21,7 @@ function types.of(tensor)
   local dtype, shape = tensor.dtype, tensor.shape
   local held = dtype == "resource" and tensor.holds
   if held then dtype, shape = held[1].dtype, held[1].shape end
+  if CONTAINERS[dtype] then dtype, shape = "float32", {} end
   for i, dim in ipairs(shape or {}) do shape[i] = math.max(dim, UNKNOWN_DIM) end
   known[tensor] = { dtype = dtype, shape = shape }
   return known[tensor]
@@ -22,6 +30,10 @@ end
 ---@param tensor opcost.GraphTensor
 ---@return integer[] # empty if its rank is unknown
 function types.dims(tensor) return types.of(tensor).shape or {} end
+
+---@param tensor opcost.GraphTensor
+---@return string # the same for tensors of one dtype and shape
+function types.text(tensor) return types.of(tensor).dtype .. ":" .. table.concat(types.dims(tensor), ",") end
 
 ---An unknown dim counts as 1.
 ---@param dims integer[]

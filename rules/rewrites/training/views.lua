@@ -8,16 +8,28 @@ local MATRIX_RANK = 2
 local VIEW_KINDS = { transpose = true, slice = true, split = true, expand = true }
 local REORDERINGS = { transpose = true, reshape = true, contiguous = true }
 
----The geometries of the transposes, slices, splits and expansions that a tensor comes from, the last one first.
+---The tensor whose memory this one is in.
 ---@param tensor opcost.GraphTensor
----@return table[]
-local function history(tensor)
-  local geometries = {}
+---@return opcost.GraphTensor
+function views.base(tensor)
   for _ = 1, LONGEST_CHAIN do
     local node = tensor.producer
-    local geometry = node and node.family == "copy" and node.geometry
-    if geometry and VIEW_KINDS[geometry.kind] then
-      table.insert(geometries, geometry)
+    local viewed = node and node.family ~= "control" and (node.viewed or node.overwritten)
+    if not viewed then break end
+    tensor = viewed
+  end
+  return tensor
+end
+
+---The transposes, slices, splits and expansions that a tensor comes from, the last one first.
+---@param tensor opcost.GraphTensor
+---@return opcost.GraphNode[]
+local function history(tensor)
+  local nodes = {}
+  for _ = 1, LONGEST_CHAIN do
+    local node = tensor.producer
+    if node and node.family == "copy" and VIEW_KINDS[node.geometry.kind] then
+      table.insert(nodes, node)
       tensor = node.operands.source
     elseif node and node.family == "view" and node.viewed then
       tensor = node.viewed
@@ -25,7 +37,7 @@ local function history(tensor)
       break
     end
   end
-  return geometries
+  return nodes
 end
 
 ---@param geometry table of a transpose
@@ -45,18 +57,32 @@ function views.is_uneven_part(tensor)
   local dims = types.dims(tensor)
   if #dims <= MATRIX_RANK + 1 or dims[1] == 1 then return false end
   local is_part, is_uneven = false, false
-  for _, geometry in ipairs(history(tensor)) do
+  for _, node in ipairs(history(tensor)) do
+    local geometry = node.geometry --[[@as table]]
     if geometry.kind == "slice" or geometry.kind == "split" then is_part = true end
     if geometry.kind == "transpose" and mixes_batch(geometry) then is_uneven = true end
   end
   return is_part and is_uneven
 end
 
+---How many times a chain of views repeats each element.
+---@param tensor opcost.GraphTensor
+---@return integer
+function views.repeats(tensor)
+  for _, node in ipairs(history(tensor)) do
+    if node.geometry.kind == "expand" then
+      return types.elements(node.outputs[1]) // math.max(types.elements(node.operands.source), 1)
+    end
+  end
+  return 1
+end
+
 ---Whether a transpose has moved a tensor's last dim, so that its rows are not adjacent.
 ---@param tensor opcost.GraphTensor
 ---@return boolean
 function views.has_strided_rows(tensor)
-  for _, geometry in ipairs(history(tensor)) do
+  for _, node in ipairs(history(tensor)) do
+    local geometry = node.geometry --[[@as table]]
     if geometry.kind == "transpose" then return geometry.perm[#geometry.perm] ~= #geometry.perm end
   end
   return false

@@ -1,76 +1,12 @@
 -- Which weights are trained.
 local Patterns = require("rewrites.common.patterns")
+local likely_constants = require("rewrites.training.constants")
+local stored = require("rewrites.common.stored")
 local types = require("rewrites.training.types")
 
-local MOST_COLOUR_CHANNELS = 4
-local LONGEST_CHAIN = 12 -- of the nodes between a table of frequencies and its sine
-local WAVES = { sin = true, cos = true }
-
----@param node opcost.GraphNode
----@return string?
-local function function_of(node)
-  if node.family ~= "elementwise" then return nil end
-  return node.geometry.computes
-end
-
----Adds the parameters that a tensor is computed from.
----@param tensor opcost.GraphTensor
----@param found table<opcost.GraphTensor, boolean>
----@param budget integer how many nodes may still be visited
----@return integer budget what is left; negative if the search was cut off
-local function find_sources(tensor, found, budget)
-  if not types.is_float(tensor) then return budget end
-  local producer = tensor.producer
-  if tensor.parameter then
-    if tensor.rank ~= 0 then found[tensor] = true end
-    return budget
-  end
-  if not producer then return -1 end -- a model input: the angles depend on data
-  for _, input in ipairs(producer.inputs) do
-    if budget <= 0 then return -1 end
-    budget = find_sources(input, found, budget - 1)
-  end
-  return budget
-end
-
----The frequencies of a rotary or sinusoidal embedding: weights whose product with positions goes into a sine.
----@param node opcost.GraphNode a sine or a cosine
----@param fixed table<opcost.GraphTensor, boolean>
-local function mark_frequencies(node, fixed)
-  local found = {}
-  if find_sources(node.operands.source, found, 2 * LONGEST_CHAIN) < 0 then return end
-  for weight in next, found do fixed[weight] = true end
-end
-
----The mean and deviation by which a model normalises its input image.
----@param image opcost.GraphTensor
----@param fixed table<opcost.GraphTensor, boolean>
-local function mark_image_statistics(image, fixed)
-  while #image.consumers == 1 and image.consumers[1].family == "elementwise" do
-    local node = image.consumers[1]
-    for _, input in ipairs(node.inputs) do
-      if input.parameter and input.elements <= MOST_COLOUR_CHANNELS then fixed[input] = true end
-    end
-    image = node.outputs[1]
-  end
-end
-
----Only PyTorch's files tell parameters from constants. In the others, these are taken to be constants.
----@param graph opcost.EditableGraph
----@param nodes opcost.GraphNode[]
----@return table<opcost.GraphTensor, boolean>
-local function likely_constants(graph, nodes)
-  local fixed = {}
-  for _, node in ipairs(nodes) do
-    if node.dialect == "aten" then return {} end
-    if WAVES[function_of(node)] then mark_frequencies(node, fixed) end
-  end
-  for _, input in ipairs(graph:inputs()) do mark_image_statistics(input, fixed) end
-  for _, weight in ipairs(graph:parameters()) do
-    if weight.rank == 0 and weight.dtype ~= "resource" then fixed[weight] = true end
-  end
-  return fixed
-end
+---@class training.Weights
+---@field trained table<opcost.GraphTensor, boolean>
+---@field is_weight fun(tensor: opcost.GraphTensor): boolean trained or not; or a view, a slice or a cast of one
 
 ---@param weight opcost.GraphTensor
 ---@param patterns rewrites.Patterns
@@ -83,24 +19,43 @@ local function is_named(weight, patterns)
   return named
 end
 
+---A file in which every weight is frozen was exported for inference, and says nothing of training.
+---@param graph opcost.EditableGraph
+---@param weights opcost.GraphTensor[]
+---@return table<opcost.GraphTensor, boolean>
+local function frozen_in_file(graph, weights)
+  local frozen, count = {}, 0
+  for _, weight in ipairs(weights) do
+    if weight.no_gradient then frozen[weight], count = true, count + 1 end
+  end
+  if count == 0 or count == #weights then return {} end
+  graph:note(("The file has requires_grad off for %d of %d weights, which are not trained."):format(count, #weights))
+  return frozen
+end
+
 ---@param graph opcost.EditableGraph
 ---@param nodes opcost.GraphNode[]
+---@param inputs opcost.GraphTensor[] the inputs that are weights. If there are any, all that is stored is constant
 ---@param params table
----@return table<opcost.GraphTensor, boolean>
-return function(graph, nodes, params)
+---@return training.Weights
+return function(graph, nodes, inputs, params)
   local frozen, only = Patterns.parse("frozen", params.frozen), Patterns.parse("only", params.only)
-  local fixed = likely_constants(graph, nodes)
-  local trained = {}
-  for _, weight in ipairs(graph:parameters()) do
-    local is_frozen = frozen and is_named(weight, frozen)
-    local is_left_out = only and not is_named(weight, only)
+  local weights, constants = inputs, {}
+  if not inputs[1] then weights, constants = graph:parameters(), likely_constants(graph, nodes) end
+  local left_out = only and {} or frozen_in_file(graph, weights)
+  local trained, all = {}, {}
+  for _, weight in ipairs(weights) do
+    all[weight] = true
+    if frozen and is_named(weight, frozen) then left_out[weight] = true end
+    if only and not is_named(weight, only) then left_out[weight] = true end
     if not types.is_float(weight) then
       graph:note("Weights that are stored as integers are not trained.")
-    elseif not (is_frozen or is_left_out or fixed[weight]) then
+    elseif not (left_out[weight] or constants[weight]) then
       trained[weight] = true
     end
   end
   if frozen then frozen:check_used() end
   if only then only:check_used() end
-  return trained
+  local find_stored = stored.finder(graph, inputs[1] ~= nil)
+  return { trained = trained, is_weight = function(tensor) return all[find_stored(tensor)] == true end }
 end

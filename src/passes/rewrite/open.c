@@ -73,6 +73,7 @@ static uint32_t add_source(const opener *o, const site *at, uint32_t index) {
   uint32_t added = oc_draft_add_source(o->draft, at->body, node->role, name, declared);
   oc_draft_node *copy = oc_draft_node_at(o->draft, added);
   copy->node.scope = node->scope;
+  copy->node.no_gradient = node->no_gradient;
   if (node->is_buffer) oc_draft_make_buffer(o->draft, added);
   if (!at->from->instance->nodes[index].outputs) return added;
   take_outputs(o, added, at->from->nodes[index].first_value);

@@ -12,6 +12,7 @@ typedef struct oc_pt2_arguments {
   const oc_graph *(*read_graph)(const struct oc_pt2_arguments *owner, const oc_json *json);
   const char *scope; /* of the node */
   bool has_graph;
+  bool no_gradient; /* its graphs run under no_grad */
   OC_LIST(oc_edge) inputs;
   oc_fields attrs, positions;
 } oc_pt2_arguments;

@@ -95,6 +95,7 @@ static const oc_graph *read_nested_graph(const oc_pt2_arguments *owner, const oc
 
   oc_pt2_graph in = oc_pt2_start_graph(reader, name, json, owner->in->depth + 1);
   in.scope = owner->scope;
+  in.no_gradient = owner->no_gradient;
   for (uint32_t i = 0; i < inputs->count; i++)
     add_parameter(&in, oc_pt2_name_in(&inputs->items[i]));
   oc_pt2_read_nodes(&in, json);
@@ -162,6 +163,15 @@ static void define_outputs(oc_node *node, const node_reading *job) {
   node->output_count = (uint16_t)count;
 }
 
+/* Whether the graphs of a node run under no_grad. One op switches that, by its first argument. */
+static bool bodies_have_no_gradient(const node_reading *job, const oc_json *inputs) {
+  bool switches = strcmp(job->target, "torch.ops.higher_order.wrap_with_set_grad_enabled") == 0;
+  if (!switches || inputs->count == 0) return job->in->no_gradient;
+  const oc_json *first = oc_json_find(inputs->items, "arg", OC_JSON_OBJECT);
+  const oc_json *enabled = oc_json_find(first, "as_bool", OC_JSON_BOOLEAN);
+  return enabled && !enabled->integer;
+}
+
 static void read_node(void *argument) {
   const node_reading *job = argument;
   oc_pt2_graph *in = job->in;
@@ -169,8 +179,10 @@ static void read_node(void *argument) {
   oc_node node = {.name = kept_name(in, job->name), .scope = oc_pt2_scope(in, job->json)};
   oc_pt2_arguments arguments = {.in = in, .read_graph = read_nested_graph, .scope = node.scope};
   node.type = read_target(&arguments, job->target);
-  oc_pt2_read_arguments(&arguments,
-                        oc_json_get(in->reader->guard, job->json, "inputs", OC_JSON_ARRAY));
+  const oc_json *inputs = oc_json_get(in->reader->guard, job->json, "inputs", OC_JSON_ARRAY);
+  node.no_gradient = in->no_gradient;
+  arguments.no_gradient = bodies_have_no_gradient(job, inputs);
+  oc_pt2_read_arguments(&arguments, inputs);
   node.attrs = oc_table_or_null(&program->pool, &arguments.attrs);
   node.input_count = (uint32_t)arguments.inputs.count;
   node.edges = oc_copy(&program->arena, arguments.inputs.items, node.input_count, sizeof(oc_edge));

@@ -33,6 +33,9 @@ static void add_weight(oc_pt2_graph *in, const oc_json *spec, const char *name) 
   node->name = oc_program_name(program, path, strlen(path));
   if (last_dot) node->scope = oc_intern(&program->pool, path, (size_t)(last_dot - path));
   node->is_buffer = strcmp(spec->key, "parameter") != 0;
+  const oc_json *record = oc_pt2_value_named(in, name)->record;
+  const oc_json *trained = oc_json_find(record, "requires_grad", OC_JSON_BOOLEAN);
+  node->no_gradient = !node->is_buffer && trained && !trained->integer;
 }
 
 static void add_user_input(oc_pt2_graph *in, const char *name) {

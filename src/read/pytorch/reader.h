@@ -27,6 +27,7 @@ typedef struct oc_pt2_graph {
   oc_map values;     /* by name: an oc_pt2_value */
   const char *scope; /* of the node that owns it, or NULL */
   int depth;
+  bool no_gradient; /* it runs under no_grad */
 } oc_pt2_graph;
 
 #endif

@@ -12,7 +12,7 @@ static const char *const NODE_KEYS[] = {
     "op",     "name",   "inputs",      "outputs", "attrs",      "domain",        "dialect",
     "opset",  "scope",  "device",      "after",   "calls",      "numbered",      "feed",
     "op_key", "joins",  "closes_loop", "kept",    "inaccurate", "declared_wins", "declared_for",
-    "phase",  "origin", "settled",     "stream"};
+    "phase",  "origin", "settled",     "stream",  "no_gradient"};
 
 opcost_dialect oc_dialect_field(const oc_table_reader *reader) {
   opcost_dialect dialect = reader->dialect;
@@ -98,6 +98,7 @@ void oc_add_table_node(const oc_table_reader *reader, oc_namespace *names) {
   node->joins |= oc_flag_field(reader, "joins");
   node->closes_loop |= oc_flag_field(reader, "closes_loop");
   node->kept = oc_flag_field(reader, "kept");
+  node->no_gradient = oc_flag_field(reader, "no_gradient");
   bool is_new = false;
   oc_entry *entry = oc_map_put(&names->nodes, node->name, strlen(node->name), &is_new);
   if (is_new) entry->number = index;

@@ -44,7 +44,7 @@ oc_declared oc_read_declared(const oc_table_reader *reader) {
   oc_pool *pool = &reader->program->pool;
   push_shallow_copy(L, lua_gettop(L));
   /* These are an output's, a capture's or a weight's, and no part of the tensor. */
-  static const char *const other_keys[] = {"from", "scope", "buffer"};
+  static const char *const other_keys[] = {"from", "scope", "buffer", "no_gradient"};
   for (size_t i = 0; i < OC_COUNT(other_keys); i++) {
     lua_pushnil(L);
     lua_setfield(L, -2, other_keys[i]);

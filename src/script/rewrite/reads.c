@@ -1,5 +1,6 @@
 #include "script/rewrite/reads.h"
 
+#include "base/checked.h"
 #include "script/attr_table.h"
 #include "script/call.h"
 #include "script/description.h"
@@ -134,11 +135,11 @@ static int with_work(lua_State *L) {
 /* clang-format off */
 #define NODE_FIELDS(X)                                                                             \
   X(name) X(type) X(domain) X(dialect) X(opset) X(scope) X(device) X(attrs) X(removed) X(owner)    \
-  X(inner) X(result) X(phase) X(origin) X(runs) X(stream)
+  X(inner) X(result) X(phase) X(origin) X(runs) X(stream) X(body)
 #define TENSOR_FIELDS(X)                                                                           \
   X(name) X(dtype) X(shape) X(rank) X(known) X(value) X(holds) X(elements) X(bytes) X(bits)        \
   X(absent) X(weight) X(parameter) X(producer) X(consumers) X(sole_consumer) X(is_output)       \
-  X(is_argument) X(is_read) X(outer)
+  X(is_argument) X(is_read) X(outer) X(body) X(no_gradient)
 /* clang-format on */
 #define AS_NODE_FIELD(name) NODE_##name,
 #define AS_TENSOR_FIELD(name) TENSOR_##name,
@@ -153,6 +154,19 @@ static void push_attrs(const oc_script *script, const oc_attr *attrs) {
     oc_push_attr(script, attrs);
   else
     lua_newtable(script->L);
+}
+
+/* With the trips of the loops around it. A branch counts as taken. */
+static int64_t count_runs(const oc_editing *editing, uint32_t index) {
+  oc_guard *guard = editing->context->script->guard;
+  int64_t runs = 1;
+  while (index != OC_NONE) {
+    const oc_step *step = &editing->context->plan->steps.items[index];
+    runs = oc_multiply(guard, runs, step->runs, "the count of runs");
+    runs = oc_multiply(guard, runs, step->frame->times, "the count of runs");
+    index = step->frame->owner;
+  }
+  return runs;
 }
 
 /* Each getter's second upvalue is its field. */
@@ -175,12 +189,13 @@ static int get_node_field(lua_State *L) {
   case NODE_origin: lua_pushstring(L, it->extra.origin); break;
   case NODE_runs:
     if (it->step == OC_NONE) return 0;
-    lua_pushinteger(L, editing->context->plan->steps.items[it->step].runs);
+    lua_pushinteger(L, count_runs(editing, it->step));
     break;
   case NODE_stream: lua_pushstring(L, it->extra.stream); break;
   case NODE_attrs: push_attrs(editing->context->script, node->attrs); break;
   case NODE_removed: lua_pushboolean(L, it->removed); break;
   case NODE_owner: push_number_or_nil(L, draft->bodies.items[it->body].owner); break;
+  case NODE_body: lua_pushinteger(L, it->body); break;
   case NODE_inner:
     lua_newtable(L);
     append_inner_ops(L, draft, it);
@@ -228,6 +243,8 @@ static int get_tensor_field(lua_State *L) {
   uint32_t index = oc_check_draft_tensor(L, draft, 1);
   const oc_draft_tensor *tensor = &draft->tensors.items[index];
   const oc_tensor *type = tensor->type;
+  const oc_draft_node *source = NULL; /* an absent operand has none */
+  if (tensor->node != OC_NONE) source = oc_draft_node_at(draft, tensor->node);
   switch ((tensor_field)lua_tointeger(L, lua_upvalueindex(2))) {
   case TENSOR_name: lua_pushstring(L, oc_draft_tensor_name(draft->arena, draft, index)); break;
   case TENSOR_dtype: oc_push_dtype(script, type->dtype); break;
@@ -255,6 +272,8 @@ static int get_tensor_field(lua_State *L) {
     if (tensor->outer == OC_DRAFT_ABSENT) return 0;
     lua_pushinteger(L, tensor->outer);
     break;
+  case TENSOR_body: lua_pushinteger(L, source ? source->body : OC_DRAFT_MAIN); break;
+  case TENSOR_no_gradient: lua_pushboolean(L, source && source->node.no_gradient); break;
   case TENSOR_is_read: lua_pushboolean(L, tensor->uses.first != OC_NONE); break;
   case TENSOR_is_output: lua_pushboolean(L, tensor->output_uses > 0); break;
   case TENSOR_is_argument: lua_pushboolean(L, oc_draft_is_argument(draft, index)); break;

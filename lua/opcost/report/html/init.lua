@@ -49,6 +49,7 @@ local function node_columns(report, figures)
   for field, words in pairs {
     op = column.op, rule = column.rule, fused_into = column.fused_into, bound = timed and column.bound or {},
     reason = marks, inputs = inputs, outputs = outputs, scope = column.scope, device = column.device,
+    phase = column.phase,
   } do
     columns[field] = interned(figures.count, words)
   end

@@ -84,7 +84,7 @@ function detailsOf(i) {
   ];
   return [
     ["Node", nodes.name[i]], ["Op", `${word("op", i)}: ${word("inputs", i)} → ${word("outputs", i)}`],
-    ["Scope", word("scope", i)], ["Device", word("device", i)],
+    ["Scope", word("scope", i)], ["Device", word("device", i)], ["Phase", word("phase", i)],
     ["One run", marked(asCost(nodes.once[i]), word("reason", i))],
     ["Runs", nodes.runs[i] !== 1 && asExact(nodes.runs[i])],
     ...terms,

@@ -19,6 +19,25 @@ local function give_product(step, role, inputs, sizes)
   step:give(role, step:own(op, inputs, result, sizes))
 end
 
+---What a product saves of an operand. A batch of matrices that is not evenly spaced in memory is copied first: a part
+---of a larger tensor, or one that is broadcast along other dims than the whole batch.
+---@param step training.Step
+---@param role "source"|"weights"
+---@param matrix integer[] the dims of one of its matrices
+---@return opcost.GraphTensor
+local function saved_operand(step, role, matrix)
+  local operand, batch = step:input(role) --[[@as opcost.GraphTensor]], step.geometry.batch
+  local repeats = operand.producer and operand.producer.viewed and views.repeats(operand) or 1
+  if repeats > 1 and repeats ~= batch then return step:contiguous(role) end
+  if batch == 1 then return operand end
+  local matrices = types.elements(operand) // math.max(types.count(matrix), 1)
+  if matrices > 1 and matrices < batch then
+    return step:side_output(types.shaped(operand, { batch, table.unpack(matrix) }))
+  end
+  if views.is_uneven_part(operand) then return step:contiguous(role) end
+  return operand
+end
+
 ---For C = A B, the gradient of A is G Bᵀ and that of B is Aᵀ G. Each is computed in the order that its tensor is
 ---stored in.
 ---@param step training.Step
@@ -29,8 +48,8 @@ function contractions.product(step)
   if not (a and b) then return end
   local a_transposed = geometry.transpose_a
   local b_transposed = geometry.transpose_b or b.weight and not geometry.fixed_layout -- as a linear layer stores it
-  if geometry.batch > 1 and step:wants("weights") and views.is_uneven_part(a) then a = step:contiguous("source") end
-  if geometry.batch > 1 and step:wants("source") and views.is_uneven_part(b) then b = step:contiguous("weights") end
+  if step:wants("weights") then a = saved_operand(step, "source", { m, k }) end
+  if step:wants("source") then b = saved_operand(step, "weights", { k, n }) end
 
   if step:wants("source") and a_transposed then
     local sizes = { m = k, n = m, k = n, transpose_a = b_transposed, transpose_b = true }

@@ -17,6 +17,18 @@ function copies.view(step)
   step.wanted = {}
 end
 
+---An op that puts tensors into a list, or takes them out. Their gradients are copied the other way.
+---@param step training.Step
+function copies.container(step)
+  local gradient = step:first_gradient()
+  for position, input in ipairs(step.inputs) do
+    if step:wants(position) then
+      local is_passed_on = types.is_container(input) and types.elements(gradient) == 1
+      step:give(position, is_passed_on and gradient or step:aten("clone", { gradient }, types.of(input)))
+    end
+  end
+end
+
 ---@type table<string, training.Rule>
 local KINDS = {}
 
@@ -30,8 +42,7 @@ end
 function KINDS.slice(step)
   local whole = step:gradient_type("source")
   if types.count(whole.shape or {}) == types.elements(step.gradient) then return step:give("source", step.gradient) end
-  local zeros = step:aten("zeros", {}, whole)
-  step:give("source", step:own("SliceGrad", { zeros, step.gradient }))
+  step:give("source", step:own("SliceGrad", { step:zeros_for_source(), step.gradient }))
 end
 
 function KINDS.split(step)

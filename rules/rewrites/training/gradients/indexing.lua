@@ -9,7 +9,7 @@ local indexing = {}
 ---@param elements integer how many additions there are
 ---@param row integer adjacent elements for each index
 function indexing.scatter_back(step, indices, elements, row)
-  local zeros = step:aten("zeros", {}, step:gradient_type("source"))
+  local zeros = step:zeros_for_source()
   local sizes = { elements = elements, row = row }
   step:give("source", step:own("ScatterAdd", { zeros, step.gradient, indices }, nil, sizes))
 end

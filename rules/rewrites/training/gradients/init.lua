@@ -21,6 +21,8 @@ return {
   resize = indexing.resize,
   gather = indexing.gather,
   scatter = indexing.scatter,
+  body = require("rewrites.training.gradients.bodies"),
+  container = copies.container,
   copy = copies.copy,
   view = copies.view,
   ["opcost:AllGather"] = collectives.all_gather,

@@ -31,4 +31,17 @@ add("addcmul", 3, ARGUMENTS.ternary)
 add("addcdiv", cost.divide + 2, ARGUMENTS.ternary)
 add("copy", 0, { "src: " .. LIST })
 
+-- A fused optimiser writes its weights and its state, and only reads the gradients.
+local ADAM = 3 + 1 + 3 + cost.sqrt + cost.divide + 1 + cost.divide + 2
+for op, per_element in pairs { _fused_adam_ = ADAM, _fused_adamw_ = ADAM + 1 } do
+  table.insert(list, {
+    op, LIST, "grads: " .. LIST, "exp_avgs: " .. LIST, "exp_avg_sqs: " .. LIST,
+    gives = "", ops = 10 * per_element, read = 4 * 10 * 4, written = 3 * 10 * 4,
+  })
+end
+table.insert(list, {
+  "_fused_sgd_", LIST, "grads: " .. LIST, "momentum_buffer_list: " .. LIST,
+  gives = "", ops = 10 * 4, read = 3 * 10 * 4, written = 2 * 10 * 4,
+})
+
 return calls.rows(list)

@@ -1,0 +1,104 @@
+-- Only PyTorch's files tell parameters from constants. In the others, a constant is known by its use.
+local stored = require("rewrites.common.stored")
+local types = require("rewrites.training.types")
+
+local MOST_COLOUR_CHANNELS = 4
+local MOST_VISITS = 24 -- of the nodes between a table of frequencies and its sine
+local LONGEST_CHAIN = 10 -- of the views and copies between a table of sines and its use
+local WAVES = { sin = true, cos = true }
+
+---@param node opcost.GraphNode
+---@return string?
+local function function_of(node)
+  if node.family ~= "elementwise" then return nil end
+  return node.geometry.computes
+end
+
+---Adds the parameters that a tensor is computed from.
+---@param tensor opcost.GraphTensor
+---@param found table<opcost.GraphTensor, boolean>
+---@param budget integer how many nodes may still be visited
+---@return integer budget what is left; negative if the search was cut off
+local function find_sources(tensor, found, budget)
+  if not types.is_float(tensor) then return budget end
+  local producer = tensor.producer
+  if tensor.parameter then
+    if tensor.rank ~= 0 then found[tensor] = true end
+    return budget
+  end
+  if not producer then return -1 end -- a model input: the angles depend on data
+  for _, input in ipairs(producer.inputs) do
+    if budget <= 0 then return -1 end
+    budget = find_sources(input, found, budget - 1)
+  end
+  return budget
+end
+
+---The frequencies of a rotary or sinusoidal embedding: weights whose product with positions goes into a sine.
+---@param node opcost.GraphNode a sine or a cosine
+---@param fixed table<opcost.GraphTensor, boolean>
+local function mark_frequencies(node, fixed)
+  local found = {}
+  if find_sources(node.operands.source, found, MOST_VISITS) < 0 then return end
+  for weight in next, found do fixed[weight] = true end
+end
+
+---The mean and deviation by which a model normalises its input image.
+---@param image opcost.GraphTensor
+---@param fixed table<opcost.GraphTensor, boolean>
+local function mark_image_statistics(image, fixed)
+  while #image.consumers == 1 and image.consumers[1].family == "elementwise" do
+    local node = image.consumers[1]
+    for _, input in ipairs(node.inputs) do
+      if input.parameter and input.elements <= MOST_COLOUR_CHANNELS then fixed[input] = true end
+    end
+    image = node.outputs[1]
+  end
+end
+
+---How many larger tensors a tensor scales, through views, slices and copies of it.
+---@param tensor opcost.GraphTensor
+---@param depth integer how many nodes may lie between
+---@return number # minus infinity if it has any other use
+local function count_multiplications(tensor, depth)
+  local count = 0
+  for _, reader in ipairs(tensor.consumers) do
+    local moves_it = reader.family == "copy" or reader.family == "gather" or stored.passed_on(reader) == tensor
+    if function_of(reader) == "multiply" and reader.outputs[1].elements > tensor.elements then
+      count = count + 1
+    elseif depth > 0 and moves_it then
+      for _, output in ipairs(reader.outputs) do count = count + count_multiplications(output, depth - 1) end
+    elseif reader.family ~= "shape" then
+      return -math.huge
+    end
+  end
+  return count
+end
+
+---The sines and cosines of a rotary embedding: a matrix whose only use is to scale several tensors element by element.
+---@param weight opcost.GraphTensor
+---@return boolean
+local function is_rotary_table(weight)
+  local long_dims = 0
+  for _, dim in ipairs(types.dims(weight)) do
+    if dim > 1 then long_dims = long_dims + 1 end
+  end
+  return long_dims > 1 and count_multiplications(weight, LONGEST_CHAIN) > 1
+end
+
+---@param graph opcost.EditableGraph
+---@param nodes opcost.GraphNode[]
+---@return table<opcost.GraphTensor, boolean> # the parameters that are likely to be constants
+return function(graph, nodes)
+  local fixed = {}
+  for _, node in ipairs(nodes) do
+    if node.dialect == "aten" then return {} end
+    if WAVES[function_of(node)] then mark_frequencies(node, fixed) end
+  end
+  for _, input in ipairs(graph:inputs()) do mark_image_statistics(input, fixed) end
+  for _, weight in ipairs(graph:parameters()) do
+    local is_number = weight.rank == 0 and weight.dtype ~= "resource"
+    if is_number or is_rotary_table(weight) then fixed[weight] = true end
+  end
+  return fixed
+end
