@@ -100,6 +100,15 @@ function Card:resident_blocks(threads)
   return self.multiprocessors * self.resident_threads / threads
 end
 
+---Which generation's kernels the card runs. Ada and the cards before Ampere count as Ampere.
+---@return "ampere"|"hopper"|"blackwell"|"small_blackwell"
+function Card:generation()
+  if self.capability >= hardware.SMALL_BLACKWELL then return "small_blackwell" end
+  if self.capability >= hardware.BLACKWELL then return "blackwell" end
+  if self.capability >= hardware.HOPPER then return "hopper" end
+  return "ampere"
+end
+
 local NO_PEAKS = {}
 
 ---Where products of a dtype run. Without TF32 units that is plain float32, and a dtype with no peak borrows one.

@@ -1,30 +1,4 @@
+-- Written by `opcost fit`.
 return {
-  description = "NVIDIA A100 SXM 80 GB",
-  gigaops = 19500,
-  peaks = {
-    vector = { float64 = 9700, float32 = 19500, float16 = 78000, bfloat16 = 39000 },
-    matrix = { float64 = 19500, tf32 = 156000, float16 = 312000, bfloat16 = 312000, int8 = 624000, int4 = 1248000 },
-  },
-  gb_per_sec = 2039,
-  memory_bytes = 85100068864,
-  intermediate_bytes = 40 << 20,
-  multiprocessors = 108,
-  clock_mhz = 1410,
-  compute_capability = 8.0,
-  links = {
-    devices_per_machine = 8,
-    within = { gb_per_sec = 300, latency_ns = 470 },
-    between = { gb_per_sec = 25, latency_ns = 2700 },
-  },
-  overlap = true,
-  rules = "gpu",
-  sources = {
-    "Peaks: NVIDIA's Ampere and Hopper architecture comparison tables, from third-party transcriptions",
-    "Peaks and bandwidth: github.com/stas00/ml-engineering, compute/accelerator/README.md",
-    "Bandwidth and layout: github.com/ai-dynamo/aiconfigurator, aic-core/src/aiconfigurator_core/systems",
-    "Memory size: github.com/openxla/xla, xla/backends/gpu/target_config/specs/a100_sxm_80.txtpb",
-    "Link within a machine (NVLink 3): github.com/stas00/ml-engineering, network/README.md",
-    "Links' latencies: what NCCL allows for a ring's step, github.com/NVIDIA/nccl, src/graph/tuning.cc",
-    "Assumed: eight devices in a machine, each with a network link of 200 Gb/s",
-  },
+  extends = "a100-sxm",
 }

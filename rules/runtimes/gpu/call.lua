@@ -89,6 +89,13 @@ local function flops_of(work)
   return 1.0 * hardware.FLOPS_PER_MAC * (work.macs or 0) + (work.ops or 0)
 end
 
+---Drops the kernels that the layers below have started, for a runtime that starts others.
+function Call:restart()
+  local work = self.work
+  work.kernels, work.workspace_bytes, work.overhead_ns = nil, nil, nil
+  work.compute_ns, work.compute_efficiency, work.memory_efficiency = nil, nil, nil
+end
+
 ---Starts the kernel that does the op's counted operations and moves its operands. Its time is given as an efficiency,
 ---so that a rule above can still change the counts.
 ---@param kernel cuda.Kernel

@@ -1,0 +1,60 @@
+"""NVIDIA's measurements of vLLM and NCCL, from github.com/ai-dynamo/aiconfigurator, in the folder `serving`."""
+
+import gzip
+import json
+from collections.abc import Iterator
+from pathlib import Path
+
+from . import Fit
+
+SOURCE = "NVIDIA's aiconfigurator tables"
+DATASHEETS = {
+    "a100": "a100-sxm",
+    "l40s": "l40s-spec",
+    "h100": "h100-sxm",
+    "h200": "h200-sxm",
+    "b200": "b200-sxm",
+    "rtx-pro-6000": "rtx-pro-6000-spec",
+}
+
+NCCL = "collective_start_ns,link_*,low_latency_share,bulk_start_ns,all_reduce_scaling,all_to_all_scaling"
+MEMORY = "bandwidth_share,l2_*,overlap_exponent"
+PRODUCTS = "matrix_*,split_*,tile_counter_cycles,crowding_exponent,scaled_*,quantize_*"
+VLLM = f"{MEMORY},{PRODUCTS},paged_*,append_loads,record_attention_ns,peer_*"
+SERVER = "step_ns,sequence_ns"
+
+CACHES = 160  # inputs of the model after its tokens: the keys and values of 80 layers
+CACHE_HEADS = 8
+HEAD_SIZE = 128
+
+
+def ops(path: Path, nccl: bool) -> Iterator[dict]:
+    with gzip.open(path, "rt") as lines:
+        for row in map(json.loads, lines):
+            if (row.pop("kind") == "nccl") == nccl:
+                yield row
+
+
+def tokens(folder: Path, card: str) -> Iterator[dict]:
+    """The runs on one number of devices are held out together."""
+    for run in map(json.loads, (folder / "llama_70b.jsonl").read_text().splitlines()):
+        if run["device"] != card:
+            continue
+        cache = [run["batch"], CACHE_HEADS, run["past"], HEAD_SIZE]
+        caches = {f"inputs_{i}": cache for i in range(1, CACHES + 1)}
+        yield {
+            "model": str(folder / "llama_70b_step.pt2.gz"),
+            "inputs": {"inputs_0": [run["batch"], 1]} | caches,
+            "precision": "fp8",
+            "parallel": {"tensor": run["devices"]},
+            "architecture": f"{run['devices']} devices",
+            "time_ns": run["time_ns"],
+        }
+
+
+def fits(data: Path) -> Iterator[Fit]:
+    folder = data / "serving"
+    for card, datasheet in DATASHEETS.items():
+        path = folder / f"{card}.jsonl.gz"
+        yield Fit("nccl", card, datasheet, "gpu", SOURCE, {"nccl": ops(path, nccl=True)}, ["--only", NCCL], order=9)
+        yield Fit("vllm", card, datasheet, "vllm", SOURCE, {"kernels": ops(path, nccl=False)}, ["--only", VLLM])

@@ -1,0 +1,31 @@
+return {
+  description = "NVIDIA RTX PRO 6000 Server",
+  gigaops = 117000,
+  peaks = {
+    vector = { float64 = 1828, float32 = 117000, float16 = 117000, bfloat16 = 117000 },
+    matrix = { tf32 = 234000, float16 = 468000, bfloat16 = 468000, float8 = 936000, int8 = 936000, float4 = 1872000 },
+  },
+  gb_per_sec = 1792,
+  memory_bytes = 102641958912,
+  intermediate_bytes = 128 << 20,
+  multiprocessors = 188,
+  clock_mhz = 2430,
+  compute_capability = 12.0,
+  links = {
+    devices_per_machine = 8,
+    within = { gb_per_sec = 63, latency_ns = 1000 },
+    between = { gb_per_sec = 25, latency_ns = 2700 },
+  },
+  overlap = true,
+  rules = "gpu",
+  extra = { resident_threads = 1536 },
+  sources = {
+    "The float16 peak, bandwidth and memory size: github.com/ai-dynamo/aiconfigurator, its systems folder",
+    "The other peaks and the clock are derived from that peak, by the architecture's ratios",
+    "Multiprocessors and L2: those of the Max-Q, which has the same chip",
+    "Resident threads: the table of compute capabilities in NVIDIA's CUDA programming guide",
+    "Link within a machine (PCIe 5): github.com/stas00/ml-engineering, network/README.md",
+    "Links' latencies: what NCCL allows for a ring's step, github.com/NVIDIA/nccl, src/graph/tuning.cc",
+    "Assumed: eight devices in a machine, each with a network link of 200 Gb/s",
+  },
+}
