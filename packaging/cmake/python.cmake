@@ -6,8 +6,8 @@ set_target_properties(opcost_python PROPERTIES LIBRARY_OUTPUT_DIRECTORY python/o
 opcost_export_only(opcost_python "opcost_python_*; opcost_version")
 
 # With build/python on PYTHONPATH, `import opcost` gives this build, and an edit needs no install.
-file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/python/opcost")
-file(GLOB python_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" python/opcost/*.py)
+file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/python/opcost/_measure")
+file(GLOB_RECURSE python_files CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}" python/opcost/*.py)
 foreach(file IN LISTS python_files)
   file(CREATE_LINK "${PROJECT_SOURCE_DIR}/${file}" "${PROJECT_BINARY_DIR}/${file}" SYMBOLIC)
 endforeach()

@@ -10,6 +10,7 @@ Each function runs the command of the same name in this process, and takes its o
 from . import _library
 from ._commands import diff, estimate, fit, generate, score, sweep
 from ._errors import Error, ExportError, UsageError
+from ._measure import measure
 from ._models import Model, export
 from ._records import Group, Node, Record, Rows, Totals
 from ._report import Explanation, Report
@@ -40,6 +41,7 @@ __all__ = [
     "export",
     "fit",
     "generate",
+    "measure",
     "score",
     "sweep",
 ]

@@ -25,6 +25,6 @@ class ExportError(Error):
 def warn(message: str) -> None:
     """Warns at the line that called this package."""
     depth = 0
-    while sys._getframe(depth).f_globals.get("__package__") == __package__:
+    while sys._getframe(depth).f_globals.get("__name__", "").startswith(f"{__package__}._"):
         depth += 1
     warnings.warn(message, stacklevel=depth + 1)

@@ -35,6 +35,12 @@ describe("the manual", function()
     assert.is_true(shown >= 10)
   end)
 
+  it("sends whoever would measure to the Python package", function()
+    local result = folder:shell("opcost measure -o mine.lua")
+    assert.equal(1, result.status)
+    assert.matches("python -m opcost measure", result.err, 1, true)
+  end)
+
   it("has every command and option in the man page", function()
     local man = read("docs/opcost.1"):gsub("\\%-", "-")
     for command in folder:output("--help"):match("Commands:(.-)\n\n"):gmatch("\n  (%l+)") do

@@ -26,6 +26,7 @@ local COMMANDS = {
   { "diff", "what changed between two models, rule sets, devices or saved reports" },
   { "sweep", "a model's cost over ranges of dims, devices and parameters" },
   { "generate", "a language model's time to its first token, and for each later one" },
+  { "measure", "time ops on this machine, and fit a device to them; needs the Python package" },
   { "score", "how far the rules are from measured times" },
   { "fit", "fit the rules' parameters to measured times, and write a device" },
   { "records", "list ops to time on a device: a built-in sweep, or a model's" },

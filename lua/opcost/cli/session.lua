@@ -19,7 +19,7 @@ local DONE, BAD_INPUT, BAD_USAGE = 0, 1, 2 -- the command's exit statuses
 ---@field held table<string, string> models in memory, by name
 ---@field command string
 ---@field words string[]
----@field result opcost.Result of any command but `estimate`
+---@field result opcost.Result? of any command but `estimate`
 ---@field engine opcost.Engine
 ---@field model opcost.Model
 ---@field report opcost.Report
@@ -104,6 +104,13 @@ function Session.options(_, command)
   return json.encode(kinds)
 end
 
+---@param command string one that the host runs itself
+---@param ... string its command line
+---@return string # JSON: the values of its options
+function Session.arguments(_, command, ...)
+  return json.encode(parse(command, { ... }))
+end
+
 ---Lets a command read these bytes where it is given this name for a model.
 ---@param name string
 ---@param bytes string
@@ -118,12 +125,13 @@ function Session:parse_with_held(command, words)
   return args
 end
 
----@param command string one that returns a result
+---@param command string
 ---@param ... string its command line
----@return string # JSON: the result's notes and failure
+---@return string? # JSON: the result's notes and failure; nil if the command wrote its own output
 function Session:run(command, ...)
   self.command, self.words = command, { ... }
   self.result = require("opcost.cli." .. command).run(self:parse_with_held(command, self.words))
+  if not self.result then return nil end
   if self.result.check then self.result.check() end
   return json.encode { notes = self.result.notes or {}, failure = self.result.failure }
 end

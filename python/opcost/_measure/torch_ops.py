@@ -1,4 +1,4 @@
-"""ONNX op records as calls of PyTorch's ordinary eager kernels, for measure.py."""
+"""ONNX op records as calls of PyTorch's ordinary eager kernels."""
 
 import math
 from collections.abc import Callable
@@ -8,26 +8,23 @@ import torch
 import torch.nn.functional as F
 from torch import Tensor
 
-Record = dict[str, Any]
+from .timer import OpRecord, Unsupported, index_limit, is_present, least_value
+
 Call = Callable[..., Any]  # takes the op's input tensors; None for an absent one
 
 
-class Unsupported(Exception):
-    """The record has no counterpart here."""
-
-
-def attr(record: Record, name: str, default: Any = None) -> Any:
+def attr(record: OpRecord, name: str, default: Any = None) -> Any:
     return record.get("attrs", {}).get(name, default)
 
 
-def shape(record: Record, index: int = 0) -> list[int]:
-    return record["inputs"][index]["shape"]
+def shape(record: OpRecord, index: int = 0) -> list[int]:
+    return list(record["inputs"][index]["shape"])
 
 
-def constant(record: Record, index: int, name: str = "") -> Any:
+def constant(record: OpRecord, index: int, name: str = "") -> Any:
     """A small input's value, which older opsets give as an attribute. Reading it from the GPU would stop a capture."""
     inputs = record["inputs"]
-    if index >= len(inputs) or not inputs[index] or "dtype" not in inputs[index]:
+    if index >= len(inputs) or not is_present(inputs[index]):
         return attr(record, name)
     if "value" not in inputs[index]:
         raise Unsupported(f"input {index + 1} has no value")
@@ -35,7 +32,7 @@ def constant(record: Record, index: int, name: str = "") -> Any:
     return value if isinstance(value, list) else [value]
 
 
-def window(record: Record) -> dict[str, Any]:
+def window(record: OpRecord) -> dict[str, Any]:
     rank = len(shape(record)) - 2
     pads = attr(record, "pads", [0] * 2 * rank)
     if pads[:rank] != pads[rank:] or attr(record, "auto_pad", "NOTSET").startswith("SAME"):
@@ -43,8 +40,8 @@ def window(record: Record) -> dict[str, Any]:
     return {"stride": attr(record, "strides", [1] * rank), "padding": pads[:rank]}
 
 
-def convolution(name: str) -> Callable[[Record], Call]:
-    def build(record: Record) -> Call:
+def convolution(name: str) -> Callable[[OpRecord], Call]:
+    def build(record: OpRecord) -> Call:
         function = getattr(F, f"{name}{len(shape(record)) - 2}d")
         options = window(record) | {"dilation": attr(record, "dilations", 1), "groups": attr(record, "group", 1)}
         return lambda x, weight, bias=None: function(x, weight, bias, **options)
@@ -52,8 +49,8 @@ def convolution(name: str) -> Callable[[Record], Call]:
     return build
 
 
-def pool(name: str) -> Callable[[Record], Call]:
-    def build(record: Record) -> Call:
+def pool(name: str) -> Callable[[OpRecord], Call]:
+    def build(record: OpRecord) -> Call:
         function = getattr(F, f"{name}{len(shape(record)) - 2}d")
         options = window(record) | {"ceil_mode": bool(attr(record, "ceil_mode", 0))}
         return lambda x: function(x, attr(record, "kernel_shape"), **options)
@@ -61,7 +58,7 @@ def pool(name: str) -> Callable[[Record], Call]:
     return build
 
 
-def gemm(record: Record) -> Call:
+def gemm(record: OpRecord) -> Call:
     def call(a: Tensor, b: Tensor, bias: Tensor | None = None) -> Tensor:
         a, b = a.t() if attr(record, "transA") else a, b.t() if attr(record, "transB") else b
         return torch.mm(a, b) if bias is None else torch.addmm(bias, a, b)
@@ -69,7 +66,7 @@ def gemm(record: Record) -> Call:
     return call
 
 
-def attention(record: Record) -> Call:
+def attention(record: OpRecord) -> Call:
     if len(shape(record)) != 4 or len(record["inputs"]) > 4:
         raise Unsupported("packed heads, or a cache")
     options: dict[str, Any] = {"is_causal": bool(attr(record, "is_causal", 0))}
@@ -77,8 +74,8 @@ def attention(record: Record) -> Call:
     return lambda q, k, v, mask=None: F.scaled_dot_product_attention(q, k, v, mask, **options)
 
 
-def binary(function: Call) -> Callable[[Record], Call]:
-    def build(record: Record) -> Call:
+def binary(function: Call) -> Callable[[OpRecord], Call]:
+    def build(record: OpRecord) -> Call:
         if shape(record, 1) == [] and "value" in record["inputs"][1]:
             scalar = constant(record, 1)[0]
             return lambda a, _: function(a, scalar)
@@ -87,20 +84,21 @@ def binary(function: Call) -> Callable[[Record], Call]:
     return build
 
 
-def reduction(function: Call) -> Callable[[Record], Call]:
-    def build(record: Record) -> Call:
+def reduction(function: Call) -> Callable[[OpRecord], Call]:
+    def build(record: OpRecord) -> Call:
         axes = constant(record, 1, "axes") or list(range(len(shape(record))))
         return lambda x, *_: function(x, dim=axes, keepdim=bool(attr(record, "keepdims", 1)))
 
     return build
 
 
-def clip(record: Record) -> Call:
-    low, high = (b[0] if isinstance(b, list) else b for b in (constant(record, 1, "min"), constant(record, 2, "max")))
+def clip(record: OpRecord) -> Call:
+    bounds = constant(record, 1, "min"), constant(record, 2, "max")
+    low, high = (bound[0] if isinstance(bound, list) else bound for bound in bounds)
     return lambda x, *_: torch.clamp(x, low, high)
 
 
-def slice_copy(record: Record) -> Call:
+def slice_copy(record: OpRecord) -> Call:
     starts, ends = constant(record, 1, "starts"), constant(record, 2, "ends")
     axes, steps = constant(record, 3, "axes") or range(len(starts)), constant(record, 4) or [1] * len(starts)
     index = [slice(None)] * len(shape(record))
@@ -109,12 +107,12 @@ def slice_copy(record: Record) -> Call:
     return lambda x, *_: x[tuple(index)].clone(memory_format=torch.contiguous_format)
 
 
-def transpose_copy(record: Record) -> Call:
+def transpose_copy(record: OpRecord) -> Call:
     order = attr(record, "perm") or list(reversed(range(len(shape(record)))))
     return lambda x: x.permute(order).clone(memory_format=torch.contiguous_format)
 
 
-def pad(record: Record) -> Call:
+def pad(record: OpRecord) -> Call:
     pads, rank = constant(record, 1, "pads"), len(shape(record))
     if len(pads) != 2 * rank or attr(record, "mode", "constant") != "constant":
         raise Unsupported("padding by axes, or not with a constant")
@@ -122,16 +120,16 @@ def pad(record: Record) -> Call:
     return lambda x, *_: F.pad(x, last_first)
 
 
-def resize(record: Record) -> Call:
+def resize(record: OpRecord) -> Call:
     mode = {"nearest": "nearest", "linear": "bilinear", "cubic": "bicubic"}[attr(record, "mode", "nearest")]
     return lambda x, *_: F.interpolate(x, size=record["outputs"][0]["shape"][2:], mode=mode)
 
 
-def layer_norm(record: Record) -> Call:
+def layer_norm(record: OpRecord) -> Call:
     return lambda x, scale, bias=None: F.layer_norm(x, x.shape[attr(record, "axis", -1) :], scale, bias)
 
 
-def plain(function: Call) -> Callable[[Record], Call]:
+def plain(function: Call) -> Callable[[OpRecord], Call]:
     return lambda _: function
 
 
@@ -145,7 +143,7 @@ BINARY: dict[str, Call] = {
     "Add": torch.add, "Div": torch.div, "Equal": torch.eq, "Greater": torch.gt, "Less": torch.lt, "Mul": torch.mul,
     "Pow": torch.pow, "Sub": torch.sub,
 }  # fmt: skip
-BUILDERS: dict[str, Callable[[Record], Call]] = {
+BUILDERS: dict[str, Callable[[OpRecord], Call]] = {
     **{op: plain(function) for op, function in UNARY.items()},
     **{op: binary(function) for op, function in BINARY.items()},
     "Attention": attention,
@@ -176,37 +174,33 @@ BUILDERS: dict[str, Callable[[Record], Call]] = {
 }
 
 
-def build(record: Record) -> Call:
+def build(record: OpRecord) -> Call:
     if record.get("dialect", "onnx") != "onnx" or record.get("domain") or record["op"] not in BUILDERS:
         raise Unsupported("no PyTorch call for it")
     return BUILDERS[record["op"]](record)
 
 
-def dtype_of(tensor: Record) -> torch.dtype:
+def dtype_of(tensor: OpRecord) -> torch.dtype:
     dtype = getattr(torch, tensor["dtype"], None)
     if not isinstance(dtype, torch.dtype):
         raise Unsupported(f"PyTorch has no {tensor['dtype']}")
     return dtype
 
 
-def size_in_bytes(record: Record) -> int:
-    tensors = [tensor for tensor in record["inputs"] + record["outputs"] if tensor and "dtype" in tensor]
-    if any(tensor.get("shape") is None or min(tensor["shape"], default=0) < 0 for tensor in tensors):
-        raise Unsupported("an unknown dim")
-    return sum(math.prod(tensor["shape"]) * dtype_of(tensor).itemsize for tensor in tensors)
+def size_in_bytes(record: OpRecord) -> int:
+    tensors = filter(is_present, record["inputs"] + record["outputs"])
+    return int(sum(math.prod(tensor["shape"]) * dtype_of(tensor).itemsize for tensor in tensors))
 
 
-def random_input(record: Record, index: int, device: torch.device) -> Tensor | None:
+def random_input(record: OpRecord, index: int, device: torch.device) -> Tensor | None:
     tensor = record["inputs"][index]
-    if not tensor or "dtype" not in tensor:
+    if not is_present(tensor):
         return None
     dtype, dims = dtype_of(tensor), tensor["shape"]
     if not dtype.is_floating_point:
-        rows = shape(record)[attr(record, "axis", 0)] if record["op"] == "Gather" else 2
-        return torch.randint(rows, dims, device=device).to(dtype)
-    # Log, Sqrt and a variance want positive numbers; zeros would draw less power than real data does.
-    signed = record["op"] in ("Attention", "Conv", "ConvTranspose", "Gemm", "MatMul")
-    values = torch.empty(dims, dtype=dtype, device=device).uniform_(-1 if signed else 0.5, 1)
+        return torch.randint(index_limit(record), dims, device=device).to(dtype)
+    # Zeros would draw less power than real data does.
+    values = torch.empty(dims, dtype=dtype, device=device).uniform_(least_value(record), 1)
     if record.get("layout") == "NHWC" and len(dims) == 4:
         return values.contiguous(memory_format=torch.channels_last)
     if record.get("layout") == "B_transposed" and index == 1:
@@ -214,5 +208,5 @@ def random_input(record: Record, index: int, device: torch.device) -> Tensor | N
     return values
 
 
-def random_inputs(record: Record, device: torch.device) -> list[Tensor | None]:
+def random_inputs(record: OpRecord, device: torch.device) -> list[Tensor | None]:
     return [random_input(record, index, device) for index in range(len(record["inputs"]))]

@@ -1,0 +1,39 @@
+-- opcost measure: its options and its help. The Python package runs it, since it needs PyTorch or onnxruntime.
+local options = require("opcost.cli.options")
+local usage = require("opcost.cli.usage")
+
+local NEEDS_PYTHON = [[
+measure runs PyTorch or onnxruntime, so it is in the Python package. In opcost's source folder:
+    pip install '.[onnxruntime]'
+    python -m opcost measure -o mine.lua]]
+
+---@param word string
+---@return number?, string?
+local function minutes(word)
+  local number = options.number(word)
+  if number then return number end
+  return nil, ("--minutes: expected a number, got '%s'"):format(word)
+end
+
+---@type opcost.Command
+return {
+  usage = "-o FILE [options]",
+  examples = {
+    "opcost measure -o mine.lua",
+    "opcost measure -o one_core.lua --runtime onnxruntime --threads 1",
+  },
+
+  define = function(parser)
+    parser:option("-o --output", "The device. For mine.lua, the times stay in mine.times.jsonl, also after Ctrl-C, "
+      .. "and the same command goes on from them."):argname("FILE")
+    parser:option("--on", "cpu, cuda or cuda:N (default: a GPU if PyTorch has one)."):argname("PROCESSOR")
+    parser:option("--runtime", "pytorch, or onnxruntime (on a CPU, the default)."):argname("NAME")
+    parser:option("--threads", "On a CPU (default: one for each core)."):argname("N"):convert(usage.count("--threads"))
+    parser:option("--minutes", "The longest to measure (default: 5). 0 only fits the times that there are.")
+      :argname("N"):convert(minutes)
+    parser:option("--records", "Ops to time first, as `opcost records MODEL` lists them."):argname("FILE")
+    parser:flag("-q --quiet", "Show no progress.")
+  end,
+
+  run = function() error(NEEDS_PYTHON, 0) end,
+}
