@@ -110,7 +110,9 @@ local function contract(op, plan, way)
   end
   if not most_expensive then return elementwise(op, steps * p.multiply) end
   most_expensive.macs, most_expensive.ops = macs, ops
-  if steps == 1 then most_expensive.geometry.equation = product.equation(plan.inputs[1], plan.inputs[2], plan.output) end
+  if steps == 1 then
+    most_expensive.geometry.equation = product.equation(plan.inputs[1], plan.inputs[2], plan.output)
+  end
   return most_expensive
 end
 

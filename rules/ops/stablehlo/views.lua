@@ -84,7 +84,7 @@ end
 ---@param op opcost.Op
 ---@return integer[] # for each dim of the result, the source's dim that it comes from, or 0
 local function broadcast_axes(op)
-  local source_axes = shapes.filled(operands.output(op).rank or 0, 0)
+  local source_axes = shapes.filled(operands.output(op).rank or 0, 0) --[[@as integer[] ]]
   for position, axis in ipairs(operands.per_dim(op, "broadcast_dimensions", input(op, 1).rank or 0)) do
     source_axes[axis + 1] = position
   end

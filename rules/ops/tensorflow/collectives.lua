@@ -33,8 +33,9 @@ local function unstated() return nil end
 ---@param size_of tensorflow.GroupSize
 ---@param result? tensorflow.GroupResult along the first axis; by default it is like the input
 local function define(names, kind, size_of, result)
+  local results = result or groups.unchanged
   rules:op(names, {
-    shape = function(op) return ((result or groups.unchanged)({ inputs = { op.inputs[1] } }, size_of(op), 0)) end,
+    shape = function(op) return (results(op, size_of(op), 0)) end,
     cost = function(op, ctx)
       return collective(op, { kind = kind, devices = size_of(op), sent = { op.inputs[1] } }, ctx)
     end,
@@ -60,8 +61,9 @@ rules:op("AllToAll", {
     local shape, count = operands.shape(op, 1), op.attrs.split_count
     if not shape then return operands.like(op, nil) end
     local split, joined = shapes.axis(op.attrs.split_dimension, #shape), shapes.axis(op.attrs.concat_dimension, #shape)
-    shape = shapes.with(shape, split, dims.divide(shape[split], count, "the dim that is split"))
-    return operands.like(op, shapes.with(shape, joined, dims.multiply(shape[joined], count)))
+    shape[split] = dims.divide(shape[split], count, "the dim that is split")
+    shape[joined] = dims.multiply(shape[joined], count)
+    return operands.like(op, shape)
   end,
   cost = function(op, ctx)
     return collective(op, { kind = "all_to_all", devices = by_attribute(op), sent = { op.inputs[1] } }, ctx)

@@ -1,6 +1,6 @@
 -- Turns the graph into one device's part of it, as a plan says.
-local blocks = require("rewrites.parallel.blocks")
 local cuts = require("rewrites.parallel.cuts")
+local data_inputs = require("rewrites.common.data_inputs")
 local stored = require("rewrites.common.stored")
 
 ---@class parallel.Editor
@@ -57,7 +57,7 @@ end
 ---@param is_replicated fun(node: opcost.GraphNode, input: opcost.GraphTensor): boolean
 function Editor:convert_inputs(node, is_replicated)
   local splits = self.plan.splits[node] or {}
-  for _, input in ipairs(blocks.data_inputs(node)) do
+  for _, input in ipairs(data_inputs(node)) do
     local written, read, tensor = self.plan:split_of(input), splits[input], input
     if written and not read then tensor = self:before(node, tensor, self:gathering(input)) end
     if not written and is_replicated(node, input) then
@@ -96,7 +96,7 @@ local function find_learned(nodes)
   local learned = {}
   for _, node in ipairs(nodes) do
     local depends = false
-    for _, input in ipairs(blocks.data_inputs(node)) do depends = depends or learned[input] or input.parameter end
+    for _, input in ipairs(data_inputs(node)) do depends = depends or learned[input] or input.parameter end
     for _, output in ipairs(node.outputs) do learned[output] = depends end
   end
   return learned
@@ -117,7 +117,7 @@ local function find_partial_readers(plan)
       local result = node.outputs[1]
       partial[node] = result.is_read and not result.is_output
       for _, reader in ipairs(result.consumers) do
-        if not partial[reader] and #blocks.data_inputs(reader) > 0 then partial[node] = false end
+        if not partial[reader] and #data_inputs(reader) > 0 then partial[node] = false end
       end
     end
   end
@@ -125,7 +125,7 @@ local function find_partial_readers(plan)
 end
 
 ---@param plan parallel.Plan
----@return fun(node: opcost.GraphNode, input: opcost.GraphTensor): boolean # its gradient must be summed over the devices
+---@return fun(node: opcost.GraphNode, input: opcost.GraphTensor): boolean # whether its gradient needs an all-reduce
 local function replication_test(plan)
   local learned, partial = find_learned(plan.nodes), find_partial_readers(plan)
   return function(node, input)

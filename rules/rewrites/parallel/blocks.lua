@@ -1,6 +1,7 @@
 -- The parts of a graph that lie between its layers, which are the products with stored weights. The core of an
--- attention is one such block, an MLP's activation is another, and the whole residual stream is a third. What depends on
--- no layer, such as a mask, is in none.
+-- attention is one such block, an MLP's activation is another, and the whole residual stream is a third. What depends
+-- on no layer, such as a mask, is in none.
+local data_inputs = require("rewrites.common.data_inputs")
 local labels_of = require("rewrites.parallel.labels")
 local stored = require("rewrites.common.stored")
 
@@ -23,21 +24,6 @@ local blocks = {}
 ---@field block_of table<opcost.GraphTensor, parallel.Block>
 ---@field weight_of fun(tensor: opcost.GraphTensor): opcost.GraphTensor?
 
----The inputs whose elements an op reads, as opposed to their shape or dtype.
----@param node opcost.GraphNode
----@return opcost.GraphTensor[]
-function blocks.data_inputs(node)
-  local family = node.family
-  if family == "shape" or family == "control" and #node.outputs == 0 and #node.inner == 0 then return {} end
-  if family == "view" and #node.outputs == 1 then return { node.viewed } end
-  if family ~= "copy" and family ~= "elementwise" then return node.inputs end
-  local geometry = node.geometry --[[@as table]]
-  if geometry.kind == "fill" or geometry.elements == 0 then return {} end
-  local has_one_source = geometry.computes == "cast" or family == "copy" and geometry.kind ~= "concat"
-  if has_one_source then return { node.operands.source } end
-  return node.inputs
-end
-
 -- Where weights are inputs, so are caches. These have a dim for the batch and one for the heads.
 local LEAST_CACHE_RANK = 4
 
@@ -59,9 +45,10 @@ end
 ---@param block parallel.Block
 ---@return parallel.Block
 local function root_of(block)
-  while block.parent do
-    block.parent = block.parent.parent or block.parent
-    block = block.parent
+  local parent = block.parent
+  while parent do
+    block.parent = parent.parent or parent
+    block, parent = parent, parent.parent
   end
   return block
 end
@@ -72,7 +59,7 @@ end
 ---@return parallel.Block?
 local function join_inputs(node, block_of)
   local joined
-  for _, input in ipairs(blocks.data_inputs(node)) do
+  for _, input in ipairs(data_inputs(node)) do
     local block = block_of[input] and root_of(block_of[input])
     joined = joined or block
     if block and block ~= joined then block.parent = joined end

@@ -1,8 +1,9 @@
--- Chooses what to divide, as Megatron-LM does. A block's exits are divided by rows. The demand for a part of their inputs
--- goes back through the block to the layers before it, which are thus divided by columns, and on to weights and caches.
+-- Chooses what to divide, as Megatron-LM does. A block's exits are divided by rows. The demand for a part of their
+-- inputs goes back to the layers before the block, which are thus divided by columns, and on to weights and caches.
 local Plan = require("rewrites.parallel.plan")
 local blocks = require("rewrites.parallel.blocks")
 local cuts = require("rewrites.parallel.cuts")
+local data_inputs = require("rewrites.common.data_inputs")
 local vocabulary = require("rewrites.parallel.vocabulary")
 
 local CONVERSIONS = { cast = true, quantize = true, dequantize = true }
@@ -105,6 +106,10 @@ local function divide_block(plan, block)
   for _, layer in ipairs(reached) do layer.divided = "columns" end
   for _, exit in ipairs(block.exits) do plan.partial[exit.node] = true end
   for _, node in ipairs(block.nodes) do plan:follow_inputs(node) end
+  -- The demand may have stopped short of a wide layer, as it does at a normalisation of all the heads together.
+  for _, node in ipairs(block.nodes) do
+    if plan.layers[node] then plan:divide_columns(plan.layers[node], node.geometry.k) end
+  end
 end
 
 ---@param a opcost.GraphTensor
@@ -128,7 +133,7 @@ end
 local function divide_arguments(plan, owner)
   local arguments, splits = {}, {} -- by what the owner passes; the argument is false if several are read
   for _, node in ipairs(owner.inner) do
-    for _, input in ipairs(blocks.data_inputs(node)) do
+    for _, input in ipairs(data_inputs(node)) do
       local outer = input.is_argument and input.outer
       if outer and arguments[outer] ~= input then arguments[outer] = arguments[outer] == nil and input end
     end

@@ -62,6 +62,17 @@ function cuts.even(dim, parts)
   return { size = dim // parts, outer = 1 }
 end
 
+local ALIGNMENT = 8 -- elements: the matrix units want rows of 16 bytes
+
+---A dim that does not divide is padded.
+---@param dim integer
+---@param parts integer
+---@return parallel.Cut
+function cuts.padded(dim, parts)
+  local blocks = -(-dim // (parts * ALIGNMENT))
+  return cuts.even(dim, parts) or { size = math.min(blocks * ALIGNMENT, dim) }
+end
+
 ---The same share of a longer or a shorter dim.
 ---@param cut parallel.Cut
 ---@param from integer the dim that it divides

@@ -1,5 +1,5 @@
 -- Data parallelism, as PyTorch's DistributedDataParallel runs it: finished gradients gather in buckets, and each bucket
--- is reduced on the links while the backward pass goes on. With `shard`, each device updates only a part of each weight.
+-- is reduced on the links while the backward pass goes on. With `shard`, each device updates a part of each weight.
 local cuts = require("rewrites.parallel.cuts")
 
 local MIB = 1 << 20
@@ -64,7 +64,9 @@ end
 ---@param params table
 local function reduce(graph, bucket, number, params)
   local outputs = {}
-  for i, gradient in ipairs(bucket.gradients) do outputs[i] = params.shard and part_of(gradient, params.data) or gradient end
+  for i, gradient in ipairs(bucket.gradients) do
+    outputs[i] = params.shard and part_of(gradient, params.data) or gradient
+  end
   local spec = { op = params.shard and "ReduceScatter" or "AllReduce", name = ("reduce_gradients_%d"):format(number) }
   spec.inputs, spec.outputs, spec.after, spec.phase = bucket.gradients, outputs, bucket.last, "backward"
   for i, reduced in ipairs(add_collective(graph, spec, params)) do graph:redirect(bucket.gradients[i], reduced) end
@@ -121,9 +123,8 @@ return function(graph, params)
   graph:set_devices(params.tensor * params.data)
   local nodes, updates = graph:nodes(), {}
   local buckets = fill_buckets(nodes, params.bucket_mib * MIB)
-  local replicas = ("The figures are those of one of %d data-parallel replicas, each with these inputs."):format(params.data)
-  if #buckets == 0 then return graph:note(replicas .. " They exchange nothing, since only --train adds gradients.") end
-  graph:note(replicas)
+  graph:note(("The figures are those of one of %d replicas, each with inputs of this size."):format(params.data))
+  if #buckets == 0 then return graph:note("The replicas exchange nothing, since only --train adds gradients.") end
 
   for number, bucket in ipairs(buckets) do reduce(graph, bucket, number, params) end
   if not params.shard then return end

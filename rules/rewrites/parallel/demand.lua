@@ -100,15 +100,19 @@ function COPIES.slice(demand, operands)
   return demand:from_end(operands.source) == demand.axis and demand:cut_piece(operands.source, demand.axis)
 end
 
-function COPIES.split(demand, operands) return demand:cut_piece(operands.source, demand:around_axis(operands.source)) end
+function COPIES.split(demand, operands)
+  return demand:cut_piece(operands.source, demand:around_axis(operands.source))
+end
 
 function COPIES.concat(demand)
   for _, part in ipairs(demand.node.inputs) do
     local dims = cuts.dims(part)
-    local axis = #dims + 1 >= #demand.dims and #dims > 0 and part.elements > 0 and demand:around_axis(part)
-    if axis == nil then return false end
-    local cut = axis and cuts.scaled(demand.cut, demand.dims[demand.axis], dims[axis])
-    if axis and not demand:put(part, axis, cut) then return false end
+    local is_part = #dims > 0 and #dims + 1 >= #demand.dims and part.elements > 0 -- and not an axis
+    if is_part then
+      local axis = demand:around_axis(part)
+      if not axis then return false end
+      if not demand:put(part, axis, cuts.scaled(demand.cut, demand.dims[demand.axis], dims[axis])) then return false end
+    end
   end
   return true
 end

@@ -1,6 +1,6 @@
 -- How each op and tensor is divided, and the two ways in which that spreads: back from readers, and on from inputs.
-local blocks = require("rewrites.parallel.blocks")
 local cuts = require("rewrites.parallel.cuts")
+local data_inputs = require("rewrites.common.data_inputs")
 local demand = require("rewrites.parallel.demand")
 
 ---@class parallel.Plan: parallel.Survey
@@ -34,7 +34,7 @@ end
 ---@param tensor opcost.GraphTensor
 ---@return boolean
 local function reads_data(node, tensor)
-  for _, input in ipairs(blocks.data_inputs(node)) do
+  for _, input in ipairs(data_inputs(node)) do
     if input == tensor then return true end
   end
   return false
@@ -59,11 +59,12 @@ local function pieced_axis(split)
   end
 end
 
----@param split parallel.Split
+---@param split parallel.Split? of the readers so far
 ---@param other parallel.Split
 ---@param tensor opcost.GraphTensor
 ---@return parallel.Split? # one that serves both readers
 local function merge(split, other, tensor)
+  if not split then return other end
   local axis = pieced_axis(split)
   if not (axis and axis == pieced_axis(other)) then return cuts.same(split, other) and split or nil end
   local merged = {}
@@ -81,9 +82,8 @@ function Plan:agreed(tensor, counts)
   for _, reader in ipairs(tensor.consumers) do
     local wanted = self.splits[reader] and self.splits[reader][tensor]
     if wanted then
-      if agreed then wanted = merge(agreed, wanted, tensor) end
-      if not wanted then return nil end
-      agreed = wanted
+      agreed = merge(agreed, wanted, tensor)
+      if not agreed then return nil end
     elseif (not counts or counts[reader]) and reads_data(reader, tensor) then
       if not is_slice(reader) then return nil end
       table.insert(whole_slices, reader)
@@ -116,6 +116,20 @@ function Plan:follow_demand(node, counts)
   return splits ~= nil
 end
 
+---Divides a layer by columns although its readers want them all, so that its result must be gathered.
+---@param layer parallel.Layer
+---@param least number of columns; a narrower layer is not worth it
+---@return boolean
+function Plan:divide_columns(layer, least)
+  local result = layer.node.outputs[1]
+  local dims = cuts.dims(result)
+  if layer.divided or (dims[#dims] or 0) < least then return false end
+  local splits = demand(layer.node, { [result] = { [#dims] = cuts.padded(dims[#dims], self.devices) } })
+  if not splits or splits[layer.input] then return false end
+  self.splits[layer.node], layer.divided = splits, "columns"
+  return true
+end
+
 ---The splits that an op's result might have, given that of an input.
 ---@param input opcost.GraphTensor
 ---@param split parallel.Split
@@ -135,7 +149,7 @@ end
 ---@param splits parallel.Splits
 ---@return boolean # it would read each divided input as that is written
 function Plan:fits_inputs(node, splits)
-  for _, input in ipairs(blocks.data_inputs(node)) do
+  for _, input in ipairs(data_inputs(node)) do
     local written = self:split_of(input)
     if written and not (splits[input] and cuts.same(written, splits[input])) then return false end
   end
@@ -147,7 +161,7 @@ end
 function Plan:follow_inputs(node)
   local result = node:output(1)
   if self.splits[node] or self.layers[node] or not result or leaves_body(result) then return end
-  for _, input in ipairs(blocks.data_inputs(node)) do
+  for _, input in ipairs(data_inputs(node)) do
     local split = self:split_of(input)
     for _, candidate in ipairs(split and candidates(input, split, result) or {}) do
       local splits = demand(node, { [result] = candidate })

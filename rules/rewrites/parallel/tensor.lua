@@ -39,11 +39,12 @@ local function describe_replicated(plan)
   if #names == 0 then return nil end
   local list = table.concat(names, ", ", 1, math.min(#names, MOST_NAMES))
   if #names > MOST_NAMES then list = ("%s and %d more"):format(list, #names - MOST_NAMES) end
-  local text = ("%.1f%% of the model's MACs are replicated, so every device does them all: %s."):format(100 * share, list)
+  local text = ("%.1f%% of the model's MACs are replicated on every device: %s."):format(100 * share, list)
   local obstacle = plan.obstacle
   if not obstacle then return text end
   local dims = table.concat(obstacle.inputs[1] and obstacle.inputs[1].shape or {}, ",")
-  return ("%s A split into %d stops at '%s' (%s of [%s])."):format(text, plan.devices, obstacle.name, obstacle.type, dims)
+  local place = ("'%s' (%s of [%s])"):format(obstacle.name, obstacle.type, dims)
+  return ("%s A split into %d stops at %s."):format(text, plan.devices, place)
 end
 
 ---@type opcost.RewriteFunction

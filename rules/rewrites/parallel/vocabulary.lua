@@ -1,32 +1,7 @@
 -- The two ends of a language model. Each device looks up its own words, and scores its own words.
 local cuts = require("rewrites.parallel.cuts")
-local demand = require("rewrites.parallel.demand")
 
 local vocabulary = {}
-
-local ALIGNMENT = 8 -- words: the matrix units want rows of 16 bytes
-
----A vocabulary that does not divide is padded.
----@param words integer
----@param devices integer
----@return parallel.Cut
-local function padded(words, devices)
-  local blocks = -(-words // (devices * ALIGNMENT))
-  return cuts.even(words, devices) or { size = math.min(blocks * ALIGNMENT, words) }
-end
-
----Divides a layer by columns if it widens its input.
----@param plan parallel.Plan
----@param layer parallel.Layer
-local function divide_head(plan, layer)
-  local node = layer.node
-  local result = node.outputs[1]
-  local dims = cuts.dims(result)
-  if layer.divided or node.owner or (dims[#dims] or 0) <= node.geometry.k then return end
-  local splits = demand(node, { [result] = { [#dims] = padded(dims[#dims], plan.devices) } })
-  if not splits or splits[layer.input] then return end
-  plan.splits[node], plan.heads[node], layer.divided = splits, true, "columns"
-end
 
 ---@param plan parallel.Plan
 ---@param node opcost.GraphNode
@@ -41,31 +16,38 @@ local function table_size(plan, node)
 end
 
 ---@param plan parallel.Plan
----@return opcost.GraphNode[] # those in the largest table
-local function find_lookups(plan)
+---@param tied table<opcost.GraphTensor, boolean> the weights of the last layers
+---@return opcost.GraphNode[] # those in such a table, or else in the largest
+local function find_lookups(plan, tied)
   local lookups, largest = {}, 1
   for _, node in ipairs(plan.nodes) do
     local size = table_size(plan, node)
+    if size > 0 and tied[plan.weight_of(node.operands.source)] then size = math.maxinteger end
     if size > largest then lookups, largest = {}, size end
     if size == largest and not plan.splits[node] then table.insert(lookups, node) end
   end
   return lookups
 end
 
+---A last layer is one that widens its input, and that no layer follows.
 ---@param plan parallel.Plan
 ---@param trains boolean a loss works on each device's part of the scores, so they are not gathered
 ---@return opcost.GraphNode[] lookups that now ask for a part of their table
 function vocabulary.divide(plan, trains)
+  local tied = {}
   for _, block in ipairs(plan.blocks) do
     for _, node in ipairs(#block.exits == 0 and block.nodes or {}) do
-      if plan.layers[node] then divide_head(plan, plan.layers[node]) end
+      local layer = plan.layers[node]
+      if layer and not node.owner and plan:divide_columns(layer, node.geometry.k + 1) then
+        plan.heads[node], tied[layer.weight] = true, true
+      end
       if trains then plan:follow_inputs(node) end
     end
   end
-  local lookups = find_lookups(plan)
+  local lookups = find_lookups(plan, tied)
   for _, node in ipairs(lookups) do
     local source = node.operands.source
-    plan.splits[node] = { [source] = { padded(cuts.dims(source)[1], plan.devices) } }
+    plan.splits[node] = { [source] = { cuts.padded(cuts.dims(source)[1], plan.devices) } }
   end
   return lookups
 end

@@ -1,0 +1,110 @@
+-- Which device each node runs on.
+local Patterns = require("rewrites.common.patterns")
+local data_inputs = require("rewrites.common.data_inputs")
+
+---TensorFlow has several spellings of one device: "/job:worker/replica:0/task:1/device:GPU:0" becomes "worker:1/gpu:0".
+---@param name string
+---@return string
+local function canonical(name)
+  if not name:find("^/") then return name end
+  local fields, device = {}, ""
+  for part in name:lower():gmatch("[^/]+") do
+    local key, value = part:gsub("^device:", ""):match("^([^:]*):?(.*)$")
+    fields[key] = value
+    if key ~= "job" and key ~= "replica" and key ~= "task" then device = ("%s:%s"):format(key, value:match("%d+") or 0) end
+  end
+  if device == "" then device = "device:0" end
+  if not fields.job or fields.job == "localhost" then return device end
+  return ("%s:%s/%s"):format(fields.job, fields.task or 0, device)
+end
+
+---@param at table a list of "WHERE@DEVICE", or devices by where
+---@return table<string, string> # by a node's name, or by a pattern of scopes
+local function read_requests(at)
+  local requests = {}
+  for key, value in next, at do
+    local where, device = key, value
+    if type(key) ~= "string" then where, device = tostring(value):match("^(.+)@(.+)$") end
+    if not where then error(("'at' takes SCOPE@DEVICE or NODE@DEVICE, not '%s'"):format(value), 0) end
+    requests[where] = canonical(tostring(device))
+  end
+  return requests
+end
+
+---@param nodes opcost.GraphNode[]
+---@param requests table<string, string>
+---@return { patterns: rewrites.Patterns, device: string }[] # for the requests that name no node, the longest first
+local function scope_requests(nodes, requests)
+  local is_name, texts, list = {}, {}, {}
+  for _, node in ipairs(nodes) do is_name[node.name] = true end
+  for where in next, requests do
+    if not is_name[where] then table.insert(texts, where) end
+  end
+  table.sort(texts, function(a, b) return #a > #b or #a == #b and a < b end)
+  for i, where in ipairs(texts) do list[i] = { patterns = Patterns.parse("at", { where }), device = requests[where] } end
+  return list
+end
+
+---@param scope string?
+---@param by_scope { patterns: rewrites.Patterns, device: string }[]
+---@return string? # the device of the innermost module that has one
+local function device_of_scope(scope, by_scope)
+  local device, longest = nil, 0
+  for _, request in ipairs(by_scope) do
+    local module = request.patterns:match(scope)
+    if module and #module > longest then device, longest = request.device, #module end
+  end
+  return device
+end
+
+---@param nodes opcost.GraphNode[]
+---@param at table
+---@return table<opcost.GraphNode, string> # of the nodes that the parameter or the graph places
+local function stated_devices(nodes, at)
+  local requests, devices = read_requests(at), {}
+  local by_scope = scope_requests(nodes, requests)
+  for _, node in ipairs(nodes) do
+    local own = node.device ~= "" and node.device
+    devices[node] = requests[node.name] or device_of_scope(node.scope, by_scope) or own and canonical(own) or nil
+  end
+  for _, request in ipairs(by_scope) do request.patterns:check_used() end
+  return devices
+end
+
+---A loop or a branch that has no device runs where the first node in it would.
+---@param nodes opcost.GraphNode[] in which a body comes before its owner
+---@param devices table<opcost.GraphNode, string>
+local function follow_inputs(nodes, devices)
+  for _, node in ipairs(nodes) do
+    for _, input in ipairs(devices[node] and {} or data_inputs(node)) do
+      if not input.weight then devices[node] = devices[node] or devices[input.producer] end
+    end
+    if node.owner then devices[node.owner] = devices[node.owner] or devices[node] end
+  end
+end
+
+---@param nodes opcost.GraphNode[]
+---@param devices table<opcost.GraphNode, string>
+---@param fallback string
+local function follow_readers(nodes, devices, fallback)
+  for i = #nodes, 1, -1 do
+    local node = nodes[i]
+    for _, output in ipairs(devices[node] and {} or node.outputs) do
+      for _, reader in ipairs(output.consumers) do devices[node] = devices[node] or devices[reader] end
+    end
+    devices[node] = devices[node.owner] or devices[node] or fallback
+  end
+end
+
+---A node with no device of its own runs where its first input is made, or else where its result is first read.
+---@param nodes opcost.GraphNode[]
+---@param at table
+---@return table<opcost.GraphNode, string>? # nil if no node has a device
+return function(nodes, at)
+  local devices, first = stated_devices(nodes, at), nil
+  for _, node in ipairs(nodes) do first = first or devices[node] end
+  if not first then return nil end
+  follow_inputs(nodes, devices)
+  follow_readers(nodes, devices, first)
+  return devices
+end
