@@ -29,6 +29,7 @@
 ---@field name string
 ---@field dtype string
 ---@field shape? integer[] nil is an unknown rank, and a negative dim is unknown
+---@field assumed_shape? integer[] in which an unknown dim has the size that it is counted with
 ---@field rank? integer
 ---@field known boolean its rank and all its dims are
 ---@field value? number[]

@@ -1,6 +1,5 @@
 -- Turns the graph into one device's part of it, as a plan says.
 local cuts = require("rewrites.parallel.cuts")
-local data_inputs = require("rewrites.common.data_inputs")
 local stored = require("rewrites.common.stored")
 
 ---@class parallel.Editor
@@ -47,7 +46,8 @@ end
 ---@param old opcost.GraphTensor
 ---@param new opcost.GraphTensor
 function Editor:replace_input(node, old, new)
-  for position, input in ipairs(old ~= new and node.inputs or {}) do
+  if old == new then return end
+  for position, input in ipairs(node.inputs) do
     if input == old then self.graph:set_input(node, position, new) end
   end
 end
@@ -57,7 +57,7 @@ end
 ---@param is_replicated fun(node: opcost.GraphNode, input: opcost.GraphTensor): boolean
 function Editor:convert_inputs(node, is_replicated)
   local splits = self.plan.splits[node] or {}
-  for _, input in ipairs(data_inputs(node)) do
+  for _, input in ipairs(self.plan.reads[node]) do
     local written, read, tensor = self.plan:split_of(input), splits[input], input
     if written and not read then tensor = self:before(node, tensor, self:gathering(input)) end
     if not written and is_replicated(node, input) then
@@ -90,13 +90,26 @@ function Editor:recount_heads(node)
   self.graph:set(node, { attrs = attrs })
 end
 
----@param nodes opcost.GraphNode[]
+---The sizes of packed weights are attributes too.
+---@param node opcost.GraphNode a product
+function Editor:restate_sizes(node)
+  local names, splits = node.geometry.size_attributes, self.plan.splits[node]
+  if not names then return end
+  local attrs = {}
+  for name, tensor in next, { [names.k] = node.operands.source, [names.n] = node.outputs[1] } do
+    local cut = splits[tensor] and splits[tensor][#cuts.dims(tensor)]
+    attrs[name] = cut and cut.size
+  end
+  self.graph:set(node, { attrs = attrs })
+end
+
+---@param plan parallel.Plan
 ---@return table<opcost.GraphTensor, boolean> # the results that depend on a parameter
-local function find_learned(nodes)
+local function find_learned(plan)
   local learned = {}
-  for _, node in ipairs(nodes) do
+  for _, node in ipairs(plan.nodes) do
     local depends = false
-    for _, input in ipairs(data_inputs(node)) do depends = depends or learned[input] or input.parameter end
+    for _, input in ipairs(plan.reads[node]) do depends = depends or learned[input] or input.parameter end
     for _, output in ipairs(node.outputs) do learned[output] = depends end
   end
   return learned
@@ -117,7 +130,7 @@ local function find_partial_readers(plan)
       local result = node.outputs[1]
       partial[node] = result.is_read and not result.is_output
       for _, reader in ipairs(result.consumers) do
-        if not partial[reader] and #data_inputs(reader) > 0 then partial[node] = false end
+        if not partial[reader] and #plan.reads[reader] > 0 then partial[node] = false end
       end
     end
   end
@@ -127,7 +140,7 @@ end
 ---@param plan parallel.Plan
 ---@return fun(node: opcost.GraphNode, input: opcost.GraphTensor): boolean # whether its gradient needs an all-reduce
 local function replication_test(plan)
-  local learned, partial = find_learned(plan.nodes), find_partial_readers(plan)
+  local learned, partial = find_learned(plan), find_partial_readers(plan)
   return function(node, input)
     local producer = input.producer
     local is_summed_earlier = partial[producer] and not plan.splits[producer]
@@ -159,7 +172,9 @@ return function(graph, plan, trains)
   local is_replicated = trains and replication_test(plan) or function() return false end
   local resizes = list_resizes(plan)
   for _, node in ipairs(plan.nodes) do
-    if plan.splits[node] and node.family == "attention" then editor:recount_heads(node) end
+    local family = plan.splits[node] and node.family
+    if family == "attention" then editor:recount_heads(node) end
+    if family == "product" then editor:restate_sizes(node) end
     editor:convert_inputs(node, is_replicated)
   end
   for _, node in ipairs(plan.nodes) do

@@ -2,23 +2,22 @@
 -- attention is one such block, an MLP's activation is another, and the whole residual stream is a third. What depends
 -- on no layer, such as a mask, is in none.
 local data_inputs = require("rewrites.common.data_inputs")
-local labels_of = require("rewrites.parallel.labels")
 local stored = require("rewrites.common.stored")
 
 local blocks = {}
 
 ---@class parallel.Layer: rewrites.Layer
 ---@field input opcost.GraphTensor
----@field labels? parallel.Labels
 ---@field divided? "columns"|"rows"
 
 ---@class parallel.Block
 ---@field nodes opcost.GraphNode[] in order, with the layers that lead into it
----@field exits parallel.Layer[] the layers that read it
+---@field exits parallel.Layer[] the layers that read it, and do not lead back into it
 ---@field parent? parallel.Block that it has been joined to
 
 ---@class parallel.Survey
 ---@field nodes opcost.GraphNode[]
+---@field reads table<opcost.GraphNode, opcost.GraphTensor[]> the inputs whose elements each reads
 ---@field layers table<opcost.GraphNode, parallel.Layer>
 ---@field blocks parallel.Block[] by the order of their last nodes, so that the residual stream comes after those in it
 ---@field block_of table<opcost.GraphTensor, parallel.Block>
@@ -38,7 +37,7 @@ local function as_layer(node, weight_of)
   if not layer then return nil end
   local is_input = not (layer.weight.weight or layer.weight.parameter)
   if is_input and geometry.batch > 1 and operands[layer.weights_role].rank >= LEAST_CACHE_RANK then return nil end
-  layer.input, layer.labels = operands[layer.input_role], labels_of(node)
+  layer.input = operands[layer.input_role]
   return layer
 end
 
@@ -54,12 +53,12 @@ local function root_of(block)
 end
 
 ---Joins the blocks that a node reads.
----@param node opcost.GraphNode
+---@param inputs opcost.GraphTensor[]
 ---@param block_of table<opcost.GraphTensor, parallel.Block>
 ---@return parallel.Block?
-local function join_inputs(node, block_of)
+local function join_inputs(inputs, block_of)
   local joined
-  for _, input in ipairs(data_inputs(node)) do
+  for _, input in ipairs(inputs) do
     local block = block_of[input] and root_of(block_of[input])
     joined = joined or block
     if block and block ~= joined then block.parent = joined end
@@ -74,8 +73,9 @@ local function fill_blocks(survey, homes)
   for _, node in ipairs(survey.nodes) do
     local layer = survey.layers[node]
     local read = layer and survey.block_of[layer.input]
-    if read then table.insert(read.exits, layer) end
-    if homes[node] then table.insert(root_of(homes[node]).nodes, node) end
+    local home = homes[node] and root_of(homes[node])
+    if read and read ~= home then table.insert(read.exits, layer) end
+    if home then table.insert(home.nodes, node) end
   end
   for _, node in ipairs(survey.nodes) do
     local block = homes[node] and root_of(homes[node])
@@ -86,11 +86,14 @@ end
 ---@param graph opcost.EditableGraph
 ---@return parallel.Survey
 function blocks.survey(graph)
-  local survey = { nodes = graph:nodes(), layers = {}, blocks = {}, block_of = {}, weight_of = stored.finder(graph) }
+  local survey = { nodes = graph:nodes(), weight_of = stored.finder(graph) }
+  survey.reads, survey.layers, survey.blocks, survey.block_of = {}, {}, {}, {}
   local homes = {}
   for _, node in ipairs(survey.nodes) do
     survey.layers[node] = as_layer(node, survey.weight_of)
-    homes[node] = survey.layers[node] and { nodes = {}, exits = {} } or join_inputs(node, survey.block_of)
+    survey.reads[node] = data_inputs(node)
+    local new_block = survey.layers[node] and { nodes = {}, exits = {} }
+    homes[node] = new_block or join_inputs(survey.reads[node], survey.block_of)
     for _, output in ipairs(homes[node] and node.outputs or {}) do
       if not output.absent then survey.block_of[output] = homes[node] end
     end

@@ -3,7 +3,7 @@
 local Plan = require("rewrites.parallel.plan")
 local blocks = require("rewrites.parallel.blocks")
 local cuts = require("rewrites.parallel.cuts")
-local data_inputs = require("rewrites.common.data_inputs")
+local labels_of = require("rewrites.parallel.labels")
 local vocabulary = require("rewrites.parallel.vocabulary")
 
 local CONVERSIONS = { cast = true, quantize = true, dequantize = true }
@@ -16,12 +16,23 @@ local function axes_of(labels)
   return axes
 end
 
+---@param layer parallel.Layer
+---@param devices integer
+---@return parallel.Splits?
+local function by_packed_rows(layer, devices)
+  local dims = cuts.dims(layer.input)
+  local cut = cuts.even(dims[#dims], devices)
+  local splits = { [layer.input] = { [#dims] = cut } }
+  if cut and cuts.divide_packed(splits, layer.node, 2, cut, dims[#dims]) then return splits end
+end
+
 ---Cuts the first dim that a layer sums over: that of the heads, where there are two.
 ---@param layer parallel.Layer
 ---@param devices integer
 ---@return parallel.Splits?
 local function by_rows(layer, devices)
-  local labels = layer.labels
+  if layer.node.geometry.size_attributes then return by_packed_rows(layer, devices) end
+  local labels = labels_of(layer.node)
   if not labels then return nil end
   local in_weights, in_result = axes_of(labels[layer.weights_role]), axes_of(labels.result)
   local dims, weights = cuts.dims(layer.input), layer.node.operands[layer.weights_role]
@@ -133,7 +144,7 @@ end
 local function divide_arguments(plan, owner)
   local arguments, splits = {}, {} -- by what the owner passes; the argument is false if several are read
   for _, node in ipairs(owner.inner) do
-    for _, input in ipairs(data_inputs(node)) do
+    for _, input in ipairs(plan.reads[node]) do
       local outer = input.is_argument and input.outer
       if outer and arguments[outer] ~= input then arguments[outer] = arguments[outer] == nil and input end
     end

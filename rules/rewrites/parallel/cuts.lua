@@ -9,15 +9,17 @@ local cuts = {}
 
 ---@alias parallel.Split table<integer, parallel.Cut> by dim
 
----The dims of a tensor, or of what a variable holds. An unknown one counts as 1.
+local known_dims = setmetatable({}, { __mode = "k" }) -- by tensor, since each of its fields is a call into C
+
+---The dims of a whole tensor, or of what a variable holds, as they are counted. Do not change the result.
 ---@param tensor opcost.GraphTensor
 ---@return integer[]
 function cuts.dims(tensor)
+  if known_dims[tensor] then return known_dims[tensor] end
   local held = tensor.holds
-  local dims = held and held[1] and held[1].shape or tensor.shape or {}
-  for axis, dim in ipairs(dims) do
-    if dim < 1 then dims[axis] = 1 end
-  end
+  local dims = held and held[1] and held[1].shape or tensor.assumed_shape or {}
+  for axis, dim in ipairs(dims) do dims[axis] = math.max(dim, 1) end
+  known_dims[tensor] = dims
   return dims
 end
 
@@ -36,8 +38,8 @@ end
 ---@param split parallel.Split
 ---@return integer[]
 function cuts.local_shape(tensor, split)
-  local shape = cuts.dims(tensor)
-  for axis in ipairs(shape) do shape[axis] = split[axis] and split[axis].size or -1 end
+  local shape = {}
+  for axis in ipairs(cuts.dims(tensor)) do shape[axis] = split[axis] and split[axis].size or -1 end
   return shape
 end
 
@@ -92,6 +94,26 @@ function cuts.grouped(cut, heads, groups)
   local per_group = heads // groups
   if per_group > cut.size and per_group % cut.size == 0 then return { size = 1, outer = 1 } end
   return cuts.scaled(cut, heads, groups)
+end
+
+---Gives the packed weights of a product, and their scales, the same share as one of its other dims has.
+---@param splits parallel.Splits to add to
+---@param node opcost.GraphNode
+---@param axis 1|2 for the columns or the rows; a flat tensor has only one dim
+---@param cut parallel.Cut
+---@param dim integer that it divides
+---@return boolean
+function cuts.divide_packed(splits, node, axis, cut, dim)
+  local operands = node.operands
+  for _, input in ipairs(node.inputs) do
+    local dims = cuts.dims(input)
+    if #dims > 0 and input ~= operands.source and (axis == 1 or input ~= operands.bias) then
+      local own = math.min(axis, #dims)
+      splits[input] = { [own] = cuts.scaled(cut, dim, dims[own]) }
+      if not splits[input][own] then return false end
+    end
+  end
+  return true
 end
 
 ---Adds the cut of another piece of the same dim.

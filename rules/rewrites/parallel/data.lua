@@ -40,7 +40,7 @@ end
 ---@param devices integer
 ---@return opcost.TensorSpec
 local function part_of(tensor, devices)
-  local shape, longest = cuts.dims(tensor), 1
+  local shape, longest = { table.unpack(cuts.dims(tensor)) }, 1
   for axis, dim in ipairs(shape) do
     if dim > shape[longest] then longest = axis end
   end

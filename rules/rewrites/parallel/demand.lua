@@ -179,6 +179,10 @@ function FAMILIES.scatter(demand, operands)
 end
 
 function FAMILIES.product(demand, operands)
+  if demand.geometry.size_attributes then
+    local is_columns = demand.axis == #demand.dims
+    return is_columns and cuts.divide_packed(demand.splits, demand.node, 1, demand.cut, demand.dims[demand.axis])
+  end
   local labels = labels_of(demand.node)
   if not labels then return false end
   for _, role in ipairs { "source", "weights" } do

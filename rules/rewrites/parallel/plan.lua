@@ -1,6 +1,5 @@
 -- How each op and tensor is divided, and the two ways in which that spreads: back from readers, and on from inputs.
 local cuts = require("rewrites.parallel.cuts")
-local data_inputs = require("rewrites.common.data_inputs")
 local demand = require("rewrites.parallel.demand")
 
 ---@class parallel.Plan: parallel.Survey
@@ -33,8 +32,8 @@ end
 ---@param node opcost.GraphNode
 ---@param tensor opcost.GraphTensor
 ---@return boolean
-local function reads_data(node, tensor)
-  for _, input in ipairs(data_inputs(node)) do
+function Plan:reads_data(node, tensor)
+  for _, input in ipairs(self.reads[node]) do
     if input == tensor then return true end
   end
   return false
@@ -84,7 +83,7 @@ function Plan:agreed(tensor, counts)
     if wanted then
       agreed = merge(agreed, wanted, tensor)
       if not agreed then return nil end
-    elseif (not counts or counts[reader]) and reads_data(reader, tensor) then
+    elseif (not counts or counts[reader]) and self:reads_data(reader, tensor) then
       if not is_slice(reader) then return nil end
       table.insert(whole_slices, reader)
     end
@@ -149,7 +148,7 @@ end
 ---@param splits parallel.Splits
 ---@return boolean # it would read each divided input as that is written
 function Plan:fits_inputs(node, splits)
-  for _, input in ipairs(data_inputs(node)) do
+  for _, input in ipairs(self.reads[node]) do
     local written = self:split_of(input)
     if written and not (splits[input] and cuts.same(written, splits[input])) then return false end
   end
@@ -159,9 +158,10 @@ end
 ---Divides an op that nothing makes demands of, such as a cast of a returned cache, as its inputs are divided.
 ---@param node opcost.GraphNode
 function Plan:follow_inputs(node)
+  if self.splits[node] or self.layers[node] then return end
   local result = node:output(1)
-  if self.splits[node] or self.layers[node] or not result or leaves_body(result) then return end
-  for _, input in ipairs(data_inputs(node)) do
+  if not result or leaves_body(result) then return end
+  for _, input in ipairs(self.reads[node]) do
     local split = self:split_of(input)
     for _, candidate in ipairs(split and candidates(input, split, result) or {}) do
       local splits = demand(node, { [result] = candidate })

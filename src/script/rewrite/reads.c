@@ -139,7 +139,7 @@ static int with_work(lua_State *L) {
 #define TENSOR_FIELDS(X)                                                                           \
   X(name) X(dtype) X(shape) X(rank) X(known) X(value) X(holds) X(elements) X(bytes) X(bits)        \
   X(absent) X(weight) X(parameter) X(producer) X(consumers) X(sole_consumer) X(is_output)       \
-  X(is_argument) X(is_read) X(outer) X(body) X(no_gradient)
+  X(is_argument) X(is_read) X(outer) X(body) X(no_gradient) X(assumed_shape)
 /* clang-format on */
 #define AS_NODE_FIELD(name) NODE_##name,
 #define AS_TENSOR_FIELD(name) TENSOR_##name,
@@ -249,6 +249,7 @@ static int get_tensor_field(lua_State *L) {
   case TENSOR_name: lua_pushstring(L, oc_draft_tensor_name(draft->arena, draft, index)); break;
   case TENSOR_dtype: oc_push_dtype(script, type->dtype); break;
   case TENSOR_shape: oc_push_shape(L, type); break;
+  case TENSOR_assumed_shape: oc_push_shape(L, oc_tensor_assumed(type)); break;
   case TENSOR_rank:
     if (type->rank == OC_UNKNOWN_RANK) return 0;
     lua_pushinteger(L, type->rank);

@@ -79,7 +79,11 @@ end
 
 rules:op({ "MatMulNBits", "MatMulBnb4" }, {
   shape = one_product_shape,
-  cost = function(op) return one_product_cost(op, attribute.count(op, "N")) end,
+  cost = function(op)
+    local work = one_product_cost(op, attribute.count(op, "N"))
+    work.geometry.size_attributes = { n = "N", k = "K" }
+    return work
+  end,
 })
 
 rules:op("MatMulFpQ4", {
