@@ -37,6 +37,13 @@ describe("the example host", function()
     assert.matches("^batch 9 ", in_lua("net.onnx 0.005939 ten.lua").out)
   end)
 
+  it("in Lua finds that an MLP's first two projections can run side by side", function()
+    folder:write("linked.lua", "return { gigaops = 10, gb_per_sec = 10, links = { within = { gb_per_sec = 10 } } }")
+    local out = folder:shell(("lua5.4 '%s/place.lua' '%s/llama_1b.pt2' linked.lua"):format(EXAMPLES, EXAMPLES)).out
+    assert.matches("ms with [%w.*]+mlp%.%a+_proj on the second", out)
+    assert.no.matches("down_proj", out)
+  end)
+
   it("in Python times a model on each device", function()
     folder:write("twenty.lua", "return { gigaops = 20, gb_per_sec = 20 }")
     assert.equal("ten.lua: 5940 ns\ntwenty.lua: 2970 ns\n", in_python("net.onnx 10 ten.lua twenty.lua").out)

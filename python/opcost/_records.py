@@ -56,6 +56,8 @@ class Totals(_Figures):
     gradient_bytes: int
     optimizer_bytes: int
     mfu: float  # the model FLOPs utilisation, from 0 to 1
+    devices: int  # that the model is spread over
+    overlapped_ns: int  # by which time_ns is less than the sum of the nodes' times
 
 
 class Node(_Figures):
@@ -81,6 +83,7 @@ class Node(_Figures):
     fused_into: str | None
     phase: str | None  # with train=: "forward", "recompute", "backward" or "update"
     origin: str | None  # the name of the forward node that it was derived from
+    stream: str | None  # the queue that a rewrite put it in, which runs beside the others
 
 
 class Group(_Figures):

@@ -61,7 +61,7 @@ class Report:
     def by(
         self, key: str = "op", depth: int | None = None, fold: bool = False, **selection: Unpack[Selection]
     ) -> Rows[Group]:
-        """Sums by "op", "scope", "class", "function", "family", "rule", "device" or "phase", the largest time first.
+        """Sums by "op", "scope", "class", "function", "family", "rule", "device", "phase" or "stream", slowest first.
 
         A scope is cut to `depth` parts. With `fold`, repeated blocks are one group, such as layers.*.
         """

@@ -4,13 +4,13 @@ local shapes = require("shapes.shapes")
 
 local groups = {}
 
----@param op opcost.Op
+---@param inputs opcost.Tensor[]
 ---@param axis? integer
 ---@param resize? fun(dim: integer): integer
 ---@return opcost.TensorSpec ...
-local function results(op, axis, resize)
+local function results(inputs, axis, resize)
   local list = {}
-  for i, input in ipairs(op.inputs) do
+  for i, input in ipairs(inputs) do
     local shape = input.shape
     if shape and axis and resize then
       local position = shapes.axis(axis, #shape)
@@ -23,24 +23,24 @@ end
 
 ---@param op opcost.Op
 ---@return opcost.TensorSpec ...
-function groups.unchanged(op) return results(op) end
+function groups.unchanged(op) return results(op.inputs) end
 
 ---The parts of all the devices, joined along an axis.
----@param op opcost.Op
+---@param inputs opcost.Tensor[]
 ---@param devices? integer
 ---@param axis integer
 ---@return opcost.TensorSpec ...
-function groups.joined(op, devices, axis)
-  return results(op, axis, function(dim) return dims.multiply(dim, devices or -1) end)
+function groups.joined(inputs, devices, axis)
+  return results(inputs, axis, function(dim) return dims.multiply(dim, devices or -1) end)
 end
 
 ---One device's part along an axis. Where the parts cannot be equal, it is the largest.
----@param op opcost.Op
+---@param inputs opcost.Tensor[]
 ---@param devices? integer
 ---@param axis integer
 ---@return opcost.TensorSpec ...
-function groups.shared(op, devices, axis)
-  return results(op, axis, function(dim) return dims.ceil_divide(dim, devices or -1) end)
+function groups.shared(inputs, devices, axis)
+  return results(inputs, axis, function(dim) return dims.ceil_divide(dim, devices or -1) end)
 end
 
 return groups

@@ -78,6 +78,16 @@ static void a_builder_places_the_nodes_that_follow(void **state) {
   opcost_builder_free(builder);
 }
 
+static void a_host_places_nodes_on_devices(void **state) {
+  const fixture *f = *state;
+  const char *const places[] = {"relu@a", "dense@b"};
+  const opcost_attr at = {.name = "at", .kind = OPCOST_TEXTS, .texts = places, .count = 2};
+  assert_ok(f->engine, opcost_model_add_rewrite(f->model, "placement", NULL, &at, 1));
+  opcost_totals totals = totals_of(f->engine, f->model);
+  assert_int_equal(totals.devices, 2);
+  assert_int_equal(totals.time_ns, NET_NS + 800); /* the transfer reads and writes the result */
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(a_rewrite_holds_until_it_is_cleared),
@@ -85,6 +95,7 @@ int main(void) {
       TEST(a_faulty_rewrite_is_a_status),
       TEST(the_graph_is_that_after_the_rewrites),
       TEST(a_builder_places_the_nodes_that_follow),
+      TEST(a_host_places_nodes_on_devices),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -1,4 +1,5 @@
 local Folder = require("spec.cli.support.folder")
+local json = require("opcost.json")
 
 local GRAPH = [[
 node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } }
@@ -36,6 +37,20 @@ describe("a node's scope and device", function()
   it("let a scope stand for its most expensive node in an explanation", function()
     assert.equal("block/scale", folder:json("explain " .. Folder.NET .. " block").node.name)
     assert.matches("no node 'blo'", folder:run("explain " .. Folder.NET .. " blo").err, 1, true)
+  end)
+
+  it("are timed on one device, with a note that says how to place them", function()
+    assert.matches("The nodes name 2 devices.*'%-%-rewrite%s+placement'", folder:output("estimate " .. MODEL))
+  end)
+
+  it("give a placed model's trace a row for each device and link", function()
+    local rows, starts = {}, {}
+    local trace = json.decode(folder:output("estimate " .. MODEL .. "--rewrite placement --format trace"))
+    for _, event in ipairs(trace.traceEvents) do
+      if event.name == "thread_name" then rows[event.tid] = event.args.name end
+      if event.ph == "X" and event.dur > 0 then starts[rows[event.tid]] = event.ts end
+    end
+    assert.same({ ["gpu:0"] = 0, ["gpu:0 links"] = 0.09, ["gpu:1"] = 0.17 }, starts)
   end)
 
   it("are keys to group by", function()

@@ -185,6 +185,7 @@ function Model:estimate() end
 ---@field measured boolean
 ---@field fused_into? string
 ---@field phase? string
+---@field stream? string
 ---@field origin? string
 
 ---Sums over every run of some nodes. One marked node marks its group.
@@ -208,6 +209,8 @@ function Model:estimate() end
 ---@field gradient_bytes integer
 ---@field optimizer_bytes integer
 ---@field mfu number
+---@field devices integer
+---@field overlapped_ns integer
 
 ---A node at which an unknown size starts.
 ---@class opcost.UnknownSize

@@ -23,12 +23,12 @@ rules:op("opcost:AllReduce", { shape = groups.unchanged, cost = exchanging("all_
 rules:op("opcost:AllToAll", { shape = groups.unchanged, cost = exchanging("all_to_all") })
 
 rules:op("opcost:AllGather", {
-  shape = function(op) return groups.joined(op, devices_of(op), attribute.integer(op, "axis", 0)) end,
+  shape = function(op) return groups.joined(op.inputs, devices_of(op), attribute.integer(op, "axis", 0)) end,
   cost = exchanging("all_gather"),
 })
 
 rules:op("opcost:ReduceScatter", {
-  shape = function(op) return groups.shared(op, devices_of(op), attribute.integer(op, "axis", 0)) end,
+  shape = function(op) return groups.shared(op.inputs, devices_of(op), attribute.integer(op, "axis", 0)) end,
   cost = exchanging("reduce_scatter"),
 })
 

@@ -26,16 +26,18 @@ end
 ---@type tensorflow.GroupSize
 local function unstated() return nil end
 
----@alias tensorflow.GroupResult fun(op: opcost.Op, devices: integer?, axis: integer): opcost.TensorSpec
+---@alias tensorflow.GroupResult fun(sent: opcost.Tensor[], devices: integer?, axis: integer): opcost.TensorSpec
 
 ---@param names string|string[]
 ---@param kind string
 ---@param size_of tensorflow.GroupSize
 ---@param result? tensorflow.GroupResult along the first axis; by default it is like the input
 local function define(names, kind, size_of, result)
-  local results = result or groups.unchanged
   rules:op(names, {
-    shape = function(op) return (results(op, size_of(op), 0)) end,
+    shape = function(op)
+      if not result then return operands.like(op, operands.shape(op, 1)) end
+      return result({ op.inputs[1] }, size_of(op), 0)
+    end,
     cost = function(op, ctx)
       return collective(op, { kind = kind, devices = size_of(op), sent = { op.inputs[1] } }, ctx)
     end,

@@ -2,6 +2,8 @@
 local Patterns = require("rewrites.common.patterns")
 local data_inputs = require("rewrites.common.data_inputs")
 
+local MACHINE_FIELDS = { job = true, replica = true, task = true }
+
 ---TensorFlow has several spellings of one device: "/job:worker/replica:0/task:1/device:GPU:0" becomes "worker:1/gpu:0".
 ---@param name string
 ---@return string
@@ -11,7 +13,7 @@ local function canonical(name)
   for part in name:lower():gmatch("[^/]+") do
     local key, value = part:gsub("^device:", ""):match("^([^:]*):?(.*)$")
     fields[key] = value
-    if key ~= "job" and key ~= "replica" and key ~= "task" then device = ("%s:%s"):format(key, value:match("%d+") or 0) end
+    if not MACHINE_FIELDS[key] then device = ("%s:%s"):format(key, value:match("%d+") or 0) end
   end
   if device == "" then device = "device:0" end
   if not fields.job or fields.job == "localhost" then return device end
@@ -41,7 +43,9 @@ local function scope_requests(nodes, requests)
     if not is_name[where] then table.insert(texts, where) end
   end
   table.sort(texts, function(a, b) return #a > #b or #a == #b and a < b end)
-  for i, where in ipairs(texts) do list[i] = { patterns = Patterns.parse("at", { where }), device = requests[where] } end
+  for i, where in ipairs(texts) do
+    list[i] = { patterns = Patterns.parse("at", { where }), device = requests[where] }
+  end
   return list
 end
 

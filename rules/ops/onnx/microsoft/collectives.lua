@@ -16,7 +16,7 @@ rules:op("AllReduce", {
 })
 
 rules:op("AllGather", {
-  shape = function(op) return groups.joined(op, group_size(op), attribute.integer(op, "axis", 1)) end,
+  shape = function(op) return groups.joined(op.inputs, group_size(op), attribute.integer(op, "axis", 1)) end,
   cost = function(op, ctx) return collective(op, { kind = "all_gather", devices = group_size(op) }, ctx) end,
 })
 
