@@ -1,27 +1,16 @@
 -- Which back end of scaled_dot_product_attention PyTorch 2.11 runs: the first that takes the operands. The conditions
 -- are those of its sdp_utils.cpp.
 local hardware = require("cuda.hardware")
-local strides = require("runtimes.gpu.strides")
 
 local RANK = 4 -- [batch, heads, tokens, size]
 local LARGEST_HEAD = 256 -- elements, for cuDNN and FlashAttention
-
----@param tensor opcost.Tensor?
----@return boolean
-local function has_strided_rows(tensor)
-  if not strides.is_strided(tensor) then return false end
-  local list, dims = strides.of(tensor --[[@as opcost.Tensor]])
-  return dims[#dims] > 1 and list[#list] ~= 1
-end
 
 ---What every fused kernel needs.
 ---@param call gpu.Call
 ---@return boolean
 local function can_fuse(call)
-  local operands = call.operands
   if (call.geometry.rank or RANK) ~= RANK or call:element_bytes() > hardware.FLOAT32 then return false end
-  if call.work.dtype == "bfloat16" and call.card.capability < hardware.AMPERE then return false end
-  return not (has_strided_rows(operands.query) or has_strided_rows(operands.key) or has_strided_rows(operands.value))
+  return call.work.dtype ~= "bfloat16" or call.card.capability >= hardware.AMPERE
 end
 
 ---Whether a head is a whole number of wide loads.
@@ -60,9 +49,9 @@ local function efficient_takes(call)
   return call.geometry.kv_heads == call.geometry.heads and has_aligned_heads(call)
 end
 
-local backend = { has_strided_rows = has_strided_rows }
+local backend = {}
 
----@param call gpu.Call
+---@param call gpu.Call whose operands' and mask's last dims are not strided
 ---@param masked boolean
 ---@return "cudnn"|"flash"|"efficient"|"unfused"
 function backend.choose(call, masked)

@@ -48,9 +48,12 @@ describe("the back end of attention", function()
     assert.equal(7, kit.kernels_of("Attention", operands { head = 20 }))
   end)
 
-  it("is unfused if the last dim of an operand is strided", function()
+  it("has an operand with a strided last dim copied, or with strided_masks is unfused", function()
+    local inputs = { "x: f16[1,2,64,16]", "k: f16[1,2,16,64]" }
     local nodes = { kit.node("q = Transpose(x)", { perm = { 0, 1, 3, 2 } }), "y = Attention(q, k, k)" }
-    assert.is_true(kit.kernels_by_node({ "x: f16[1,2,64,16]", "k: f16[1,2,16,64]" }, {}, nodes)[2] > 10)
+    assert.same({ 0, 2 }, kit.kernels_by_node(inputs, {}, nodes))
+    local rules = kit.rules { launch_ns = 100000, strided_masks = 1 }
+    assert.is_true(kit.kernels(kit.graph(rules, inputs, {}, nodes).nodes.y) > 10)
   end)
 end)
 

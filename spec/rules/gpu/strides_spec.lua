@@ -50,6 +50,10 @@ describe("recorded strides on a GPU", function()
     assert.is_true(kernels({ inputs = "x=f16[2,4,16,8] m=f16[4,16,16]/1,64,4", masked })[1] > 10)
   end)
 
+  it("make attention unfused if an operand's last dim is strided", function()
+    assert.is_true(kernels({ inputs = "x=f16[2,4,16,8]/512,128,1,16", ATTEND })[1] > 10)
+  end)
+
   describe("give way to the layout that attention really writes, so that", function()
     it("the `contiguous` of a trace is free", function()
       local contiguous = { "contiguous", "@t", gives = "f16[2,16,4,8]" }

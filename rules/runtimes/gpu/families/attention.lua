@@ -8,6 +8,7 @@ local kernels = require("cuda.kernels")
 local loops = require("cuda.loops")
 local strides = require("runtimes.gpu.strides")
 local unfused = require("runtimes.gpu.unfused_attention")
+local views = require("runtimes.gpu.views")
 
 local rules = require("opcost.rules").new {}
 
@@ -15,31 +16,39 @@ rules:param("strided_masks", 0, {
   min = 0,
   max = 1,
   switch = true,
-  description = "1 if attention masks that come from a transpose were not made contiguous, where the file does not say",
+  description = "1 if attention's transposed masks and operands were not made contiguous, where the file does not say",
 })
 
+local ROLES = { "query", "key", "value" }
 local TOKENS_BEFORE_HEADS = { 1, 3, 2, 4 } -- an order of [batch, heads, tokens, size]
 local MASK_CONSTANTS = 2 -- zero and minus infinity, each made by a kernel of its own
 
----How a mask's rows lie in memory.
----@alias gpu.MaskRows
----| "none" there is no mask
+---How the elements of an operand's last dim lie in memory.
+---@alias gpu.Rows
 ---| "adjacent"
 ---| "strided"
----| "copied" the graph leaves them strided, but the file does not record strides, and may have dropped a copy
+---| "copied" the graph leaves them strided, but the file records no strides, and is taken to have dropped a copy
+
+---@param call gpu.Call
+---@param tensor opcost.Tensor?
+---@return gpu.Rows
+local function rows_of(call, tensor)
+  if not (tensor and strides.is_strided(tensor)) then return "adjacent" end
+  local list, dims = strides.of(tensor)
+  if dims[#dims] == 1 or list[#list] == 1 then return "adjacent" end
+  if tensor.strides or call.ctx.params.strided_masks ~= 0 then return "strided" end
+  return "copied"
+end
 
 ---A boolean mask that is repeated along the keys tells no key from another. transformers makes one only while it is
 ---traced, and passes none when it runs.
 ---@param call gpu.Call
----@return gpu.MaskRows
-local function mask_rows(call)
+---@return boolean
+local function is_masked(call)
   local mask = call.operands.mask
-  if not call.geometry.mask then return "none" end
-  if not (mask and backend.has_strided_rows(mask)) then return "adjacent" end
-  local list = strides.of(mask)
-  if mask.dtype == "bool" and list[#list] == 0 then return "none" end
-  if mask.strides or call.ctx.params.strided_masks >= 0.5 then return "strided" end
-  return "copied"
+  if not (mask and mask.dtype == "bool" and strides.is_strided(mask)) then return call.geometry.mask end
+  local list, dims = strides.of(mask)
+  return list[#list] ~= 0 or dims[#dims] == 1
 end
 
 ---The copy is made before the mask is repeated for the batch.
@@ -50,6 +59,21 @@ local function copy_mask(call)
   local loop = loops.strided(call.card, { elements = elements, element_bytes = mask.bits / 8 })
   local bytes = elements * mask.bits / 8
   call:before(kernels.moving(loop, "contiguous mask", bytes, bytes))
+end
+
+---Starts the copies that the file is taken to have dropped.
+---@param call gpu.Call
+---@param mask_rows gpu.Rows
+---@return boolean adjacent whether no operand's last dim is left strided
+local function make_rows_adjacent(call, mask_rows)
+  local adjacent = mask_rows ~= "strided"
+  if mask_rows == "copied" then copy_mask(call) end
+  for _, role in ipairs(ROLES) do
+    local rows = rows_of(call, call.operands[role])
+    if rows == "strided" then adjacent = false end
+    if rows == "copied" then views.make_contiguous(call, call.operands[role]) end
+  end
+  return adjacent
 end
 
 ---A boolean mask becomes an additive one, and the memory-efficient kernel has its rows padded.
@@ -75,7 +99,7 @@ end
 local function pad_heads(call)
   local card, geometry = call.card, call.geometry
   if geometry.head_size * hardware.FLOAT16 % hardware.WIDE_LOAD == 0 then return end
-  for _, role in ipairs { "query", "key", "value" } do
+  for _, role in ipairs(ROLES) do
     local tensor = call.operands[role] or call.operands.query
     local copy = loops.strided(card, { elements = tensor.elements, element_bytes = hardware.FLOAT16 })
     call:before(kernels.moving(loops.vectorized(card, tensor.elements, 0), "fill padded " .. role, 0, tensor.bytes))
@@ -116,10 +140,12 @@ rules:family("attention", Call.rule(function(call)
   local projection_macs = call.geometry.projection_macs
   if projection_macs > 0 then call:before(cublas.of_macs(call.card, projection_macs, call:product_dtype(false))) end
 
-  local rows = mask_rows(call)
-  local attention = setmetatable({ mask = rows ~= "none" }, { __index = call.geometry })
-  if rows == "strided" then return unfused.start(call, attention, call.operands.mask) end
-  if rows == "copied" then copy_mask(call) end
+  local attention = setmetatable({ mask = is_masked(call) }, { __index = call.geometry })
+  local mask = attention.mask and call.operands.mask or nil
+  local mask_rows = rows_of(call, mask)
+  if not make_rows_adjacent(call, mask_rows) then
+    return unfused.start(call, attention, mask_rows == "strided" and mask or nil)
+  end
 
   local name = backend.choose(call, attention.mask)
   if name == "unfused" then return unfused.start(call, attention) end
