@@ -37,6 +37,13 @@ describe("a fused region", function()
     assert.same({ 40 + 80, 0, 0, 0 }, estimate(DIAMOND, fusing(POINTWISE)):column("time_ns"))
   end)
 
+  it("holds memory for a result that one of its ops writes over another's", function()
+    local rules = fusing(POINTWISE)
+    rules:cost("Floor", function() return { family = "pointwise", alias = { 1 }, read = TENSOR, written = TENSOR } end)
+    local totals = estimate({ "a = Relu(x)", "y = Floor(a)" }, rules):summary().totals
+    assert.equal(TENSOR, totals.peak_activation_bytes)
+  end)
+
   it("holds no memory for what its ops pass to each other", function()
     assert.equal(2 * TENSOR, estimate(DIAMOND, fusing(POINTWISE)):summary().totals.peak_bytes)
   end)

@@ -51,8 +51,9 @@ static void keep_only_results(const oc_estimate *estimate, const oc_line *line) 
   for (size_t i = 0; i < border->crossings.count; i++) {
     if (!border->crossings.items[i].written) continue;
     uint32_t value = oc_crossing_value(plan, *line->fused, &border->crossings.items[i]);
-    oc_buffer *buffer = &estimate->buffers[value];
-    if (buffer->root == value) buffer->bytes = own_bytes(estimate, value);
+    uint32_t root = estimate->buffers[value].root; /* another value, if the op works in place */
+    if (oc_made_inside(plan, *line->fused, root))
+      estimate->buffers[root].bytes = own_bytes(estimate, root);
   }
 }
 
