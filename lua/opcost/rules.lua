@@ -106,10 +106,11 @@ function RuleSet:fuse(chain, rule, scope) register(self, "fuse", chain, rule, sc
 
 ---Which ops a region takes. A kind is a family, as "product", or one function of it, as "elementwise:add".
 ---@class opcost.RegionKinds
----@field grow string[] the kinds that join it
+---@field grow? string[] the kinds that join it
 ---@field start? string[] the kinds that it grows from; by default those of `grow`
 ---@field limit? integer the most ops that it has; 256 by default
 ---@field forward? boolean only consumers join it, and no producers
+---@field grouped? boolean the regions are those of `graph:group`, and are not grown
 ---@field single_result? boolean it is fused only if no more than one of its tensors is used outside
 
 ---Runs a region of ops as one kernel, where the rule returns true or that kernel's work.

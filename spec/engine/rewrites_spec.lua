@@ -139,7 +139,8 @@ describe("a rewrite", function()
       assert.is_nil(view.inputs[1].sole_consumer)
       assert.is_nil(sum.outputs[1].sole_consumer)
       assert.equal(view.inputs[1], view.viewed)
-      assert.same({ precision = false, partitioning = false, training = true, parallelism = false }, ctx.stages)
+      local stages = { precision = false, partitioning = false, training = true, parallelism = false, runtime = false }
+      assert.same(stages, ctx.stages)
     end
     assert.same({ "(function)" }, roofline:rewrite({ stage = "training", run = run }, graph).rewrites)
   end)

@@ -56,6 +56,9 @@ typedef struct oc_node_extra {
   const char *origin;     /* NULL, or the name of the node that it was derived from */
   /* NULL, or the data inputs that its declared outputs hold for. */
   const oc_tensor *const *declared_for;
+  const oc_attr *hints; /* NULL, or a table for the cost rules */
+  uint32_t group;       /* 0, or a number that it shares with the other nodes of one kernel */
+  bool leads_group;
   bool declared_wins; /* its declared outputs beat its shape rule's */
   bool dtypes_win;    /* their dtypes do, at least */
   bool settled;       /* its shape rule is not even asked */
@@ -161,6 +164,7 @@ void oc_mark_loop_node(oc_node *node);
 static inline bool oc_extra_is_blank(const oc_node_extra *extra) {
   if (extra->callee || extra->port_names || extra->keyed) return false;
   if (extra->declared_for || extra->declared_wins || extra->dtypes_win) return false;
+  if (extra->hints || extra->group) return false;
   if (extra->phase || extra->origin || extra->stream) return false;
   return !extra->changed_at && !extra->guess;
 }
@@ -171,6 +175,10 @@ static inline const char *oc_node_phase(const oc_node *node) {
 
 static inline const char *oc_node_stream(const oc_node *node) {
   return node->extra ? node->extra->stream : NULL;
+}
+
+static inline const oc_attr *oc_hints_of(const oc_node *node) {
+  return node->extra ? node->extra->hints : NULL;
 }
 
 /* NULL, or the name of the output that an input means. */

@@ -40,7 +40,9 @@ static void read_region_rule(oc_region_rule *rule, oc_arena *arena, const oc_con
   rule->limit = limit < UINT32_MAX ? (uint32_t)limit : UINT32_MAX;
   rule->forward = lua_toboolean(L, -2);
   rule->single_result = lua_toboolean(L, -1);
-  lua_pop(L, 3);
+  lua_getfield(L, -4, "grouped");
+  rule->grouped = lua_toboolean(L, -1);
+  lua_pop(L, 4);
 }
 
 const oc_region_rule *oc_region_rules(size_t *count, oc_arena *arena, const oc_context *context) {

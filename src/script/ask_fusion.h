@@ -20,6 +20,7 @@ typedef struct oc_region_rule {
   oc_kinds start, grow;
   uint32_t limit;
   bool forward, single_result;
+  bool grouped; /* its regions are the groups that a rewrite made, and are not grown */
 } oc_region_rule;
 
 /* The stack's region rules, in `arena`. */

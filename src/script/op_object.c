@@ -18,11 +18,12 @@ enum {
   OUTPUT_COUNT,
   IS_RECORD,
   SCOPE,
-  DEVICE
+  DEVICE,
+  HINTS
 };
-static const char *const op_fields[] = {"inputs",  "outputs", "attrs", "type",         "domain",
-                                        "dialect", "opset",   "name",  "output_count", "is_record",
-                                        "scope",   "device",  NULL};
+static const char *const op_fields[] = {
+    "inputs", "outputs",      "attrs",     "type",  "domain", "dialect", "opset",
+    "name",   "output_count", "is_record", "scope", "device", "hints",   NULL};
 
 void oc_push_op(const oc_script *script, const oc_node *node, uint32_t step) {
   oc_push_object(script, OC_KEPT_OP_TYPE, step, KEPT_FIELDS)->node = node;
@@ -101,6 +102,14 @@ static void push_own_text(const oc_script *script, const char *text) {
   lua_pushstring(script->L, text);
 }
 
+/* Equal ops share their shapes whatever their hints, so shape rules see none. */
+static void push_hints(const oc_script *script, const oc_node *node) {
+  if (oc_hints_of(node) && !script->call->query)
+    oc_push_attr(script, oc_hints_of(node));
+  else
+    lua_pushnil(script->L);
+}
+
 static int op_field(lua_State *L) {
   const oc_script *script = oc_running_script(L);
   const oc_object *op = oc_check_object(script, 1, OC_KEPT_OP_TYPE);
@@ -123,6 +132,7 @@ static int op_field(lua_State *L) {
     else
       lua_pushinteger(L, op->node->output_names ? op->node->output_count : 0);
     break;
+  case HINTS: push_hints(script, op->node); break;
   case IS_RECORD: lua_pushboolean(L, script->call->context->records); break;
   default: break;
   }

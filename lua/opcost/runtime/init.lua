@@ -303,8 +303,8 @@ local queued_rewrites = {} ---@type opcost.runtime.Rewrite[] of the model that i
 local function automatic_rewrites(op_types)
   local names = {}
   for _, entry in ipairs(stack.options.rewrites or {}) do
-    local applies = false
-    for _, op in ipairs(entry.ops) do applies = applies or op_types[op] end
+    local applies = entry.ops == nil
+    for _, op in ipairs(entry.ops or {}) do applies = applies or op_types[op] end
     if applies then table.insert(names, entry.name) end
   end
   return names

@@ -21,6 +21,7 @@ local tables = require("opcost.runtime.tables")
 ---@field limit number
 ---@field forward? boolean
 ---@field single_result? boolean
+---@field grouped? boolean
 ---@field fn? function
 ---@field where string
 

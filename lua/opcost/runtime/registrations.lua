@@ -42,6 +42,7 @@ local REGION = {
   limit = "a number, 1 or more",
   forward = "true or false",
   single_result = "true or false",
+  grouped = "true or false",
 }
 local DEFAULT_REGION_LIMIT = 256 -- ops
 local SHORTEST_CHAIN, LONGEST_CHAIN = 2, 8
@@ -175,9 +176,17 @@ function register.fuse_region(layer, call)
   local region, fn, where = call[1], call[2], call.where
   expect.fields(where, "region field", region, REGION)
   if fn ~= nil then expect.value(where, "the rule", fn, "a function") end
+  local start, grow = {}, {}
+  if not region.grouped then
+    start = kinds_of(where, "start", region.start or region.grow)
+    grow = kinds_of(where, "grow", region.grow)
+  elseif region.start or region.grow or region.limit or region.forward then
+    expect.fail(where, "a 'grouped' region is not grown, so it has no 'start', 'grow', 'limit' or 'forward'")
+  end
   table.insert(layer.regions, {
-    start = kinds_of(where, "start", region.start or region.grow),
-    grow = kinds_of(where, "grow", region.grow),
+    start = start,
+    grow = grow,
+    grouped = region.grouped,
     limit = region.limit or DEFAULT_REGION_LIMIT,
     forward = region.forward,
     single_result = region.single_result,

@@ -96,7 +96,10 @@ function Stack:settle()
   for i = self.floor, #self.layers do
     local options = self.layers[i].options
     local widths = tables.merge({}, self.options.widths, options.widths)
+    local rewrites = tables.merge({}, self.options.rewrites)
+    for _, rewrite in ipairs(options.rewrites or {}) do table.insert(rewrites, rewrite) end
     tables.merge(self.options, options)
+    self.options.rewrites = rewrites
     self.options.widths = widths
     tables.merge(declared, self.layers[i].params)
   end

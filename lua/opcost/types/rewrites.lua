@@ -7,7 +7,7 @@
 
 ---@alias opcost.RewriteFunction fun(graph: opcost.EditableGraph, params: table, ctx: opcost.RewriteContext)
 
----@alias opcost.Stage "precision"|"partitioning"|"training"|"parallelism"
+---@alias opcost.Stage "precision"|"partitioning"|"training"|"parallelism"|"runtime"
 
 ---@class opcost.RewritePart
 ---@field run opcost.RewriteFunction
@@ -20,7 +20,7 @@
 ---@field description? string
 ---@field params? table<string, any> each parameter's default, which also gives its type
 ---@field choices? table<string, any[]> by parameter: the only values that it takes
----@field stage? opcost.Stage one with none runs after those
+---@field stage? opcost.Stage one with none runs just before "runtime"
 
 ---A name, a path, the rewrite itself, or a text with a name.
 ---@alias opcost.RewriteSource string|opcost.Rewrite|opcost.RewriteFunction|{ name: string, source: string }

@@ -69,6 +69,7 @@ function Tensor:refine(shape) end
 ---@field inputs opcost.Tensor[]
 ---@field outputs opcost.Tensor[] not in shape rules
 ---@field output_count integer
+---@field hints? table<string, any> what the last rewrite said of it
 ---@field is_record boolean an op record, and not a node of a graph
 local Op = {}
 
@@ -231,7 +232,7 @@ function Context:equate(a, b) end
 ---@field negative_work? boolean
 ---@field unitless? boolean
 ---@field measured_env? string
----@field rewrites? { name: string, ops: string[] }[] each runs on a model that has one of its ops
+---@field rewrites? { name: string, ops?: string[] }[] each runs on a model that has one of its ops, if it lists any
 
 ---@class opcost.Link
 ---@field gb_per_sec number of one device, each way

@@ -21,6 +21,7 @@ struct oc_grower {
   step_list frontier;     /* of a search */
   uint64_t search;        /* the number of the latest */
   uint64_t *last_reached; /* by step: the latest search that reached it */
+  oc_map groups;          /* by frame and number: the step_list of a group that a rewrite made */
 };
 
 bool oc_is_fused(const oc_costing *costing, uint32_t step) {
@@ -37,6 +38,28 @@ bool oc_may_join(const oc_costing *costing, uint32_t step, uint32_t other) {
          same_label(oc_node_phase(a->node), oc_node_phase(b->node));
 }
 
+/* As in a region that is grown, work that has no family stays out. */
+static bool is_grouped(const oc_costing *costing, uint32_t step) {
+  const oc_node_extra *extra = oc_step_at(costing, step)->node->extra;
+  return extra && extra->group && oc_own_result(costing, step)->work.family;
+}
+
+static step_list *group_of(oc_grower *grower, const oc_step *step) {
+  uintptr_t key[] = {(uintptr_t)step->frame, step->node->extra->group};
+  oc_entry *entry = oc_map_put(&grower->groups, key, sizeof key, NULL);
+  if (!entry->pointer) entry->pointer = OC_NEW(grower->arena, step_list, 1);
+  return entry->pointer;
+}
+
+static void collect_groups(oc_grower *grower) {
+  grower->groups.arena = grower->arena;
+  for (uint32_t i = 0; i < grower->plan->steps.count; i++) {
+    if (!is_grouped(grower->costing, i)) continue;
+    step_list *group = group_of(grower, oc_step_at(grower->costing, i));
+    *OC_PUSH(grower->arena, *group) = i;
+  }
+}
+
 oc_grower *oc_new_grower(oc_arena *arena, const oc_costing *costing) {
   oc_grower *grower = OC_NEW(arena, oc_grower, 1);
   grower->arena = arena;
@@ -46,6 +69,7 @@ oc_grower *oc_new_grower(oc_arena *arena, const oc_costing *costing) {
   grower->starts = OC_NEW(arena, bool, grower->kind_count);
   grower->grows = OC_NEW(arena, bool, grower->kind_count);
   grower->last_reached = OC_NEW(arena, uint64_t, grower->plan->steps.count);
+  collect_groups(grower);
   return grower;
 }
 
@@ -68,7 +92,11 @@ void oc_use_region_rule(oc_grower *grower, const oc_region_rule *rule) {
 }
 
 bool oc_starts_region(const oc_grower *grower, uint32_t step) {
-  if (!grower->starts[grower->costing->steps[step].result]) return false;
+  const oc_costing *costing = grower->costing;
+  bool starts = grower->starts[costing->steps[step].result];
+  if (grower->rule->grouped)
+    starts = is_grouped(costing, step) && oc_step_at(costing, step)->node->extra->leads_group;
+  if (!starts) return false;
   return !oc_is_fused(grower->costing, step) && !oc_is_folded(grower->plan, step);
 }
 
@@ -165,9 +193,15 @@ static void cut_back_to_one_result(oc_grower *grower) {
     grower->region.count--;
 }
 
-oc_candidate oc_grow_region(oc_grower *grower, uint32_t start) {
+static void take_group(oc_grower *grower, uint32_t leader) {
+  const step_list *group = group_of(grower, oc_step_at(grower->costing, leader));
+  for (size_t i = 0; i < group->count; i++)
+    if (oc_may_join(grower->costing, leader, group->items[i]))
+      *OC_PUSH(grower->arena, grower->region) = group->items[i];
+}
+
+static void grow_from(oc_grower *grower, uint32_t start) {
   const oc_region_rule *rule = grower->rule;
-  grower->region.count = 0;
   grower->waiting.count = 0;
   join(grower, start);
   for (size_t i = 0; i < grower->waiting.count && grower->region.count < rule->limit; i++) {
@@ -175,6 +209,14 @@ oc_candidate oc_grow_region(oc_grower *grower, uint32_t start) {
     if (can_join(grower, start, neighbour)) join(grower, neighbour);
   }
   if (rule->forward && rule->single_result) cut_back_to_one_result(grower);
+}
+
+oc_candidate oc_grow_region(oc_grower *grower, uint32_t start) {
+  grower->region.count = 0;
+  if (grower->rule->grouped)
+    take_group(grower, start);
+  else
+    grow_from(grower, start);
   oc_group region = region_of(grower);
-  return (oc_candidate){region, oc_position_in(region, start), rule};
+  return (oc_candidate){region, oc_position_in(region, start), grower->rule};
 }

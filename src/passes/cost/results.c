@@ -71,7 +71,7 @@ static const oc_result *look_up(oc_costing *costing, key k, uint32_t step,
 }
 
 const oc_result *oc_result_for_step(oc_costing *costing, uint32_t step) {
-  enum { FIXED_WORDS = 5 };
+  enum { FIXED_WORDS = 6 };
   const oc_plan *plan = costing->context->plan;
   const oc_step *it = oc_step_at(costing, step);
   const oc_node *node = it->node;
@@ -80,6 +80,7 @@ const oc_result *oc_result_for_step(oc_costing *costing, uint32_t step) {
   key k = {oc_pool_key(costing->context->pool, room), 0};
   add_word(&k, (uintptr_t)node->type);
   add_word(&k, (uintptr_t)node->attrs);
+  add_word(&k, (uintptr_t)oc_hints_of(node));
   add_word(&k, (uintptr_t)(node->extra ? node->extra->device : NULL));
   add_word(&k, (uint64_t)node->input_count << 32 | (uint64_t)it->output_count << 1 | it->enters);
   for (uint32_t i = 0; i < node->input_count; i++) {

@@ -121,6 +121,8 @@ static uint32_t add_op(const opener *o, const site *at, uint32_t index) {
   it->step = step_index;
   it->extra.port_names = NULL; /* the plan's ports are numbers already */
   it->extra.changed_at = NULL;
+  it->extra.group = 0; /* groups and hints describe the graph that their rewrite left */
+  it->extra.hints = NULL;
   if (!it->extra.guess) it->extra.guess = at->guess;
   if (at->from->instance->nodes[index].stale) it->extra.guess = step->guess;
   take_outputs(o, added, step->first_output);

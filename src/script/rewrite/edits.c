@@ -386,6 +386,29 @@ static int set_node(lua_State *L) {
   return 0;
 }
 
+/* hint(node, { hints = table }) */
+static int hint(lua_State *L) {
+  oc_editing *editing = oc_editing_of(L);
+  oc_draft *draft = editing->draft;
+  oc_node_extra *extra = &oc_draft_node_at(draft, check_present_node(editing, 1))->extra;
+  const oc_attr *hints = oc_attrs_in_field(editing->context->script, draft->program, "hints");
+  extra->hints = merge_attrs(draft, extra->hints, hints);
+  editing->changed = true;
+  return 0;
+}
+
+/* join(node, leader) */
+static int join(lua_State *L) {
+  oc_editing *editing = oc_editing_of(L);
+  uint32_t node = check_present_node(editing, 1);
+  uint32_t leader = check_present_node(editing, 2);
+  oc_node_extra *extra = &oc_draft_node_at(editing->draft, node)->extra;
+  extra->group = leader + 1;
+  extra->leads_group = node == leader;
+  editing->changed = true;
+  return 0;
+}
+
 static uint32_t check_settable_tensor(const oc_editing *editing) {
   lua_State *L = state_of(editing);
   uint32_t index = oc_check_draft_tensor(L, editing->draft, 1);
@@ -473,6 +496,8 @@ void oc_add_draft_edits(lua_State *L, int run) {
                                        {"resize", resize},
                                        {"set_devices", set_devices},
                                        {"infer", infer},
+                                       {"hint", hint},
+                                       {"join", join},
                                        {NULL, NULL}};
   lua_pushvalue(L, run);
   luaL_setfuncs(L, functions, 1);

@@ -278,6 +278,26 @@ function methods.set_devices(editor, count)
 end
 
 ---@param editor opcost.runtime.Editor
+---@param node opcost.GraphNode
+---@param hints table
+function methods.hint(editor, node, hints)
+  expect.value("graph:hint", "the hints", hints, "a table")
+  editor.draft.hint(editor.nodes.check(node), { hints = hints })
+end
+
+---@param editor opcost.runtime.Editor
+---@param leader opcost.GraphNode
+---@param others opcost.GraphNode[]
+function methods.group(editor, leader, others)
+  expect.value("graph:group", "the other nodes", others, "a table")
+  local number = editor.nodes.check(leader)
+  editor.draft.join(number, number)
+  for _, node in ipairs(others) do
+    editor.draft.join(editor.nodes.check(node), number)
+  end
+end
+
+---@param editor opcost.runtime.Editor
 ---@param text string
 function methods.note(editor, text)
   expect.value("graph:note", "a note", text, "a string")

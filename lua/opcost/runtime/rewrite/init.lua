@@ -20,9 +20,10 @@ local rewrites = {}
 ---@field automatic? boolean the rule set asked for it, and the host did not
 
 -- Each stage must see the graph that the one before it leaves: training stores what precision has cast, goes back
--- through the collectives of a partitioned model, and adds the gradients that parallelism reduces.
-local STAGES = { precision = 1, partitioning = 2, training = 3, parallelism = 4 }
-local LAST_STAGE = 5
+-- through the collectives of a partitioned model, and adds the gradients that parallelism reduces. A runtime
+-- then gets the graph as the user has left it.
+local STAGES = { precision = 1, partitioning = 2, training = 3, parallelism = 4, runtime = 6 }
+local USUAL_STAGE = 5
 
 local FIELDS = {
   description = "a string",
@@ -112,9 +113,9 @@ end
 ---@param name? string
 ---@return integer
 local function stage_of(label, name)
-  if name == nil then return LAST_STAGE end
+  if name == nil then return USUAL_STAGE end
   if not STAGES[name] then
-    expect.fail(label, "a stage is 'precision', 'partitioning', 'training' or 'parallelism', not '%s'", name)
+    expect.fail(label, "a stage is 'precision', 'partitioning', 'training', 'parallelism' or 'runtime', not '%s'", name)
   end
   return STAGES[name]
 end
@@ -175,25 +176,31 @@ local function enqueue(queue, rewrite)
   table.insert(queue, position, rewrite)
 end
 
----The rewrites to run. An automatic one comes first, unless the host has added it with parameters of its own.
+---The rewrites to run. An automatic one comes first, or last if it is a runtime's, unless the host has added it with
+---parameters of its own.
 ---@param list opcost.runtime.Rewrite[] a model's
 ---@param automatic string[] names
 ---@param loader opcost.runtime.Loader the one in use, which a reload replaces
 ---@return opcost.runtime.Rewrite[]
 function rewrites.queue(list, automatic, loader)
-  local queue, listed = {}, {}
+  local queue, last, listed = {}, {}, {}
   for i, rewrite in ipairs(list) do
     if rewrite.loader ~= loader then list[i] = load_rewrite(loader, rewrite.source, rewrite.given) end
     listed[rewrite.name] = true
   end
   for _, name in ipairs(automatic) do
-    if not listed[name] then table.insert(queue, tables.merge(load_rewrite(loader, name, {}), { automatic = true })) end
+    if not listed[name] then
+      local rewrite = load_rewrite(loader, name, {})
+      rewrite.automatic = true
+      table.insert(rewrite.stage == STAGES.runtime and last or queue, rewrite)
+    end
   end
   local own = {}
   for _, rewrite in ipairs(list) do
     for _, part in ipairs(parts_of(rewrite)) do enqueue(own, part) end
   end
-  return table.move(own, 1, #own, #queue + 1, queue)
+  table.move(own, 1, #own, #queue + 1, queue)
+  return table.move(last, 1, #last, #queue + 1, queue)
 end
 
 ---A table that refuses writes and unknown keys.
