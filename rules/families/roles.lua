@@ -39,6 +39,7 @@ end
 ---The inputs that are present, as a list.
 ---@param op opcost.Op
 ---@return opcost.Tensor[]
+---@overload fun(node: opcost.GraphNode): opcost.GraphTensor[]
 function roles.all_inputs(op)
   local present = {}
   for _, input in ipairs(op.inputs) do

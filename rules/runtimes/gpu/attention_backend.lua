@@ -1,5 +1,6 @@
 -- Which back end of scaled_dot_product_attention PyTorch 2.11 runs: the first that takes the operands. The conditions
 -- are those of its sdp_utils.cpp.
+local flash = require("cuda.flash")
 local hardware = require("cuda.hardware")
 
 local RANK = 4 -- [batch, heads, tokens, size]
@@ -60,6 +61,21 @@ function backend.choose(call, masked)
   if flash_takes(call, masked) then return "flash" end
   if efficient_takes(call) then return "efficient" end
   return "unfused"
+end
+
+---The main kernel of a fused back end.
+---@param call gpu.Call
+---@param attention cuda.Attention
+---@param name string of the back end
+---@return cuda.Kernel
+function backend.kernel(call, attention, name)
+  local card = call.card
+  if call:element_bytes() == hardware.FLOAT32 then return flash.efficient(card, attention, "float32") end
+  local dtype = call:product_dtype(false)
+  if name == "efficient" then return flash.efficient(card, attention, dtype) end
+  if attention.q_length == 1 then return flash.decode(card, attention, dtype) end
+  if name == "flash" then return flash.second(card, attention, dtype) end
+  return flash.half(card, attention, dtype)
 end
 
 return backend

@@ -7,12 +7,15 @@ local old_geometry = require("ops.old_geometry")
 local recorded = require("families.recorded")
 local roles = require("families.roles")
 
+local NO_HINTS = {}
+
 ---@class gpu.Call
 ---@field op opcost.Op
 ---@field work opcost.Work which the methods change
 ---@field geometry table
 ---@field operands table by role
 ---@field result opcost.Tensor?
+---@field hints { channels_last: boolean?, without_bias: boolean? } what a compiler has settled
 ---@field card cuda.Card
 ---@field ctx opcost.Context
 local Call = {}
@@ -32,11 +35,12 @@ end
 ---@param ctx opcost.Context
 ---@return gpu.Call
 function Call.new(op, work, ctx)
-  local call = { op = op, work = work, ctx = ctx, result = roles.result(op) }
+  local call = { op = op, work = work, ctx = ctx, result = roles.result(op), hints = op.hints or NO_HINTS }
   if work.geometry then
     work.geometry = old_geometry.complete(op, work)
     call.geometry = work.geometry
     call.operands = work.geometry.operands
+    if call.hints.without_bias then call.geometry.bias = false end
   end
   return setmetatable(call, Call)
 end

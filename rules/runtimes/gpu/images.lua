@@ -40,6 +40,7 @@ end
 ---@param call gpu.Call
 ---@return boolean
 local function has_strided_channels_last(call)
+  if call.hints.channels_last then return true end
   if images.strided_channels_last(call.operands.source) then return true end
   if call.work.family ~= "convolution" then return false end
   return images.strided_channels_last(call.operands.weights) or has_converted_weights(call)
@@ -63,7 +64,8 @@ function images.make_dense(call, image)
     return
   end
   local dims = image:dims()
-  local caller_converts = not strides.is_strided(image) and (dims[CHANNELS] or 1) <= MOST_COLOURS
+  local is_input = not strides.is_strided(image) and (dims[CHANNELS] or 1) <= MOST_COLOURS
+  local caller_converts = is_input and not call.hints.channels_last
   if #dims >= LEAST_RANK and not caller_converts then views.reorder(call, image, channels_last_order(#dims)) end
 end
 

@@ -38,6 +38,22 @@ function strides.is_strided(tensor)
   return not strides.same(dims, list, strides.dense(dims))
 end
 
+local ANY_ORDER = "any " -- starts a layout
+
+---The `layout` of a result that a compiled kernel writes in whatever order its readers want. It counts as contiguous.
+---@param result opcost.Tensor
+---@return string
+function strides.any_layout(result)
+  if not result.known then return ANY_ORDER end
+  return ANY_ORDER .. table.concat(strides.dense(result:dims()), ",")
+end
+
+---@param tensor opcost.Tensor
+---@return boolean
+function strides.has_any_layout(tensor)
+  return tensor.layout ~= nil and tensor.layout:sub(1, #ANY_ORDER) == ANY_ORDER
+end
+
 ---A tensor as the loops of rules/cuda take it.
 ---@param tensor opcost.Tensor
 ---@return cuda.View

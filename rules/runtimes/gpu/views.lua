@@ -39,6 +39,7 @@ end
 ---@param tensor opcost.Tensor
 ---@param order integer[] outermost first
 function views.reorder(call, tensor, order)
+  if strides.has_any_layout(tensor) then return end
   local view = strides.permuted(strides.view(tensor), order)
   if strides.same(view.dims, view.strides, strides.dense(view.dims)) then return end
   call:before(copy_kernel(call.card, view))

@@ -110,25 +110,11 @@ end
 ---@param call gpu.Call
 ---@param attention cuda.Attention
 ---@param name string of the back end
----@return cuda.Kernel
-local function fused_kernel(call, attention, name)
-  local card = call.card
-  if call:element_bytes() == hardware.FLOAT32 then return flash.efficient(card, attention, "float32") end
-  local dtype = call:product_dtype(false)
-  if name == "efficient" then return flash.efficient(card, attention, dtype) end
-  if attention.q_length == 1 then return flash.decode(card, attention, dtype) end
-  if name == "flash" then return flash.second(card, attention, dtype) end
-  return flash.half(card, attention, dtype)
-end
-
----@param call gpu.Call
----@param attention cuda.Attention
----@param name string of the back end
 local function start_fused(call, attention, name)
   local mask = call.operands.mask
   if attention.mask and mask then prepare_mask(call, mask, name == "efficient") end
   if name == "flash" then pad_heads(call) end
-  call:main(fused_kernel(call, attention, name))
+  call:main(backend.kernel(call, attention, name))
   -- The kernels write a token's heads side by side, which is what the next layer reads.
   local result = call.result
   if result and result.rank == #TOKENS_BEFORE_HEADS then

@@ -1,0 +1,60 @@
+-- Starts the kernels that Inductor puts in the place of eager ones.
+local backend = require("runtimes.gpu.attention_backend")
+local kernels = require("cuda.kernels")
+local triton = require("cuda.triton")
+
+local generated = {}
+
+---Drops the kernels that `gpu` has started. The new one's time does not follow from the op's own counts.
+---@param call gpu.Call
+---@param kernel cuda.Kernel
+local function replace_kernels(call, kernel)
+  local work = call.work
+  work.kernels, work.workspace_bytes, work.memory_efficiency = nil, nil, nil
+  work.launches = 1
+  work.kernel = kernel.name
+  work.compute_ns, work.stall_ns, work.overhead_ns = kernel.compute_ns, kernel.stall_ns, kernel.overhead_ns
+  work.read, work.written = kernel.read, kernel.written
+end
+
+---@param call gpu.Call
+---@param loops cuda.Generated[] the main kernel's first
+function generated.start(call, loops)
+  local card = call.card
+  replace_kernels(call, triton.kernel(card, loops[1]))
+  call.work.memory_efficiency = card.params.triton_bandwidth_share
+  for i, loop in ipairs(loops) do
+    if i > 1 then call:before(triton.kernel(card, loop)) end
+    if triton.is_split(card, loop) then call:after(kernels.small(card, "combine partial results")) end
+  end
+end
+
+---@param call gpu.Call the last product of attention that was spelt out
+---@param geometry table of the attention
+function generated.start_attention(call, geometry)
+  call.geometry, call.operands = geometry, {}
+  local name = backend.choose(call, geometry.mask)
+  replace_kernels(call, backend.kernel(call, geometry, name))
+end
+
+local REDUCES = { reduction = true, softmax = true, normalization = true }
+
+---An op record has no graph to plan. It is one kernel, if it is a loop or a reduction of rows.
+---@param call gpu.Call
+function generated.start_record(call)
+  local family, geometry = call.work.family, call.geometry
+  local loop
+  if family == "elementwise" then
+    loop = { elements = geometry.elements, loads = geometry.full + geometry.broadcast }
+  elseif REDUCES[family] and geometry.kind ~= "batch_training" then
+    local rows = geometry.outer * geometry.inner
+    loop = { elements = rows * geometry.reduced, loads = 1, strided = geometry.inner > 1 }
+    if geometry.kind ~= "batch" then loop.rows = rows end
+  else
+    return
+  end
+  loop.weight = (call.work.ops or 0) / math.max(loop.elements, 1)
+  generated.start(call, { loop })
+end
+
+return generated

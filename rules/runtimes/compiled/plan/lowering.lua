@@ -1,0 +1,225 @@
+-- Inductor's lowering. An op's result stays an expression, which each of its readers computes again, until it is
+-- stored: because a library needs it in memory, or because it has become too costly to repeat.
+local Schedule = require("runtimes.compiled.plan.schedule")
+local expression = require("runtimes.compiled.plan.expression")
+local group_kernels = require("runtimes.compiled.plan.groups")
+local normalization_weights = require("families.normalization").weights
+local product = require("opcost.rules").product
+local roles = require("families.roles")
+local share_memory = require("runtimes.compiled.plan.memory")
+local survey = require("runtimes.compiled.plan.survey")
+local FLOAT32 = require("cuda.hardware").FLOAT32
+
+-- From Inductor's config.py.
+local MOST_REPEATED_LOADS = 4 -- realize_reads_threshold
+local MOST_LOADS = 8 -- realize_acc_reads_threshold
+local MOST_STEPS = 30 -- realize_opcount_threshold
+local LEAST_REDUCED = 8 -- unroll_reductions_threshold: a shorter row is summed by a plain loop
+
+local IMAGE_RANK = 4
+local STATISTICS = 2 -- float32 values for each row: a mean and a variance, or a maximum and a sum
+
+---@class compiled.Lowering
+---@field graph opcost.EditableGraph
+---@field uses table<opcost.GraphTensor, compiled.Uses>
+---@field values table<opcost.GraphTensor, compiled.Expression>
+---@field generated table<opcost.GraphTensor, boolean> a generated kernel writes it, in whatever order its reader wants
+---@field results compiled.Result[] of the ops that generated kernels compute
+---@field schedule compiled.Schedule
+---@field channels_last boolean
+local Lowering = {}
+Lowering.__index = Lowering
+
+---@param tensor opcost.GraphTensor
+---@return compiled.Expression
+function Lowering:value_of(tensor)
+  self.values[tensor] = self.values[tensor] or expression.load { bytes = tensor.bytes, made_at = 0, kept = true }
+  return self.values[tensor]
+end
+
+---The inputs that are data. Plain numbers and lists of sizes are compiled in.
+---@param op compiled.Op
+---@return opcost.GraphTensor[]
+local function data_inputs(op)
+  local inputs = {}
+  for _, input in ipairs(roles.all_inputs(op.node)) do
+    local compiled_in = input.value ~= nil and not input.parameter
+    if not compiled_in then table.insert(inputs, input) end
+  end
+  return inputs
+end
+
+---@param op compiled.Op
+---@param step compiled.Step?
+---@return compiled.Expression
+function Lowering:combine_inputs(op, step)
+  local parts = {}
+  for i, input in ipairs(data_inputs(op)) do parts[i] = self:value_of(input) end
+  return expression.combine(parts, step)
+end
+
+---@param value compiled.Expression
+---@param uses compiled.Uses
+---@return boolean
+local function must_store(value, uses)
+  local loads = expression.loads(value)
+  if uses.in_memory or uses.count == 0 or loads > MOST_LOADS or #value.steps > MOST_STEPS then return true end
+  if uses.windowed then return loads > 1 end
+  return uses.count > 1 and loads > MOST_REPEATED_LOADS
+end
+
+---Adds the loop that writes one of an op's results.
+---@param op compiled.Op
+---@param tensor opcost.GraphTensor
+---@param value compiled.Expression
+---@param shape compiled.Shape
+---@return compiled.Buffer
+function Lowering:store(op, tensor, value, shape)
+  local uses = self.uses[tensor]
+  local bytes = tensor.bytes
+  if uses.widened and uses.count > 1 and not uses.in_memory then bytes = math.max(bytes, tensor.elements * FLOAT32) end
+  local buffer = self.schedule:add_loop(op, value, shape, bytes)
+  buffer.written = uses.in_memory or uses.count == 0
+  buffer.kept = uses.returned
+  self.values[tensor] = expression.load(buffer)
+  self.generated[tensor] = true
+  return buffer
+end
+
+---Makes an expression the op's result. Others, such as a pool's indices, are stored beside it if they are read.
+---@param op compiled.Op
+---@param value compiled.Expression
+---@param reduction compiled.Shape? of the loop that has to compute it
+function Lowering:define(op, value, reduction)
+  local results = op.node.outputs
+  local result, buffer = results[1], nil
+  local shape = reduction or { elements = result.elements }
+  self.values[result] = value
+  self.generated[result] = true
+  if reduction or must_store(value, self.uses[result]) then buffer = self:store(op, result, value, shape) end
+  table.insert(self.results, { op = op, value = value, buffer = buffer })
+  for i = 2, #results do
+    if results[i].is_read then self:store(op, results[i], value, shape) end
+  end
+  self.graph:hint(op.node, { generated = true })
+end
+
+---How a reduction runs over its source.
+---@param op compiled.Op
+---@return compiled.Shape
+function Lowering:rows_of(op)
+  local geometry = op.geometry
+  local elements = product(geometry.outer, geometry.reduced, geometry.inner)
+  if geometry.kind == "batch_training" then return { elements = elements, rows = geometry.reduced, strided = true } end
+  local strided = geometry.inner > 1
+  local source = op.node.operands.source
+  local dims = source and source.shape or {}
+  if self.channels_last and (geometry.kind == "group" or geometry.kind == "instance") then
+    strided = true
+  elseif self.channels_last and #dims >= IMAGE_RANK and geometry.reduced ~= dims[#dims] then
+    strided = geometry.reduced ~= dims[2] or geometry.inner == 1
+  end
+  return { elements = elements, rows = geometry.outer * geometry.inner, strided = strided }
+end
+
+-- One method for each form of op.
+
+---@param op compiled.Op
+function Lowering:pointwise(op)
+  local weight = op.geometry.weight or normalization_weights[op.geometry.kind] or 0
+  self:define(op, self:combine_inputs(op, { op = op, weight = weight }))
+end
+
+---@param op compiled.Op
+function Lowering:indexed(op)
+  local geometry, source, result = op.geometry, op.node.operands.source, op.node.outputs[1]
+  local taps = geometry.taps or product(geometry.kernel or 1)
+  local parts = {}
+  for i, input in ipairs(data_inputs(op)) do
+    parts[i] = self:value_of(input)
+    if input == source or geometry.kind == "concat" then
+      parts[i] = expression.moved(parts[i], taps * result.elements / math.max(input.elements, 1), taps)
+    end
+  end
+  self:define(op, expression.combine(parts, { op = op, weight = taps }))
+end
+
+---@param op compiled.Op
+function Lowering:reduction(op)
+  local value, length = self:combine_inputs(op, { op = op, weight = 1 }), op.geometry.reduced
+  if length < LEAST_REDUCED then return self:define(op, expression.moved(value, 1, length)) end
+  self:define(op, value, self:rows_of(op))
+end
+
+---@param op compiled.Op
+function Lowering:rescaling(op)
+  local shape, source = self:rows_of(op), self:value_of(op.node.operands.source)
+  local statistics = self.schedule:add_loop(op, source, shape, shape.rows * STATISTICS * FLOAT32)
+  local step = { op = op, weight = normalization_weights[op.geometry.kind] }
+  local parts = { self:combine_inputs(op), expression.load(statistics), expression.load(statistics) }
+  self:define(op, expression.combine(parts, step))
+end
+
+---A view that a library reads is part of no kernel. It is free if a generated kernel can write the data in that order.
+---@param op compiled.Op
+function Lowering:view(op)
+  local source = op.node.viewed or op.node.operands.source
+  local keeps_all = true
+  for _, view in ipairs(op.node.outputs) do
+    local value = self:value_of(source)
+    if view.elements < source.elements then value = expression.moved(value, view.elements / source.elements, 1) end
+    if not self.uses[view].in_memory then value = expression.combine({ value }, { op = op, weight = 0 }) end
+    keeps_all = view.elements == source.elements
+    self.values[view] = value
+    self.generated[view] = keeps_all and self.generated[source]
+  end
+  local is_matrix = source.rank == 2 and op.geometry.kind == "transpose" -- cuBLAS takes it either way
+  if keeps_all and self.generated[source] and not is_matrix then self.graph:hint(op.node, { generated = true }) end
+end
+
+---A bias is left to the generated kernels that follow, if nothing else needs the result.
+---@param op compiled.Op
+function Lowering:extern(op)
+  local time = self.schedule:add_extern(self:combine_inputs(op))
+  local bias = op.geometry.bias and op.node.operands.bias
+  for _, tensor in ipairs(op.node.outputs) do
+    local value = expression.load { bytes = tensor.bytes, made_at = time, kept = self.uses[tensor].returned }
+    if bias and not self.uses[tensor].in_memory then
+      value = expression.combine { value, self:value_of(bias) }
+      self.graph:hint(op.node, { without_bias = true })
+    end
+    self.values[tensor] = value
+  end
+end
+
+---Whether the op adds a bias to a product whose result a library reads. The product then does it.
+---@param op compiled.Op
+---@return boolean
+function Lowering:stays_in_product(op)
+  if op.geometry.computes ~= "add" or not self.uses[op.node.outputs[1]].in_memory then return false end
+  local sum, bias = table.unpack(roles.all_inputs(op.node))
+  if not bias then return false end
+  if sum.rank == 1 then sum, bias = bias, sum end
+  return bias.rank == 1 and sum.sole_consumer ~= nil and sum.producer ~= nil and sum.producer.family == "product"
+end
+
+---@param graph opcost.EditableGraph
+---@param ops compiled.Op[]
+---@param channels_last boolean Inductor's choice
+return function(graph, ops, channels_last)
+  local lowering = setmetatable({
+    graph = graph,
+    uses = survey.uses(ops),
+    values = {},
+    generated = {},
+    results = {},
+    schedule = Schedule.new(),
+    channels_last = channels_last,
+  }, Lowering)
+  for _, op in ipairs(ops) do
+    local form = lowering:stays_in_product(op) and "extern" or op.form
+    if form ~= "free" then lowering[form](lowering, op) end
+  end
+  group_kernels(graph, lowering.schedule.kernels)
+  share_memory(graph, lowering.results)
+end
