@@ -345,6 +345,8 @@ typedef struct opcost_totals {
   double mfu;            /* the model FLOPs utilisation, from 0 to 1 */
   int64_t devices;       /* that the model is spread over */
   int64_t overlapped_ns; /* by which `time_ns` is less than the sum of the nodes' times */
+  int64_t time_low_ns, time_high_ns; /* meant to hold the real time nine times in ten */
+  int64_t uncalibrated_ns;           /* the part of the time that no measurement supports */
 } opcost_totals;
 
 /* A text that does not apply is NULL. */
@@ -390,6 +392,13 @@ typedef struct opcost_unruled_op {
   int64_t nodes;
 } opcost_unruled_op;
 
+/* A part of the time that no measurement supports. ranges.md lists the causes. */
+typedef struct opcost_uncalibrated {
+  const char *cause;  /* one word, such as "family" */
+  const char *reason; /* for the user */
+  int64_t time_ns, nodes;
+} opcost_uncalibrated;
+
 /* What was estimated, how, and what was missing. */
 typedef struct opcost_summary {
   const char *model, *device;
@@ -414,6 +423,8 @@ typedef struct opcost_summary {
   int64_t unentered_nodes; /* calls, loops and branches, if the rules do not enter them */
   const opcost_unknown_size *unknown_sizes;
   size_t unknown_size_count;
+  const opcost_uncalibrated *const *uncalibrated; /* the largest part first */
+  size_t uncalibrated_count;
 } opcost_summary;
 
 /* The caller frees *out with opcost_report_free(). The model keeps its shapes and works, so after a
@@ -566,7 +577,9 @@ typedef struct opcost_explanation {
   bool gives_compute_ns, gives_time_ns; /* the rule gave that figure outright */
   const opcost_kernel *const *kernels;  /* in the order in which they run */
   size_t kernel_count;
-  double link_ns; /* on the links between devices */
+  double link_ns;                    /* on the links between devices */
+  int64_t time_low_ns, time_high_ns; /* the range of one run of the node */
+  const char *uncalibrated;          /* why no measurement supports its time, or NULL */
 } opcost_explanation;
 
 OPCOST_API opcost_status opcost_report_explain(const opcost_explanation **out,

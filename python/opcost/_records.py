@@ -43,6 +43,9 @@ class Totals(_Figures):
     nodes: int
     inaccurate_nodes: int
     inaccurate_ns: int
+    time_low_ns: int  # a range that is meant to hold the real time nine times in ten
+    time_high_ns: int
+    uncalibrated_ns: int  # the part that no measurement supports; the summary's `uncalibrated` says why
     measured_nodes: int
     params: int
     param_bytes: int

@@ -23,6 +23,7 @@ class Explanation(Record):
     node: Record
     record: Record
     layers: list[Record]
+    params: list[str]
     kernels: list[Record]
     timing: Record | None
     _table = ""

@@ -94,7 +94,10 @@ const oc_settings *oc_engine_settings(opcost_engine *engine) {
   return &engine->settings;
 }
 
-void oc_engine_forget_settings(opcost_engine *engine) {
-  engine->prepared = false;
-  engine->calibration = OC_NOT_LOOKED_UP;
+const oc_evidence *oc_engine_evidence(opcost_engine *engine) {
+  if (!engine->evidence_arena) engine->evidence_arena = oc_arena_child(&engine->arena);
+  oc_update_evidence(&engine->evidence, engine->evidence_arena, engine->script);
+  return &engine->evidence;
 }
+
+void oc_engine_forget_settings(opcost_engine *engine) { engine->prepared = false; }

@@ -4,6 +4,7 @@
 
 #include <locale.h>
 
+#include "script/evidence.h"
 #include "script/protected_call.h"
 #include "script/settings.h"
 
@@ -19,16 +20,15 @@ typedef enum oc_engine_result {
   OC_ENGINE_RESULT_COUNT
 } oc_engine_result;
 
-typedef enum oc_calibration { OC_NOT_LOOKED_UP, OC_CALIBRATED, OC_NOT_CALIBRATED } oc_calibration;
-
 /* Its models count as references, so that handles can be freed in any order. */
 struct opcost_engine {
   oc_guard guard;
   oc_script *script; /* NULL once the engine is freed */
   oc_settings settings;
-  bool prepared;              /* `settings` is up to date */
-  bool busy;                  /* a call is in progress, so a rule cannot make another */
-  oc_calibration calibration; /* of the device, for the rules in use */
+  bool prepared;        /* `settings` is up to date */
+  bool busy;            /* a call is in progress, so a rule cannot make another */
+  oc_evidence evidence; /* as of the latest estimate */
+  oc_arena *evidence_arena;
   locale_t c_locale;
   size_t references;
   char *shipped_rules;
@@ -49,6 +49,9 @@ opcost_status oc_engine_call(opcost_engine *engine, const char *subject, void (*
 
 /* Within such a call: the settings, brought up to date. */
 const oc_settings *oc_engine_settings(opcost_engine *engine);
+
+/* Within such a call, after the settings: what measurements support them. */
+const oc_evidence *oc_engine_evidence(opcost_engine *engine);
 
 /* Within such a call, before the device or the rules are changed. */
 void oc_engine_forget_settings(opcost_engine *engine);

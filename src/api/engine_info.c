@@ -1,5 +1,4 @@
-#include "api/engine_info.h"
-
+/* What a host can ask about an engine's device, rules and parameters. */
 #include <dirent.h>
 #include <math.h>
 #include <stdlib.h>
@@ -7,6 +6,7 @@
 #include <sys/stat.h>
 
 #include "api/document.h"
+#include "api/engine.h"
 #include "opcost_lua.h"
 
 /* ---- Reading what the runtime returns ---- */
@@ -264,38 +264,4 @@ opcost_status opcost_engine_devices(const char *const **out, size_t *count, opco
   *out = (const char *const *)query.result;
   *count = query.count;
   return status;
-}
-
-/* ---- Calibration ---- */
-
-static bool uses_rule_set(opcost_engine *engine, const char *name) {
-  oc_query query = {engine, .arena = &engine->script->scratch};
-  list_layers(&query);
-  const opcost_layer *const *layers = (const opcost_layer *const *)query.result;
-  for (size_t i = 0; i < query.count; i++)
-    if (!layers[i]->hidden && strcmp(layers[i]->name, name) == 0) return true;
-  return false;
-}
-
-static bool has_params(const opcost_engine *engine) {
-  lua_State *L = call_runtime(engine, "params");
-  bool any = lua_rawlen(L, -1) > 0;
-  lua_pop(L, 1);
-  return any;
-}
-
-static bool lacks_fitted_params(opcost_engine *engine) {
-  lua_State *L = call_runtime(engine, "device");
-  bool calibrated = flag_field(L, "calibrated");
-  const char *rules = text_field(&engine->script->scratch, L, "rules");
-  lua_pop(L, 1);
-  bool counts_only = !rules || strcmp(rules, "roofline") == 0; /* so there is nothing to fit */
-  if (calibrated || counts_only) return false;
-  return uses_rule_set(engine, rules) && has_params(engine);
-}
-
-bool oc_is_not_calibrated(opcost_engine *engine) {
-  if (engine->calibration == OC_NOT_LOOKED_UP)
-    engine->calibration = lacks_fitted_params(engine) ? OC_NOT_CALIBRATED : OC_CALIBRATED;
-  return engine->calibration == OC_NOT_CALIBRATED;
 }

@@ -42,6 +42,15 @@ static void add_peaks(opcost_explanation *out, const oc_device *device, const oc
   out->gigaops = oc_peak(device, other_unit, work->dtype);
 }
 
+static void add_range(opcost_explanation *out, const opcost_report *report, uint32_t step) {
+  const oc_line *line = &report->estimate.lines[step];
+  oc_trust trust = report->range.by_work[oc_work_index(&report->estimate, step)];
+  if (line->measured || line->timing.time_ns <= 0) trust = (oc_trust){0};
+  out->time_low_ns = oc_scale_time(line->timing.time_ns, -trust.error);
+  out->time_high_ns = oc_scale_time(line->timing.time_ns, trust.error);
+  if (trust.reason) out->uncalibrated = trust.reason->reason;
+}
+
 static const opcost_explanation *explain(const oc_query *query) {
   const oc_estimate *estimate = &query->report->estimate;
   uint32_t step = oc_step_of_node(query->report, query->index);
@@ -69,6 +78,7 @@ static const opcost_explanation *explain(const oc_query *query) {
       .gives_compute_ns = work->gives.compute_ns,
       .gives_time_ns = work->gives.time_ns};
   add_peaks(&explanation, device, work);
+  add_range(&explanation, query->report, step);
   add_kernels(&explanation, query->arena, estimate, step);
   return oc_copy(query->arena, &explanation, 1, sizeof explanation);
 }
@@ -102,11 +112,34 @@ static void push_layers(const oc_query *query) {
   oc_trace_step(&query->report->analysis->costing, step, lua_gettop(script->L));
 }
 
+/* The names of the parameters that the node's rules and the device's figures read. */
+static void put_params(oc_document *document, const oc_query *query) {
+  const opcost_report *report = query->report;
+  const oc_script *script = query->engine->script;
+  lua_State *L = script->L;
+  size_t work = oc_work_index(&report->estimate, oc_step_of_node(report, query->index));
+  oc_reads reads = report->analysis->costing.results.items[work]->reads;
+  oc_add_reads(&reads, &query->engine->settings.device_reads);
+  oc_push_field(script, OC_KEPT_RUNTIME, "declared_params");
+  lua_call(L, 0, 1);
+  oc_notes names = {0};
+  for (size_t i = 1; i <= lua_rawlen(L, -1); i++) {
+    if (!oc_has_param(&reads, i)) continue;
+    lua_rawgeti(L, -1, (lua_Integer)i);
+    lua_getfield(L, -1, "name");
+    *OC_PUSH(query->arena, names) = lua_tostring(L, -1); /* the rules in use keep it alive */
+    lua_pop(L, 2);
+  }
+  lua_pop(L, 1);
+  oc_put_texts(document, "params", names.items, names.count);
+}
+
 static void write_explanation(oc_document *document, const oc_query *query) {
   const opcost_explanation *explanation = explain(query);
   oc_open_object(document, NULL);
   push_layers(query);
   oc_put_lua_value(document, "layers");
+  put_params(document, query);
 
   oc_open_object(document, "timing");
   oc_put_fields(document, OPCOST_STRUCT_EXPLANATION, explanation, false);

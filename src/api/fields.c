@@ -39,6 +39,9 @@ static const opcost_field totals_fields[] = {
     REAL(opcost_totals, mfu),
     INTEGER(opcost_totals, devices),
     INTEGER(opcost_totals, overlapped_ns),
+    INTEGER(opcost_totals, time_low_ns),
+    INTEGER(opcost_totals, time_high_ns),
+    INTEGER(opcost_totals, uncalibrated_ns),
     {.name = NULL},
 };
 
@@ -120,6 +123,9 @@ static const opcost_field explanation_fields[] = {
     REAL(opcost_explanation, overlap_exponent),
     FLAG(opcost_explanation, gives_compute_ns),
     FLAG(opcost_explanation, gives_time_ns),
+    INTEGER(opcost_explanation, time_low_ns),
+    INTEGER(opcost_explanation, time_high_ns),
+    TEXT(opcost_explanation, uncalibrated),
     REAL(opcost_explanation, link_ns),
     {.name = NULL},
 };

@@ -2,7 +2,6 @@
 
 #include <stdlib.h>
 
-#include "api/engine_info.h"
 #include "estimate/run.h"
 #include "read/read.h"
 
@@ -116,7 +115,10 @@ static void estimate_model(void *argument) {
   oc_estimate_run(&report->estimate, measurements_for(report, settings));
   report->estimate.totals.devices = analysis->rewritten.log.devices;
   report->listed = list_nodes(report);
-  report->not_calibrated = oc_is_not_calibrated(engine);
+  const oc_evidence *evidence = oc_engine_evidence(engine);
+  report->not_calibrated = evidence->not_calibrated;
+  report->range =
+      oc_find_range(&report->estimate, &analysis->costing, evidence, &settings->device_reads);
   copy_names(report);
 }
 

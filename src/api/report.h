@@ -4,6 +4,7 @@
 
 #include "api/model.h"
 #include "api/query.h"
+#include "passes/range.h"
 
 /* The calls on a report that lend their result. Each has an arena of its own. */
 typedef enum oc_report_result {
@@ -25,6 +26,7 @@ struct opcost_report {
   oc_arena arena;
   oc_arena *lent[OC_REPORT_RESULT_COUNT];
   oc_estimate estimate;
+  oc_range range;
   int64_t revision; /* of the engine's settings */
   const char *device_name;
   oc_notes rule_names;

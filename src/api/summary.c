@@ -70,6 +70,8 @@ static void make_summary(void *argument) {
                             .mismatched_measurement_count = estimate->mismatched.count,
                             .unentered_nodes = count_unentered(estimate),
                             .not_calibrated = report->not_calibrated,
+                            .uncalibrated = report->range.reasons.items,
+                            .uncalibrated_count = report->range.reasons.count,
                             .rewrites = rewrites->names.items,
                             .rewrite_count = rewrites->names.count,
                             .rewrite_notes = rewrites->notes.items,
@@ -155,6 +157,21 @@ static void put_unruled_ops(oc_document *document, const opcost_summary *summary
   oc_close_list(document);
 }
 
+static void put_uncalibrated(oc_document *document, const opcost_summary *summary) {
+  if (!summary->uncalibrated_count) return;
+  oc_open_list(document, "uncalibrated");
+  for (size_t i = 0; i < summary->uncalibrated_count; i++) {
+    const opcost_uncalibrated *part = summary->uncalibrated[i];
+    oc_open_object(document, NULL);
+    oc_put_text(document, "cause", part->cause);
+    oc_put_text(document, "reason", part->reason);
+    oc_put_integer(document, "time_ns", part->time_ns);
+    oc_put_integer(document, "nodes", part->nodes);
+    oc_close_object(document);
+  }
+  oc_close_list(document);
+}
+
 /* Every field of the report but `nodes`, into the object that is open. */
 static void put_summary_fields(oc_document *document, const oc_query *query) {
   opcost_report *report = query->report;
@@ -181,6 +198,7 @@ static void put_summary_fields(oc_document *document, const oc_query *query) {
   oc_query outputs = *query;
   list_outputs(&outputs);
   oc_put_tensors(document, "outputs", outputs.result, outputs.count);
+  put_uncalibrated(document, summary);
   put_unbound_dims(document, summary);
   put_unknown_sizes(document, summary);
   put_unruled_ops(document, summary);

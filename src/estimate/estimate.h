@@ -36,6 +36,7 @@ typedef struct oc_estimate {
   const oc_device *device;
   const oc_device **record_devices; /* NULL, or by step; an entry may be NULL too */
   const oc_map *donated;            /* NULL, or the names of the inputs that the caller gives up */
+  const oc_work *works;             /* the distinct ones, which lines point to */
   oc_line *lines;                   /* by step */
 
   oc_buffer *buffers; /* by value */
@@ -49,6 +50,10 @@ typedef struct oc_estimate {
 static inline const oc_device *oc_device_of(const oc_estimate *estimate, size_t step) {
   const oc_device *own = estimate->record_devices ? estimate->record_devices[step] : NULL;
   return own ? own : estimate->device;
+}
+
+static inline size_t oc_work_index(const oc_estimate *estimate, size_t step) {
+  return (size_t)(estimate->lines[step].work - estimate->works);
 }
 
 static inline bool oc_overlaps(const oc_estimate *estimate, size_t step) {

@@ -75,6 +75,7 @@ typedef struct oc_work {
   const char *rule, *family; /* NULL if there is none */
   const char *computes;      /* the canonical name of its function, or NULL */
   const char *reason;        /* NULL unless it is inaccurate */
+  const char *uncalibrated;  /* what its rule had to assume for its time, or NULL */
   uint32_t fused_into;       /* an input, or OC_NONE */
   oc_given gives;
   bool persistent, unknown_shapes, unruled;

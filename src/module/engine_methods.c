@@ -120,6 +120,19 @@ static int engine_set_limits(lua_State *L) {
   return 0;
 }
 
+static int engine_limits(lua_State *L) {
+  opcost_engine *engine = oc_check_engine(L);
+  int64_t instructions = 0;
+  int64_t memory_bytes = 0;
+  oc_check_status(L, engine, opcost_engine_limits(&instructions, &memory_bytes, engine));
+  lua_createtable(L, 0, 2);
+  lua_pushinteger(L, instructions);
+  lua_setfield(L, -2, "instructions");
+  lua_pushinteger(L, memory_bytes);
+  lua_setfield(L, -2, "memory_bytes");
+  return 1;
+}
+
 static int engine_reload(lua_State *L) {
   opcost_engine *engine = oc_check_engine(L);
   oc_check_status(L, engine, opcost_engine_reload(engine));
@@ -276,6 +289,7 @@ const luaL_Reg oc_engine_methods[] = {
     {"set_param", engine_set_param},
     {"set_overlap", engine_set_overlap},
     {"set_limits", engine_set_limits},
+    {"limits", engine_limits},
     {"reload", engine_reload},
     {"device", engine_device},
     {"devices", engine_devices},

@@ -119,6 +119,7 @@ void oc_copy_works(oc_estimate *estimate, const oc_costing *costing) {
   oc_work *works = OC_NEW(arena, oc_work, costing->results.count);
   for (size_t i = 0; i < costing->results.count; i++)
     works[i] = copy_work(arena, costing, costing->results.items[i]);
+  estimate->works = works;
   estimate->lines = OC_NEW(arena, oc_line, estimate->plan->steps.count);
   for (size_t i = 0; i < estimate->plan->steps.count; i++) {
     estimate->lines[i].work = &works[costing->steps[i].result];

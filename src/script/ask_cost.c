@@ -24,10 +24,11 @@ void oc_ask_cost(oc_work *out, oc_reads *reads, const oc_context *context, uint3
   oc_push_kept(context->script, OC_KEPT_EVALUATOR);
   oc_push_op(context->script, begin(&call), step);
   if (trace) lua_pushvalue(L, trace);
-  lua_call(L, trace ? 4 : 3, 3);
-  out->rule = rule_at(context, -2);
-  out->unruled = lua_toboolean(L, -1);
-  lua_pop(L, 2);
+  lua_call(L, trace ? 4 : 3, 4);
+  out->rule = rule_at(context, -3);
+  out->unruled = lua_toboolean(L, -2);
+  oc_note_layer(reads, lua_tointeger(L, -1));
+  lua_pop(L, 3);
   oc_read_work(out, &call);
   lua_pop(L, 1);
   oc_end_call(&call);

@@ -142,8 +142,10 @@ void oc_ask_fusion(oc_fusion *fusion, oc_work *work, oc_reads *reads, const oc_c
     push_ops(context, candidate->group);
   }
   if (trace) lua_pushvalue(L, trace);
-  lua_call(L, lua_gettop(L) - top - 1, 3); /* gives the work, the rule and the indices */
+  lua_call(L, lua_gettop(L) - top - 1, 4); /* gives the work, the rule, the indices and the layer */
 
+  oc_note_layer(reads, lua_tointeger(L, -1));
+  lua_pop(L, 1);
   read_positions(fusion, L, candidate->start);
   const char *rule = lua_tostring(L, -1);
   work->rule = rule ? oc_intern_string(context->pool, rule) : NULL;

@@ -15,7 +15,7 @@
   X(persistent) X(persistent_bytes) X(params) X(output_bytes) X(workspace_bytes) X(layout)         \
   X(compute_ns)                                                                                    \
   X(time_ns) X(cost) X(inaccurate) X(unknown_shapes) X(family) X(geometry) X(kernel) X(kernels)  \
-  X(packed) X(stored_bytes) X(capacity_bytes) X(recomputed_macs)
+  X(packed) X(stored_bytes) X(capacity_bytes) X(recomputed_macs) X(uncalibrated)
 /* clang-format on */
 #define AS_CONSTANT(name) FIELD_##name,
 #define AS_TEXT(name) #name,
@@ -270,6 +270,7 @@ static void read_kernels(const reader *r, oc_work *work) {
 
 static void read_marks(const reader *r, oc_work *work) {
   int given = r->at[FIELD_inaccurate];
+  work->uncalibrated = text_at(r, FIELD_uncalibrated, r->at[FIELD_uncalibrated]);
   work->unknown_shapes = flag(r, FIELD_unknown_shapes, r->call->reads->unknown);
   if (!given)
     work->reason = work->unknown_shapes ? "a dim is unknown" : NULL;

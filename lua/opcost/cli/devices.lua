@@ -108,18 +108,34 @@ local function flatten(fields, prefix, unit, rows)
   end
 end
 
+---Says what a set was fitted to, and takes that out of it.
+---@param page opcost.Page
+---@param title string
+---@param set opcost.FittedSet
+local function say_fit(page, title, set)
+  local evidence = set.evidence or {}
+  local families = {}
+  for name, family in pairs(evidence.families or {}) do
+    if family.error then families[#families + 1] = ("%s %s"):format(name, units.share(family.error, 1)) end
+  end
+  table.sort(families)
+  if evidence.model_error then table.insert(families, 1, "whole models " .. units.share(evidence.model_error, 1)) end
+  if set.calibrated then page:say(set.calibrated, nil, title) end
+  if families[1] then page:say(table.concat(families, ", "), "dim", "  Error bounds: ") end
+  set.calibrated = nil
+  set.evidence = nil
+end
+
 ---@param page opcost.Page
 ---@param device table
 local function show(page, device)
   local sources = device.sources or {}
   page:heading(device.description and ("%s: %s"):format(device.name, device.description) or device.name)
-  if device.calibrated then page:say(device.calibrated, nil, "Calibrated: ") end
+  say_fit(page, "Calibrated: ", device)
   for _, name in ipairs(set_names(device)) do
-    local set = device.sets[name]
-    if set.calibrated then page:say(set.calibrated, nil, ("Calibrated for %s: "):format(name)) end
-    set.calibrated = nil
+    say_fit(page, ("Calibrated for %s: "):format(name), device.sets[name])
   end
-  for _, field in ipairs { "name", "description", "sources", "calibrated" } do device[field] = nil end
+  for _, field in ipairs { "name", "description", "sources" } do device[field] = nil end
   local rows = {}
   flatten(device, "", nil, rows)
   page:table({ Page.column("", "name"), Page.column("", "value") },

@@ -1,5 +1,6 @@
 -- Saves a fit in a device file, beside the parameters that the device has for other rule sets.
 local device_file = require("opcost.fit.device_file")
+local evidence = require("opcost.fit.evidence")
 local opcost = require("opcost")
 local output = require("opcost.cli.output")
 local references = require("opcost.cli.references")
@@ -32,6 +33,21 @@ local function what_was_measured(data, source)
   local counted = table.concat(words, " and ")
   if not source then return counted end
   return ("%s from %s"):format(counted, source)
+end
+
+---@param set opcost.fit.SavedSet
+---@param fitted opcost.Fitted
+---@param args table
+---@param is_addition boolean the fit moved only some of the set's values, so its earlier measurements still count
+local function record_measurements(set, fitted, args, is_addition)
+  local earlier, earlier_words = set.evidence, set.calibrated
+  local words = what_was_measured(fitted.data, args.source)
+  set.evidence = evidence.of(fitted.data, fitted.result)
+  set.calibrated = words
+  if not (is_addition and earlier and earlier_words) then return end
+  evidence.add_earlier(set.evidence, earlier)
+  set.calibrated = earlier_words
+  if not earlier_words:find(words, 1, true) then set.calibrated = ("%s; %s"):format(earlier_words, words) end
 end
 
 ---@param by_name table<string, opcost.fit.SavedParam>
@@ -129,9 +145,11 @@ local function protect_own_set(target, key)
   local by_name = {}
   for name, value in pairs(device.params) do by_name[name] = { name = name, value = value } end
   for _, param in ipairs(target.file.params or {}) do by_name[param.name] = param end
-  target.file.sets[own] = { calibrated = device.calibrated or false, params = in_order(by_name) }
+  local calibrated = device.calibrated or false
+  target.file.sets[own] = { calibrated = calibrated, evidence = device.evidence, params = in_order(by_name) }
   target.file.params = nil
   target.file.calibrated = nil
+  target.file.evidence = nil
 end
 
 ---@param target opcost.FitTarget
@@ -193,7 +211,8 @@ function fitted_device.save(target, fitted, args)
   if key then protect_own_set(target, key) end
   local set = set_in_file(target, key)
   set.params = params_to_save(target, set, fitted, args.set)
-  set.calibrated = what_was_measured(fitted.data, args.source)
+  record_measurements(set, fitted, args, target.is_start and #args.only > 0)
+  set.evidence.rules = references.set_key(layers[#layers].name)
 
   local sets = args.rules
   if not sets[1] and key and key ~= own_key(target.device) then sets = { layers[#layers].name } end

@@ -13,6 +13,7 @@ local device_file = {}
 ---@class opcost.fit.SavedSet
 ---@field calibrated? string|false what they were fitted to
 ---@field params? opcost.fit.SavedParam[]
+---@field evidence? opcost.Evidence
 
 ---Its own `calibrated` and `params` are those of the set that it is meant for.
 ---@class opcost.fit.DeviceFile: opcost.fit.SavedSet
@@ -25,7 +26,9 @@ local device_file = {}
 local WIDTH = 120
 local INDENT = "  "
 local DOUBTS = { undetermined = "not determined by the data", at_bound = "at its bound" }
-local FIELDS = { extends = true, rules = true, overlap = true, calibrated = true, params = true, sets = true }
+local FIELDS = {
+  extends = true, rules = true, overlap = true, calibrated = true, evidence = true, params = true, sets = true,
+}
 
 device_file.SIGNATURE = "Written by `opcost fit`"
 
@@ -82,11 +85,68 @@ local function add_param(lines, indent, param)
   lines[#lines + 1] = line
 end
 
+---@param words string[]
+---@return string
+local function quoted_list(words)
+  local quoted = {}
+  for i, word in ipairs(words) do quoted[i] = ("%q"):format(word) end
+  return table.concat(quoted, ", ")
+end
+
+---@param lines string[]
+---@param indent string
+---@param words string[]
+local function add_wrapped(lines, indent, words)
+  if #words == 0 then return end
+  for _, line in ipairs(text.wrap(quoted_list(words) .. ",", WIDTH - #indent)) do lines[#lines + 1] = indent .. line end
+end
+
+---@param lines string[]
+---@param indent string
+---@param name string
+---@param family opcost.FamilyEvidence
+local function add_family(lines, indent, name, family)
+  local fields = {}
+  for _, field in ipairs { "error", "shortest_ns", "longest_ns" } do
+    if family[field] then fields[#fields + 1] = ("%s = %s"):format(field, number(family[field])) end
+  end
+  local figures = table.concat(fields, ", ")
+  if not next(family.mac_dtypes or {}) then
+    lines[#lines + 1] = ("%s%s = { %s },"):format(indent, key(name), figures)
+    return
+  end
+  lines[#lines + 1] = ("%s%s = {"):format(indent, key(name))
+  lines[#lines + 1] = ("%s%s,"):format(indent .. INDENT, figures)
+  lines[#lines + 1] = ("%smac_dtypes = { %s },"):format(indent .. INDENT, quoted_list(family.mac_dtypes))
+  lines[#lines + 1] = indent .. "},"
+end
+
+---@param lines string[]
+---@param indent string
+---@param evidence opcost.Evidence
+local function add_evidence(lines, indent, evidence)
+  local inner = indent .. INDENT
+  lines[#lines + 1] = indent .. "evidence = {"
+  add_field(lines, inner, "rules", evidence.rules)
+  add_field(lines, inner, "card", evidence.card)
+  if evidence.model_error then add_param(lines, inner, { name = "model_error", value = evidence.model_error }) end
+  lines[#lines + 1] = inner .. "families = {"
+  for _, name in ipairs(sorted_keys(evidence.families or {})) do
+    add_family(lines, inner .. INDENT, name, evidence.families[name])
+  end
+  lines[#lines + 1] = inner .. "},"
+  lines[#lines + 1] = inner .. "params = {"
+  add_wrapped(lines, inner .. INDENT, evidence.params or {})
+  lines[#lines + 1] = inner .. "},"
+  lines[#lines + 1] = indent .. "},"
+end
+
 ---@param lines string[]
 ---@param indent string
 ---@param set opcost.fit.SavedSet
 local function add_set(lines, indent, set)
   add_field(lines, indent, "calibrated", set.calibrated)
+  if set.evidence then add_evidence(lines, indent, set.evidence) end
   if not set.params then return end
   lines[#lines + 1] = indent .. "params = {"
   for _, param in ipairs(set.params) do add_param(lines, indent .. INDENT, param) end
@@ -156,7 +216,7 @@ end
 ---@param indent string of its own lines
 ---@return opcost.fit.SavedSet
 local function parse_set(fields, source, indent)
-  if not fields.params then return { calibrated = fields.calibrated } end
+  if not fields.params then return { calibrated = fields.calibrated, evidence = fields.evidence } end
   local comments = comments_in(table_text(source, indent, "params"))
   local params = {}
   for i, name in ipairs(sorted_keys(fields.params)) do
@@ -165,7 +225,7 @@ local function parse_set(fields, source, indent)
     param.value = fields.params[name]
     params[i] = param
   end
-  return { calibrated = fields.calibrated, params = params }
+  return { calibrated = fields.calibrated, evidence = fields.evidence, params = params }
 end
 
 ---The lines of the comment at the top.

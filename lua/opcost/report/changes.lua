@@ -1,6 +1,7 @@
 -- A comparison for a person at a terminal.
 local Page = require("opcost.report.page")
 local comparison = require("opcost.report.comparison")
+local range = require("opcost.report.range")
 local selection = require("opcost.report.selection")
 local units = require("opcost.report.units")
 
@@ -67,10 +68,23 @@ local function list_parts(page, compared, top)
 end
 
 ---@param page opcost.Page
+---@param title string
+---@param summary opcost.Summary
+local function say_range(page, title, summary)
+  local span = range.of_total(summary)
+  if not span then return end
+  local words = ("%s time %s (%s)."):format(title, units.time(summary.totals.time_ns), span)
+  local note = range.note(summary)
+  page:say(table.concat({ words, note }, " "), note and "yellow" or "dim")
+end
+
+---@param page opcost.Page
 ---@param compared opcost.Comparison
 ---@param top? integer
 function changes.full(page, compared, top)
   list_totals(page, compared.totals)
+  say_range(page, "Old", compared.old)
+  say_range(page, "New", compared.new)
   list_parts(page, compared, top)
   if #compared.nodes == 0 then
     page:gap()

@@ -4,6 +4,7 @@ local Page = require("opcost.report.page")
 local arithmetic = require("opcost.report.arithmetic")
 local notes = require("opcost.report.notes")
 local op_types = require("opcost.report.op_types")
+local range = require("opcost.report.range")
 local terse = require("opcost.terse")
 local units = require("opcost.report.units")
 
@@ -140,16 +141,20 @@ end
 
 ---@param page opcost.Page
 ---@param node opcost.Node
+---@param timing opcost.Timing
 ---@param summary opcost.Summary
-local function say_share(page, node, summary)
+local function say_share(page, node, timing, summary)
   local measure = summary.unitless and "cost" or "time_ns"
   local verb = node.measured and "Measured at" or "It costs"
   local figure = units.marked(units.FIELDS[measure].unit(node[measure]), node.inaccurate)
+  local span = range.is_shown(summary) and range.words(timing)
+  if span then figure = ("%s (%s)"):format(figure, span) end
   local runs = node.runs == 1 and "" or " and runs " .. units.plural(node.runs, "time")
   local share = units.share(node[measure] * node.runs, Figures.spent_in(summary))
   page:gap()
   page:say(("%s %s%s: %s of the total."):format(verb, figure, runs, share))
   if node.inaccurate then page:say(("~ marks a guess: %s."):format(node.reason), "yellow") end
+  if span and timing.uncalibrated then page:say(("Uncalibrated: %s."):format(timing.uncalibrated), "yellow") end
 end
 
 ---@class opcost.ExplainedNode: opcost.Explanation
@@ -169,5 +174,5 @@ return function(page, explanation, summary)
     say_kernels(page, node, explanation.kernels)
     say_time(page, node, explanation, summary.device)
   end
-  say_share(page, node, summary)
+  say_share(page, node, explanation.timing, summary)
 end

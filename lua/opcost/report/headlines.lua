@@ -1,6 +1,9 @@
 -- The headline figures of a report, in words. The table and the HTML page both open with them.
 local Figures = require("opcost.report.figures")
+local range = require("opcost.report.range")
 local units = require("opcost.report.units")
+
+local BOUNDS_BESIDE_A_RANGE = 2 -- more would not fit on a line
 
 ---@class opcost.Headline
 ---@field label string
@@ -16,14 +19,15 @@ local TRAINING_MEMORY = {
 
 ---@param spent integer the sum of the nodes' times
 ---@param groups opcost.Group[] of every node, with their bounds
+---@param most integer bounds to name
 ---@return string
-local function bound_words(spent, groups)
+local function bound_words(spent, groups, most)
   local parts = Figures.bounds_of(groups)
   if #parts == 0 or spent <= 0 then return "" end
   local shares = {}
   for _, part in ipairs(parts) do
     local percent = math.floor(100 * (part.spent / spent) + 0.5)
-    if percent > 0 then table.insert(shares, ("%s %d%%"):format(part.bound, percent)) end
+    if percent > 0 and #shares < most then table.insert(shares, ("%s %d%%"):format(part.bound, percent)) end
   end
   local largest = parts[1]
   local verdict = largest.bound == "measured" and "measured" or largest.bound .. "-bound"
@@ -31,6 +35,15 @@ local function bound_words(spent, groups)
   local is_most = largest.spent > spent // 2
   verdict = is_most and "mostly " .. verdict or "no one bound"
   return ("%s: %s"):format(verdict, table.concat(shares, ", "))
+end
+
+---@param figures opcost.Figures
+---@param groups opcost.Group[] of every node, with their bounds
+---@return string
+local function time_words(figures, groups)
+  local span = range.of_total(figures.summary)
+  if not span then return bound_words(figures.spent, groups, math.maxinteger) end
+  return ("(%s); %s"):format(span, bound_words(figures.spent, groups, BOUNDS_BESIDE_A_RANGE))
 end
 
 ---@param totals opcost.Totals
@@ -105,7 +118,7 @@ return function(figures, groups, view)
     add("Cost", units.exact(totals.cost), "unitless")
     return lines
   end
-  add("Time", units.time(totals.time_ns), bound_words(figures.spent, groups))
+  add("Time", units.time(totals.time_ns), time_words(figures, groups))
   add("FLOPs", units.count(totals.ops), flops_words(totals))
   add("Traffic", traffic_words(totals))
   if view.model:info().records then return lines end

@@ -27,6 +27,7 @@ local FIELDS = {
   params = "a table",
   sets = "a table",
   calibrated = "a string or false",
+  evidence = "a table",
   extends = "a string",
   properties = "a table",
   description = "a string",
@@ -36,7 +37,22 @@ local FIELDS = {
 local UNITS = { vector = "a table", matrix = "a table" }
 local LINKS = { devices_per_machine = "a whole number, 0 or more", within = "a table", between = "a table" }
 local LINK = { gb_per_sec = "a number above 0", latency_ns = "a number, 0 or more" }
-local SET = { params = "a table", calibrated = "a string or false" }
+local SET = { params = "a table", calibrated = "a string or false", evidence = "a table" }
+local EVIDENCE = {
+  rules = "a string",
+  card = "a string",
+  model_error = "a number, 0 or more",
+  families = "a table",
+  params = "a table",
+}
+local FAMILY = {
+  error = "a number, 0 or more",
+  shortest_ns = "a number, 0 or more",
+  longest_ns = "a number, 0 or more",
+  mac_dtypes = "a table",
+}
+-- A device that changes one of these is another card than the one that it extends.
+local HARDWARE = { "gigaops", "gb_per_sec", "peaks", "multiprocessors", "clock_mhz", "intermediate_bytes" }
 local DEEPEST = 32
 
 local device = {}
@@ -75,6 +91,17 @@ local function check_links(where, links)
 end
 
 ---@param where string
+---@param evidence? opcost.Evidence
+local function check_evidence(where, evidence)
+  if not evidence then return end
+  expect.fields(where, "evidence field", evidence, EVIDENCE)
+  for name, family in tables.pairs(evidence.families or {}) do
+    expect.value(where, "a family's name", name, "a string")
+    expect.fields(where, "family field", family, FAMILY)
+  end
+end
+
+---@param where string
 ---@param fields any
 local function check(where, fields)
   expect.fields(where, "device field", fields, FIELDS)
@@ -87,10 +114,26 @@ local function check(where, fields)
   end
   if fields.links then check_links(where, fields.links) end
   check_params(where, "params.", fields.params)
+  check_evidence(where, fields.evidence)
   for name, set in tables.pairs(fields.sets or {}) do
     expect.fields(("%s: sets.%s"):format(where, name), "field", set, SET)
     check_params(where, ("sets.%s.params."):format(name), set.params)
+    check_evidence(("%s: sets.%s"):format(where, name), set.evidence)
   end
+end
+
+---A fit's evidence goes with it, and does not hold for values that were changed by hand.
+---@param base opcost.FittedSet
+---@param own opcost.FittedSet
+---@return opcost.Evidence?
+local function evidence_after(base, own)
+  if own.evidence or own.calibrated ~= nil then return own.evidence end
+  if not (base.evidence and own.params) then return base.evidence end
+  local unchanged = {}
+  for _, name in ipairs(base.evidence.params or {}) do
+    if not own.params[name] then unchanged[#unchanged + 1] = name end
+  end
+  return tables.merge({}, base.evidence, { params = unchanged })
 end
 
 ---A device's own fields over those of the one that it extends. Parameters and links are merged by name, sets by set.
@@ -98,14 +141,36 @@ end
 ---@param own table
 ---@return table
 local function extend(base, own)
-  local merged = { params = tables.merge({}, base.params, own.params) }
-  if base.links then merged.links = tables.merge({}, base.links, own.links) end
-  if not base.sets then return tables.merge({}, base, own, merged) end
-  local sets = tables.merge({}, base.sets)
+  local whole = tables.merge({}, base, own)
+  whole.params = tables.merge({}, base.params, own.params)
+  whole.evidence = evidence_after(base, own)
+  if base.links then whole.links = tables.merge({}, base.links, own.links) end
+  if not base.sets then return whole end
+  whole.sets = tables.merge({}, base.sets)
   for name, set in next, own.sets or {} do
-    sets[name] = extend(sets[name] or {}, set)
+    whole.sets[name] = extend(base.sets[name] or {}, set)
   end
-  return tables.merge({}, base, own, merged, { sets = sets })
+  return whole
+end
+
+---@param base opcost.Device
+---@param own opcost.Device
+---@return boolean
+local function is_another_card(base, own)
+  for _, field in ipairs(HARDWARE) do
+    if own[field] and own[field] ~= base[field] then return true end
+  end
+  return false
+end
+
+---Notes in each of a device's fits that it is this card's.
+---@param base opcost.Device
+local function name_card(base)
+  local function name(holder)
+    if holder.evidence then holder.evidence.card = holder.evidence.card or base.name end
+  end
+  name(base)
+  for _, set in next, base.sets or {} do name(set) end
 end
 
 ---@param where string
@@ -149,7 +214,9 @@ local function load_device(loader, source, from, depth)
   local has_relative_rules = fields.rules and fields.rules:find("^[^/].*%.lua$")
   if has_relative_rules then fields.rules = loader.folder_of(file) .. fields.rules end
   if fields.extends then
-    fields = extend(load_device(loader, fields.extends, file, depth + 1), fields)
+    local base = load_device(loader, fields.extends, file, depth + 1)
+    if is_another_card(base, fields) then name_card(base) end
+    fields = extend(base, fields)
   end
   fields.name = name
   if not fields.properties then require_rates(where, fields) end
@@ -170,43 +237,6 @@ function device.of_record(given, current)
   if given.properties and not given.gigaops then return tables.merge({}, current, given) end
   require_rates("the record's device", given)
   return given
-end
-
----A set that is given by its path goes by the name of its file or folder, so a device finds it from anywhere.
----@param name string
----@return string
-local function set_key(name)
-  local path = name:gsub("/init%.lua$", "")
-  return path:match("([^/]+)/*$") or name
-end
-
----What the device holds for the topmost set in use that has it, else what it holds for all sets.
----@param fields opcost.Device
----@param stack opcost.runtime.Stack
----@param read fun(holder: table): any
----@return any
-local function for_sets_in_use(fields, stack, read)
-  if not fields.sets then return read(fields) end
-  for i = #stack.layers, stack.floor, -1 do
-    local set = fields.sets[set_key(stack.layers[i].name)]
-    if set and read(set) ~= nil then return read(set) end
-  end
-  return read(fields)
-end
-
----@param fields opcost.Device
----@param stack opcost.runtime.Stack
----@param name string of a parameter
----@return number?
-function device.fitted(fields, stack, name)
-  return for_sets_in_use(fields, stack, function(holder) return holder.params and holder.params[name] end)
-end
-
----@param fields opcost.Device
----@param stack opcost.runtime.Stack
----@return (string|false)? # what the parameters in use were fitted to
-function device.calibration(fields, stack)
-  return for_sets_in_use(fields, stack, function(holder) return holder.calibrated end)
 end
 
 ---The device as the stack's `device` rules leave it.

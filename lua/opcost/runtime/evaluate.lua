@@ -89,6 +89,7 @@ end
 ---@return opcost.Work
 ---@return string? rule
 ---@return boolean unruled
+---@return integer layer that rule's
 function Evaluator:cost(index, op, trace)
   self.current = self.types[index]
   self.credit = nil
@@ -96,7 +97,7 @@ function Evaluator:cost(index, op, trace)
   self.trace = trace
   local work = costs.run(self, op, self.current.links, math.huge)
   self.running = self.credit
-  return work, self.credit, work.inaccurate == costs.NO_RULE
+  return work, self.credit, work.inaccurate == costs.NO_RULE, self.credit_rank
 end
 
 ---Starts a call in which the cost rules that run are not traced.
@@ -124,7 +125,7 @@ end
 ---@param index integer
 ---@param ops opcost.Op[]
 ---@param trace? table[]
----@return (opcost.Work|boolean)?, string?, integer[]
+---@return (opcost.Work|boolean)?, string?, integer[], integer?
 function Evaluator:fuse_chain(index, ops, trace)
   self:begin_untraced(index)
   return fusions.chain(self, ops, trace)
@@ -134,7 +135,7 @@ end
 ---@param number integer of the rule, in `regions`
 ---@param region opcost.Region
 ---@param trace? table[]
----@return (opcost.Work|boolean)?, string?, integer[]
+---@return (opcost.Work|boolean)?, string?, integer[], integer?
 function Evaluator:fuse_region(index, number, region, trace)
   self:begin_untraced(index)
   return fusions.region(self, self.regions[number], region, trace)

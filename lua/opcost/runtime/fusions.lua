@@ -1,4 +1,4 @@
--- Runs the fusion rules. Each function returns what the kernel's work is, the rule, and the indices of the fused ops.
+-- Runs the fusion rules. Each function returns the kernel's work, the rule, the fused ops' indices and the rule's layer.
 local native = require("opcost.runtime.native")
 local works = require("opcost.runtime.works")
 
@@ -47,12 +47,12 @@ end
 ---@param evaluator opcost.runtime.Evaluator
 ---@param ops opcost.Op[] the longest chain that could be fused
 ---@param trace? table[]
----@return (opcost.Work|boolean)?, string?, integer[]
+---@return (opcost.Work|boolean)?, string?, integer[], integer?
 function fusions.chain(evaluator, ops, trace)
   for _, rule in ipairs(evaluator.current.fusions) do
     if matches(evaluator, rule.chain, ops) then
       local work = ask(evaluator, rule, table.move(ops, 1, #rule.chain, 1, {}), trace)
-      if work then return work, rule.where, first_indices(#rule.chain) end
+      if work then return work, rule.where, first_indices(#rule.chain), rule.layer end
     end
   end
   return nil, nil, NOTHING
@@ -81,13 +81,13 @@ end
 ---@param rule opcost.runtime.RegionRule
 ---@param region opcost.Region
 ---@param trace? table[]
----@return (opcost.Work|boolean)?, string?, integer[]
+---@return (opcost.Work|boolean)?, string?, integer[], integer?
 function fusions.region(evaluator, rule, region, trace)
   local count = #region.ops
   local work, indices = ask(evaluator, rule, region, trace)
   if not work then return nil, nil, NOTHING end
-  if indices == nil then return work, rule.where, first_indices(count) end
-  return work, rule.where, checked_indices(indices, count)
+  if indices == nil then return work, rule.where, first_indices(count), rule.layer end
+  return work, rule.where, checked_indices(indices, count), rule.layer
 end
 
 return fusions

@@ -1,8 +1,10 @@
 -- An engine's settings, and the files loaded from them. The C side calls these functions by name.
 -- Each setter loads first and assigns last, so one that fails changes nothing.
+local calibration = require("opcost.runtime.calibration")
 local devices = require("opcost.runtime.device")
 local dialects = require("opcost.runtime.dialects")
 local expect = require("opcost.runtime.expect")
+local find_evidence = require("opcost.runtime.evidence")
 local native = require("opcost.runtime.native")
 local new_evaluator = require("opcost.runtime.evaluate")
 local new_loader = require("opcost.runtime.loader")
@@ -27,6 +29,17 @@ local revision, device_changed_at = 0, 0
 
 -- The read-only copy of the device that rules see, and the device that it was made from.
 local device_view, viewed_device
+
+---What the device says of a stack's parameters.
+---@class opcost.runtime.Fitting
+---@field device opcost.Device
+---@field stack opcost.runtime.Stack
+---@field fits opcost.runtime.Fits
+---@field values table<string, number>
+---@field overridden table<integer, boolean> by index, the parameters that the host has changed
+---@field evidence? table made when an estimate needs it
+---@field evidence_revision? integer
+local fitting
 
 ---@return string[]
 function runtime.search_path()
@@ -76,6 +89,16 @@ local function current_stack()
     use(new_stack(current_loader(), rule_sources, device_rules))
   end
   return stack
+end
+
+---@return opcost.runtime.Fitting
+local function current_fitting()
+  local is_current = fitting and fitting.stack == current_stack() and fitting.device == current_device()
+  if is_current then return fitting end
+  local fits = calibration.fits(current_device(), current_stack())
+  local fitted = calibration.values(device, stack, fits)
+  fitting = { device = device, stack = stack, fits = fits, values = fitted, overridden = {} }
+  return fitting
 end
 
 ---@param folder string
@@ -159,10 +182,10 @@ end
 function runtime.set_overlap(flag) overlap = flag end
 
 ---@param param opcost.Param
+---@param fitted? number the device's value
 ---@return number
-local function value_of(param)
+local function value_of(param, fitted)
   if chosen[param.name] then return chosen[param.name] end
-  local fitted = devices.fitted(current_device(), stack, param.name)
   if not fitted then return param.default end
   local problem = out_of_bounds(param, fitted)
   if problem then expect.fail(device.name, "parameter %s", problem) end
@@ -186,8 +209,14 @@ end
 ---@return integer revision
 function runtime.prepare()
   revision = revision + 1
-  for i, param in ipairs(current_stack().params) do
-    local value = value_of(param)
+  local fitted, overridden = current_fitting().values, fitting.overridden
+  for i, param in ipairs(stack.params) do
+    local value = value_of(param, fitted[param.name])
+    local is_overridden = value ~= (fitted[param.name] or param.default)
+    if is_overridden ~= overridden[i] then
+      overridden[i] = is_overridden
+      fitting.evidence = nil
+    end
     if value ~= values[i] then
       values[i] = value
       changed_at[i] = revision
@@ -212,13 +241,27 @@ function runtime.changes(earlier)
   return device_changed_at > earlier, indices
 end
 
+---After `prepare`.
+---@return integer revision at which it was made
+---@return table evidence
+function runtime.evidence()
+  if not fitting.evidence then
+    fitting.evidence = find_evidence(device, stack, fitting.fits, fitting.overridden)
+    fitting.evidence_revision = revision
+  end
+  return fitting.evidence_revision, fitting.evidence
+end
+
+---@return opcost.Param[] # by index, with the retired ones
+function runtime.declared_params() return stack.params end
+
 ---@return string[] # sentences on the retired parameters that the host or the device gives a value
 local function retired_notes()
   local notes, stored = {}, {}
   for _, param in ipairs(stack.retired) do
     if chosen[param.name] then
       notes[#notes + 1] = ("The parameter %s is retired: %s."):format(param.name, param.retired)
-    elseif devices.fitted(device, stack, param.name) then
+    elseif fitting.values[param.name] then
       stored[#stored + 1] = param.name
     end
   end
@@ -236,15 +279,16 @@ function runtime.names() return current_device().name, current_stack().names, re
 ---@return opcost.Device
 function runtime.device()
   local copy = tables.copy(current_device())
-  if copy.sets then copy.calibrated = devices.calibration(copy, current_stack()) end
+  if copy.sets then copy.calibrated = calibration.text(copy, current_stack()) end
   return copy
 end
 
 ---@return opcost.Param[]
 function runtime.params()
   local list = {}
-  for _, param in ipairs(current_stack().params) do
-    if not param.retired then list[#list + 1] = tables.merge({ value = value_of(param) }, param) end
+  local fitted = current_fitting().values
+  for _, param in ipairs(stack.params) do
+    if not param.retired then list[#list + 1] = tables.merge({ value = value_of(param, fitted[param.name]) }, param) end
   end
   return list
 end

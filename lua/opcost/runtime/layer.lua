@@ -14,6 +14,7 @@ local tables = require("opcost.runtime.tables")
 ---@field scope opcost.ShapeScope
 ---@field where string file and line
 ---@field chain? table<string, boolean>[] for a fusion: the ops allowed at each place
+---@field layer? integer for a fusion: its layer's place in the stack
 
 ---@class opcost.runtime.RegionRule
 ---@field start { family: string, computes: string? }[]
@@ -24,6 +25,7 @@ local tables = require("opcost.runtime.tables")
 ---@field grouped? boolean
 ---@field fn? function
 ---@field where string
+---@field layer? integer its layer's place in the stack
 
 ---What rules are looked up by.
 ---@class opcost.runtime.OpType

@@ -102,6 +102,8 @@ function Stack:settle()
     self.options.rewrites = rewrites
     self.options.widths = widths
     tables.merge(declared, self.layers[i].params)
+    for _, rule in ipairs(self.layers[i].chains) do rule.layer = i end
+    for _, rule in ipairs(self.layers[i].regions) do rule.layer = i end
   end
   for name, param in tables.pairs(declared) do
     self.params[#self.params + 1] = param

@@ -73,6 +73,9 @@ function Engine:search_path() end
 ---@param limits { instructions: integer?, memory_bytes: integer? } 0 is no limit
 function Engine:set_limits(limits) end
 
+---@return { instructions: integer, memory_bytes: integer }
+function Engine:limits() end
+
 ---@param path string
 ---@param options? opcost.ReadOptions
 ---@return opcost.Model
@@ -200,6 +203,9 @@ function Model:estimate() end
 ---@field inaccurate_nodes integer
 ---@field measured_nodes integer
 ---@field inaccurate_ns integer
+---@field time_low_ns integer
+---@field time_high_ns integer
+---@field uncalibrated_ns integer
 ---@field peak_bytes integer
 ---@field peak_activation_bytes integer
 ---@field forward_ns integer
@@ -238,6 +244,7 @@ function Model:estimate() end
 ---@field unmatched_measurements string[]
 ---@field mismatched_measurements? string[] profiled at other shapes, and not used
 ---@field not_calibrated? boolean
+---@field uncalibrated? { cause: string, reason: string, time_ns: integer, nodes: integer }[] the largest part first
 ---@field rewrites? string[] in the order in which they ran
 ---@field rewrite_notes? string[]
 
@@ -265,6 +272,9 @@ function Model:estimate() end
 ---@field overlap_exponent? number
 ---@field gives_compute_ns boolean the rule gave that figure outright
 ---@field gives_time_ns boolean
+---@field time_low_ns integer
+---@field time_high_ns integer
+---@field uncalibrated? string why no measurement supports its time
 
 ---A kernel that a node starts. Its figures cover all `count` launches.
 ---@class opcost.TimedKernel
@@ -281,6 +291,7 @@ function Model:estimate() end
 
 ---@class opcost.Explanation
 ---@field layers { rule: string, work: opcost.Work }[] the rules that took part, bottom first
+---@field params string[] the parameters that those rules and the device's figures read
 ---@field timing opcost.Timing of the main kernel
 ---@field kernels opcost.TimedKernel[] in the order in which they run
 

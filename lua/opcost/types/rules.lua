@@ -148,6 +148,7 @@ function Op:runs(times, reason) end
 ---@field time_ns? number
 ---@field cost? number unitless
 ---@field inaccurate? string|boolean the reason
+---@field uncalibrated? string what the rule had to assume for the time, since the file cannot show it
 ---@field unknown_shapes? boolean
 ---@field family? string
 ---@field geometry? any a table, which a family always has
@@ -244,7 +245,7 @@ function Context:equate(a, b) end
 ---@field between? opcost.Link
 
 ---docs/devices.md gives the meaning of each field.
----@class opcost.Device
+---@class opcost.Device: opcost.FittedSet
 ---@field links? opcost.Links
 ---@field name? string
 ---@field gigaops? number
@@ -264,11 +265,29 @@ function Context:equate(a, b) end
 ---@field overlap? boolean
 ---@field overlap_exponent? number
 ---@field rules? string
----@field params? table<string, number>
----@field calibrated? string|false
----@field sets? table<string, { params: table<string, number>?, calibrated: (string|false)? }> by rule set
+---@field sets? table<string, opcost.FittedSet> by rule set
 ---@field extends? string
 ---@field properties? table
 ---@field description? string
 ---@field sources? string[]
 ---@field extra? table
+
+---What a device holds for one rule set.
+---@class opcost.FittedSet
+---@field params? table<string, number>
+---@field calibrated? string|false
+---@field evidence? opcost.Evidence
+
+---What a fit's measurements reached. With an error of 0.1, nine held-out times in ten are within a factor of 1.1.
+---@class opcost.Evidence
+---@field rules? string the topmost set that was fitted
+---@field card? string the device that was measured, if it is another card
+---@field model_error? number
+---@field families? table<string, opcost.FamilyEvidence>
+---@field params? string[]
+
+---@class opcost.FamilyEvidence
+---@field error? number of one op
+---@field shortest_ns? number
+---@field longest_ns? number
+---@field mac_dtypes? string[] those in which it did MACs

@@ -113,6 +113,8 @@ static void take_border_traffic(oc_work *work, oc_guard *guard) {
 /* The kernel's time is a guess if any of its ops' counts is. */
 static void inherit_marks(oc_work *work, const oc_work *const *works, uint32_t count) {
   for (uint32_t i = 0; i < count && !work->reason; i++) work->reason = works[i]->reason;
+  for (uint32_t i = 0; i < count && !work->uncalibrated; i++)
+    work->uncalibrated = works[i]->uncalibrated;
 }
 
 static void complete_work(oc_result *result, oc_arena *arena, oc_arena *scratch,

@@ -12,6 +12,7 @@ local terse = require("opcost.terse")
 ---@field inaccurate boolean the estimate is marked as a guess
 ---@field model opcost.Model
 ---@field node? integer
+---@field family? string that node's
 ---@field switches? table<string, number> those that a run was measured under
 
 ---What one estimate predicts: some nodes of a model, or else its whole time.
@@ -65,7 +66,7 @@ function Data:add_nodes(model, report, timed)
     local subject = ("%s %s"):format(node.op, terse.format_list(node.inputs))
     if self:add { kind = "op", group = node.op, subject = subject, place = time.place, measured_ns = time.measured_ns,
       case = time.note and ("%s, %s"):format(subject, time.note) or subject, inaccurate = node.inaccurate,
-      model = model, node = time.node } then
+      model = model, node = time.node, family = node.family } then
       nodes[#nodes + 1] = time.node
     end
   end

@@ -1,0 +1,181 @@
+#include "passes/range.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+/* The steps that share one work, and whose times are not measurements. */
+typedef struct usage {
+  int64_t time_ns, nodes;
+  double runs;
+  bool own_device;
+} usage;
+
+typedef struct finding {
+  oc_doubt doubt;
+  const char *family; /* to follow its reason, or NULL */
+} finding;
+
+typedef struct range_pass {
+  oc_estimate *estimate;
+  const oc_evidence *evidence;
+  finding of_all;
+  oc_map reasons; /* by the addresses of their texts */
+  oc_range range;
+  double measured_ns;
+  /* Sums over the estimated time. */
+  double time_ns;
+  double op_spread_ns;       /* each work's time by its family's error */
+  double op_spread_squares;  /* the squares of those */
+  double below_ns, above_ns; /* how far off the uncalibrated time may be */
+} range_pass;
+
+/* Of several doubts, the largest counts. */
+static void consider(finding *found, oc_doubt doubt, const char *family) {
+  if (doubt.cause && doubt.error > found->doubt.error) *found = (finding){doubt, family};
+}
+
+static void consider_params(finding *found, const oc_evidence *evidence, const oc_reads *reads) {
+  if (!oc_reads_meet(reads, &evidence->doubted_params)) return;
+  for (size_t i = 0; i < evidence->of_params.count; i++)
+    if (oc_has_param(reads, i)) consider(found, evidence->of_params.items[i], NULL);
+}
+
+/* Returns the error of a calibrated op of the work's family. */
+static double consider_family(finding *found, const range_pass *pass, const oc_work *work,
+                              double run_ns) {
+  const oc_evidence *evidence = pass->evidence;
+  const char *name = work->family ? work->family : "other";
+  const oc_entry *entry = oc_map_find(&evidence->families, name, strlen(name));
+  if (!entry) {
+    consider(found, evidence->unmeasured, name);
+    return 0;
+  }
+  const oc_family_evidence *family = entry->constant;
+  uint64_t width = oc_width_bit(work->dtype);
+  if (work->macs && !(family->mac_widths & width)) consider(found, evidence->other_dtype, name);
+  if (run_ns < family->least_ns) consider(found, evidence->too_small, name);
+  if (run_ns > family->most_ns) consider(found, evidence->too_large, name);
+  consider(found, family->doubt, NULL);
+  return family->error;
+}
+
+/* What a rule has assumed is always told, since the user can put it right. */
+static void consider_assumption(finding *found, const oc_evidence *evidence, const oc_work *work) {
+  if (!work->uncalibrated) return;
+  double error = fmax(found->doubt.error, evidence->assumed.error);
+  *found = (finding){.doubt = {evidence->assumed.cause, work->uncalibrated, error}};
+}
+
+static opcost_uncalibrated *reason_for(range_pass *pass, finding found) {
+  oc_arena *arena = pass->estimate->arena;
+  const char *texts[] = {found.doubt.reason, found.family};
+  oc_entry *entry = oc_map_put(&pass->reasons, (const void *)texts, sizeof texts, NULL);
+  if (entry->pointer) return entry->pointer;
+  opcost_uncalibrated *reason = entry->pointer = OC_NEW(arena, opcost_uncalibrated, 1);
+  reason->cause = oc_copy_text(arena, found.doubt.cause, strlen(found.doubt.cause));
+  reason->reason = oc_format(arena, "%s%s", found.doubt.reason, found.family ? found.family : "");
+  *OC_PUSH(arena, pass->range.reasons) = reason;
+  return reason;
+}
+
+int64_t oc_scale_time(int64_t time_ns, double error) {
+  if (error == 0) return time_ns;
+  double scaled = round((double)time_ns * exp(error));
+  return fabs(scaled) < (double)INT64_MAX ? (int64_t)scaled : INT64_MAX;
+}
+
+static oc_trust judge(range_pass *pass, const oc_result *result, const usage *used) {
+  const oc_evidence *evidence = pass->evidence;
+  double time_ns = (double)used->time_ns;
+  finding found = pass->of_all;
+  double error = consider_family(&found, pass, &result->work, time_ns / used->runs);
+  consider_params(&found, evidence, &result->reads);
+  if (result->reads.layer < evidence->of_layers.count)
+    consider(&found, evidence->of_layers.items[result->reads.layer], NULL);
+  if (used->own_device) consider(&found, evidence->own_device, NULL);
+  consider_assumption(&found, evidence, &result->work);
+
+  double spread_ns = time_ns * error;
+  pass->time_ns += time_ns;
+  pass->op_spread_ns += spread_ns;
+  pass->op_spread_squares += spread_ns * spread_ns;
+  if (!found.doubt.cause) return (oc_trust){.error = error};
+
+  double factor = exp(found.doubt.error);
+  pass->below_ns += time_ns * (1 - 1 / factor);
+  pass->above_ns += time_ns * (factor - 1);
+  opcost_uncalibrated *reason = reason_for(pass, found);
+  reason->time_ns += used->time_ns;
+  reason->nodes += used->nodes;
+  return (oc_trust){hypot(error, found.doubt.error), reason};
+}
+
+/* The totals have shown that these sums do not overflow. */
+static usage *add_up_usage(range_pass *pass, size_t work_count) {
+  const oc_estimate *estimate = pass->estimate;
+  usage *by_work = OC_NEW(estimate->arena, usage, work_count);
+  for (size_t i = 0; i < estimate->plan->steps.count; i++) {
+    const oc_line *line = &estimate->lines[i];
+    if (line->measured) pass->measured_ns += (double)line->timing.time_ns * (double)line->runs;
+    if (line->measured || !line->runs || line->timing.time_ns <= 0) continue;
+    usage *used = &by_work[oc_work_index(estimate, i)];
+    used->time_ns += line->timing.time_ns * line->runs;
+    used->runs += (double)line->runs;
+    used->nodes++;
+    used->own_device |= oc_device_of(estimate, i) != estimate->device;
+  }
+  return by_work;
+}
+
+/* The error of the estimated time, were all of it calibrated. Where whole models were measured,
+ * theirs holds unless a few works dominate. Else nothing shows that the ops' errors cancel. */
+static double calibrated_error(const range_pass *pass) {
+  double model_error = pass->evidence->model_error;
+  if (model_error == 0 || pass->estimate->plan->records) return pass->op_spread_ns / pass->time_ns;
+  return fmax(model_error, sqrt(pass->op_spread_squares) / pass->time_ns);
+}
+
+/* The calibrated error and the doubts are independent, so their squares add. Measurements are
+ * exact. */
+static void set_totals(const range_pass *pass) {
+  opcost_totals *totals = &pass->estimate->totals;
+  double error = calibrated_error(pass);
+  double down = hypot(error, log1p(-pass->below_ns / pass->time_ns));
+  double up = hypot(error, log1p(pass->above_ns / pass->time_ns));
+  double estimated_share = pass->time_ns / (pass->time_ns + pass->measured_ns);
+  totals->time_low_ns = oc_scale_time(totals->time_ns, log1p(estimated_share * expm1(-down)));
+  totals->time_high_ns = oc_scale_time(totals->time_ns, log1p(estimated_share * expm1(up)));
+  for (size_t i = 0; i < pass->range.reasons.count; i++)
+    totals->uncalibrated_ns += pass->range.reasons.items[i]->time_ns;
+  if (totals->uncalibrated_ns > totals->time_ns) totals->uncalibrated_ns = totals->time_ns;
+}
+
+static int compare_reasons(const void *a, const void *b) {
+  const opcost_uncalibrated *first = *(const opcost_uncalibrated *const *)a;
+  const opcost_uncalibrated *second = *(const opcost_uncalibrated *const *)b;
+  if (first->time_ns != second->time_ns) return first->time_ns > second->time_ns ? -1 : 1;
+  return strcmp(first->reason, second->reason);
+}
+
+oc_range oc_find_range(oc_estimate *estimate, const oc_costing *costing,
+                       const oc_evidence *evidence, const oc_reads *device_reads) {
+  size_t count = costing->results.count;
+  range_pass pass = {estimate, evidence, .reasons = {.arena = estimate->arena}};
+  pass.range.by_work = OC_NEW(estimate->arena, oc_trust, count);
+  consider(&pass.of_all, evidence->of_all, NULL);
+  consider_params(&pass.of_all, evidence, device_reads);
+
+  const usage *by_work = add_up_usage(&pass, count);
+  for (size_t i = 0; i < count; i++)
+    if (by_work[i].nodes)
+      pass.range.by_work[i] = judge(&pass, costing->results.items[i], &by_work[i]);
+
+  estimate->totals.time_low_ns = estimate->totals.time_ns;
+  estimate->totals.time_high_ns = estimate->totals.time_ns;
+  if (pass.time_ns > 0) set_totals(&pass);
+  if (pass.range.reasons.count > 1)
+    qsort((void *)pass.range.reasons.items, pass.range.reasons.count, sizeof(void *),
+          compare_reasons);
+  return pass.range;
+}
