@@ -168,6 +168,15 @@ describe("a time is uncalibrated", function()
     assert.equal("values are borrowed from the fit for other", summary.uncalibrated[1].reason)
   end)
 
+  it("and borrows over a default that its own data read, only from a fit to more families", function()
+    local device = card()
+    device.params = {}
+    device.sets = { other = fitted_set("other", { relu = 5 }) }
+    assert.equal(1000, summary_of(new_engine(device), { "Relu", 1000 }).totals.time_ns)
+    device.sets.other.evidence.families.sort = {}
+    assert.equal(5000, summary_of(new_engine(device), { "Relu", 1000 }).totals.time_ns)
+  end)
+
   it("where the device has no record of its fit", function()
     local device = card()
     device.evidence = nil

@@ -99,14 +99,28 @@ function calibration.fits(fields, stack)
   return fits
 end
 
----@param param opcost.Param
+---@param fit opcost.runtime.Fit
+---@param other opcost.runtime.Fit
+---@return boolean # whether the other measured a family that this one did not
+local function is_narrower(fit, other)
+  local families = fit.evidence and fit.evidence.families or {}
+  for name in next, other.evidence and other.evidence.families or {} do
+    if not families[name] then return true end
+  end
+  return false
+end
+
+---Where the own fit's measurements bore out a default, only a fit to more families replaces it.
+---@param param opcost.Param one that the sets in use have no value for
 ---@param fits opcost.runtime.Fits
----@return number? # what another set's fit found, if the measurements of the set in use did not reach the parameter
+---@return number?
 local function borrowed_value(param, fits)
-  if param.switch or (fits.own and fits.own.reached[param.name]) then return nil end
+  local own = fits.own
   for _, fit in ipairs(fits.others) do
     local value = fit.reached[param.name] and fit.params[param.name]
-    if value and value >= (param.min or value) and value <= (param.max or value) then return value end
+    local is_usable = value and value >= (param.min or value) and value <= (param.max or value)
+    local keeps_default = is_usable and own and own.reached[param.name] and not is_narrower(own, fit)
+    if is_usable and not keeps_default then return value end
   end
   return nil
 end
