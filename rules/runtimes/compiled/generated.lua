@@ -10,7 +10,7 @@ local generated = {}
 ---@param kernel cuda.Kernel
 local function replace_kernels(call, kernel)
   local work = call.work
-  work.kernels, work.workspace_bytes, work.memory_efficiency = nil, nil, nil
+  call:restart()
   work.launches = 1
   work.kernel = kernel.name
   work.compute_ns, work.stall_ns, work.overhead_ns = kernel.compute_ns, kernel.stall_ns, kernel.overhead_ns

@@ -89,6 +89,12 @@ describe("Inductor's reductions", function()
     assert.same({ { 2 * HALF + statistics, HALF + statistics } }, traffic({ "x: f16[64,4]" }, {}, nodes))
   end)
 
+  it("need a second pass if a row is too long for the cache", function()
+    local row, statistics = 2 * 20000, 2 * 4
+    local expected = { { 2 * row + statistics, row + statistics } }
+    assert.same(expected, traffic({ "x: f16[1,20000]" }, {}, { "y = Softmax(x)" }))
+  end)
+
   it("are split if there are few long rows", function()
     local names = kit.kernel_names({ "x: f32[16384]" }, {}, { "y = ReduceSum(x)" }, "y")
     assert.same({ "generated reduction", "combine partial results" }, names)

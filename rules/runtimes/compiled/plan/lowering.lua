@@ -16,6 +16,9 @@ local MOST_LOADS = 8 -- realize_acc_reads_threshold
 local MOST_STEPS = 30 -- realize_opcount_threshold
 local LEAST_REDUCED = 8 -- unroll_reductions_threshold: a shorter row is summed by a plain loop
 
+-- A longer row has left L2 before a kernel comes back to it: 64 KiB for each of a thousand blocks that run at once.
+local LONGEST_CACHED_ROW = 16384 -- values
+
 local IMAGE_RANK = 4
 local STATISTICS = 2 -- float32 values for each row: a mean and a variance, or a maximum and a sum
 
@@ -156,8 +159,10 @@ function Lowering:rescaling(op)
   local shape, source = self:rows_of(op), self:value_of(op.node.operands.source)
   local statistics = self.schedule:add_loop(op, source, shape, shape.rows * STATISTICS * FLOAT32)
   local step = { op = op, weight = normalization_weights[op.geometry.kind] }
-  local parts = { self:combine_inputs(op), expression.load(statistics), expression.load(statistics) }
-  self:define(op, expression.combine(parts, step))
+  local both = expression.load(statistics)
+  both.reads[1].loads = STATISTICS
+  both.reads[1].moved = shape.elements > shape.rows * LONGEST_CACHED_ROW -- which makes it a second pass
+  self:define(op, expression.combine({ self:combine_inputs(op), both }, step))
 end
 
 ---A view that a library reads is part of no kernel. It is free if a generated kernel can write the data in that order.
