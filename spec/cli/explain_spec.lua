@@ -30,6 +30,13 @@ describe("opcost explain", function()
     assert.matches("4,000 ns = 2 × 10,000 MACs / 10 FLOP/ns / 0.5 efficiency", out, 1, true)
   end)
 
+  it("lists a fused kernel's nodes for each of them", function()
+    folder:rules("mine.lua", 'rules:fuse_region { grow = { "elementwise", "product" } }')
+    says("block/scale --rules mine.lua", "Fused nodes  Op\n", "\nblock/scale  Mul\n", "\nhead/dense   MatMul\n")
+    says("head/dense --rules mine.lua", "\nblock/scale  Mul\n")
+    assert.not_matches("Fused nodes", folder:output(EXPLAIN .. "head/dense"))
+  end)
+
   it("shows overlap, the cache, launches and the floor", function()
     folder:write("busy.lua", [[return { extends = "./ten.lua", launch_ns = 5,
       intermediate_read_gb_per_sec = 20, intermediate_write_gb_per_sec = 40 }]])

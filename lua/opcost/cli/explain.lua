@@ -51,6 +51,21 @@ local function find_node(report, wanted, path)
 end
 
 ---@param report opcost.Report
+---@param node opcost.Node
+---@return opcost.FusedNode[]? # the nodes that run as one kernel with it, in order; nil if it runs alone
+local function fused_region(report, node)
+  local leader = node.fused_into or node.name
+  local names, ops, fused_into = report:column("name"), report:column("op"), report:column("fused_into")
+  local region, is_fused = {}, false
+  for i, name in ipairs(names) do
+    if (fused_into[i] or name) == leader then table.insert(region, { name = name, op = ops[i] }) end
+    if fused_into[i] == leader then is_fused = true end
+  end
+  if not is_fused then return nil end
+  return region
+end
+
+---@param report opcost.Report
 ---@param wanted string
 ---@param path string the model's
 ---@return opcost.Result
@@ -59,6 +74,7 @@ local function explain(report, wanted, path)
   local explanation = report:explain(index) --[[@as table]]
   explanation.node = report:node(index)
   explanation.record = report:record(index)
+  explanation.region = fused_region(report, explanation.node)
   local function write(out, format)
     if format == "json" then return out.write(json.encode(explanation), "\n") end
     present(Page.new(out), explanation, report:summary())

@@ -103,6 +103,13 @@ local function say_rules(page, layers)
 end
 
 ---@param page opcost.Page
+---@param region opcost.FusedNode[]?
+local function say_region(page, region)
+  if not region then return end
+  page:table({ Page.column("Fused nodes", "name"), Page.column("Op", "op") }, region)
+end
+
+---@param page opcost.Page
 ---@param node opcost.Node
 ---@param kernels opcost.TimedKernel[]
 local function say_kernels(page, node, kernels)
@@ -157,7 +164,10 @@ local function say_share(page, node, timing, summary)
   if span and timing.uncalibrated then page:say(("Uncalibrated: %s."):format(timing.uncalibrated), "yellow") end
 end
 
+---@alias opcost.FusedNode { name: string, op: string }
+
 ---@class opcost.ExplainedNode: opcost.Explanation
+---@field region? opcost.FusedNode[]
 ---@field node opcost.Node
 ---@field record table
 
@@ -170,6 +180,7 @@ return function(page, explanation, summary)
   page:say("in " .. notes.title(summary), "dim")
   say_operands(page, node, explanation.record)
   say_rules(page, explanation.layers)
+  say_region(page, explanation.region)
   if not summary.unitless then
     say_kernels(page, node, explanation.kernels)
     say_time(page, node, explanation, summary.device)
