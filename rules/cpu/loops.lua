@@ -1,11 +1,25 @@
 -- Kernels that loop over elements. Moving their operands is charged apart, so these count only instructions.
 local loops = {}
 
+local HAS_ERF = { erf = true, erfc = true, gelu = true, geglu = true }
+
 ---@param cores cpu.Cores
 ---@param operations number as the roofline counts them
 ---@return cpu.Kernel
 function loops.vectorized(cores, operations)
   return { name = "vectorised loop", cycles = operations * cores.params.operation_cycles }
+end
+
+---A vectorised loop over a function. MLAS's error function evaluates two polynomials, on narrower vectors.
+---@param cores cpu.Cores
+---@param elements number
+---@param computes string? the function's canonical name
+---@param weight number operations for each element
+---@return cpu.Kernel
+function loops.over_function(cores, elements, computes, weight)
+  local kernel = loops.vectorized(cores, 1.0 * elements * weight)
+  if HAS_ERF[computes] then kernel.cycles = kernel.cycles + elements * cores.params.erf_cycles end
+  return kernel
 end
 
 ---@param cores cpu.Cores
@@ -37,14 +51,6 @@ end
 ---@return cpu.Kernel
 function loops.transpose(cores, elements)
   return { name = "transpose", cycles = elements * cores.params.transpose_cycles, tasks = 1 }
-end
-
----Moves an image into or out of blocks of channels.
----@param cores cpu.Cores
----@param elements number
----@return cpu.Kernel
-function loops.reorder(cores, elements)
-  return { name = "reorder", cycles = elements * cores.params.reorder_cycles }
 end
 
 ---Works through rows, each on one thread.

@@ -1,7 +1,10 @@
 -- The products and convolutions of MLAS, onnxruntime's library of CPU kernels.
 local product = require("opcost.rules").product
 
-local FILTER_SET = 4 -- blocks of filters that a blocked convolution computes together; from MLAS's source
+-- A blocked convolution computes up to four blocks of filters at six positions together. One block alone has only six
+-- sums in flight, where two multiply-add units of four cycles need eight.
+local FILTER_SET = 4
+local LONE_BLOCK_LOSS = 8 / 6 - 1
 
 local mlas = {}
 
@@ -53,10 +56,9 @@ function mlas.blocked_convolution(cores, geometry)
   if in_channels > cores.lanes then in_channels = blocks(in_channels, cores.lanes) * cores.lanes end
   local out_blocks = blocks(geometry.out_channels / geometry.groups, cores.lanes)
   local filter_sets = blocks(out_blocks, FILTER_SET)
+  if out_blocks % FILTER_SET == 1 then out_blocks = out_blocks + LONE_BLOCK_LOSS end
 
-  local inputs = positions * taps * in_channels
-  local cycles = inputs * out_blocks * cores.lanes / cores.macs_per_cycle
-  cycles = cycles + inputs * filter_sets * params.broadcast_cycles
+  local cycles = positions * taps * in_channels * out_blocks * cores.lanes / cores.macs_per_cycle
   if taps > 1 then cycles = cycles + rows * taps * filter_sets * in_channels / cores.lanes * params.edge_cycles end
   local tasks = geometry.groups * filter_sets * rows
   return { name = "blocked convolution", cycles = geometry.groups * cycles, tasks = tasks }

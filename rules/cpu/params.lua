@@ -26,7 +26,7 @@ rules:param("threads", 0, { min = 0, switch = true, description = "threads for o
 param("clock_ratio", 1, "the clock that the cores really run at, over the device's clock_mhz", 0.2, 4)
 param("launch_ns", 650, "starting a kernel", 100, 100000)
 param("record_launch_ns", 1800, "what timing an op by itself adds to each of its kernels")
-param("record_miss_ns", 20000, "what an op that is timed by itself loses to its own code being cold")
+param("record_miss_ns", 16000, "what an op that is timed by itself loses to its own code being cold")
 param("fork_ns", 2000, "handing a kernel to several threads and waiting for them")
 param("thread_exponent", 0.9, "a kernel's speed grows by this power of its threads", 0.2, 1)
 
@@ -38,23 +38,22 @@ param("bandwidth_ratio", 1, "main memory's bandwidth for these kernels, over the
 param("core_gb_per_sec", 40, "the most of main memory's bandwidth that one core can use")
 
 -- Products and convolutions.
-param("pack_cycles", 0.7, "product: packing an element of a matrix that is not a weight")
+param("pack_cycles", 0.4, "product: packing an element of a matrix that is not a weight")
 param("matrix_cycles", 500, "product: starting on one matrix of a batch")
-param("broadcast_cycles", 0.1, "blocked convolution: loading an input for up to four blocks of filters")
-param("edge_cycles", 20, "blocked convolution: a window at the end of a row, for each of its taps")
+param("edge_cycles", 24, "blocked convolution: a window at the end of a row, for each of its taps")
 param("tap_cycles", 0.9, "depthwise convolution or pool: one element of a window, for a vector")
-param("unfold_cycles", 0.4, "planar convolution: copying an element into the matrix of windows")
-param("reorder_cycles", 0.08, "moving an element into or out of blocks of channels")
+param("unfold_cycles", 0.3, "planar convolution: copying an element into the matrix of windows")
 
 -- Loops.
-param("operation_cycles", 0.04, "a vectorised loop: each operation that the roofline counts")
+param("operation_cycles", 0.03, "a vectorised loop: each operation that the roofline counts")
+param("erf_cycles", 0.5, "what an error function adds to that")
 param("scalar_cycles", 3.8, "an element of a loop that is not vectorised")
 param("run_cycles", 22, "finding the next run of adjacent elements")
-param("concat_run_cycles", 5.5, "the same in a concatenation, a split or a gather")
-param("transpose_cycles", 0.5, "an element of a matrix that is transposed")
+param("concat_run_cycles", 5, "the same in a concatenation, a split or a gather")
+param("transpose_cycles", 0.4, "an element of a matrix that is transposed")
 param("softmax_cycles", 0.4, "softmax: an element")
 param("norm_cycles", 1, "layer normalisation: an element")
-param("skip_norm_cycles", 14, "layer normalisation fused with a residual sum: an element")
+param("skip_norm_cycles", 15, "layer normalisation fused with a residual sum: an element")
 param("group_norm_cycles", 4, "group normalisation: an element")
 
 return rules

@@ -92,7 +92,15 @@ function Call:main(kernel)
   end
   work.kernel = kernel.name
   work.memory_efficiency = cores:bandwidth(threads) / cores:bandwidth(cores.threads)
-  if op.is_record then work.stall_ns = self.params.record_miss_ns end
+  if op.is_record then -- a cold cache has lost the op's code and its scratch memory too
+    work.stall_ns = self.params.record_miss_ns + (work.workspace_bytes or 0) / cores:bandwidth(threads)
+  end
+end
+
+---Adds memory that the op holds while it runs.
+---@param bytes number
+function Call:scratch(bytes)
+  self.work.workspace_bytes = (self.work.workspace_bytes or 0) + bytes
 end
 
 ---For a fusion rule: the op's work, with a time that holds that of the ops fused into it.
@@ -109,10 +117,11 @@ end
 ---@param name string
 ---@param before boolean
 function Call:reorder(tensor, name, before)
-  local ns = self.cores:run(loops.reorder(self.cores, tensor.elements), 2.0 * tensor.bytes)
+  local ns = self.cores:run(loops.vectorized(self.cores, tensor.elements), 2.0 * tensor.bytes)
   local kernel = { name = name, before = before, read = tensor.bytes, written = tensor.bytes, compute_ns = ns }
   self.work.kernels = self.work.kernels or {}
   table.insert(self.work.kernels, kernel)
+  self:scratch(tensor.bytes)
 end
 
 ---Says that the main kernel works on blocks of channels. Its result stays that way for the next op.

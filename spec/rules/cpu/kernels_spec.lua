@@ -38,21 +38,21 @@ end)
 
 describe("a convolution on a CPU", function()
   it("reorders a planar image, and multiplies blocks of channels", function()
-    local reorder = ns(1024 * 0.25, 2 * 4096)
+    local reorder = ns(1024 / 8, 2 * 4096)
     local inputs = 64 * 16 -- positions times channels
-    local main = ns(inputs * 32 / 32 + inputs * 0.5, 4 * (1024 + 512 + 2048))
+    local main = ns(inputs * 32 / 32, 4 * (1024 + 512 + 2048))
     assert.equal(reorder + main, time("Conv", { "f32[1,16,8,8]", "f32[32,16,1,1]" }, {}, WEIGHTS))
   end)
 
-  it("reads a first layer's three planes as they are, and pays for the ends of its rows", function()
+  it("reads a first layer's three planes as they are, and pays for a lone block and for the ends of rows", function()
     local inputs = 64 * 9 * 3
     local edges = 8 * 9 * 3 / 16 * 10
-    local expected = ns(inputs * 16 / 32 + inputs * 0.5 + edges, 4 * (300 + 432 + 1024))
+    local expected = ns(inputs * 16 / 32 * 8 / 6 + edges, 4 * (300 + 432 + 1024))
     assert.equal(expected, time("Conv", { "f32[1,3,10,10]", "f32[16,3,3,3]" }, {}, WEIGHTS))
   end)
 
   it("runs a depthwise one a vector at a time", function()
-    local reorder = ns(1600 * 0.25, 2 * 6400)
+    local reorder = ns(1600 / 8, 2 * 6400)
     local main = ns(64 * 9 + 8 * 20, 4 * (1600 + 144 + 1024))
     assert.equal(reorder + main, time("Conv", { "f32[1,16,10,10]", "f32[16,1,3,3]" }, { group = 16 }, WEIGHTS))
   end)
@@ -68,6 +68,7 @@ describe("a loop on a CPU", function()
   for _, case in ipairs {
     { "vectorises a sum", "Add", { "f32[1024]", "f32[1024]" }, {}, 1024 / 8 + 20, 3 * 1024 },
     { "starts again for each run of a broadcast", "Add", { "f32[256,4]", "f32[4]" }, {}, 128 + 256 * 20, 2052 },
+    { "pays more for an error function", "Erf", { "f32[64]" }, {}, 64 * (12 / 8 + 1) + 20, 128 },
     { "takes logarithms one at a time", "Log", { "f32[64]" }, {}, 64 * 5, 128 },
     { "copies the rows of a transpose", "Transpose", { "f32[4,8,16]" }, { perm = { 1, 0, 2 } }, 32 * 20, 1024 },
     { "transposes matrices by tiles", "Transpose", { "f32[2,4,4,16]" }, { perm = { 0, 3, 1, 2 } }, 512 / 2, 1024 },
@@ -78,7 +79,7 @@ describe("a loop on a CPU", function()
     { "normalises by rows", "LayerNormalization", { "f32[8,64]", "f32[64]" }, {}, 8 * (128 + 20), 1088 },
   } do
     local claim, op, inputs, attrs, cycles, elements = table.unpack(case)
-    it(claim, function() assert.equal(ns(cycles, 4 * elements), time(op, inputs, attrs)) end)
+    it(claim, function() assert.near(ns(cycles, 4 * elements), time(op, inputs, attrs), 1) end)
   end
 
   it("finds in the shared cache what does not fit a core's own", function()

@@ -10,8 +10,8 @@ local CPU = { gigaops = 256, gb_per_sec = 20, intermediate_bytes = 1 << 25, mult
 local ROUND = {
   threads = 1, clock_ratio = 1, launch_ns = 100, fork_ns = 1000, thread_exponent = 1,
   l2_bytes = 64, l3_bytes = 32, l3_reach = 1, bandwidth_ratio = 1, core_gb_per_sec = 10,
-  pack_cycles = 1, matrix_cycles = 100, broadcast_cycles = 0.5, edge_cycles = 10, tap_cycles = 1, unfold_cycles = 1,
-  reorder_cycles = 0.25, operation_cycles = 0.125, scalar_cycles = 5, run_cycles = 20, concat_run_cycles = 10,
+  pack_cycles = 1, matrix_cycles = 100, edge_cycles = 10, tap_cycles = 1, unfold_cycles = 1,
+  erf_cycles = 1, operation_cycles = 0.125, scalar_cycles = 5, run_cycles = 20, concat_run_cycles = 10,
   transpose_cycles = 0.5, softmax_cycles = 1, norm_cycles = 2, skip_norm_cycles = 16, group_norm_cycles = 4,
 }
 

@@ -74,7 +74,7 @@ local elementwise = Call.rule(function(call)
   if is_small_power(call) then return loops.vectorized(cores, elements * SMALL_POWER_WEIGHT) end
   local steps = SCALAR_STEPS[geometry.computes]
   if steps then return loops.scalar(cores, elements * steps) end
-  local kernel = loops.vectorized(cores, elements * geometry.weight)
+  local kernel = loops.over_function(cores, elements, geometry.computes, geometry.weight)
   kernel.cycles = kernel.cycles + loops.runs(cores, count_runs(call)).cycles
   return kernel
 end)

@@ -37,7 +37,7 @@ rules:family("attention", Call.rule(function(call)
   local score_bytes = heads * queries * keys * FLOAT32_BYTES
   local shared_heads = heads - 1.0 * geometry.batch * geometry.kv_heads -- these read their keys and values again
   local reread_bytes = shared_heads * keys * (geometry.head_size + geometry.value_size) * FLOAT32_BYTES
-  call.work.workspace_bytes = score_bytes
+  call:scratch(score_bytes)
   return { name = "attention", cycles = cycles + cores:traffic_cycles(SCORE_PASSES * score_bytes + reread_bytes) }
 end))
 

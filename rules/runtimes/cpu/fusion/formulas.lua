@@ -25,10 +25,12 @@ local function as_normalization(start, parameter)
 end
 
 ---@param start cpu.Call
----@param weight number operations for each element
+---@param computes string the function's canonical name
+---@param extra number? further operations for each element
 ---@return opcost.Work
-local function as_loop(start, weight)
-  return start:fused_work(loops.vectorized(start.cores, 1.0 * start.geometry.elements * weight))
+local function as_loop(start, computes, extra)
+  local weight = function_weights[computes] + (extra or 0)
+  return start:fused_work(loops.over_function(start.cores, start.geometry.elements, computes, weight))
 end
 
 ---Registers a rule for ops that follow the first one.
@@ -55,7 +57,7 @@ local function formula(kinds, work_of)
 end
 
 local function layer_norm(start) return as_normalization(start, "norm_cycles") end
-local function tanh_gelu(start) return as_loop(start, function_weights.gelu_tanh) end
+local function tanh_gelu(start) return as_loop(start, "gelu_tanh") end
 
 formula({ MEAN, SUBTRACT, POWER, MEAN, ADD, SQRT, DIVIDE, MULTIPLY, ADD }, layer_norm)
 formula({ POWER, MEAN, ADD, SQRT, DIVIDE, MULTIPLY }, layer_norm) -- by the root mean square
@@ -66,21 +68,21 @@ local GELU_KINDS = { start = gelu.CENTRES, grow = gelu.ARITHMETIC, limit = GELU_
 rules:fuse_region(GELU_KINDS, pattern.rule(function(region, start)
   local members = gelu.find(region)
   if not members then return nil end
-  return as_loop(start, function_weights.gelu), members
+  return as_loop(start, "gelu"), members
 end))
 
 -- SiLU: x times its sigmoid.
 fuse_forward("elementwise:sigmoid", { MULTIPLY }, 2, function(region, start)
   local product = region:after(region.start)
   if not (product and Region.reads(region.start, Region.other_operand(product, region.start))) then return nil end
-  return as_loop(start, function_weights.silu)
+  return as_loop(start, "silu")
 end)
 
 -- A GELU with the bias before it.
 fuse_forward(ADD, { "elementwise:gelu", "elementwise:gelu_tanh" }, 2, function(region, start, ctx)
   local activation = region:after(region.start)
   if not activation or start.geometry.broadcast ~= 1 then return nil end
-  return as_loop(start, start.geometry.weight + ctx:cost(activation.op).geometry.weight)
+  return as_loop(start, ctx:cost(activation.op).geometry.computes, start.geometry.weight)
 end)
 
 -- A layer normalisation of sequences, with a residual sum that nothing else reads.
