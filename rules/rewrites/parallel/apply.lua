@@ -9,15 +9,16 @@ local stored = require("rewrites.common.stored")
 local Editor = {}
 Editor.__index = Editor
 
----Adds an op on a reader's input, unless an earlier reader has the same.
+---Adds an op on a reader's input, unless an earlier reader in its body has the same.
 ---@param reader opcost.GraphNode
 ---@param tensor opcost.GraphTensor
 ---@param spec opcost.NewNode
 ---@return opcost.GraphTensor
 function Editor:before(reader, tensor, spec)
-  local key = spec.op .. (spec.outputs and table.concat(spec.outputs[1].shape, ",") or "")
-  local made = not reader.owner and self.made[tensor] or {}
-  if not reader.owner then self.made[tensor] = made end
+  local shape = spec.outputs and spec.outputs[1].shape or {}
+  local key = ("%s %d %s"):format(spec.op, reader.body, table.concat(shape, ","))
+  local made = self.made[tensor] or {}
+  self.made[tensor] = made
   if not made[key] then
     spec.domain, spec.inputs, spec.before = "opcost", { tensor }, reader
     made[key] = self.graph:add(spec).outputs[1]
@@ -104,12 +105,16 @@ function Editor:restate_sizes(node)
 end
 
 ---@param plan parallel.Plan
----@return table<opcost.GraphTensor, boolean> # the results that depend on a parameter
-local function find_learned(plan)
+---@param takes_weights boolean they are inputs of the model
+---@return table<opcost.GraphTensor, boolean> # the tensors that may have a gradient
+local function find_learned(plan, takes_weights)
   local learned = {}
   for _, node in ipairs(plan.nodes) do
     local depends = false
-    for _, input in ipairs(plan.reads[node]) do depends = depends or learned[input] or input.parameter end
+    for _, input in ipairs(plan.reads[node]) do
+      if input.parameter or input.is_argument or takes_weights and not input.producer then learned[input] = true end
+      depends = depends or learned[input] or false
+    end
     for _, output in ipairs(node.outputs) do learned[output] = depends end
   end
   return learned
@@ -137,14 +142,15 @@ local function find_partial_readers(plan)
   return partial
 end
 
+---@param graph opcost.EditableGraph
 ---@param plan parallel.Plan
 ---@return fun(node: opcost.GraphNode, input: opcost.GraphTensor): boolean # whether its gradient needs an all-reduce
-local function replication_test(plan)
-  local learned, partial = find_learned(plan), find_partial_readers(plan)
+local function replication_test(graph, plan)
+  local learned, partial = find_learned(plan, #graph:parameters() == 0), find_partial_readers(plan)
   return function(node, input)
     local producer = input.producer
     local is_summed_earlier = partial[producer] and not plan.splits[producer]
-    return partial[node] and (learned[input] or input.parameter) and not is_summed_earlier or false
+    return partial[node] and learned[input] and not is_summed_earlier or false
   end
 end
 
@@ -169,7 +175,7 @@ end
 ---@param trains boolean
 return function(graph, plan, trains)
   local editor = setmetatable({ graph = graph, plan = plan, made = {} }, Editor)
-  local is_replicated = trains and replication_test(plan) or function() return false end
+  local is_replicated = trains and replication_test(graph, plan) or function() return false end
   local resizes = list_resizes(plan)
   for _, node in ipairs(plan.nodes) do
     local family = plan.splits[node] and node.family

@@ -41,6 +41,31 @@ local function as_layer(node, weight_of)
   return layer
 end
 
+local PREPARES = { elementwise = true, copy = true, view = true }
+
+---A tensor counts as a weight too if it is made of weights alone, as by quantising, scaling or joining them.
+---@param graph opcost.EditableGraph
+---@param nodes opcost.GraphNode[]
+---@param reads table<opcost.GraphNode, opcost.GraphTensor[]>
+---@return fun(tensor: opcost.GraphTensor): opcost.GraphTensor? # the first stored weight that it is made of
+local function weight_finder(graph, nodes, reads)
+  local find_stored, origins = stored.finder(graph), {}
+  if #graph:parameters() == 0 then return find_stored end -- every input would count, and so every result
+  local function weight_of(tensor)
+    if origins[tensor] ~= nil then return origins[tensor] or nil end
+    return find_stored(tensor)
+  end
+  for _, node in ipairs(nodes) do
+    local inputs = PREPARES[node.family] and reads[node] or {}
+    local origin = inputs[1] and weight_of(inputs[1])
+    for i = 2, origin and #inputs or 0 do
+      if not (inputs[i].absent or weight_of(inputs[i])) then origin = nil end
+    end
+    for _, output in ipairs(inputs[1] and node.outputs or {}) do origins[output] = origin or false end
+  end
+  return weight_of
+end
+
 ---@param block parallel.Block
 ---@return parallel.Block
 local function root_of(block)
@@ -86,12 +111,12 @@ end
 ---@param graph opcost.EditableGraph
 ---@return parallel.Survey
 function blocks.survey(graph)
-  local survey = { nodes = graph:nodes(), weight_of = stored.finder(graph) }
-  survey.reads, survey.layers, survey.blocks, survey.block_of = {}, {}, {}, {}
+  local survey = { nodes = graph:nodes(), reads = {}, layers = {}, blocks = {}, block_of = {} }
+  for _, node in ipairs(survey.nodes) do survey.reads[node] = data_inputs(node) end
+  survey.weight_of = weight_finder(graph, survey.nodes, survey.reads)
   local homes = {}
   for _, node in ipairs(survey.nodes) do
     survey.layers[node] = as_layer(node, survey.weight_of)
-    survey.reads[node] = data_inputs(node)
     local new_block = survey.layers[node] and { nodes = {}, exits = {} }
     homes[node] = new_block or join_inputs(survey.reads[node], survey.block_of)
     for _, output in ipairs(homes[node] and node.outputs or {}) do

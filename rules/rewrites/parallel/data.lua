@@ -120,7 +120,6 @@ end
 
 ---@type opcost.RewriteFunction
 return function(graph, params)
-  graph:set_devices(params.tensor * params.data)
   local nodes, updates = graph:nodes(), {}
   local buckets = fill_buckets(nodes, params.bucket_mib * MIB)
   graph:note(("The figures are those of one of %d replicas, each with inputs of this size."):format(params.data))

@@ -3,25 +3,34 @@ local MOST_DEVICES = 1 << 20
 
 ---@param params table
 ---@param name string
-local function check_count(params, name)
+---@return integer
+local function count_of(params, name)
   local count = math.tointeger(params[name])
-  if count and count >= 1 and count <= MOST_DEVICES then return end
+  if count and count >= 1 and count <= MOST_DEVICES then return count end
   error(("'%s' must be a whole number from 1 to %d, not %s"):format(name, MOST_DEVICES, params[name]), 0)
+end
+
+---@param name string
+---@param stage opcost.Stage
+---@param params table
+---@return opcost.RewritePart
+local function part(name, stage, params)
+  local function run(graph, _, ctx)
+    require("rewrites." .. name)(graph, params, ctx)
+    graph:set_devices(params.tensor * params.data)
+  end
+  return { name = name, stage = stage, run = run }
 end
 
 ---The model is split before training goes back through it, and its gradients are reduced afterwards.
 ---@param params table
 ---@return opcost.RewritePart[]
 local function parts(params)
-  check_count(params, "tensor")
-  check_count(params, "data")
+  params.tensor, params.data = count_of(params, "tensor"), count_of(params, "data")
+  if params.bucket_mib < 0 then error("'bucket_mib' cannot be negative", 0) end
   local list = {}
-  if params.tensor > 1 then
-    table.insert(list, { name = "parallel.tensor", stage = "partitioning", run = require("rewrites.parallel.tensor") })
-  end
-  if params.data > 1 then
-    table.insert(list, { name = "parallel.data", stage = "parallelism", run = require("rewrites.parallel.data") })
-  end
+  if params.tensor > 1 then table.insert(list, part("parallel.tensor", "partitioning", params)) end
+  if params.data > 1 then table.insert(list, part("parallel.data", "parallelism", params)) end
   return list
 end
 

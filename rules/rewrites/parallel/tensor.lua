@@ -39,7 +39,8 @@ local function describe_replicated(plan)
   if #names == 0 then return nil end
   local list = table.concat(names, ", ", 1, math.min(#names, MOST_NAMES))
   if #names > MOST_NAMES then list = ("%s and %d more"):format(list, #names - MOST_NAMES) end
-  local text = ("%.1f%% of the model's MACs are replicated on every device: %s."):format(100 * share, list)
+  local percent = share < 0.001 and "Under 0.1" or ("%.1f"):format(100 * share)
+  local text = ("%s%% of the model's MACs are replicated on every device: %s."):format(percent, list)
   local obstacle = plan.obstacle
   if not obstacle then return text end
   local dims = table.concat(obstacle.inputs[1] and obstacle.inputs[1].shape or {}, ",")
@@ -53,5 +54,4 @@ return function(graph, params, ctx)
   local plan = choose(graph, params.tensor, { vocabulary = params.vocabulary, trains = trains })
   for _, note in ipairs { describe_layers(plan), describe_replicated(plan) } do graph:note(note) end
   apply(graph, plan, trains)
-  graph:set_devices(params.tensor * params.data)
 end

@@ -54,10 +54,11 @@ end
 ---@param devices table<opcost.GraphNode, string>
 local function add_transfers(graph, nodes, devices)
   local received = {} -- by tensor and device
+  local has_run = {} -- an edge from a later node closes a loop of TensorFlow 1, and can take no node
   for _, node in ipairs(nodes) do
     local here, copies = devices[node], {}
     for _, input in ipairs(data_inputs(node)) do
-      local there = devices[input.producer]
+      local there = has_run[input.producer] and devices[input.producer]
       if there and there ~= here and must_be_sent(input) then
         received[input] = received[input] or {}
         received[input][here] = received[input][here] or send(graph, input, there, here)
@@ -67,6 +68,7 @@ local function add_transfers(graph, nodes, devices)
     for position, input in ipairs(next(copies) and node.inputs or {}) do
       if copies[input] then graph:set_input(node, position, copies[input]) end
     end
+    has_run[node] = true
   end
 end
 

@@ -207,6 +207,18 @@ describe("tensor parallelism with training", function()
     assert.is_false(report.totals.inaccurate)
   end)
 
+  it("splits weights that are quantised at every step", function()
+    local report = split(kit.mlp(), 4, { "precision", { mode = "fp8" } }, { "training" })
+    assert.costs({ params = 2 * (16 * 16 + 16) }, report.totals)
+  end)
+
+  it("sums gradients where the weights are inputs, as in JAX", function()
+    local graph = after_a_layer()
+    graph.inputs, graph.weights = { "raw: f32[8,16]", table.unpack(graph.weights) }, nil
+    local report = split(graph, 4, { "training", { only = { "gain" } } })
+    assert.equal("backward", kit.of_type(report, "AllReduce")[2].phase)
+  end)
+
   it("splits the model before it is differentiated", function()
     local report = kit.estimate(kit.mlp(), { "parallel", { tensor = 2, data = 2 } }, { "training" })
     assert.same({ "parallel.tensor", "training", "parallel.data" }, report.rewrites)
