@@ -2,6 +2,8 @@
 local cuts = require("rewrites.parallel.cuts")
 local stored = require("rewrites.common.stored")
 
+local SUFFIXES = { AllGather = "_all_gather", AllReduce = "_all_reduce", Replicate = "_replicate", Shard = "_shard" }
+
 ---@class parallel.Editor
 ---@field graph opcost.EditableGraph
 ---@field plan parallel.Plan
@@ -21,6 +23,7 @@ function Editor:before(reader, tensor, spec)
   self.made[tensor] = made
   if not made[key] then
     spec.domain, spec.inputs, spec.before = "opcost", { tensor }, reader
+    spec.name = tensor.name .. SUFFIXES[spec.op]
     made[key] = self.graph:add(spec).outputs[1]
   end
   return made[key]
@@ -71,10 +74,10 @@ end
 
 ---@param node opcost.GraphNode
 ---@param spec opcost.NewNode
----@param suffix string
-function Editor:after(node, spec, suffix)
+function Editor:after(node, spec)
   local result = node.outputs[1]
-  spec.domain, spec.name, spec.inputs, spec.after = "opcost", node.name .. suffix, { result }, node
+  spec.domain, spec.inputs, spec.after = "opcost", { result }, node
+  spec.name = (node.owner and result.name or node.name) .. SUFFIXES[spec.op] -- a body adds its own prefix
   self.graph:redirect(result, self.graph:add(spec).outputs[1])
 end
 
@@ -130,7 +133,7 @@ local function find_partial_readers(plan)
     local node = plan.nodes[i]
     local quantizes = node.family == "elementwise" and node.geometry.computes == "quantize"
     if plan.splits[node] then
-      partial[node] = not plan.partial[node]
+      partial[node] = not plan.partial[node] and #node.inner == 0
     elseif #node.outputs == 1 and (quantizes or stored.passed_on(node)) then
       local result = node.outputs[1]
       partial[node] = result.is_read and not result.is_output
@@ -185,9 +188,9 @@ return function(graph, plan, trains)
   end
   for _, node in ipairs(plan.nodes) do
     if plan.partial[node] then
-      editor:after(node, { op = "AllReduce", attrs = { devices = plan.devices } }, "_all_reduce")
+      editor:after(node, { op = "AllReduce", attrs = { devices = plan.devices } })
     elseif plan.heads[node] and not trains and node.outputs[1].is_output then
-      editor:after(node, editor:gathering(node.outputs[1]), "_all_gather")
+      editor:after(node, editor:gathering(node.outputs[1]))
     end
   end
   for _, resize in ipairs(resizes) do graph:resize(resize.tensor, resize.shape) end

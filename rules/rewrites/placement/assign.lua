@@ -100,6 +100,25 @@ local function follow_readers(nodes, devices, fallback)
   end
 end
 
+---The loops of TensorFlow 1 have no bodies. Their nodes stay together, with those by which tensors enter and leave.
+---@param nodes opcost.GraphNode[]
+---@param devices table<opcost.GraphNode, string>
+local function keep_loops_together(nodes, devices)
+  local device
+  for _, node in ipairs(nodes) do
+    if node.runs > 1 and not node.owner then
+      device = device or devices[node]
+      devices[node] = device
+      for _, input in ipairs(node.inputs) do
+        if input.producer then devices[input.producer] = device end
+      end
+      for _, output in ipairs(node.outputs) do
+        for _, reader in ipairs(output.consumers) do devices[reader] = device end
+      end
+    end
+  end
+end
+
 ---A node with no device of its own runs where its first input is made, or else where its result is first read.
 ---@param nodes opcost.GraphNode[]
 ---@param at table
@@ -110,5 +129,6 @@ return function(nodes, at)
   if not first then return nil end
   follow_inputs(nodes, devices)
   follow_readers(nodes, devices, first)
+  keep_loops_together(nodes, devices)
   return devices
 end

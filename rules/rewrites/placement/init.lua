@@ -32,7 +32,7 @@ end
 ---@return boolean
 local function must_be_sent(tensor)
   local producer = tensor.producer
-  if not producer or tensor.bits == 0 then return false end
+  if not producer or tensor.bits == 0 or tensor.value then return false end
   return producer.family ~= "constant" and producer.family ~= "shape"
 end
 

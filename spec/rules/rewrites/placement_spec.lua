@@ -79,6 +79,22 @@ describe("placement", function()
     assert.costs({ devices = 3, time_ns = PRODUCT_NS + SEND_NS + ADD_NS }, report.totals)
   end)
 
+  it("runs a loop whole on the device of its first node", function()
+    local body = {
+      inputs = { "i: i64[]", "go: bool[]", "h: f32[8,16]" },
+      nodes = { node("one = Relu(h)", nil, { device = "b" }), node("two = Relu(one)", nil, { device = "c" }) },
+      outputs = { "go", "two" },
+    }
+    local loop = { op = "Loop", inputs = { "trips", "", "start" }, outputs = { "y" }, attrs = { body = body } }
+    local report = place {
+      inputs = { "x: f32[8,16]" },
+      weights = { "trips: i64[]={10}" },
+      nodes = { node("start = Relu(x)", nil, { device = "a" }), loop },
+      outputs = { "y" },
+    }
+    assert.costs({ devices = 2, time_ns = ADD_NS + SEND_NS + 10 * 2 * ADD_NS }, report.totals)
+  end)
+
   it("reads a TensorFlow file's device fields", function()
     local text = [[
       node { name: "x" op: "Placeholder" attr { key: "dtype" value { type: DT_FLOAT } }

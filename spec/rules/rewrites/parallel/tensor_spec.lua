@@ -278,6 +278,8 @@ describe("tensor parallelism in other dialects", function()
     assert.costs({ macs = 3 * 2 * 8 * 16 * 16, inaccurate = false }, report.totals)
     assert.equal("3,16,16", shapes { kit.of_type(report, "dynamic_slice")[1].inputs[1] })
     assert.costs({ runs = 3 }, kit.of_type(report, "AllReduce")[1])
+    local step = split(kit.roofline.engine:read(text), 4, { "training" })
+    assert.equal(2, #kit.of_type(step, "AllReduce"))
   end)
 
   it("gives each of four devices a quarter of an ATen Llama's products", function()
