@@ -5,6 +5,11 @@ local ceil, max = math.ceil, math.max
 -- The usual sizes in Inductor's triton_heuristics.py.
 local THREADS = 128 -- in a block
 local BLOCK_ELEMENTS = 1024 -- that a block works on at once
+local STRIDED_VALUES = 64 -- of each row among those, where a row's values are not adjacent
+
+-- A longer row has left L2 before a kernel comes back to it: 64 KiB for each of a thousand blocks that run at once.
+local LONGEST_CACHED_ROW = 16384 -- values
+local COMBINING_LOADS = 2 -- a sum across a block waits at two barriers
 
 local THREAD_ELEMENTS = BLOCK_ELEMENTS / THREADS
 
@@ -32,12 +37,21 @@ function triton.is_split(card, loop)
   return loop.elements > loop.rows * LONGEST_UNSPLIT_ROW
 end
 
+---Whether applying a reduction's results to its rows has to read them from memory again.
+---@param loop { elements: number, rows: number?, strided: boolean? }
+---@return boolean
+function triton.needs_second_pass(loop)
+  return loop.strided or loop.elements > loop.rows * LONGEST_CACHED_ROW
+end
+
 ---@param card cuda.Card
 ---@param loop cuda.Generated
 ---@return integer times that a block loads its elements
 local function steps_of(card, loop)
-  if not loop.rows or loop.strided or triton.is_split(card, loop) then return 1 end
-  return max(1, ceil(loop.elements / max(loop.rows, 1) / BLOCK_ELEMENTS))
+  if not loop.rows then return 1 end
+  if triton.is_split(card, loop) then return ceil(loop.elements / BLOCK_ELEMENTS / card:resident_blocks(THREADS)) end
+  local length = loop.elements / max(loop.rows, 1)
+  return max(1, ceil(length / (loop.strided and STRIDED_VALUES or BLOCK_ELEMENTS)))
 end
 
 ---@param card cuda.Card
@@ -47,13 +61,19 @@ function triton.kernel(card, loop)
   local params = card.params
   local steps = steps_of(card, loop)
   local per_element = loop.loads * params.triton_load_instructions + loop.weight * params.triton_operation_instructions
-  local combining = loop.rows and params.triton_sum_instructions or 0
+  local name, instructions, loads = "generated loop", steps * THREAD_ELEMENTS * per_element, steps
+  if loop.rows then
+    name = "generated reduction"
+    instructions = instructions + params.triton_sum_instructions
+    loads = loads + COMBINING_LOADS
+  end
   local kernel = grid(card, {
-    name = loop.rows and "generated reduction" or "generated loop",
+    name = name,
     blocks = loop.elements / (BLOCK_ELEMENTS * steps),
     threads = THREADS,
-    instructions = steps * THREAD_ELEMENTS * per_element + combining,
-    loads = steps,
+    instructions = instructions,
+    loads = loads,
+    misses = steps,
     chains = THREAD_ELEMENTS,
     no_setup = true, -- sizes and strides are compiled in
   })

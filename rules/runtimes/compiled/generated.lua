@@ -37,24 +37,30 @@ function generated.start_attention(call, geometry)
   replace_kernels(call, backend.kernel(call, geometry, name))
 end
 
+---@param geometry table of a reduction, a softmax or a normalisation
+---@return compiled.Shape
+function generated.rows_of(geometry)
+  local elements = 1.0 * geometry.outer * geometry.reduced * geometry.inner
+  if geometry.kind == "batch_training" then return { elements = elements, rows = geometry.reduced, strided = true } end
+  return { elements = elements, rows = geometry.outer * geometry.inner, strided = geometry.inner > 1 }
+end
+
 local REDUCES = { reduction = true, softmax = true, normalization = true }
 
----An op record has no graph to plan. It is one kernel, if it is a loop or a reduction of rows.
+---An op record has no graph to plan. A loop or a reduction is generated, and any other op stays as it is.
 ---@param call gpu.Call
 function generated.start_record(call)
   local family, geometry = call.work.family, call.geometry
-  local loop
-  if family == "elementwise" then
-    loop = { elements = geometry.elements, loads = geometry.full + geometry.broadcast }
-  elseif REDUCES[family] and geometry.kind ~= "batch_training" then
-    local rows = geometry.outer * geometry.inner
-    loop = { elements = rows * geometry.reduced, loads = 1, strided = geometry.inner > 1 }
-    if geometry.kind ~= "batch" then loop.rows = rows end
-  else
-    return
+  if not (family == "elementwise" or REDUCES[family]) then return end
+  local is_loop = family == "elementwise" or geometry.kind == "batch"
+  local shape = is_loop and { elements = geometry.elements } or generated.rows_of(geometry)
+  local weight = (call.work.ops or 0) / math.max(shape.elements, 1)
+  local loops = { { elements = shape.elements, rows = shape.rows, strided = shape.strided, loads = 1, weight = weight } }
+  if not is_loop and family ~= "reduction" and triton.needs_second_pass(shape) then
+    loops[1].read = call.operands.source.bytes
+    table.insert(loops, 1, { elements = shape.elements, loads = 1, weight = weight })
   end
-  loop.weight = (call.work.ops or 0) / math.max(loop.elements, 1)
-  generated.start(call, { loop })
+  generated.start(call, loops)
 end
 
 return generated

@@ -2,6 +2,7 @@
 -- stored: because a library needs it in memory, or because it has become too costly to repeat.
 local Schedule = require("runtimes.compiled.plan.schedule")
 local expression = require("runtimes.compiled.plan.expression")
+local generated = require("runtimes.compiled.generated")
 local group_kernels = require("runtimes.compiled.plan.groups")
 local normalization_weights = require("families.normalization").weights
 local product = require("opcost.rules").product
@@ -16,17 +17,15 @@ local MOST_LOADS = 8 -- realize_acc_reads_threshold
 local MOST_STEPS = 30 -- realize_opcount_threshold
 local LEAST_REDUCED = 8 -- unroll_reductions_threshold: a shorter row is summed by a plain loop
 
--- A longer row has left L2 before a kernel comes back to it: 64 KiB for each of a thousand blocks that run at once.
-local LONGEST_CACHED_ROW = 16384 -- values
-
 local IMAGE_RANK = 4
+local CHANNELS = 2 -- an axis
 local STATISTICS = 2 -- float32 values for each row: a mean and a variance, or a maximum and a sum
 
 ---@class compiled.Lowering
 ---@field graph opcost.EditableGraph
 ---@field uses table<opcost.GraphTensor, compiled.Uses>
 ---@field values table<opcost.GraphTensor, compiled.Expression>
----@field generated table<opcost.GraphTensor, boolean> a generated kernel writes it, in whatever order its reader wants
+---@field in_any_order table<opcost.GraphTensor, boolean> a generated kernel writes it, as its reader wants it
 ---@field results compiled.Result[] of the ops that generated kernels compute
 ---@field schedule compiled.Schedule
 ---@field channels_last boolean
@@ -85,7 +84,7 @@ function Lowering:store(op, tensor, value, shape)
   buffer.written = uses.in_memory or uses.count == 0
   buffer.kept = uses.returned
   self.values[tensor] = expression.load(buffer)
-  self.generated[tensor] = true
+  self.in_any_order[tensor] = true
   return buffer
 end
 
@@ -98,7 +97,7 @@ function Lowering:define(op, value, reduction)
   local result, buffer = results[1], nil
   local shape = reduction or { elements = result.elements }
   self.values[result] = value
-  self.generated[result] = true
+  self.in_any_order[result] = true
   if reduction or must_store(value, self.uses[result]) then buffer = self:store(op, result, value, shape) end
   table.insert(self.results, { op = op, value = value, buffer = buffer })
   for i = 2, #results do
@@ -107,22 +106,21 @@ function Lowering:define(op, value, reduction)
   self.graph:hint(op.node, { generated = true })
 end
 
----How a reduction runs over its source.
+---How a reduction runs over its source. With the channels last, those of an image are adjacent and its positions not.
 ---@param op compiled.Op
 ---@return compiled.Shape
 function Lowering:rows_of(op)
-  local geometry = op.geometry
-  local elements = product(geometry.outer, geometry.reduced, geometry.inner)
-  if geometry.kind == "batch_training" then return { elements = elements, rows = geometry.reduced, strided = true } end
-  local strided = geometry.inner > 1
-  local source = op.node.operands.source
+  local geometry, source = op.geometry, op.node.operands.source
+  local shape = generated.rows_of(geometry)
+  if not self.channels_last or geometry.kind == "batch_training" then return shape end
   local dims = source and source.shape or {}
-  if self.channels_last and (geometry.kind == "group" or geometry.kind == "instance") then
-    strided = true
-  elseif self.channels_last and #dims >= IMAGE_RANK and geometry.reduced ~= dims[#dims] then
-    strided = geometry.reduced ~= dims[2] or geometry.inner == 1
+  if geometry.kind == "group" or geometry.kind == "instance" then
+    shape.strided = true
+  elseif #dims >= IMAGE_RANK and geometry.reduced ~= dims[#dims] then
+    local over_channels = geometry.reduced == dims[CHANNELS] and geometry.inner > 1
+    shape.strided = not over_channels
   end
-  return { elements = elements, rows = geometry.outer * geometry.inner, strided = strided }
+  return shape
 end
 
 -- One method for each form of op.
@@ -161,7 +159,6 @@ function Lowering:rescaling(op)
   local step = { op = op, weight = normalization_weights[op.geometry.kind] }
   local both = expression.load(statistics)
   both.reads[1].loads = STATISTICS
-  both.reads[1].moved = shape.elements > shape.rows * LONGEST_CACHED_ROW -- which makes it a second pass
   self:define(op, expression.combine({ self:combine_inputs(op), both }, step))
 end
 
@@ -176,10 +173,10 @@ function Lowering:view(op)
     if not self.uses[view].in_memory then value = expression.combine({ value }, { op = op, weight = 0 }) end
     keeps_all = view.elements == source.elements
     self.values[view] = value
-    self.generated[view] = keeps_all and self.generated[source]
+    self.in_any_order[view] = keeps_all and self.in_any_order[source]
   end
   local is_matrix = source.rank == 2 and op.geometry.kind == "transpose" -- cuBLAS takes it either way
-  if keeps_all and self.generated[source] and not is_matrix then self.graph:hint(op.node, { generated = true }) end
+  if keeps_all and self.in_any_order[source] and not is_matrix then self.graph:hint(op.node, { generated = true }) end
 end
 
 ---A bias is left to the generated kernels that follow, if nothing else needs the result.
@@ -216,7 +213,7 @@ return function(graph, ops, channels_last)
     graph = graph,
     uses = survey.uses(ops),
     values = {},
-    generated = {},
+    in_any_order = {},
     results = {},
     schedule = Schedule.new(),
     channels_last = channels_last,

@@ -1,5 +1,6 @@
 -- Inductor's scheduler: loops that share data and run over the same elements become one kernel. A buffer that only
 -- that kernel reads is never written.
+local triton = require("cuda.triton")
 
 ---@class compiled.Shape
 ---@field elements number that a loop runs over
@@ -55,7 +56,8 @@ local function shapes_match(kernel, loop)
     return kernel.elements == loop.elements and kernel.rows == loop.rows and kernel.strided == loop.strided
   end
   if kernel.rows == loop.elements then return true end -- it goes on from the reduction's results
-  return kernel.elements == loop.elements and not (kernel.strided or loop.strided)
+  if kernel.rows and triton.needs_second_pass(kernel) then return false end
+  return kernel.elements == loop.elements and not loop.strided
 end
 
 ---Whether the kernel can have all that a loop reads, at its own time or by running later.
