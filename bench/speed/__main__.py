@@ -55,6 +55,11 @@ class Bench:
         cases.write_text("".join(f"0 15667.2 900 inf inf {info.hex()}\n" for info in infos))
         return self.oracle("ns_per_call", 1e-9, "bench", cases, 20)
 
+    def unpacked(self, file: str) -> Path:
+        path = self.folder / Path(file).stem
+        path.write_bytes(gzip.decompress((self.options.data / file).read_bytes()))
+        return path
+
     def onnx(self) -> None:
         for name in ("resnet50", "densenet121"):
             path = self.options.data / f"onnx/light/light_{name}.onnx"
@@ -63,8 +68,7 @@ class Bench:
     def pytorch(self) -> None:
         python, script = self.options.torch_python, Path(__file__).with_name("flop_counter.py")
         for name, (file, shapes) in EXPORTS.items():
-            path = self.folder / Path(file).stem
-            path.write_bytes(gzip.decompress((self.options.data / file).read_bytes()))
+            path = self.unpacked(file)
             self.row(
                 path.name,
                 self.estimate(path, *(word for shape in shapes for word in ("--input", shape))),
@@ -136,6 +140,19 @@ class Bench:
                 self.estimate(make(self.folder, 10 * nodes)),
             )
 
+    def rewrites(self) -> None:
+        file, shapes = EXPORTS["70b_step"]
+        path = self.unpacked(file)
+        plain = [path, *(word for shape in shapes for word in ("--input", shape))]
+        what_if = ["--precision", "autocast-bfloat16", "--train", "adamw", "--parallel", "tensor=4,data=2"]
+        self.row(f"{path.name}, all three rewrites", self.estimate(*plain, *what_if), "none", self.estimate(*plain))
+
+    def rewrite_scaling(self) -> None:
+        small, large = inputs.chain(self.folder, 10_000), inputs.chain(self.folder, 100_000)
+        for option in ("--precision=autocast-float16", "--train=adamw"):
+            work = f"10,000 nodes with `{option}`"
+            self.row(work, self.estimate(small, option), "ten times as many", self.estimate(large, option))
+
     def sweep(self) -> None:
         model, command = ROOT / "examples/bert_base.onnx", self.options.build / "opcost"
         batches, lengths = range(1, 41), range(20, 501, 20)
@@ -152,8 +169,8 @@ class Bench:
         )
 
 
-NEED_DATA = ["onnx", "pytorch", "tensorflow", "again", "ops"]
-CASES = [*NEED_DATA, "heavy", "chain", "scaling", "sweep"]
+NEED_DATA = ["onnx", "pytorch", "tensorflow", "again", "ops", "rewrites"]
+CASES = [*NEED_DATA, "heavy", "chain", "scaling", "rewrite_scaling", "sweep"]
 
 
 def main() -> None:

@@ -32,6 +32,16 @@ def test_diff_changes_the_new_side_with_vs(proto):
     assert (time.name, time.old, time.new, time.change) == ("time_ns", 5040, 2520, -2520)
 
 
+def test_precision_train_and_parallel_are_keywords_and_axes(proto):
+    point = {"dims": {"batch": 10}, "device": "ten.lua"}
+    totals = opcost.estimate(proto, precision="float16", train="adamw", parallel={"data": 4}, **point).totals
+    assert (totals.macs, totals.gradient_bytes, totals.devices) == (20_000, 1000 * 2, 4)
+    assert opcost.estimate(proto, precision={"mode": "int4", "group": 50}, **point).totals.param_bytes == 500 + 20 * 4
+    points = opcost.sweep(proto, precision=["none", "bfloat16"], **point).points
+    assert [each.totals.param_bytes for each in points] == [4000, 2000]
+    assert opcost.diff(proto, vs={"precision": "float16"}, **point).totals[0].new == 5040 - (1200 + 800 + 840) // 2
+
+
 def test_diff_keeps_two_models_of_one_name_apart(proto):
     old = opcost.export(proto)
     proto.graph.node[1].op_type = "Identity"

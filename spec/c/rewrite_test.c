@@ -35,6 +35,23 @@ static void a_report_keeps_its_rewrites_notes_after_its_model_is_freed(void **st
   opcost_report_free(report);
 }
 
+static void add_shipped(const fixture *f, const char *name, opcost_attr param) {
+  assert_ok(f->engine, opcost_model_add_rewrite(f->model, name, NULL, &param, 1));
+}
+
+static void the_shipped_rewrites_go_by_name(void **state) {
+  const fixture *f = *state;
+  add_shipped(f, "parallel", (opcost_attr){.name = "data", .kind = OPCOST_TEXT, .text = "4"});
+  add_shipped(f, "training",
+              (opcost_attr){.name = "optimizer", .kind = OPCOST_TEXT, .text = "adamw"});
+  add_shipped(f, "precision",
+              (opcost_attr){.name = "mode", .kind = OPCOST_TEXT, .text = "float16"});
+  opcost_totals totals = totals_of(f->engine, f->model);
+  assert_int_equal(totals.macs, 2 * 10 * 100 * 10); /* the input needs no gradient */
+  assert_int_equal(totals.gradient_bytes, 100 * 10 * 2);
+  assert_int_equal(totals.devices, 4);
+}
+
 static void a_faulty_rewrite_is_a_status(void **state) {
   const fixture *f = *state;
   const opcost_attr misspelt = {.name = "po", .kind = OPCOST_TEXT, .text = "Relu"};
@@ -92,6 +109,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(a_rewrite_holds_until_it_is_cleared),
       TEST(a_report_keeps_its_rewrites_notes_after_its_model_is_freed),
+      TEST(the_shipped_rewrites_go_by_name),
       TEST(a_faulty_rewrite_is_a_status),
       TEST(the_graph_is_that_after_the_rewrites),
       TEST(a_builder_places_the_nodes_that_follow),

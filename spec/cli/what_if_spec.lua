@@ -1,80 +1,81 @@
 local Folder = require("spec.cli.support.folder")
 
--- Stands in for a shipped rewrite, and notes the parameters that it gets.
-local ECHO = [[
-local function run(graph, params)
-  local words = {}
-  for _, name in ipairs { %s } do
-    local value = params[name]
-    if type(value) == "table" then value = "[" .. table.concat(value, " ") .. "]" end
-    words[#words + 1] = name .. "=" .. tostring(value)
-  end
-  graph:note(table.concat(words, " "))
-end
-return { params = { %s }, choices = { %s }, run = run }
-]]
+-- Two layers with 32 weights each. One row takes 64 multiply-accumulates.
+local MLP = {
+  inputs = { "x: f32[batch,4]" },
+  weights = { "up: f32[4,8]", "down: f32[8,4]" },
+  nodes = {
+    { "first", "MatMul", { "x", "up" }, "a" },
+    { "act", "Relu", { "a" }, "b" },
+    { "second", "MatMul", { "b", "down" }, "y" },
+  },
+  outputs = { "y" },
+}
+local MODEL = "mlp.onnx --device ten.lua --dim batch=10"
+local FORWARD_MACS = 10 * 64
+local STEP_MACS = 3 * FORWARD_MACS - 10 * 32 -- the input needs no gradient
 
 describe("--precision, --train and --parallel", function()
   local folder
   before_each(function()
     folder = Folder.new()
-    folder:shell("mkdir -p mine/rewrites")
-    folder:write("mine/rewrites/precision.lua", ECHO:format('"mode"', 'mode = "a"', 'mode = { "half", "full" }'))
-    folder:write("mine/rewrites/training.lua", ECHO:format('"optimizer", "skip"', 'optimizer = "sgd", skip = {}', ""))
-    folder:write("mine/rewrites/parallel.lua", ECHO:format('"tensor", "data"', "tensor = 1, data = 1", ""))
+    folder:model("mlp.onnx", MLP)
   end)
   after_each(function() folder:remove() end)
 
-  local function run(command, options)
-    return folder:shell(("OPCOST_PATH=mine opcost %s %s %s"):format(command, Folder.NET, options))
-  end
-
-  local function json_of(command, options)
-    return require("opcost.json").decode(run(command, options .. " --format json").out)
-  end
-
-  it("name rewrites that a folder on OPCOST_PATH replaces", function()
-    local report = json_of("estimate", "--precision half --train adamw --parallel data=8")
-    assert.same({ "precision", "training", "parallel" }, report.rewrites)
-    assert.equal("mode=half", report.rewrite_notes[1])
+  it("compose in estimate, in one order however they are given", function()
+    local report = folder:json(("estimate %s --parallel tensor=2 --train adamw --precision float16"):format(MODEL))
+    assert.equal("precision", report.rewrites[1])
+    assert.equal(STEP_MACS / 2, report.totals.macs)
+    assert.equal(32 * 2, report.totals.gradient_bytes)
+    assert.equal(2, report.totals.devices)
   end)
 
-  it("take further parameters after a colon, and lists joined by +", function()
-    local report = json_of("estimate", "--train adamw:skip=encoder+head")
-    assert.equal("optimizer=adamw skip=[encoder head]", report.rewrite_notes[1])
+  it("take further parameters after a colon", function()
+    local report = folder:json(("estimate %s --precision int4:group=4,rest=float16,skip=down"):format(MODEL))
+    assert.equal(32 / 2 + 8 * 2 + 32 * 2, report.totals.param_bytes)
   end)
 
-  it("are one rewrite when repeated", function()
-    local report = json_of("estimate", "--parallel tensor=2 --parallel data=4")
-    assert.same({ "parallel" }, report.rewrites)
-    assert.equal("tensor=2 data=4", report.rewrite_notes[1])
+  it("give explain the rewritten node", function()
+    assert.matches("i8[4,8]", folder:output(("explain %s first --precision int8"):format(MODEL)), 1, true)
+    assert.matches("f32[4,4]", folder:output(("explain %s first --parallel tensor=2"):format(MODEL)), 1, true)
+    assert.matches("f32[8,4]", folder:output(("explain %s second --train sgd"):format(MODEL)), 1, true)
   end)
 
-  it("list the choices after a misspelt one, in a sweep too", function()
-    local message = "parameter 'mode' must be one of half, full, not 'halt' (did you mean 'half'?)"
-    assert.matches(message, run("estimate", "--precision halt").err, 1, true)
-    assert.equal("", run("sweep", "--precision full,halt").out)
+  it("change the new side after --vs, where none turns one off", function()
+    local function macs(options)
+      for _, total in ipairs(folder:json(("diff %s %s"):format(MODEL, options)).totals) do
+        if total.name == "macs" then return { total.old, total.new } end
+      end
+    end
+    assert.same({ FORWARD_MACS, STEP_MACS }, macs("--vs --train sgd"))
+    assert.same({ STEP_MACS, FORWARD_MACS }, macs("--train sgd --vs --train none"))
+    assert.same({ STEP_MACS, STEP_MACS / 2 }, macs("--train sgd --vs --parallel tensor=2"))
   end)
 
-  it("refuse a value with no name where it needs one", function()
-    assert.matches("--parallel: expected a form such as tensor=4", run("estimate", "--parallel 4").err, 1, true)
-  end)
-
-  it("are replaced after --vs, or turned off", function()
-    local compared = json_of("diff", "--precision half --train sgd --vs --precision full --train none")
-    assert.same({ "precision", "training" }, compared.old.rewrites)
-    assert.same({ "precision" }, compared.new.rewrites)
-    assert.equal("mode=full", compared.new.rewrite_notes[1])
+  it("halve the traffic after --vs --precision float16", function()
+    local bytes = {}
+    for _, total in ipairs(folder:json(("diff %s --vs --precision float16"):format(MODEL)).totals) do
+      bytes[total.name] = { total.old, total.new }
+    end
+    assert.same({ (80 + 80 + 40) * 4, (80 + 80 + 40) * 2 }, bytes.written_bytes)
   end)
 
   it("are axes of a sweep", function()
-    local points = json_of("sweep", "--precision half,full --parallel tensor=1..4:x2,data=8").points
-    assert.equal(2 * 3, #points)
-    assert.same({ precision = "full", tensor = 4, data = 8 }, points[6].rewrites)
-    assert.matches("mode=full.*tensor=4 data=8", table.concat(points[6].rewrite_notes, " "))
+    local options = "--precision none,float16 --train none,sgd --parallel tensor=1,2"
+    local points = folder:json(("sweep %s %s"):format(MODEL, options)).points
+    assert.equal(8, #points)
+    for _, point in ipairs(points) do
+      local chosen, totals = point.rewrites, point.totals
+      local devices = tonumber(chosen.tensor)
+      assert.equal((chosen.train == "sgd" and STEP_MACS or FORWARD_MACS) / devices, totals.macs)
+      assert.equal(64 * (chosen.precision == "float16" and 2 or 4) / devices, totals.param_bytes)
+    end
   end)
 
-  it("are columns of a sweep's CSV", function()
-    assert.matches("device,rewrite:train,dim:batch,", run("sweep", "--train none,sgd --format csv").out, 1, true)
+  it("refuse a precision that does not exist", function()
+    local result = folder:run(("estimate %s --precision flaot16"):format(MODEL))
+    assert.not_equal(0, result.status)
+    assert.matches("did you mean 'float16'", result.err, 1, true)
   end)
 end)

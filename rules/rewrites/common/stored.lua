@@ -15,6 +15,13 @@ function stored.passed_on(node)
   return nil
 end
 
+---@param node opcost.GraphNode
+---@return opcost.GraphTensor? # the input that it moves, converts or quantises
+local function source_of(node)
+  local quantizes = node.family == "elementwise" and node.geometry.computes == "quantize"
+  return quantizes and node.operands.source or stored.passed_on(node)
+end
+
 ---Whether a tensor comes from the caller, and not from the file or a node.
 ---@param tensor opcost.GraphTensor
 ---@return boolean
@@ -34,7 +41,7 @@ function stored.finder(graph, takes_weights)
       roots[root] = root
       table.insert(chain, root)
       local producer = root.producer
-      root = producer and stored.passed_on(producer) or root.outer or root
+      root = producer and source_of(producer) or root.outer or root
     end
     root = roots[root]
     for _, link in ipairs(chain) do roots[link] = root end

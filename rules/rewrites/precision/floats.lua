@@ -3,6 +3,16 @@ local floats = {}
 
 floats.BITS = { float16 = 16, bfloat16 = 16, tf32 = 32, float32 = 32, float64 = 64 }
 
+---Whether a device has matrix units, but none for this dtype. One that states no matrix peaks is taken to run any.
+---@param device opcost.Device
+---@param dtype string
+---@return boolean
+function floats.lacks_units(device, dtype)
+  local peaks = device.peaks and device.peaks.matrix
+  if not peaks then return false end
+  return not (peaks[dtype] or peaks[dtype:match("^float8")])
+end
+
 ---Keeps the types that a node's outputs have now, though its inputs or attributes have changed. An op with no shape
 ---rule would otherwise be marked as a guess.
 ---@param graph opcost.EditableGraph

@@ -5,6 +5,7 @@ local floats = require("rewrites.precision.floats")
 local quantize = require("rewrites.precision.quantize")
 
 local AS_IN_FILE = "file"
+local MATRIX_DTYPES = { tf32 = true, float16 = true, bfloat16 = true }
 local USUAL_GROUP = 128 -- weights that share a scale: the default of GPTQ and AWQ
 
 ---@param graph opcost.EditableGraph
@@ -17,6 +18,14 @@ local function cast_model(graph, dtype)
   else
     graph:note(("The model is cast to %s, with its weights and inputs."):format(dtype))
   end
+end
+
+---@param graph opcost.EditableGraph
+---@param device opcost.Device
+---@param dtype string that products run in
+local function note_missing_units(graph, device, dtype)
+  if not MATRIX_DTYPES[dtype] or not floats.lacks_units(device, dtype) then return end
+  graph:note(("The device has no matrix units for %s, so products run far below its peak."):format(dtype))
 end
 
 ---Refuses a parameter that the mode would ignore.
@@ -42,11 +51,12 @@ local function run(graph, params, ctx)
   check_params(params)
   local mode = params.mode
   local lower = mode:match("^autocast%-(.*)$")
+  note_missing_units(graph, ctx.device, lower or mode)
   if lower then return autocast(graph, lower, params) end
   if floats.BITS[mode] then return cast_model(graph, mode) end
 
   if params.rest ~= AS_IN_FILE then cast_model(graph, params.rest) end
-  quantize.run(graph, mode, params, ctx.stages.training)
+  quantize.run(graph, mode, params, ctx)
 end
 
 return {

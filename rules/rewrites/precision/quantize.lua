@@ -10,6 +10,7 @@ local stored = require("rewrites.common.stored")
 ---@field dtype string
 ---@field families table<string, boolean>
 ---@field weights_only? boolean
+---@field grouped? boolean it has a scale for each group of weights, and not for each channel
 
 local BOTH = { product = true, convolution = true }
 
@@ -17,7 +18,7 @@ local BOTH = { product = true, convolution = true }
 local SCHEMES = {
   fp8 = { dtype = "float8e4m3fn", families = BOTH },
   int8 = { dtype = "int8", families = BOTH },
-  int4 = { dtype = "int4", families = { product = true }, weights_only = true },
+  int4 = { dtype = "int4", families = { product = true }, weights_only = true, grouped = true },
 }
 
 ---@param tensor opcost.GraphTensor?
@@ -80,20 +81,32 @@ local function note_counts(graph, scheme, done, total)
   graph:note(note)
 end
 
+---A runtime keeps the small weights on a device that cannot multiply in their dtype, and widens them as it reads them.
+---@param graph opcost.EditableGraph
+---@param scheme precision.Scheme
+---@param ctx opcost.RewriteContext
+---@return precision.Scheme
+local function scheme_for_device(graph, scheme, ctx)
+  if scheme.weights_only or not floats.lacks_units(ctx.device, scheme.dtype) then return scheme end
+  if ctx.stages.training then error(("the device has no matrix units for %s to train in"):format(scheme.dtype), 0) end
+  graph:note(("The device has no matrix units for %s, so only the weights are quantised."):format(scheme.dtype))
+  return { dtype = scheme.dtype, families = scheme.families, weights_only = true }
+end
+
 ---@param graph opcost.EditableGraph
 ---@param mode string a key of SCHEMES
 ---@param params table
----@param trains boolean training updates float weights, so 8-bit ones are made from those at every step
-local function run(graph, mode, params, trains)
-  local scheme = SCHEMES[mode]
+---@param ctx opcost.RewriteContext
+local function run(graph, mode, params, ctx)
+  local scheme = scheme_for_device(graph, SCHEMES[mode], ctx)
   local layers, total = find_layers(graph, scheme, params)
   local store, quantize = new_storer(graph, scheme.dtype, layers), new_quantizer(graph, scheme.dtype)
-  local keeps_floats = trains and not scheme.weights_only
+  local keeps_floats = ctx.stages.training and not scheme.weights_only -- training updates those, at every step
   local done = 0
   for _, layer in ipairs(layers) do
     local node = layer.node
     if keeps_floats or store(layer.weight) then
-      local group = scheme.weights_only and params.group or weights_per_channel(node)
+      local group = scheme.grouped and params.group or weights_per_channel(node)
       if not scheme.weights_only then quantize(node, layer.input_role) end
       if keeps_floats then quantize(node, layer.weights_role) end
       graph:set(node, { attrs = { [quantized.WEIGHTS] = layer.weights_role, [quantized.GROUP] = group } })

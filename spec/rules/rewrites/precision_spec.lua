@@ -1,12 +1,17 @@
 local calls = require("spec.rules.ops.aten.calls")
 local engine_kit = require("spec.engine.kit")
 local kit = require("spec.rules.rewrites.precision_kit")
+local spec = require("opcost.spec")
 local stablehlo = require("spec.rules.ops.stablehlo.kit")
 
 local graph, layer, node, run, dtypes = kit.graph, kit.layer, kit.node, kit.run, kit.dtypes
 
 local DENSE = { "a = MatMul(x, w)", "y = Relu(a)" }
 local FLOAT32, FLOAT16 = 1, 10 -- ONNX's numbers
+
+local NO_FP8 = spec.rules("roofline", {
+  device = { gigaops = 1, gb_per_sec = 1000, peaks = { matrix = { tf32 = 6, float16 = 12, int8 = 24 } } },
+})
 
 local function refuses(words, ...)
   local arguments = { ... }
@@ -46,10 +51,13 @@ describe("a plain cast", function()
   end)
 
   it("to tf32 keeps the bytes, and runs products at that peak", function()
-    local device = { gigaops = 1, gb_per_sec = 1000, peaks = { matrix = { tf32 = 6 } } }
-    local report = require("opcost.spec").rules("roofline", { device = device })
-      :rewrite("precision", layer { "y = MatMul(x, w)" }, { mode = "tf32" })
+    local report = NO_FP8:rewrite("precision", layer { "y = MatMul(x, w)" }, { mode = "tf32" })
     assert.costs({ compute_ns = 2 * 30 / 6, param_bytes = 15 * 4 }, report.totals)
+  end)
+
+  it("says that the device has no matrix units for a dtype", function()
+    local report = NO_FP8:rewrite("precision", layer(DENSE), { mode = "bfloat16" })
+    assert.matches("no matrix units for bfloat16", report.rewrite_notes[1])
   end)
 
   it("reaches the body of a loop", function()
@@ -169,6 +177,24 @@ describe("8-bit layers", function()
     local report = run("int8", layer(DENSE), { rest = "bfloat16" })
     assert.equal("Quantize:int8 MatMul:bfloat16 Relu:bfloat16", dtypes(report))
     assert.costs({ param_bytes = 15 + 5 * 2 }, report.totals)
+  end)
+
+  it("keep float inputs on a device with no matrix units for them, and say so", function()
+    local report = NO_FP8:rewrite("precision", layer { "y = MatMul(x, w)" }, { mode = "fp8" })
+    assert.runs({ "MatMul" }, report)
+    assert.costs({ ops = 2 * 30 + 15, read_bytes = 6 * 4 + 15 + 5 * 4 }, report.totals)
+    assert.matches("only the weights are quantised", report.rewrite_notes[1])
+    assert.runs({ "Quantize", "MatMul" }, NO_FP8:rewrite("precision", layer { "y = MatMul(x, w)" }, { mode = "int8" }))
+  end)
+
+  it("are made from float weights at every step of training, and can still be split", function()
+    local nodes = { "a = MatMul(x, up)", "b = Relu(a)", "y = MatMul(b, down)" }
+    local model = kit.rules:model(graph({ "x: f32[2,4]" }, { "up: f32[4,8]", "down: f32[8,4]" }, nodes))
+    model:rewrite("precision", { mode = "fp8" })
+    model:rewrite("training")
+    assert.costs({ params = 64, gradient_bytes = 64 * 4 }, engine_kit.totals(model))
+    model:rewrite("parallel", { tensor = 2 })
+    assert.costs({ params = 32, gradient_bytes = 32 * 4 }, engine_kit.totals(model))
   end)
 
   it("work in the body of a loop", function()
