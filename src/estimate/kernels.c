@@ -63,7 +63,8 @@ static void take_away(oc_guard *guard, oc_timed_kernel *main, const oc_timed_ker
 static oc_bound bound_of_main(const oc_estimate *estimate, size_t step, oc_timing timing) {
   const oc_line *line = &estimate->lines[step];
   if (line->measured) return OC_MEASURED;
-  if (timing.time_ns && ceil(line->work->link_ns) >= (double)timing.time_ns) return OC_LINK;
+  double link_ns = ceil(line->work->link_ns);
+  if (link_ns > 0 && link_ns >= (double)timing.time_ns) return OC_LINK;
   double launch_ns = oc_launch_time(oc_device_of(estimate, step), line->traffic);
   double overhead_ns = (double)line->work->launches * launch_ns + line->work->overhead_ns;
   return bound_of_timing(timing, overhead_ns);
