@@ -69,6 +69,8 @@
 ---@field macs integer of one run
 ---@field geometry? table a copy, without its operands
 ---@field operands table<string|integer, opcost.GraphTensor> by role
+---@field kind? string the geometry's `kind` or `computes`, with no copy made
+---@field source? opcost.GraphTensor the input that has that role
 ---@field positions table<string|integer, integer> by role: the position of the input that has it
 ---@field viewed? opcost.GraphTensor the input that its first output is a view of
 ---@field overwritten? opcost.GraphTensor the input that it writes its first output into

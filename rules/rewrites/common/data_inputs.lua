@@ -7,9 +7,8 @@ return function(node)
   if family == "shape" or family == "control" and #node.outputs == 0 and #node.inner == 0 then return {} end
   if family == "view" and #node.outputs == 1 then return { node.viewed } end
   if family ~= "copy" and family ~= "elementwise" then return node.inputs end
-  local geometry = node.geometry --[[@as table]]
-  if geometry.kind == "fill" or geometry.elements == 0 then return {} end
-  local has_one_source = geometry.computes == "cast" or family == "copy" and geometry.kind ~= "concat"
-  if has_one_source then return { node.operands.source } end
+  local kind, result = node.kind, node:output(1)
+  if kind == "fill" or result and result.elements == 0 then return {} end
+  if kind == "cast" or family == "copy" and kind ~= "concat" then return { node.source } end
   return node.inputs
 end

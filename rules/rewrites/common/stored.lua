@@ -10,8 +10,8 @@ function stored.passed_on(node)
   local viewed, family = node.viewed, node.family
   if viewed and (family ~= "control" or #node.inner == 0) then return viewed end
   if family ~= "copy" and family ~= "elementwise" then return nil end
-  local geometry = node.geometry --[[@as table]]
-  if MOVES[geometry.kind] or geometry.computes == "cast" then return node.operands.source end
+  local kind = node.kind
+  if MOVES[kind] or kind == "cast" then return node.source end
   return nil
 end
 

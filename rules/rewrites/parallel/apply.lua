@@ -100,7 +100,7 @@ function Editor:restate_sizes(node)
   local names, splits = node.geometry.size_attributes, self.plan.splits[node]
   if not names then return end
   local attrs = {}
-  for name, tensor in next, { [names.k] = node.operands.source, [names.n] = node.outputs[1] } do
+  for name, tensor in next, { [names.k] = node.source, [names.n] = node.outputs[1] } do
     local cut = splits[tensor] and splits[tensor][#cuts.dims(tensor)]
     attrs[name] = cut and cut.size
   end
@@ -131,10 +131,9 @@ local function find_partial_readers(plan)
   local partial = {}
   for i = #plan.nodes, 1, -1 do
     local node = plan.nodes[i]
-    local quantizes = node.family == "elementwise" and node.geometry.computes == "quantize"
     if plan.splits[node] then
       partial[node] = not plan.partial[node] and #node.inner == 0
-    elseif #node.outputs == 1 and (quantizes or stored.passed_on(node)) then
+    elseif (node.kind == "quantize" or stored.passed_on(node)) and #node.outputs == 1 then
       local result = node.outputs[1]
       partial[node] = result.is_read and not result.is_output
       for _, reader in ipairs(result.consumers) do

@@ -52,8 +52,7 @@ local function computes_something(plan, block)
   for _, node in ipairs(block.nodes) do
     local family = node.family
     local only_moves = family == "view" or family == "copy"
-    local converts = family == "elementwise" and CONVERSIONS[node.geometry.computes]
-    if not (plan.layers[node] or only_moves or converts) then return true end
+    if not (plan.layers[node] or only_moves or CONVERSIONS[node.kind]) then return true end
   end
   return false
 end
@@ -119,7 +118,8 @@ local function divide_block(plan, block)
   for _, node in ipairs(block.nodes) do plan:follow_inputs(node) end
   -- The demand may have stopped short of a wide layer, as it does at a normalisation of all the heads together.
   for _, node in ipairs(block.nodes) do
-    if plan.layers[node] then plan:divide_columns(plan.layers[node], node.geometry.k) end
+    local layer = plan.layers[node]
+    if layer and not layer.divided then plan:divide_columns(layer, node.geometry.k) end
   end
 end
 

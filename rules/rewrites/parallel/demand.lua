@@ -9,6 +9,7 @@ local shapes = require("shapes.shapes")
 ---@class parallel.Demand
 ---@field node opcost.GraphNode
 ---@field geometry table
+---@field outputs opcost.GraphTensor[]
 ---@field splits parallel.Splits
 ---@field dims integer[] of the result
 ---@field axis integer
@@ -234,7 +235,7 @@ local function cut_joined_heads(demand, operands)
   cut_last(operands.value, kv_heads, own_kv.size)
   local kept = { [heads] = own.size, [kv_heads] = own_kv.size }
   cut_heads(demand, demand.node.inputs, kept)
-  cut_heads(demand, demand.node.outputs, kept)
+  cut_heads(demand, demand.outputs, kept)
   return demand.splits[operands.query] ~= nil
 end
 
@@ -253,49 +254,57 @@ function FAMILIES.attention(demand, operands)
   if operands.mask and #demand.dims - axis == 2 then demand:match(operands.mask, demand:from_end(operands.mask)) end
   local kept = { [heads] = demand.cut.size, [groups] = cut.size }
   cut_heads(demand, demand.node.inputs, kept)
-  cut_heads(demand, demand.node.outputs, kept)
+  cut_heads(demand, demand.outputs, kept)
   return true
 end
 
 local RESHAPES = { reshape = true, contiguous = true, copy = true }
 
 ---@param node opcost.GraphNode
----@param geometry table?
 ---@return opcost.GraphTensor? # the input whose elements are the result's, in the same order
-local function reshaped_input(node, geometry)
-  if node.family == "view" or not geometry then return node.viewed end
-  if node.family == "copy" and RESHAPES[geometry.kind] then return node.operands.source end
+local function reshaped_input(node)
+  local family = node.family
+  if family == "view" or family == "control" then return node.viewed end
+  if family == "copy" and RESHAPES[node.kind] then return node.source end
+end
+
+---Hands one cut of a result to the op's rule, and then to its other results, such as a dropout's mask.
+---@param demand parallel.Demand
+---@param rule parallel.Rule
+---@param results parallel.Splits
+---@return boolean
+local function pass_on(demand, rule, results)
+  local operands = demand.node.operands
+  if not rule(demand, operands) then return false end
+  local of_source = demand.splits[operands.source] or {}
+  local is_piece = of_source[demand.axis] and of_source[demand.axis].piece
+  for _, other in ipairs(is_piece and {} or demand.outputs) do
+    if not results[other] then demand:match_leading(other) end
+  end
+  return true
 end
 
 ---@param node opcost.GraphNode
 ---@param results parallel.Splits of one or more outputs
 ---@return parallel.Splits? # those, with the splits of its inputs and other outputs; nil if it cannot be divided so
 return function(node, results)
-  local geometry, outputs, splits = node.geometry, node.outputs, {}
-  local source, rule = reshaped_input(node, geometry), FAMILIES[node.family]
+  local outputs, splits = node.outputs, {}
+  local source, rule = reshaped_input(node), FAMILIES[node.family]
   if not (source or rule) or #node.inner > 0 then return nil end
   for position, result in ipairs(outputs) do
-    local split = results[result]
-    local is_main = position == 1 or geometry and geometry.kind == "split"
-    if split and not is_main then return nil end
-    if split then splits[result] = split end
+    if results[result] and position > 1 and node.kind ~= "split" then return nil end
+    splits[result] = results[result]
   end
   if source then
     splits[source] = cuts.reshaped(splits[outputs[1]], cuts.dims(outputs[1]), cuts.dims(source))
     return splits[source] and splits
   end
 
-  local operands = node.operands
+  local demand = setmetatable({ node = node, geometry = node.geometry, outputs = outputs, splits = splits }, Demand)
   for _, result in ipairs(outputs) do
     for axis, cut in next, results[result] or {} do
-      local demand = { node = node, geometry = geometry, splits = splits, dims = cuts.dims(result) }
-      demand.axis, demand.cut = axis, cut
-      if not rule(setmetatable(demand, Demand), operands) then return nil end
-      local along_source = splits[operands.source or result]
-      local is_piece = along_source and along_source[axis] and along_source[axis].piece
-      for _, other in ipairs(outputs) do -- such as a dropout's mask
-        if not (is_piece or results[other] or other.absent) then demand:match_leading(other) end
-      end
+      demand.dims, demand.axis, demand.cut = cuts.dims(result), axis, cut
+      if not pass_on(demand, rule, results) then return nil end
     end
   end
   return splits

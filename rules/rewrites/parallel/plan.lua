@@ -41,7 +41,7 @@ end
 
 ---@param node opcost.GraphNode
 ---@return boolean
-local function is_slice(node) return node.family == "copy" and node.geometry.kind == "slice" end
+local function is_slice(node) return node.family == "copy" and node.kind == "slice" end
 
 ---@param tensor opcost.GraphTensor
 ---@return boolean

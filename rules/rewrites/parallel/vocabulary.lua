@@ -8,7 +8,7 @@ local vocabulary = {}
 ---@return integer # the elements of the table in which it looks up rows, if that has more rows than columns; else 0
 local function table_size(plan, node)
   if node.family ~= "gather" then return 0 end
-  local source, indices = node.operands.source, node.operands.indices
+  local source, indices = node.source, node.operands.indices
   if not (source and indices and plan.weight_of(source)) or indices.weight or indices.value then return 0 end
   local rows, columns, more = table.unpack(cuts.dims(source))
   if more or node.geometry.row ~= columns or rows <= columns then return 0 end
@@ -22,7 +22,7 @@ local function find_lookups(plan, tied)
   local lookups, largest = {}, 1
   for _, node in ipairs(plan.nodes) do
     local size = table_size(plan, node)
-    if size > 0 and tied[plan.weight_of(node.operands.source)] then size = math.maxinteger end
+    if size > 0 and tied[plan.weight_of(node.source)] then size = math.maxinteger end
     if size > largest then lookups, largest = {}, size end
     if size == largest and not plan.splits[node] then table.insert(lookups, node) end
   end
@@ -46,7 +46,7 @@ function vocabulary.divide(plan, trains)
   end
   local lookups = find_lookups(plan, tied)
   for _, node in ipairs(lookups) do
-    local source = node.operands.source
+    local source = node.source
     plan.splits[node] = { [source] = { cuts.padded(cuts.dims(source)[1], plan.devices) } }
   end
   return lookups
@@ -57,7 +57,7 @@ end
 ---@param lookups opcost.GraphNode[]
 function vocabulary.confirm(plan, lookups)
   for _, node in ipairs(lookups) do
-    if plan:split_of(node.operands.source) then plan.partial[node] = true else plan.splits[node] = nil end
+    if plan:split_of(node.source) then plan.partial[node] = true else plan.splits[node] = nil end
   end
 end
 

@@ -133,6 +133,16 @@ local function add_family_getters(getters, draft, tensors)
   function getters.macs(node) return math.ceil(description_of(node).macs or 0) end
   function getters.geometry(node) return tables.copy(description_of(node).geometry) end
 
+  function getters.kind(node)
+    local geometry = description_of(node).geometry
+    return geometry and (geometry.kind or geometry.computes)
+  end
+
+  function getters.source(node)
+    local position = description_of(node).inputs.source
+    return position and tensors.get(draft.input(node, position))
+  end
+
   function getters.operands(node)
     local description, operands = description_of(node), {}
     for role, position in next, description.inputs do
