@@ -33,6 +33,7 @@ local function add_link_time(work, device)
     return
   end
   work.link_ns = time.latency_ns + time.transfer_ns
+  if time.leaves_machine then work.uncalibrated = "the network between machines is assumed, and was not measured" end
   if not work.geometry.devices then work.inaccurate = "the group's size is unknown, and counts as one machine" end
 end
 

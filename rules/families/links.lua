@@ -56,6 +56,7 @@ end
 ---@class families.LinkTime
 ---@field latency_ns number for the steps
 ---@field transfer_ns number for the bytes, on the slower of the links
+---@field leaves_machine boolean
 
 ---@param device opcost.Device
 ---@param geometry table of a collective
@@ -69,7 +70,7 @@ function links.time(device, geometry)
   local leaving = share_leaving(exchange, devices, neighbours_of(device_links, devices, geometry.stride))
   if geometry.remote then leaving = 1 end
 
-  local time = { latency_ns = 0, transfer_ns = 0 }
+  local time = { latency_ns = 0, transfer_ns = 0, leaves_machine = leaving > 0 }
   for name, share in pairs { within = 1 - leaving, between = leaving } do
     local link = device_links[name]
     if share > 0 and not link then return nil, "links." .. name end

@@ -41,6 +41,7 @@ describe("a node's scope and device", function()
 
   it("are timed on one device, with a note that says how to place them", function()
     assert.matches("The nodes name 2 devices.*'%-%-rewrite%s+placement'", folder:output("estimate " .. MODEL))
+    assert.no.matches("The nodes name", folder:output("estimate " .. MODEL .. "--rules grappler"))
   end)
 
   it("give a placed model's trace a row for each device and link", function()

@@ -18,6 +18,7 @@ end
 ---@return string?
 function devices.unplaced(figures, model)
   if figures.summary.unitless or figures.totals.devices > 1 or model:info().records then return nil end
+  if figures.summary.rules[1] == "grappler" then return nil end -- it keeps to TensorFlow's own schedule
   local seen, count = {}, 0
   for _, name in next, figures.column.device do
     if not seen[name] then count = count + 1 end

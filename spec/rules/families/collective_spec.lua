@@ -56,6 +56,17 @@ describe("a collective between machines", function()
     assert.equal(1000 + BYTES, time_of("Transfer", { remote = 1 }))
   end)
 
+  it("is uncalibrated", function()
+    local report = spec.rules("gpu", { device = "h100" }):graph {
+      inputs = { "x: " .. X },
+      nodes = {
+        { op = "AllReduce", domain = "opcost", inputs = { "x" }, outputs = { "y" }, attrs = { devices = 16 } },
+      },
+      outputs = { "y" },
+    }
+    assert.equal(report.totals.time_ns, report.totals.uncalibrated_ns)
+  end)
+
   it("is marked if the device has no such link", function()
     local one_machine = on_links { devices_per_machine = 4, within = LINKS.within }
     local node = one_machine:op("opcost:AllReduce", { X }, { devices = 8 })
