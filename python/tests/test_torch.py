@@ -130,6 +130,15 @@ def test_the_module_and_the_example_are_left_as_they_were(fails):
     assert module.norm.num_batches_tracked == 0 and x.sum() == 0
 
 
+@pytest.mark.filterwarnings("error:.*training mode")
+def test_a_training_step_leaves_out_frozen_parameters_and_gets_no_warning():
+    module = torch.nn.Sequential(torch.nn.Linear(3, 4), torch.nn.Dropout(0.5), torch.nn.Linear(4, 5, bias=False))
+    module[0].requires_grad_(False)
+    totals = opcost.estimate(module, torch.ones(2, 3), train="adamw").totals
+    assert totals.macs == 2 * 3 * 4 + 2 * (2 * 4 * 5)
+    assert (totals.saved_bytes, totals.gradient_bytes, totals.optimizer_bytes) == (2 * 4 * 4, 20 * 4, 2 * 20 * 4)
+
+
 def test_training_mode_gets_a_warning_at_the_callers_line():
     with pytest.warns(UserWarning, match=r"Dropout is costed in training mode; .* call \.eval\(\)") as caught:
         opcost.estimate(nn.Sequential(nn.Dropout(0.5)), torch.ones(4))

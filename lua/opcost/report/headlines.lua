@@ -10,13 +10,6 @@ local BOUNDS_BESIDE_A_RANGE = 2 -- more would not fit on a line
 ---@field figure string
 ---@field detail string
 
-local TRAINING_MEMORY = {
-  { field = "param_bytes", words = "weights" },
-  { field = "gradient_bytes", words = "gradients" },
-  { field = "optimizer_bytes", words = "optimiser" },
-  { field = "saved_bytes", words = "saved activations" },
-}
-
 ---@param spent integer the sum of the nodes' times
 ---@param groups opcost.Group[] of every node, with their bounds
 ---@param most integer bounds to name
@@ -93,15 +86,11 @@ local function phase_words(totals)
 end
 
 ---@param totals opcost.Totals
----@return string figure
----@return string detail
-local function training_memory_words(totals)
-  local sum, parts = 0.0, {}
-  for i, part in ipairs(TRAINING_MEMORY) do
-    sum = sum + totals[part.field]
-    parts[i] = ("%s %s"):format(part.words, units.bytes(totals[part.field]))
-  end
-  return units.bytes(math.tointeger(sum) or sum), table.concat(parts, ", ")
+---@return string
+local function saved_words(totals)
+  local weights, gradients = units.bytes(totals.param_bytes), units.bytes(totals.gradient_bytes)
+  local state = units.bytes(totals.optimizer_bytes)
+  return ("of activations; weights %s, gradients %s, optimiser %s"):format(weights, gradients, state)
 end
 
 ---@param figures opcost.Figures
@@ -124,7 +113,7 @@ return function(figures, groups, view)
   if view.model:info().records then return lines end
   add("Peak memory", units.bytes(totals.peak_bytes), memory_words(totals, view.engine:device()))
   if totals.backward_ns > 0 then
-    add("Step memory", training_memory_words(totals))
+    add("Saved", units.bytes(totals.saved_bytes), saved_words(totals))
     add("MFU", units.share(totals.mfu, 1), phase_words(totals))
   end
   if totals.params == 0 then return lines end

@@ -19,14 +19,18 @@ local reduction = require("families.reduction")
 local rules = api.new { dialect = "onnx" }
 local input, output = operands.input, operands.output
 
----The op computes in the dtype of its result, as the forward op did under autocast.
+local QUANTIZED_BITS = 8
+
+---The op computes in the dtype of its result, as the forward op did under autocast; or in that of quantised operands.
 ---@param op opcost.Op
 ---@return table
 local function geometry_of(op)
   local geometry = {}
   for name, value in next, op.attrs do geometry[name] = value end
-  geometry.dtype = output(op).dtype
-  geometry.element_bits = output(op).bits
+  local decides = output(op)
+  if input(op, 1).bits == QUANTIZED_BITS then decides = input(op, 1) end
+  geometry.dtype = decides.dtype
+  geometry.element_bits = decides.bits
   return geometry
 end
 

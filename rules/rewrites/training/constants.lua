@@ -2,6 +2,7 @@
 local stored = require("rewrites.common.stored")
 local types = require("rewrites.training.types")
 
+local IMAGE_RANK = 4
 local MOST_COLOUR_CHANNELS = 4
 local MOST_VISITS = 24 -- of the nodes between a table of frequencies and its sine
 local LONGEST_CHAIN = 10 -- of the views and copies between a table of sines and its use
@@ -47,12 +48,14 @@ end
 ---@param image opcost.GraphTensor
 ---@param fixed table<opcost.GraphTensor, boolean>
 local function mark_image_statistics(image, fixed)
-  while #image.consumers == 1 and image.consumers[1].family == "elementwise" do
-    local node = image.consumers[1]
+  local node = image.sole_consumer
+  while node and node.family == "elementwise" and image.rank == IMAGE_RANK do
     for _, input in ipairs(node.inputs) do
-      if input.parameter and input.elements <= MOST_COLOUR_CHANNELS then fixed[input] = true end
+      local is_per_channel = input.elements <= MOST_COLOUR_CHANNELS and input.elements < image.elements
+      if input.parameter and not is_per_channel then return end
+      if input.parameter then fixed[input] = true end
     end
-    image = node.outputs[1]
+    node = node.outputs[1].sole_consumer
   end
 end
 

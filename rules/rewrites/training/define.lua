@@ -11,7 +11,7 @@ local PARAMS = {
   optimizer = "sgd",
   momentum = false, -- for sgd
   fused = false, -- the whole update is one kernel, as with PyTorch's fused=True
-  state = "", -- the dtype of the optimiser's state; by default that of the weights that it updates
+  state = optimizers.LIKE_WEIGHTS, -- the dtype of the optimiser's state
   master_weights = false, -- update a float32 copy of each narrower weight
   frozen = {}, -- scopes or weights that are not trained, such as "embeddings"
   only = {}, -- if given, the only ones that are
@@ -37,6 +37,6 @@ return function(own_rules)
     optimizers.update(graph, updates, params)
     weight_inputs.make_weights(graph, arguments)
   end
-  local choices = { optimizer = optimizers.NAMES }
+  local choices = { optimizer = optimizers.NAMES, state = optimizers.STATE_DTYPES }
   return { description = "one training step", stage = "training", params = PARAMS, choices = choices, run = run }
 end

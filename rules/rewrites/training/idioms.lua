@@ -17,7 +17,7 @@ local MOST_SCALAR_STEPS = 4 -- in a row, within a GELU
 ---@return training.Entry? entry, opcost.GraphTensor? source
 local function sole_step(tensor, makers)
   local entry = makers[tensor]
-  if not entry or entry.family ~= "elementwise" or tensor.is_output or #tensor.consumers ~= 1 then return nil end
+  if not entry or entry.family ~= "elementwise" or not tensor.sole_consumer then return nil end
   local source
   for position, input in ipairs(entry.inputs) do
     if entry.wanted[position] and not source then

@@ -1,7 +1,8 @@
 -- The update, as PyTorch's default optimisers make it on a GPU: each operation is one kernel for many weights.
 local types = require("rewrites.training.types")
 
-local optimizers = { NAMES = { "sgd", "adamw" } }
+local optimizers = { NAMES = { "sgd", "adamw" }, LIKE_WEIGHTS = "weights" }
+optimizers.STATE_DTYPES = { optimizers.LIKE_WEIGHTS, "float32", "float16", "bfloat16", "int8" }
 
 local MASTER_DTYPE = "float32"
 
@@ -60,14 +61,14 @@ end
 
 ---A tensor for each weight that lasts from step to step.
 ---@param word string
----@param dtype string "" for that of the gradients
+---@param dtype string one of STATE_DTYPES
 ---@return opcost.GraphTensor[]
 function Group:state(word, dtype)
   local list = {}
   for i, gradient in ipairs(self.gradients) do
     local type = types.of(gradient)
     local buffer = { name = self.names[i] .. "_" .. word, dtype = dtype, shape = type.shape or {} }
-    if dtype == "" then buffer.dtype = type.dtype end
+    if dtype == optimizers.LIKE_WEIGHTS then buffer.dtype = type.dtype end
     list[i] = self.graph:add_buffer(buffer)
   end
   return list
@@ -137,7 +138,7 @@ local function group_by_dtype(graph, updates)
   local groups, counter = {}, { nodes = 0 }
   for i = #updates, 1, -1 do
     local weight = updates[i].weight
-    local dtype = types.of(weight).dtype
+    local dtype = types.of(weight).dtype --[[@as string]]
     if not groups[dtype] then
       groups[dtype] = new_group(graph, counter)
       table.insert(groups, groups[dtype])

@@ -80,7 +80,7 @@ end
 ---@param node opcost.GraphNode
 local function refuse_lowered_loop(node)
   if node.dialect ~= "tensorflow" or node.owner or node.runs <= 1 then return end
-  local message = "node '%s' is in a loop of Switch and Merge ops, which cannot be trained; save the model with While ops"
+  local message = "node '%s' is in a loop of Switch and Merge ops, which cannot be trained; save it with While ops"
   error(message:format(node.name), 0)
 end
 

@@ -78,7 +78,7 @@ function types.gradient_bits(dtype) return WIDE_FLOATS[dtype] end
 ---@param tensor opcost.GraphTensor
 ---@return boolean
 function types.is_float(tensor)
-  local dtype = types.of(tensor).dtype
+  local dtype = types.of(tensor).dtype --[[@as string]]
   return WIDE_FLOATS[dtype] ~= nil or dtype:find("^float") ~= nil
 end
 

@@ -93,9 +93,8 @@ end
 ---@return opcost.GraphTensor
 function views.last_reordering(tensor)
   for _ = 1, LONGEST_CHAIN do
-    local readers = tensor.consumers
-    if #readers ~= 1 then break end
-    local reader = readers[1]
+    local reader = tensor.sole_consumer
+    if not reader then break end
     local reorders = reader.family == "view" or reader.family == "copy" and REORDERINGS[reader.geometry.kind]
     if not (reorders and reader.inputs[1] == tensor and reader:output(1)) then break end
     tensor = reader.outputs[1]

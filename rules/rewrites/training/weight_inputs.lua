@@ -111,7 +111,8 @@ end
 function weight_inputs.make_weights(graph, inputs)
   for _, input in ipairs(inputs) do
     if input.dtype ~= "resource" then
-      graph:redirect(input, graph:add_weight { name = input.name .. "_stored", dtype = input.dtype, shape = input.shape })
+      local weight = graph:add_weight { name = input.name .. "_stored", dtype = input.dtype, shape = input.shape }
+      graph:redirect(input, weight)
     end
   end
 end

@@ -68,13 +68,13 @@ local function node(spec)
   return { target = target, inputs = inputs, outputs = map(spec.outputs, argument), metadata = metadata }
 end
 
--- { inputs =, nodes =, outputs =, tensors =, ints =, bools = }. A tensor is its sizes, with `strides` and `dtype`.
+-- { inputs =, nodes =, outputs =, tensors =, ints =, bools = }. A tensor is its sizes, with its other fields.
 function exports.graph(spec)
   local graph = { inputs = map(spec.inputs, argument), nodes = map(spec.nodes, node), tensor_values = json.object {},
     outputs = map(spec.outputs, argument), sym_int_values = json.object {}, sym_bool_values = json.object {} }
   for name, tensor in pairs(spec.tensors) do
     graph.tensor_values[name] = { dtype = tensor.dtype or FLOAT32, sizes = map(tensor, exports.size),
-      strides = map(tensor.strides, exports.size) }
+      strides = map(tensor.strides, exports.size), requires_grad = tensor.requires_grad }
   end
   for name, size in pairs(spec.ints or {}) do graph.sym_int_values[name] = exports.size(size) end
   for name, size in pairs(spec.bools or {}) do graph.sym_bool_values[name] = exports.size(size) end

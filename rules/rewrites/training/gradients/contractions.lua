@@ -4,6 +4,18 @@ local views = require("rewrites.training.views")
 
 local contractions = {}
 
+local QUANTIZED_BITS = 8
+
+---The gradient as a layer's backward products take it. A layer of 8-bit operands quantises it, once for both.
+---@param step training.Step
+---@param source opcost.GraphTensor
+---@param weights opcost.GraphTensor
+---@return opcost.GraphTensor
+local function gradient_operand(step, source, weights)
+  if source.bits ~= QUANTIZED_BITS or weights.bits ~= QUANTIZED_BITS then return step.gradient end
+  return step:own("Quantize", { step.gradient }, nil, { dtype = source.dtype })
+end
+
 ---An operand that was broadcast along the batch gets a gradient for each matrix, and those are summed.
 ---@param step training.Step
 ---@param role "source"|"weights"
@@ -42,10 +54,11 @@ end
 ---stored in.
 ---@param step training.Step
 function contractions.product(step)
-  local geometry, gradient = step.geometry, step.gradient
+  local geometry = step.geometry
   local m, n, k = geometry.m, geometry.n, geometry.k
   local a, b = step:input("source"), step:input("weights")
   if not (a and b) then return end
+  local gradient = gradient_operand(step, a, b)
   local a_transposed = geometry.transpose_a
   local b_transposed = geometry.transpose_b or b.weight and not geometry.fixed_layout -- as a linear layer stores it
   if step:wants("weights") then a = saved_operand(step, "source", { m, k }) end
@@ -63,7 +76,7 @@ function contractions.product(step)
   elseif step:wants("weights") then
     give_product(step, "weights", { a, gradient }, { m = k, n = n, k = m, transpose_a = not a_transposed })
   end
-  step:give("bias", gradient)
+  step:give("bias", step.gradient)
 end
 
 ---@param step training.Step
@@ -79,11 +92,12 @@ end
 ---A transposed convolution is an input gradient, so its own input gradient is a forward convolution.
 ---@param step training.Step
 function contractions.convolution(step)
-  local geometry, gradient = step.geometry, step.gradient
+  local geometry = step.geometry
   local image, filter = step:input("source"), step:input("weights")
   local transposed = geometry.pass == "input_gradient"
   if not (image and filter) or geometry.pass == "filter_gradient" then return end
   geometry.bias, geometry.epilogue = false, 0
+  local gradient = gradient_operand(step, image, filter)
 
   if step:wants("source") then -- PyTorch saves the image even if the filter is frozen
     local pass = transposed and "forward" or "input_gradient"
@@ -99,7 +113,7 @@ function contractions.convolution(step)
     for axis = 0, rank - 1 do
       if axis ~= channels then table.insert(axes, axis) end
     end
-    step:give("bias", step:aten("sum", { gradient }, step:gradient_type("bias"), { dim = axes }))
+    step:give("bias", step:aten("sum", { step.gradient }, step:gradient_type("bias"), { dim = axes }))
   end
 end
 

@@ -29,7 +29,8 @@ end
 local function rows_of(kind) return { kind = kind, outer = 8, reduced = 4, inner = 1 } end
 
 return {
-  declared("MatMulGradInput", { "f32[2,5]", "f32[3,5]" }, { m = 2, n = 3, k = 5 }, { gives = { "f32[2,3]" }, macs = 30 }),
+  declared("MatMulGradInput", { "f32[2,5]", "f32[3,5]" }, { m = 2, n = 3, k = 5 },
+    { gives = { "f32[2,3]" }, macs = 30 }),
   declared("MatMulGradWeights", { "f32[2,3]", "f32[2,5]" }, { m = 3, n = 5, k = 2 },
     { gives = { "f32[3,5]" }, macs = 30 }),
   declared("ConvGradInput", { FEATURES, FILTER, IMAGE }, convolution("input_gradient"),
