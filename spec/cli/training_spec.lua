@@ -10,10 +10,12 @@ describe("--train", function()
   it("splits the memory and the time in the table and on the page", function()
     for _, format in ipairs { "table", "html" } do
       local text = folder:output(COMMAND .. " --format " .. format)
-      assert.matches("Saved.-4.00 kB.-of activations; weights 4.00 kB, gradients 4.00 kB, optimiser 8.00 kB", text)
+      assert.matches("of activations; weights 4.00 kB, gradients 4.00 kB, optimiser 8.00 kB", text, 1, true)
       assert.matches("forward [^,]+, backward [^,]+, update ", text)
     end
   end)
+
+  it("gives the saved activations", function() assert.matches("\nSaved +4.00 kB ", folder:output(COMMAND)) end)
 
   it("adds neither line to an inference's table", function()
     assert.not_matches("MFU", folder:output("estimate " .. Folder.NET))

@@ -1,6 +1,7 @@
 -- The same step from each format, and what only one format can say.
 local exports = require("spec.read.support.exports")
 local kit = require("spec.rules.rewrites.training.kit")
+local tensor = require("opcost.spec").tensor
 
 local FLOAT = 4
 -- x w1, a tanh, and w2, with x of [2,3], w1 of [3,4] and w2 of [4,5].
@@ -58,7 +59,7 @@ end)
 
 describe("A TensorFlow graph", function()
   it("trains a variable that rows are gathered from", function()
-    local variable = kit.node("table = VarHandleOp()", { dtype = "float32", shape = { 100, 8 } })
+    local variable = kit.node("table = VarHandleOp()", { dtype = "float32", shape = tensor("f32[100,8]") })
     local graph = kit.graph({ "ids: i32[5]" }, {}, { variable, "y = ResourceGather(table, ids)" })
     graph.dialect = "tensorflow"
     assert.costs({ gradient_bytes = 100 * 8 * FLOAT, inaccurate = false }, kit.step(graph).totals)
