@@ -52,6 +52,10 @@ describe("Inductor's loops", function()
     assert.same({ { HALF // 2, HALF // 2 } }, traffic(ROWS, {}, nodes))
   end)
 
+  it("do not read a tensor that only lends its shape", function()
+    assert.same({ { 0, HALF } }, traffic(ROWS, {}, { "z = ZerosLike(x)", "y = Exp(z)" }, kit.rules(nil, "tensorflow")))
+  end)
+
   it("write the parts of a concatenation in place", function()
     local nodes = { "a = Relu(x)", "b = Exp(z)", node("y = Concat(a, b)", { axis = 1 }) }
     assert.same({ { 2 * HALF, 2 * HALF } }, traffic({ "x: f16[4,64]", "z: f16[4,64]" }, {}, nodes))

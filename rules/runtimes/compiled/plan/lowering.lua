@@ -6,7 +6,6 @@ local generated = require("runtimes.compiled.generated")
 local group_kernels = require("runtimes.compiled.plan.groups")
 local normalization_weights = require("families.normalization").weights
 local product = require("opcost.rules").product
-local roles = require("families.roles")
 local share_memory = require("runtimes.compiled.plan.memory")
 local survey = require("runtimes.compiled.plan.survey")
 local FLOAT32 = require("cuda.hardware").FLOAT32
@@ -39,24 +38,12 @@ function Lowering:value_of(tensor)
   return self.values[tensor]
 end
 
----The inputs that are data. Plain numbers and lists of sizes are compiled in.
----@param op compiled.Op
----@return opcost.GraphTensor[]
-local function data_inputs(op)
-  local inputs = {}
-  for _, input in ipairs(roles.all_inputs(op.node)) do
-    local compiled_in = input.value ~= nil and not input.parameter
-    if not compiled_in then table.insert(inputs, input) end
-  end
-  return inputs
-end
-
 ---@param op compiled.Op
 ---@param step compiled.Step?
 ---@return compiled.Expression
 function Lowering:combine_inputs(op, step)
   local parts = {}
-  for i, input in ipairs(data_inputs(op)) do parts[i] = self:value_of(input) end
+  for i, input in ipairs(op.sources) do parts[i] = self:value_of(input) end
   return expression.combine(parts, step)
 end
 
@@ -79,7 +66,8 @@ end
 function Lowering:store(op, tensor, value, shape)
   local uses = self.uses[tensor]
   local bytes = tensor.bytes
-  if uses.widened and uses.count > 1 and not uses.in_memory then bytes = math.max(bytes, tensor.elements * FLOAT32) end
+  local only_activated = uses.activated and uses.count == 2 and not uses.in_memory
+  if only_activated then bytes = math.max(bytes, tensor.elements * FLOAT32) end
   local buffer = self.schedule:add_loop(op, value, shape, bytes)
   buffer.written = uses.in_memory or uses.count == 0
   buffer.kept = uses.returned
@@ -136,7 +124,7 @@ function Lowering:indexed(op)
   local geometry, source, result = op.geometry, op.node.operands.source, op.node.outputs[1]
   local taps = geometry.taps or product(geometry.kernel or 1)
   local parts = {}
-  for i, input in ipairs(data_inputs(op)) do
+  for i, input in ipairs(op.sources) do
     parts[i] = self:value_of(input)
     if input == source or geometry.kind == "concat" then
       parts[i] = expression.moved(parts[i], taps * result.elements / math.max(input.elements, 1), taps)
@@ -165,8 +153,7 @@ end
 ---A view that a library reads is part of no kernel. It is free if a generated kernel can write the data in that order.
 ---@param op compiled.Op
 function Lowering:view(op)
-  local source = op.node.viewed or op.node.operands.source
-  local keeps_all = true
+  local source, keeps_all = op.sources[1], true
   for _, view in ipairs(op.node.outputs) do
     local value = self:value_of(source)
     if view.elements < source.elements then value = expression.moved(value, view.elements / source.elements, 1) end
@@ -199,7 +186,7 @@ end
 ---@return boolean
 function Lowering:stays_in_product(op)
   if op.geometry.computes ~= "add" or not self.uses[op.node.outputs[1]].in_memory then return false end
-  local sum, bias = table.unpack(roles.all_inputs(op.node))
+  local sum, bias = table.unpack(op.sources)
   if not bias then return false end
   if sum.rank == 1 then sum, bias = bias, sum end
   return bias.rank == 1 and sum.sole_consumer ~= nil and sum.producer ~= nil and sum.producer.family == "product"

@@ -1,5 +1,6 @@
 -- What Inductor makes of each op, and what becomes of each result. Later steps decide from this alone.
 local product = require("opcost.rules").product
+local roles = require("families.roles")
 
 local survey = {}
 
@@ -21,6 +22,8 @@ local MOST_UNROLLED_TAPS = 25
 ---@field family string?
 ---@field geometry table
 ---@field form compiled.Form
+---@field sources opcost.GraphTensor[] the inputs whose data it reads
+---@field reads table<opcost.GraphTensor, boolean> the same, as a set
 
 local FORMS = {
   view = "view", elementwise = "pointwise", gather = "indexed", copy = "indexed", pool = "indexed", resize = "indexed",
@@ -54,6 +57,21 @@ local function form_of(node, geometry)
   return form
 end
 
+---Plain numbers and lists of sizes are compiled in. A fill and a copy's target only lend their shapes.
+---@param op compiled.Op
+---@return opcost.GraphTensor[]
+local function sources_of(op)
+  local node, sources = op.node, {}
+  if op.form == "view" then return { node.viewed or node.operands.source } end
+  if op.form == "free" or op.geometry.kind == "fill" then return sources end
+  local target = op.family == "copy" and node.overwritten
+  for _, input in ipairs(roles.all_inputs(node)) do
+    local compiled_in = input.value ~= nil and not input.parameter
+    if not compiled_in and input ~= target then table.insert(sources, input) end
+  end
+  return sources
+end
+
 ---@param graph opcost.EditableGraph
 ---@return compiled.Op[] ops in running order; each is also found by its node
 function survey.ops(graph)
@@ -61,6 +79,8 @@ function survey.ops(graph)
   for index, node in ipairs(graph:nodes()) do
     local geometry = node.geometry or {}
     local op = { node = node, index = index, family = node.family, geometry = geometry, form = form_of(node, geometry) }
+    op.sources, op.reads = sources_of(op), {}
+    for _, source in ipairs(op.sources) do op.reads[source] = true end
     ops[index] = op
     ops[node] = op
   end
@@ -73,12 +93,11 @@ end
 ---@field returned boolean the caller or another body reads it
 ---@field in_memory boolean one of those or a library does
 ---@field windowed boolean a pool reads it
----@field widened boolean only activations read it, which are decomposed in float32
+---@field activated boolean an activation reads it, which is decomposed in float32
 
 -- Activations whose formula has their input twice.
 local READS_TWICE = { silu = true, gelu = true, gelu_tanh = true, hard_swish = true, mish = true }
--- The parts of those, where a file spells them out.
-local GATES = { sigmoid = true, hard_sigmoid = true, multiply = true }
+local GATES = { sigmoid = true, hard_sigmoid = true } -- the first halves of those, where a file spells them out
 
 ---@param uses compiled.Uses changed in place
 ---@param consumer compiled.Op
@@ -87,7 +106,7 @@ local function add_use(uses, consumer)
   uses.count = uses.count + ((READS_TWICE[computes] or consumer.form == "rescaling") and 2 or 1)
   if consumer.form == "extern" then uses.in_memory = true end
   if consumer.family == "pool" then uses.windowed = true end
-  if not (READS_TWICE[computes] or GATES[computes]) then uses.widened = false end
+  if READS_TWICE[computes] or GATES[computes] then uses.activated = true end
 end
 
 ---@param uses compiled.Uses changed in place
@@ -97,7 +116,7 @@ local function add_uses_of_view(uses, viewed)
   uses.returned = uses.returned or viewed.returned
   uses.in_memory = uses.in_memory or viewed.in_memory
   uses.windowed = uses.windowed or viewed.windowed
-  uses.widened = uses.widened and viewed.widened
+  uses.activated = uses.activated or viewed.activated
 end
 
 ---Whether an op writes over an input or a weight, such as a cache. Other work in place is compiled as if it were not.
@@ -116,14 +135,14 @@ end
 local function uses_of(ops, known, tensor)
   local maker = ops[tensor.producer]
   local returned = tensor.is_output or updates_state(maker.node)
-  local uses = { count = 0, returned = returned, in_memory = returned, windowed = false, widened = true }
+  local uses = { count = 0, returned = returned, in_memory = returned, windowed = false, activated = false }
   for _, node in ipairs(tensor.consumers) do
     local consumer = ops[node]
     if not consumer or consumer.index <= maker.index or node.owner ~= maker.node.owner then
       uses.returned, uses.in_memory = true, true
-    elseif consumer.form == "view" then
+    elseif consumer.form == "view" and consumer.reads[tensor] then
       for _, view in ipairs(node.outputs) do add_uses_of_view(uses, known[view]) end
-    elseif consumer.form ~= "free" then
+    elseif consumer.reads[tensor] then
       add_use(uses, consumer)
     end
   end
