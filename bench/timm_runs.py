@@ -56,7 +56,18 @@ def ran_as_drawn(graph: Path, torch: str) -> bool:
     return all(version(torch) >= first or op not in content for op, first in FIRST_VERSION_OF_OP.items())
 
 
-def runs(folder: Path, rows: list[Row], torch: str) -> Iterator[Row]:
+def settings(mode: Mode) -> Row:
+    """timm's benchmark always lets cuDNN autotune, and trains with plain SGD."""
+    switches = {"autotune": 1, "channels_last": int(mode.layout == "nhwc")}
+    if mode.mode == "train":
+        return {"set": switches, "train": "sgd"}
+    return {"set": switches}
+
+
+def runs(folder: Path, card: str, mode: Mode, torch: str | None = None) -> Iterator[Row]:
+    """The runs under one version of PyTorch, by default the latest that was timed."""
+    rows = benchmark_rows(folder, card, mode)
+    torch = torch or max((row["torch"] for row in rows), key=version, default="0")
     by_model = {(row["model"], int(row["img_size"])): row for row in rows if row["torch"] == torch}
     for line in (folder / "models.jsonl").read_text().splitlines():
         model = json.loads(line)
@@ -67,7 +78,7 @@ def runs(folder: Path, rows: list[Row], torch: str) -> Iterator[Row]:
                 "architecture": model["family"],
                 "dims": {"batch": int(row["batch"])},
                 "time_ms": float(row["step_ms"]),
-            }
+            } | settings(mode)
 
 
 def main() -> None:
@@ -79,14 +90,10 @@ def main() -> None:
     parser.add_argument("--torch", metavar="VERSION", help="by default, the latest that was timed")
     arguments = parser.parse_args()
 
-    rows = benchmark_rows(arguments.folder, arguments.card, MODES[arguments.mode])
-    versions = sorted({row["torch"] for row in rows}, key=version)
-    if not versions:
-        parser.error(f"there are no {arguments.mode} times of the {arguments.card}")
-    torch = arguments.torch or versions[-1]
-    if torch not in versions:
-        parser.error(f"--torch: expected one of {', '.join(versions)}, got {torch}")
-    for run in runs(arguments.folder, rows, torch):
+    found = list(runs(arguments.folder, arguments.card, MODES[arguments.mode], arguments.torch))
+    if not found:
+        parser.error(f"there are no such times of the {arguments.card}")
+    for run in found:
         print(json.dumps(run))
 
 

@@ -16,6 +16,7 @@ local SHARED_PEAKS = { uint8 = "int8", uint4 = "int4" }
 ---@field params table<string, number>
 ---@field multiprocessors number
 ---@field ghz number cycles a nanosecond
+---@field clock_share number of the datasheet's clock, which `ghz` and the peaks include
 ---@field capability number its compute capability; by default that of the card that the defaults were fitted to
 ---@field resident_threads number the most that one multiprocessor holds
 ---@field in_model boolean? other kernels run before and after
@@ -33,6 +34,7 @@ local function from_device(device, params)
     device = device,
     params = params,
     ghz = ghz,
+    clock_share = 1,
     capability = device.compute_capability or hardware.HOPPER,
     multiprocessors = device.multiprocessors or math.ceil(device.gigaops / ghz / FLOPS_PER_CYCLE),
     resident_threads = extra.resident_threads or DEFAULT_RESIDENT_THREADS,
@@ -46,6 +48,10 @@ function Card.new(ctx, in_model)
   local card = from_device(ctx.device, ctx.params)
   card.ctx = ctx
   card.in_model = in_model
+  if in_model then
+    card.clock_share = ctx.params.clock_share
+    card.ghz = card.ghz * card.clock_share
+  end
   return card
 end
 
@@ -113,8 +119,8 @@ local NO_PEAKS = {}
 
 ---Where products of a dtype run. Without TF32 units that is plain float32, and a dtype with no peak borrows one.
 ---@param dtype string
----@return "matrix"|"vector" unit, string dtype, number peak FLOPs a nanosecond
-function Card:units(dtype)
+---@return "matrix"|"vector" unit, string dtype, number peak FLOPs a nanosecond, by the datasheet
+function Card:rated_units(dtype)
   local peaks = self.device.peaks or NO_PEAKS
   local matrix = peaks.matrix or NO_PEAKS
   local vector = peaks.vector or NO_PEAKS
@@ -122,6 +128,14 @@ function Card:units(dtype)
   if matrix[rated_as] and rated_as ~= "float32" then return "matrix", dtype, matrix[rated_as] end
   if vector[rated_as] then return "vector", dtype, vector[rated_as] end
   return "vector", "float32", vector.float32 or self.device.gigaops --[[@as number]]
+end
+
+---The same, with the peak at the clock that the card holds.
+---@param dtype string
+---@return "matrix"|"vector" unit, string dtype, number peak
+function Card:units(dtype)
+  local unit, rated_dtype, peak = self:rated_units(dtype)
+  return unit, rated_dtype, peak * self.clock_share
 end
 
 return Card

@@ -9,7 +9,10 @@ local BIAS_WORKSPACE = 1 << 20 -- bytes that PyTorch lends cuBLASLt, which takes
 
 -- Read from the names of the measured kernels, as are the tile sizes and the bytes of a step.
 local SKINNY_ROWS = 16 -- the most that cuBLAS gives to its gemmSN kernels
-local LEAST_TRANSPOSED_PARTS = 8 -- with room for fewer parts, the measured linear layers were not split
+
+-- cuBLASLt splits a float32 linear layer along k only where its workspace has room for this many parts. Its source is
+-- closed, but with fewer parts allowed, BERT, ConvNeXt and Swin all come out 7 to 10% too fast.
+local LEAST_LINEAR_PARTS = 8
 
 -- Chosen to match the measured times, as is each library's `fill`. cuBLAS nearly always picks its best tile size.
 local SHARPNESS = 30
@@ -19,7 +22,7 @@ local SQUARE_TILES = { { 32, 32 }, { 64, 32 }, { 64, 64 }, { 128, 32 }, { 128, 6
 ---@type cuda.Library
 local MATRIX = {
   name = "gemm",
-  prefix = "matrix",
+  params = tiles.parameters("matrix"),
   sharpness = SHARPNESS,
   step_bytes = 128,
   persistent = true,
@@ -33,7 +36,7 @@ local MATRIX = {
 ---@type cuda.Library
 local TF32 = {
   name = "tf32 gemm",
-  prefix = "tf32",
+  params = tiles.parameters("tf32", { feed_bytes = false, stall_ns = "matrix_stall_ns" }),
   sharpness = SHARPNESS,
   step_bytes = 128,
   persistent = true,
@@ -44,7 +47,7 @@ local TF32 = {
 ---@type cuda.Library
 local UNALIGNED = {
   name = "unaligned gemm",
-  prefix = "unaligned",
+  params = tiles.parameters("unaligned", { share = "matrix_share", tile_cycles = false, stall_ns = "matrix_stall_ns" }),
   sharpness = SHARPNESS,
   step_bytes = 64,
   fill = 1.5,
@@ -54,7 +57,7 @@ local UNALIGNED = {
 ---@type cuda.Library
 local VECTOR = {
   name = "vector-unit gemm",
-  prefix = "vector",
+  params = tiles.parameters("vector", { tile_cycles = false }),
   sharpness = SHARPNESS,
   step_bytes = 32,
   fill = 2,
@@ -100,7 +103,8 @@ local function streamed(card, gemm, prefix)
   local params = card.params
   local elements = 1.0 * gemm.batch * max(gemm.m, gemm.n) * gemm.k
   local issue_cycles = elements / card.multiprocessors / params[prefix .. "_elements"]
-  local path_cycles = min(gemm.k, params.streamed_split_length) * params[prefix .. "_depth_cycles"]
+  local path_cycles = 0
+  if prefix == "skinny" then path_cycles = min(gemm.k, params.streamed_split_length) * params.skinny_depth_cycles end
   return {
     name = prefix == "gemv" and "gemv" or "skinny gemm",
     compute_ns = (issue_cycles + path_cycles) / card.ghz,
@@ -132,7 +136,7 @@ local function most_vector_parts(gemm)
   if gemm.batch > 1 then return 1 end
   if not gemm.bias then return math.huge end
   local parts = BIAS_WORKSPACE // (1.0 * FLOAT32 * gemm.m * gemm.n)
-  if gemm.k_adjacent and parts < LEAST_TRANSPOSED_PARTS then return 1 end
+  if gemm.k_adjacent and parts < LEAST_LINEAR_PARTS then return 1 end
   return parts
 end
 
@@ -147,7 +151,7 @@ local function on_vector_units(card, gemm, peak)
   local product = to_tile(gemm, peak)
   product.most_parts = most_vector_parts(gemm)
   if gemm.k_adjacent then product.load_share = card.params.vector_transposed_feed end
-  return tiles(card, VECTOR, product)
+  return tiles.kernel(card, VECTOR, product)
 end
 
 ---@param card cuda.Card
@@ -160,7 +164,7 @@ local function unaligned(card, gemm, peak)
   product.load_share = (access_bytes(gemm) / WIDE_LOAD) ^ params.narrow_load_exponent
   if gemm.dtype == "tf32" then product.load_share = product.load_share * params.unaligned_tf32_feed end
   product.store_factor = (WIDE_LOAD / min(write_alignment, WIDE_LOAD)) ^ params.narrow_store_exponent
-  return tiles(card, UNALIGNED, product)
+  return tiles.kernel(card, UNALIGNED, product)
 end
 
 ---@param card cuda.Card
@@ -173,7 +177,7 @@ local function aligned(card, gemm, peak)
   product.load_share = (read_alignment / LINE) ^ params.read_alignment_exponent
   product.store_factor = (LINE / write_alignment) ^ params.write_alignment_exponent
   if gemm.bias then product.store_factor = product.store_factor * params.bias_store end
-  return tiles(card, gemm.dtype == "tf32" and TF32 or MATRIX, product)
+  return tiles.kernel(card, gemm.dtype == "tf32" and TF32 or MATRIX, product)
 end
 
 ---@param card cuda.Card

@@ -22,17 +22,21 @@ local SHARPNESS = 7
 ---@type cuda.Library
 local IMPLICIT = {
   name = "implicit gemm",
-  prefix = "implicit",
+  params = tiles.parameters("implicit", {
+    share = "matrix_share", step_cycles = false, tile_cycles = false, stall_ns = false,
+  }),
   sharpness = SHARPNESS,
   step_bytes = LINE,
   persistent = true,
   tiles = { { 64, 64 }, { 128, 64 }, { 128, 128 }, { 192, 64 }, { 256, 32 }, { 256, 64 }, { 256, 96 }, { 256, 128 } },
 }
 
+local FILTER_GRADIENT = setmetatable({ name = "filter gradient", fill = 1 }, { __index = IMPLICIT })
+
 ---@type cuda.Library
 local DIRECT = {
   name = "direct convolution",
-  prefix = "direct",
+  params = tiles.parameters("direct", { tile_cycles = false }),
   sharpness = SHARPNESS,
   step_bytes = 32,
   tiles = { { 32, 32 }, { 64, 32 }, { 64, 64 }, { 128, 32 }, { 128, 64 }, { 128, 128 } },
@@ -90,7 +94,9 @@ function cudnn.pointwise(card, conv)
     gemm.write_alignment = plane_alignment
     gemm.strided_k = true
   end
-  return { main = with_traffic(cublas.gemm(card, gemm), conv), before = {}, after = {} }
+  local kernel = cublas.gemm(card, gemm)
+  kernel.compute_ns = kernel.compute_ns / card.params.pointwise_share
+  return { main = with_traffic(kernel, conv), before = {}, after = {} }
 end
 
 ---On the vector units, in any layout and with no padding.
@@ -99,7 +105,7 @@ end
 ---@return cuda.Algorithm
 function cudnn.direct(card, conv)
   local _, dtype, peak = card:units(conv.element_bytes > FLOAT32 and "float64" or "float32")
-  local kernel = tiles(card, DIRECT, {
+  local kernel = tiles.kernel(card, DIRECT, {
     batch = conv.groups,
     m = conv.batch * conv.out_positions,
     n = conv.out_channels,
@@ -115,15 +121,16 @@ function cudnn.direct(card, conv)
   return { main = with_traffic(kernel, conv), before = {}, after = {} }
 end
 
----The kernel that moves a tensor's channels last, or back.
+---The kernel that moves the channels of images or filters last, or back.
 ---@param card cuda.Card
+---@param conv cuda.Convolution
 ---@param name string
----@param tensor { count: number, channels: number, positions: number, element_bytes: number } images or filters
+---@param dims number[] how many there are, their channels and their positions
 ---@return cuda.Kernel
-local function conversion(card, name, tensor)
-  local bytes = 1.0 * tensor.count * tensor.channels * tensor.positions * tensor.element_bytes
-  local slots = 1.0 * tensor.count * round_up(tensor.channels, CONVERSION_TILE)
-    * round_up(tensor.positions, CONVERSION_TILE)
+local function conversion(card, conv, name, dims)
+  local count, channels, positions = table.unpack(dims)
+  local bytes = 1.0 * count * channels * positions * conv.element_bytes
+  local slots = 1.0 * count * round_up(channels, CONVERSION_TILE) * round_up(positions, CONVERSION_TILE)
   local cycles = slots / (card.multiprocessors * card.params.conversion_elements)
   return { name = name, compute_ns = cycles / card.ghz, stall_ns = 0, overhead_ns = 0, read = bytes, written = bytes }
 end
@@ -152,10 +159,7 @@ end
 ---@param conv cuda.Convolution
 ---@return cuda.Kernel[] before, cuda.Kernel[] after
 local function conversions(card, conv)
-  local function convert(name, count, channels, positions)
-    local tensor = { count = count, channels = channels, positions = positions, element_bytes = conv.element_bytes }
-    return conversion(card, name, tensor)
-  end
+  local function convert(name, ...) return conversion(card, conv, name, { ... }) end
   local in_channels = padded(conv, conv.in_channels)
   local out_channels = padded(conv, conv.out_channels)
   local pads_input = in_channels ~= conv.in_channels
@@ -205,7 +209,7 @@ local function on_matrix_units(card, conv, step_bytes, load_share)
   load_share = load_share * (sizes.alignment(in_channels * merged, bytes) / LINE) ^ params.read_alignment_exponent
   if conv.groups > 1 then load_share = load_share * params.grouped_feed end
 
-  local kernel = tiles(card, IMPLICIT, {
+  local kernel = tiles.kernel(card, IMPLICIT, {
     batch = ceil(conv.groups / merged),
     m = conv.batch * conv.out_positions,
     n = out_channels * merged,
@@ -237,6 +241,43 @@ function cudnn.packed(card, conv)
   local algorithm = on_matrix_units(card, conv, WIDE_LOAD, card.params.packed_feed)
   algorithm.main.name = "implicit gemm, packed taps"
   return algorithm
+end
+
+---A filter's gradient is a product of filters by taps and channels, along all positions of all images. That is so long
+---that it is split. Both images are converted first.
+---@param card cuda.Card
+---@param conv cuda.Convolution
+---@return cuda.Algorithm
+function cudnn.filter_gradient(card, conv)
+  local in_channels = padded(conv, conv.in_channels)
+  local out_channels = padded(conv, conv.out_channels)
+  local merged = merged_groups(conv, max(in_channels, out_channels))
+  local filters, inputs = out_channels * merged, in_channels * merged * conv.taps
+  local unit, dtype, peak = card:units(conv.dtype)
+  local kernel = tiles.kernel(card, FILTER_GRADIENT, {
+    batch = ceil(conv.groups / merged),
+    m = max(filters, inputs),
+    n = min(filters, inputs),
+    k = conv.batch * conv.out_positions,
+    element_bytes = conv.element_bytes,
+    peak = peak * card.params.filter_gradient_share,
+    most_parts = math.huge,
+  })
+  kernel.dtype = dtype
+  if unit ~= "matrix" then return { main = kernel, before = {}, after = {} } end
+
+  local before = {}
+  local planar = not conv.channels_last
+  if planar or in_channels ~= conv.in_channels then
+    local dims = { conv.batch, conv.groups * in_channels, conv.in_positions }
+    table.insert(before, conversion(card, conv, "convert input", dims))
+  end
+  if planar or out_channels ~= conv.out_channels then
+    local dims = { conv.batch, conv.groups * out_channels, conv.out_positions }
+    table.insert(before, conversion(card, conv, "convert gradient", dims))
+  end
+  local after = conversion(card, conv, "convert filters", { conv.groups * out_channels, in_channels, conv.taps })
+  return { main = kernel, before = before, after = { after } }
 end
 
 ---In TF32 an older, slower kernel writes planar results itself, and so saves the last conversion.

@@ -5,12 +5,14 @@ local hardware = require("cuda.hardware")
 local depthwise = { MOST_UNROLLED_TAPS = 5 * 5 } -- loops over larger filters are not unrolled
 
 local NATIVE_THREADS = 512 -- in a block, each with one result; PyTorch's DepthwiseConv2d.cu
+local GRADIENT_THREADS = 1024 -- in a block, at most; a warp takes an image
 
 -- cuDNN's source is closed, so these are chosen to match the measured times.
 local CHANNELS_LAST_THREADS = 128 -- in a block
 local CHANNELS_LAST_BYTES = 2 * hardware.WIDE_LOAD -- of results, for one thread
 local TILED_THREADS = 256 -- in a block
 local TILED_RESULTS = 4 -- for one thread
+local TILED_LOADS = 2 -- waited for: the filter, and the tile of the input
 local CHAINS = 2 -- independent chains of instructions in a thread of either kernel
 
 ---@param conv cuda.Convolution
@@ -38,13 +40,12 @@ function depthwise.channels_last(card, conv)
   local half = conv.element_bytes < hardware.FLOAT32
   local tap_instructions = half and params.depthwise_half_instructions or params.depthwise_last_instructions
   local stride_factor = conv.stride ^ params.depthwise_stride_exponent -- neighbouring results share fewer inputs
-  local window_rows = math.sqrt(conv.taps)
   return grid(card, {
     name = "channels-last depthwise",
     blocks = results_of(conv) / per_thread / CHANNELS_LAST_THREADS,
     threads = CHANNELS_LAST_THREADS,
     instructions = per_thread * effective_taps(card, conv) * tap_instructions * stride_factor,
-    loads = window_rows * params.depthwise_last_loads,
+    loads = 1,
     chains = CHAINS,
   })
 end
@@ -59,7 +60,7 @@ function depthwise.tiled(card, conv)
     blocks = results_of(conv) / (TILED_THREADS * TILED_RESULTS),
     threads = TILED_THREADS,
     instructions = TILED_RESULTS * conv.taps * card.params.depthwise_tiled_instructions,
-    loads = card.params.depthwise_tiled_loads,
+    loads = TILED_LOADS,
     misses = 1,
     chains = CHAINS,
   })
@@ -78,6 +79,24 @@ function depthwise.native(card, conv)
     instructions = params.depthwise_thread_instructions + effective_taps(card, conv) * params.depthwise_instructions,
     loads = params.depthwise_loads,
     misses = 1,
+  })
+end
+
+---PyTorch's own kernel for a filter's gradient: a block to each weight, which walks through all images.
+---@param card cuda.Card
+---@param conv cuda.Convolution
+---@return cuda.Kernel
+function depthwise.native_filter_gradient(card, conv)
+  local params = card.params
+  local threads = math.min(conv.batch * hardware.WARP, GRADIENT_THREADS)
+  local per_thread = math.ceil(conv.batch * conv.out_positions / math.max(threads, 1))
+  return grid(card, {
+    name = "depthwise filter gradient",
+    blocks = conv.groups * conv.out_channels * conv.taps,
+    threads = threads,
+    instructions = params.block_sum_instructions + per_thread * params.depthwise_gradient_instructions,
+    loads = per_thread,
+    misses = per_thread / conv.taps, -- a channel's blocks run together, and read the same data
   })
 end
 

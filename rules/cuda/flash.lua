@@ -210,7 +210,7 @@ function flash.efficient(card, attention, operand_dtype)
   return {
     name = "memory-efficient attention",
     compute_ns = max(busiest_ns, longest_tile_ns),
-    stall_ns = steps * params.efficient_stall_ns,
+    stall_ns = steps * params.flash_stall_ns,
     overhead_ns = 0,
     dtype = dtype,
   }

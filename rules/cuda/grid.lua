@@ -23,9 +23,7 @@ local RESIDENT_BLOCKS = 32
 ---@return number cycles of one thread, when every load hits L2
 local function thread_cycles(card, grid)
   local params = card.params
-  local load_cycles = params.load_cycles
-  if card.in_model then load_cycles = load_cycles + params.far_load_cycles end
-  return grid.loads * load_cycles + grid.instructions * params.dependent_cycles / (grid.chains or 1)
+  return grid.loads * params.load_cycles + grid.instructions * params.dependent_cycles / (grid.chains or 1)
 end
 
 ---@param card cuda.Card

@@ -73,15 +73,28 @@ local function is_plain_product(conv)
   return conv.groups == 1 and conv.taps == 1 and conv.in_positions == conv.out_positions
 end
 
+---The heuristics hardly ever offer cuDNN's best 16-bit kernels for few channels, but timing them finds those.
+---@param card cuda.Card
+---@param conv cuda.Convolution
+---@param algorithm cuda.Algorithm changed in place
+---@return cuda.Algorithm
+local function tuned(card, conv, algorithm)
+  local few_channels = conv.groups == 1 and conv.in_channels * conv.element_bytes <= WIDE_LOAD
+  if few_channels and conv.element_bytes < FLOAT32 then
+    algorithm.main.compute_ns = algorithm.main.compute_ns / card.params.tuned_speed
+  end
+  return algorithm
+end
+
 ---@param card cuda.Card
 ---@param conv cuda.Convolution
 ---@param has_matrix_units boolean
 ---@return cuda.Algorithm
 local function fastest(card, conv, has_matrix_units)
-  local best = cudnn.direct(card, conv)
+  local best = tuned(card, conv, cudnn.direct(card, conv))
   if is_plain_product(conv) then best = faster(card, best, cudnn.pointwise(card, conv)) end
   if not has_matrix_units then return best end
-  local implicit = faster(card, cudnn.implicit(card, conv), cudnn.packed(card, conv))
+  local implicit = faster(card, cudnn.implicit(card, conv), tuned(card, conv, cudnn.packed(card, conv)))
   if conv.dtype == "tf32" and not conv.channels_last then
     implicit = faster(card, implicit, cudnn.writing_planar(card, implicit))
   end

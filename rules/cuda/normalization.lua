@@ -17,6 +17,7 @@ local normalization = { FUSED_VECTOR = 4 } -- elements that a thread of the fuse
 
 -- Chosen to match the measured times.
 local CHANNELS_LAST_LOADS = 0.75 -- waited for, for each element
+local WIDE_LOADS_IN_FLIGHT = 4 -- of one thread, in training
 local FUSED_FLOAT32_OCCUPANCY = 0.75
 
 ---Stored statistics, applied where the channels come last.
@@ -56,6 +57,30 @@ function normalization.batch_planar(card, planes)
     instructions = load_instructions * loads,
     loads = loads,
   })
+end
+
+---cuDNN's kernel for a batch normalisation in training, forward or backward. It reads its operands to sum them, and
+---again to write the result. A block takes each planar channel, so few channels leave most of the device idle.
+---@param card cuda.Card
+---@param batch { channels: number, elements: number, element_bytes: number, operands: integer, channels_last: boolean }
+---@return cuda.Kernel kernel, number passes how often the operands come from main memory
+function normalization.batch_training(card, batch)
+  local params = card.params
+  local resident = card:resident_blocks(MOST_THREADS)
+  local blocks = batch.channels_last and resident or batch.channels
+  local per_thread = ceil(batch.elements / max(blocks, 1) / MOST_THREADS)
+  local loads = 2 * per_thread * params.batch_training_loads
+  if batch.channels_last then loads = 2 * per_thread * batch.element_bytes / hardware.WIDE_LOAD / WIDE_LOADS_IN_FLIGHT end
+  local kernel = grid(card, {
+    name = "training batch norm",
+    blocks = blocks,
+    threads = MOST_THREADS,
+    instructions = params.block_sum_instructions + per_thread * batch.operands * params.batch_training_instructions,
+    loads = loads,
+    chains = WIDE_LOADS_IN_FLIGHT,
+  })
+  local running_bytes = min(1, resident / max(blocks, 1)) * batch.operands * batch.elements * batch.element_bytes
+  return kernel, 1 + card:evicted(running_bytes)
 end
 
 ---One block finds a row's mean and variance, and then reads the row again to write it.

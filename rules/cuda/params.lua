@@ -2,7 +2,7 @@
 -- shares of one multiprocessor wherever they can be, so that another card's datasheet scales them.
 local rules = require("opcost.rules").new {}
 
-local RANGE = 8 -- a fit may move a parameter this many times either way, unless it has bounds of its own
+local RANGE = 16 -- a fit may move a parameter this many times either way, unless it has bounds of its own
 
 ---@param name string
 ---@param default number
@@ -30,7 +30,6 @@ param("l2_sure_share", 0.36, "all data is still in L2 after this share of l2_rea
 param("block_cycles", 150, "the least time between two blocks on one multiprocessor")
 param("setup_cycles", 250, "fetching a kernel's sizes and strides")
 param("load_cycles", 170, "a load from L2")
-param("far_load_cycles", 24, "what a load adds in a model, where other multiprocessors wrote the data")
 param("load_miss_ns", 220, "what main memory adds to a load")
 param("dependent_cycles", 4.9, "from one instruction of a thread to the next")
 param("block_sum_instructions", 250, "a thread's part in a sum across its block")
@@ -67,12 +66,13 @@ param("layer_norm_sum_loads", 6.9, "layer normalisation: its barriers")
 param("moments_instructions", 43, "running mean and variance: an element")
 param("batch_norm_instructions", 34, "batch normalisation: an element")
 param("batch_norm_half_instructions", 37, "batch normalisation: a 16-bit element")
+param("batch_training_instructions", 16, "batch normalisation in training: an element of each operand")
+param("batch_training_loads", 0.25, "batch normalisation in training: loads waited for, for each planar element")
 
 -- Windows.
 param("max_pool_instructions", 160, "maximum pool: a result")
 param("max_tap_instructions", 37, "maximum pool: an element of a window")
 param("average_pool_instructions", 350, "average pool: a result")
-param("average_tap_instructions", 3.3, "average pool: an element of a window")
 param("pool_row_loads", 1.5, "pool: loads waited for, for each row of a window")
 param("nearest_instructions", 80, "resize: a result from its nearest input")
 param("interpolate_instructions", 7.1, "resize: each input that a result is interpolated from")
@@ -80,49 +80,60 @@ param("depthwise_thread_instructions", 150, "PyTorch's depthwise kernel: a resul
 param("depthwise_instructions", 14, "PyTorch's depthwise kernel: a tap")
 param("depthwise_large", 1.3, "depthwise: slow-down above 5x5, where loops are not unrolled", 1, 8)
 param("depthwise_loads", 4, "PyTorch's depthwise kernel: loads waited for")
+param("depthwise_gradient_instructions", 80, "PyTorch's depthwise kernel: a term of a filter's gradient")
 param("depthwise_tiled_instructions", 11, "cuDNN's planar depthwise kernel: a tap")
-param("depthwise_tiled_loads", 1.9, "cuDNN's planar depthwise kernel: loads waited for")
 param("depthwise_last_instructions", 7, "channels-last depthwise: a tap")
-param("depthwise_half_instructions", 5.2, "channels-last depthwise: a 16-bit tap")
-param("depthwise_last_loads", 0.21, "channels-last depthwise: loads waited for, for each row of a window")
+param("depthwise_half_instructions", 7.5, "channels-last depthwise: a 16-bit tap")
 param("depthwise_stride_exponent", 0.28, "channels-last depthwise: a tap slows by this power of the strides")
 
----Tiled products; see tiles.lua.
----@param name string
+-- Tiled products; see tiles.lua.
+local FIGURES = {
+  share = "share of the peak within a step",
+  feed_bytes = "bytes that a multiprocessor loads in a cycle",
+  store_bytes = "bytes that a multiprocessor stores in a cycle",
+  step_cycles = "the least time of a step along k",
+  tile_cycles = "the least time of a tile",
+  start_cycles = "starting and ending the kernel",
+  stall_ns = "what main memory adds to a step",
+}
+local MOST_SHARE = 1.25 -- a card may run faster than the clock at which its datasheet gives the peak
+
+---@param prefix string
 ---@param what string
----@param defaults table<string, number>
-local function library(name, what, defaults)
-  param(name .. "_share", defaults.share, what .. ": share of the peak within a step", 0.05, 1.25)
-  param(name .. "_feed_bytes", defaults.feed, what .. ": bytes that a multiprocessor loads in a cycle")
-  param(name .. "_store_bytes", defaults.store, what .. ": bytes that a multiprocessor stores in a cycle")
-  param(name .. "_step_cycles", defaults.step, what .. ": the least time of a step along k")
-  param(name .. "_tile_cycles", defaults.tile, what .. ": the least time of a tile")
-  param(name .. "_start_cycles", defaults.start, what .. ": starting and ending the kernel")
-  param(name .. "_stall_ns", defaults.stall, what .. ": what main memory adds to a step")
+---@param defaults table<string, number> by figure
+local function library(prefix, what, defaults)
+  for figure, default in pairs(defaults) do
+    local name, description = prefix .. "_" .. figure, what .. ": " .. FIGURES[figure]
+    if figure == "share" then
+      param(name, default, description, 0.05, MOST_SHARE)
+    else
+      param(name, default, description)
+    end
+  end
 end
 
-library("matrix", "16-bit products", {
-  share = 1.1, feed = 69, store = 29, step = 130, tile = 590, start = 1900, stall = 27,
+library("matrix", "products on the matrix units", {
+  share = 0.96, feed_bytes = 69, store_bytes = 29, step_cycles = 150, tile_cycles = 590, start_cycles = 1900,
+  stall_ns = 21,
 })
 library("tf32", "TF32 products", {
-  share = 0.76, feed = 190, store = 40, step = 350, tile = 980, start = 2900, stall = 4.9,
+  share = 0.76, store_bytes = 40, step_cycles = 350, tile_cycles = 980, start_cycles = 2900,
 })
 library("unaligned", "unaligned products", {
-  share = 1.2, feed = 16, store = 17, step = 270, tile = 220, start = 2400, stall = 12,
+  feed_bytes = 19, store_bytes = 14, step_cycles = 280, start_cycles = 2800,
 })
 library("vector", "float32 products", {
-  share = 0.87, feed = 13, store = 12, step = 300, tile = 74, start = 2300, stall = 61,
+  share = 0.82, feed_bytes = 13, store_bytes = 12, step_cycles = 300, start_cycles = 2300, stall_ns = 61,
 })
-library("implicit", "convolutions", {
-  share = 1.2, feed = 52, store = 11, step = 39, tile = 50, start = 6500, stall = 0.94,
-})
+library("implicit", "convolutions", { feed_bytes = 52, store_bytes = 11, start_cycles = 6500 })
 library("direct", "direct convolutions", {
-  share = 0.51, feed = 13, store = 13, step = 580, tile = 39, start = 3000, stall = 83,
+  share = 0.47, feed_bytes = 7, store_bytes = 21, step_cycles = 580, start_cycles = 3000, stall_ns = 83,
 })
 param("product_bandwidth_share", 1, "share of a loop's bandwidth that tiles reach", 0.3, 1.1)
 param("code_fetch_ns", 740, "what a library's kernel adds in a model, where its code is not cached")
+param("clock_share", 1, "share of the datasheet's clock that the card holds while a model runs", 0.3, 1.3)
 param("sustained_share", 0.94, "speed of the matrix units in a model, where power limits the clock", 0.2, 1.1)
-param("vector_transposed_feed", 0.87, "how fast float32 operands load when they must be transposed")
+param("vector_transposed_feed", 0.77, "how fast float32 operands load when they must be transposed")
 param("tile_counter_cycles", 1500, "clearing the counter from which persistent blocks take tiles")
 param("crowding_exponent", 0.26, "persistent tiles: loads slow by this power of the multiprocessors at work")
 param("split_cycles", 6100, "the second kernel of a product that is split along k")
@@ -134,7 +145,6 @@ param("narrow_store_exponent", 0.19, "unaligned products: stores slow by this po
 param("unaligned_tf32_feed", 1.5, "unaligned products: how much faster TF32 operands load")
 param("bias_store", 1.8, "how many times as long results take to store with a bias", 1, 8)
 param("gemv_elements", 6, "matrix by vector: elements for a multiprocessor in a cycle")
-param("gemv_depth_cycles", 0.47, "matrix by vector: a step along k")
 param("gemv_start_cycles", 1900, "matrix by vector: starting and ending the kernel")
 param("skinny_elements", 2, "up to 16 float32 rows: elements for a multiprocessor in a cycle")
 param("skinny_depth_cycles", 6.7, "up to 16 float32 rows: a step along k")
@@ -147,10 +157,13 @@ rules:param("autotune", 0, {
   min = 0, max = 1, switch = true,
   description = "1 if cuDNN times its algorithms and takes the fastest, as with torch.backends.cudnn.benchmark",
 })
-param("packed_feed", 0.2, "how fast channels load where several taps share a step", 0.02, 2)
-param("implicit_tf32_share", 1.2, "a convolution's speed in TF32, against the share in 16 bits", 0.2, 1.25)
+param("tuned_speed", 1.8, "how much faster autotuning makes a 16-bit convolution of an image's few channels", 1, 8)
+param("packed_feed", 0.22, "how fast channels load where several taps share a step", 0.02, 2)
+param("implicit_tf32_share", 0.85, "a convolution's speed in TF32, against the share in 16 bits", 0.2, 1.25)
+param("pointwise_share", 1, "a 1x1 convolution's speed, against the same product in cuBLAS", 0.2, 1.25)
+param("filter_gradient_share", 0.9, "the speed of a filter's gradient, against the convolution's", 0.1, 1.25)
 param("planar_output_share", 0.75, "a TF32 convolution's speed where it writes planar results itself", 0.1, 1)
-param("direct_half_share", 0.72, "a direct convolution's speed in 16 bits, against float32", 0.2, 2)
+param("direct_half_share", 0.77, "a direct convolution's speed in 16 bits, against float32", 0.2, 2)
 param("grouped_feed", 0.83, "how fast grouped channels load", 0.1, 2)
 param("large_filter_feed", 0.74, "how fast channels load for filters above 3x3, which get older kernels", 0.1, 2)
 param("conversion_elements", 2.7, "elements that a multiprocessor moves to channels-last in a cycle")
@@ -177,7 +190,8 @@ param("efficient_mask", 1.3, "float32 attention: slow-down of the softmax with a
 param("efficient_spill", 1.4, "float32 attention: slow-down for heads too large for the registers", 1, 8)
 param("efficient_tile_cycles", 2800, "float32 attention: starting and ending a tile of queries")
 param("efficient_alone", 1.6, "float32 attention: slow-down of a small tile alone on a multiprocessor", 1, 8)
-param("efficient_stall_ns", 590, "float32 attention: what main memory adds to a step")
+
+rules:include("cuda.retired")
 
 -- Collectives.
 param("collective_start_ns", 5200, "starting and ending a collective")

@@ -10,12 +10,28 @@ local PARTIAL_SUM_BYTES = hardware.FLOAT32
 -- Chosen to match the measured products.
 local RESIDENT_RESULTS = 128 * 128 -- accumulators that one multiprocessor keeps busy, in one tile or in several
 local LEAST_SPLIT_STEPS = 5 -- for each part of a product that is split along k
-local STEP_OVERLAP = 3 -- the norm in which a step's multiplications, loads and latency combine
+local STEP_OVERLAP = 6 -- the norm in which a step's multiplications, loads and latency combine
 
----A library's kernels of one kind. Its parameters are named `<prefix>_share`, `<prefix>_feed_bytes` and so on.
+local FIGURES = { "share", "feed_bytes", "store_bytes", "step_cycles", "tile_cycles", "start_cycles", "stall_ns" }
+
+local tiles = {}
+
+---The parameter that gives each figure of a library: `<prefix>_share`, `<prefix>_feed_bytes` and so on.
+---@param prefix string
+---@param exceptions table<string, string|false>? another parameter, or false for a cost that the measurements do not show
+---@return table<string, string|false>
+function tiles.parameters(prefix, exceptions)
+  local names = exceptions or {}
+  for _, figure in ipairs(FIGURES) do
+    if names[figure] == nil then names[figure] = prefix .. "_" .. figure end
+  end
+  return names
+end
+
+---A library's kernels of one kind.
 ---@class cuda.Library
 ---@field name string of its kernels, in reports
----@field prefix string
+---@field params table<string, string|false> of `tiles.parameters`
 ---@field tiles integer[][] rows and columns
 ---@field sharpness number the power of its speed by which a tile size is weighted
 ---@field step_bytes number of one row that a step loads
@@ -46,18 +62,28 @@ local STEP_OVERLAP = 3 -- the norm in which a step's multiplications, loads and 
 ---@field multiprocessors number
 
 ---@param card cuda.Card
+---@param name string|false of a parameter
+---@param free number the value at which the figure costs nothing
+---@return number
+local function figure(card, name, free)
+  if not name then return free end
+  return card.params[name]
+end
+
+---@param card cuda.Card
 ---@param library cuda.Library
 ---@param product cuda.TiledProduct
 ---@return cuda.TileCosts
 local function tile_costs(card, library, product)
-  local params, prefix = card.params, library.prefix
+  local params, names = card.params, library.params
+  local feed_bytes = figure(card, names.feed_bytes, math.huge) * (product.load_share or 1)
   local step_flops = FLOPS_PER_MAC * library.step_bytes / product.element_bytes
   local costs = {
-    multiply = step_flops * card.multiprocessors * card.ghz / (product.peak * params[prefix .. "_share"]),
-    load = library.step_bytes / (params[prefix .. "_feed_bytes"] * (product.load_share or 1)),
-    store = product.element_bytes * (product.store_factor or 1) / params[prefix .. "_store_bytes"],
-    step_latency = params[prefix .. "_step_cycles"],
-    tile_latency = params[prefix .. "_tile_cycles"],
+    multiply = step_flops * card.multiprocessors * card.ghz / (product.peak * params[names.share]),
+    load = library.step_bytes / feed_bytes,
+    store = product.element_bytes * (product.store_factor or 1) / params[names.store_bytes],
+    step_latency = figure(card, names.step_cycles, 0),
+    tile_latency = figure(card, names.tile_cycles, 0),
     counter = 0,
     crowding = 0,
     persistent = library.persistent,
@@ -124,7 +150,7 @@ end
 ---@param library cuda.Library
 ---@param product cuda.TiledProduct
 ---@return cuda.Kernel
-return function(card, library, product)
+function tiles.kernel(card, library, product)
   local costs = tile_costs(card, library, product)
   local first_cycles -- the weights are relative to it, which keeps their powers in range
   local total_weight, total_cycles, total_steps = 0, 0, 0
@@ -139,7 +165,9 @@ return function(card, library, product)
   return {
     name = library.name,
     compute_ns = total_cycles / total_weight / card.ghz,
-    stall_ns = total_steps / total_weight * card.params[library.prefix .. "_stall_ns"],
-    overhead_ns = card:start_ns(card.params[library.prefix .. "_start_cycles"]),
+    stall_ns = total_steps / total_weight * figure(card, library.params.stall_ns, 0),
+    overhead_ns = card:start_ns(card.params[library.params.start_cycles]),
   }
 end
+
+return tiles

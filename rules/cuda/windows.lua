@@ -5,6 +5,8 @@ local grid = require("cuda.grid")
 local THREADS = 256 -- in a block
 local PLANE_THREADS = 1024 -- in a block that interpolates planar images
 
+local AVERAGE_TAP_INSTRUCTIONS = 3 -- a load, a conversion and an add
+
 local RESIZE_PER_THREAD = 4 -- channels; chosen to match the measured times
 
 local windows = {}
@@ -18,7 +20,7 @@ function windows.pool(card, pool)
   if pool.maximum then
     instructions = params.max_pool_instructions + pool.taps * params.max_tap_instructions
   else
-    instructions = params.average_pool_instructions + pool.taps * params.average_tap_instructions
+    instructions = params.average_pool_instructions + pool.taps * AVERAGE_TAP_INSTRUCTIONS
   end
   local window_rows = math.sqrt(pool.taps)
   return grid(card, {

@@ -35,7 +35,9 @@ rules:op("BatchNormalization", {
     local training = attribute.flag(op, "training_mode") or op:output(2) ~= nil
     local kind = training and "batch_training" or "batch"
     local axis = input(op, 1).rank == 1 and 0 or CHANNEL_AXIS
-    return normalization.over(op, kind, axis)
+    local work = normalization.over(op, kind, axis)
+    work.geometry.operands.weights = op:input(2)
+    return work
   end,
 })
 

@@ -109,7 +109,7 @@ function Call:main(kernel)
   local share = self.geometry and self.geometry.share or 1 -- of the op's work that the kernel was sized for
   local compute_ns = kernel.compute_ns / share
   if flops > 0 and compute_ns > 0 then
-    local unit, dtype, peak = self.card:units(kernel.dtype or "float32")
+    local unit, dtype, peak = self.card:rated_units(kernel.dtype or "float32")
     work.unit = unit
     work.dtype = dtype
     work.compute_efficiency = flops / peak / compute_ns
@@ -130,7 +130,7 @@ function Call:fused_work(own, fused)
   local work = self.work
   local compute_ns = work.compute_ns
   if not compute_ns then
-    local unit, _, peak = self.card:units(work.dtype or "float32")
+    local unit, _, peak = self.card:rated_units(work.dtype or "float32")
     if work.unit and work.unit ~= unit then return true end
     compute_ns = flops_of(work) / peak / work.compute_efficiency
   end

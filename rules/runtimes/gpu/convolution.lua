@@ -1,5 +1,6 @@
 -- A convolution as PyTorch hands it to cuDNN or to its own depthwise kernel. Float32 ones use TF32, as they do by
 -- default, and a bias is a second kernel.
+local cudnn = require("cuda.cudnn")
 local depthwise = require("cuda.depthwise")
 local heuristics = require("cuda.heuristics")
 local images = require("runtimes.gpu.images")
@@ -14,11 +15,19 @@ local LEAST_TILED_WIDTH = 7 -- of the input
 local MANY_CHANNELS = 512 -- with a stride of 2, it takes so many channels,
 local WIDE_INPUT = 28 -- or half as many if the input is this wide
 
----An input gradient, and so a transposed convolution, swaps the two sides and meets fewer taps for each result.
+---@param conv cuda.Convolution
+---@return boolean
+local function is_depthwise(conv)
+  return conv.groups > 1 and conv.in_channels == 1
+end
+
+---An input gradient, and so a transposed convolution, swaps the two sides. With a stride, cuDNN's results each meet
+---fewer taps, while a depthwise kernel still goes through them all.
 ---@param conv cuda.Convolution changed in place
 local function reverse(conv)
   conv.in_channels, conv.out_channels = conv.out_channels, conv.in_channels
   conv.in_positions, conv.out_positions = conv.out_positions, conv.in_positions
+  if is_depthwise(conv) then return end
   conv.taps = math.max(1, conv.taps * conv.in_positions / math.max(conv.out_positions, 1))
 end
 
@@ -68,6 +77,8 @@ local function start_depthwise(call, conv)
   elseif cudnn_takes_planar_depthwise(conv, call.geometry) then
     call:main(depthwise.tiled(call.card, conv))
     call:add_bias()
+  elseif call.geometry.pass == "filter_gradient" then
+    call:main(depthwise.native_filter_gradient(call.card, conv))
   else
     call:main(depthwise.native(call.card, conv))
   end
@@ -76,7 +87,8 @@ end
 ---@param call gpu.Call
 ---@param conv cuda.Convolution
 local function start_cudnn(call, conv)
-  local algorithm = heuristics.convolution(call.card, conv)
+  local choose = call.geometry.pass == "filter_gradient" and cudnn.filter_gradient or heuristics.convolution
+  local algorithm = choose(call.card, conv)
   for _, conversion in ipairs(algorithm.before) do
     call:before(conversion)
     call:scratch(conversion.written)
@@ -94,7 +106,7 @@ end
 ---@param call gpu.Call
 function convolution.start(call)
   local conv = sizes_of(call)
-  if conv.groups > 1 and conv.in_channels == 1 then
+  if is_depthwise(conv) then
     start_depthwise(call, conv)
   else
     start_cudnn(call, conv)

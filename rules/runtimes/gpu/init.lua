@@ -18,5 +18,6 @@ for _, name in ipairs {
   rules:include("runtimes.gpu.families." .. name)
 end
 rules:include("runtimes.gpu.fusion")
+rules:include("runtimes.gpu.decompositions")
 
 return rules

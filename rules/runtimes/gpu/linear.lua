@@ -36,9 +36,9 @@ function linear.kernel(call, dtype, bias)
     bias = bias,
     k_adjacent = k_adjacent(call),
   }
-  if not gemm.k_adjacent then -- the rows of the weights are n long
-    gemm.read_alignment = math.min(sizes.alignment(gemm.k, bytes), sizes.alignment(gemm.n, bytes))
-  end
+  local source_row = geometry.transpose_a and gemm.m or gemm.k
+  local weights_row = gemm.k_adjacent and gemm.k or gemm.n
+  gemm.read_alignment = math.min(sizes.alignment(source_row, bytes), sizes.alignment(weights_row, bytes))
   return cublas.gemm(call.card, gemm)
 end
 

@@ -105,21 +105,22 @@ function strides.dense_layout(result, order)
   return strides.layout(result, strides.dense(result:dims(), order))
 end
 
----The axes from the longest stride to the shortest. Dims of 1 and expanded dims keep their place at the front.
+---The axes from the longest stride to the shortest. Dims of 1 and expanded dims say nothing, and keep their place.
 ---@param dims integer[]
 ---@param list integer[]
 ---@return integer[]
 function strides.order(dims, list)
-  local axes, keys = {}, {}
+  local axes, places = {}, {}
   for axis, dim in ipairs(dims) do
-    local stepped_along = dim > 1 and list[axis] > 0
     axes[axis] = axis
-    keys[axis] = stepped_along and list[axis] or math.huge
+    if dim > 1 and list[axis] > 0 then table.insert(places, axis) end
   end
-  table.sort(axes, function(a, b)
-    if keys[a] == keys[b] then return a < b end
-    return keys[a] > keys[b]
+  local sorted = table.move(places, 1, #places, 1, {})
+  table.sort(sorted, function(a, b)
+    if list[a] == list[b] then return a < b end
+    return list[a] > list[b]
   end)
+  for i, place in ipairs(places) do axes[place] = sorted[i] end
   return axes
 end
 

@@ -75,21 +75,42 @@ local function add_mask(call, scores, strided_mask)
   call:before(kernels.moving(add, "add mask", scores * FLOAT32, scores * FLOAT32))
 end
 
----A softmax that gives zeros for a row that is masked throughout.
+---The kernels after the softmax, which give zeros for a row that is masked throughout.
+---@param card cuda.Card
+---@param queries number of all heads
+---@param keys number
+---@return cuda.Kernel[]
+function unfused.safeguards(card, queries, keys)
+  local rows = { outer = queries, reduced = keys, inner = 1, element_bytes = FLOAT32, weight = 1 }
+  local scores = queries * keys
+  local bytes, flag_bytes = scores * FLOAT32, scores * BOOL
+  local select = loops.strided(card, { elements = scores, element_bytes = FLOAT32, operands = 2 })
+  return {
+    kernels.moving(loops.vectorized(card, scores, 1), "find masked scores", bytes, flag_bytes),
+    kernels.moving(reduce.reduction(card, rows), "find masked rows", flag_bytes, 0),
+    kernels.small(card, "make a zero"),
+    kernels.moving(select, "zero masked rows", bytes, bytes),
+  }
+end
+
+---The back end returns the scores too, in the operands' dtype.
+---@param card cuda.Card
+---@param scores number
+---@param element_bytes number
+---@return cuda.Kernel
+function unfused.narrow_scores(card, scores, element_bytes)
+  return kernels.moving(loops.vectorized(card, scores, 1), "narrow scores", scores * FLOAT32, scores * element_bytes)
+end
+
 ---@param call gpu.Call
 ---@param queries number of all heads
 local function safe_softmax(call, queries)
-  local card = call.card
-  local rows = { outer = queries, reduced = call.geometry.kv_length, inner = 1, element_bytes = FLOAT32, weight = 1 }
-  local scores = queries * rows.reduced
-  local bytes, flag_bytes = scores * FLOAT32, scores * BOOL
-  local select = loops.strided(card, { elements = scores, element_bytes = FLOAT32, operands = 2 })
+  local card, keys = call.card, call.geometry.kv_length
+  local rows = { outer = queries, reduced = keys, inner = 1, element_bytes = FLOAT32 }
+  local bytes = queries * keys * FLOAT32
   call:before(kernels.moving(softmax(card, rows), "softmax", bytes, bytes))
-  call:before(kernels.moving(loops.vectorized(card, scores, 1), "find masked scores", bytes, flag_bytes))
-  call:before(kernels.moving(reduce.reduction(card, rows), "find masked rows", flag_bytes, 0))
-  call:before(kernels.small(card, "make a zero"))
-  call:before(kernels.moving(select, "zero masked rows", bytes, bytes))
-  call:scratch(2 * bytes + flag_bytes) -- the scores before and after
+  for _, kernel in ipairs(unfused.safeguards(card, queries, keys)) do call:before(kernel) end
+  call:scratch(2 * bytes + queries * keys * BOOL) -- the scores before and after
 end
 
 ---@param call gpu.Call
@@ -113,8 +134,7 @@ function unfused.start(call, geometry, strided_mask)
   call:main(kernels.with(weighted_sum, { compute_ns = card:time(weighted_sum), stall_ns = 0, overhead_ns = 0 }))
 
   if element_bytes < FLOAT32 then
-    local narrow = loops.vectorized(card, scores, 1)
-    call:after(kernels.moving(narrow, "narrow scores", scores * FLOAT32, scores * element_bytes))
+    call:after(unfused.narrow_scores(card, scores, element_bytes))
     call:after(kernels.small(card, "narrow result"))
   end
 end

@@ -36,9 +36,11 @@ static bool has_detour(oc_arena *scratch, const oc_plan *plan, oc_group candidat
   return false;
 }
 
-static bool can_fuse(oc_arena *scratch, oc_plan *plan, const oc_candidate *candidate,
-                     oc_group fused) {
-  if (fused.count < 2) return false;
+/* A rule that gives work may keep one op alone, whose time depends on its neighbours. */
+static bool can_fuse(oc_arena *scratch, oc_plan *plan, const oc_result *result, oc_group fused) {
+  const oc_candidate *candidate = &result->candidate;
+  uint32_t least = result->fusion.gives_work ? 1 : 2;
+  if (fused.count < least) return false;
   if (!candidate->rule) return true;
   if (candidate->rule->single_result && oc_count_results(plan, fused) > 1) return false;
   return !has_detour(scratch, plan, candidate->group, fused);
@@ -149,7 +151,7 @@ void oc_evaluate_fusion(oc_result *result, oc_arena *arena, const oc_costing *co
   oc_ask_fusion(&result->fusion, &result->work, &result->reads, context, candidate, works, &border,
                 trace);
   oc_group fused = oc_fused_steps(scratch, candidate->group, &result->fusion);
-  if (can_fuse(scratch, context->plan, candidate, fused))
+  if (can_fuse(scratch, context->plan, result, fused))
     complete_work(result, arena, scratch, costing, fused);
   else
     result->fusion.count = 0;

@@ -107,10 +107,24 @@ local function pad_heads(call)
   end
 end
 
+---Around its main kernel, the gradient sums each query's result by its gradient and clears a float32 gradient of the
+---queries, which all blocks add to. That is narrowed at the end.
+---@param call gpu.Call
+local function add_gradient_kernels(call)
+  local geometry = call.geometry
+  local elements = 1.0 * geometry.batch * geometry.heads * geometry.q_length * geometry.head_size
+  local bytes, wide_bytes = elements * call:element_bytes(), elements * hardware.FLOAT32
+  local loop = loops.vectorized(call.card, elements, 1)
+  call:before(kernels.moving(loop, "prepare gradient", 2 * bytes, wide_bytes))
+  call:after(kernels.moving(loop, "narrow gradient", wide_bytes, bytes))
+  call:scratch(wide_bytes)
+end
+
 ---@param call gpu.Call
 ---@param attention cuda.Attention
 ---@param name string of the back end
 local function start_fused(call, attention, name)
+  if call.geometry.gradient then add_gradient_kernels(call) end
   local mask = call.operands.mask
   if attention.mask and mask then prepare_mask(call, mask, name == "efficient") end
   if name == "flash" then pad_heads(call) end

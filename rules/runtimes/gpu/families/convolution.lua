@@ -8,7 +8,7 @@ local rules = require("opcost.rules").new {}
 rules:family("convolution", Call.rule(function(call)
   images.make_dense(call, call.operands.source)
   convolution.start(call)
-  images.keep_channels_last(call)
+  if call.geometry.pass ~= "filter_gradient" then images.keep_channels_last(call) end
 end))
 
 return rules

@@ -21,9 +21,13 @@ local function survey_parts(call)
   for _, part in ipairs(call.operands.parts or {}) do
     if part.dtype == result.dtype and part.elements > 0 then
       local row_bits = part.elements // rows * part.bits
+      if images.strided_channels_last(part) then
+        row_bits = part:dim(2) * part.bits
+      else
+        all.channels_last = false
+      end
       if row_bits % WIDE_LOAD_BITS ~= 0 then all.aligned = false end
       if strides.is_strided(part) then all.contiguous = false end
-      if not images.strided_channels_last(part) then all.channels_last = false end
       all.largest_bytes = math.max(all.largest_bytes, part.bytes)
     end
   end

@@ -12,12 +12,14 @@ local rules = require("opcost.rules").new {}
 
 local HAS_FUSED_KERNEL = { layer = true, rms = true }
 
----A 16-bit batch normalisation first prepares its statistics in float32.
+---PyTorch's own kernel takes a batch normalisation whose weights have 16 bits, and first prepares its statistics in
+---float32. cuDNN takes any other, as under autocast.
 ---@param call gpu.Call
 local function with_stored_statistics(call)
   local card, geometry, element_bytes = call.card, call.geometry, call:element_bytes()
   local channels = geometry.reduced
-  if element_bytes < FLOAT32 then
+  local weights = call.operands.weights
+  if element_bytes < FLOAT32 and not (weights and weights.dtype == "float32") then
     call:before(kernels.moving(loops.cast(card, channels), "widen mean", 0, 0))
     call:before(kernels.moving(loops.vectorized(card, channels, 1), "invert deviation", 0, 0))
   end
@@ -39,23 +41,34 @@ end
 ---@return { count: number, length: number, element_bytes: number }
 local function rows_of(call)
   local geometry = call.geometry
-  local count, length = geometry.outer * geometry.inner, geometry.reduced
-  if geometry.kind == "batch_training" then count, length = length, count end
-  return { count = count, length = length, element_bytes = call:element_bytes() }
+  return { count = geometry.outer * geometry.inner, length = geometry.reduced, element_bytes = call:element_bytes() }
+end
+
+---A gradient reads the forward source as well as the result's gradient.
+---@param call gpu.Call
+---@return integer
+local function full_operands(call)
+  return call.geometry.kind == "gradient" and 2 or 1
+end
+
+---@param call gpu.Call
+---@param passes number further ones over the operands, from main memory
+local function read_again(call, passes)
+  call:read_source((1 + passes * full_operands(call)) * call.operands.source.bytes)
 end
 
 ---@param call gpu.Call
 local function in_one_kernel(call)
   local kernel, passes = normalization.fused(call.card, rows_of(call))
   call:main(kernel)
-  call:read_source(passes * call.operands.source.bytes)
+  read_again(call, passes - 1)
 end
 
 ---@param call gpu.Call
 local function in_two_kernels(call)
   local card, rows = call.card, rows_of(call)
   local apply
-  if call.geometry.kind == "layer" then
+  if (call.geometry.of or call.geometry.kind) == "layer" then
     call:main(normalization.layer_moments(card, rows))
     apply = normalization.layer_apply(card, rows)
   else
@@ -64,18 +77,33 @@ local function in_two_kernels(call)
     apply = loops.strided(card, { elements = call.geometry.elements, element_bytes = rows.element_bytes, operands = 2 })
   end
   local bytes = call.operands.source.bytes
-  call:after(kernels.moving(apply, "normalize", bytes, bytes))
+  call:after(kernels.moving(apply, "normalize", full_operands(call) * bytes, bytes))
   call.work.written = 0 -- by the main kernel
+end
+
+---@param call gpu.Call
+local function with_batch_statistics(call)
+  local geometry, source = call.geometry, call.operands.source
+  images.make_dense(call, source)
+  local kernel, passes = normalization.batch_training(call.card, {
+    channels = geometry.reduced,
+    elements = geometry.elements,
+    element_bytes = call:element_bytes(),
+    operands = full_operands(call),
+    channels_last = geometry.inner == 1 or images.channels_last(call),
+  })
+  call:main(kernel)
+  read_again(call, passes - 1)
+  images.keep_channels_last(call)
 end
 
 rules:family("normalization", Call.rule(function(call)
   local geometry = call.geometry
-  if geometry.kind == "batch" then
-    with_stored_statistics(call)
-    return
-  end
+  local kind = geometry.of or geometry.kind -- a gradient's kernels are arranged like the forward ones
+  if kind == "batch" then return with_stored_statistics(call) end
+  if kind == "batch_training" then return with_batch_statistics(call) end
   views.make_contiguous(call, call.operands.source)
-  if HAS_FUSED_KERNEL[geometry.kind] and geometry.reduced % normalization.FUSED_VECTOR == 0 then
+  if HAS_FUSED_KERNEL[kind] and geometry.reduced % normalization.FUSED_VECTOR == 0 then
     in_one_kernel(call)
   else
     in_two_kernels(call)

@@ -1,6 +1,8 @@
 -- Reductions and softmax, and the scans and sorts that borrow from them.
 local Call = require("runtimes.gpu.call")
+local images = require("runtimes.gpu.images")
 local kernels = require("cuda.kernels")
+local loops = require("cuda.loops")
 local reduce = require("cuda.reduce")
 local softmax = require("cuda.softmax")
 local views = require("runtimes.gpu.views")
@@ -38,10 +40,24 @@ local function is_scattered(source, geometry)
   return run ~= geometry.reduced
 end
 
+---A reduction follows the order of its source in memory. With the channels last, either they are what is reduced, or
+---they are the adjacent results.
+---@param reduction cuda.Reduction changed in place
+---@param channels integer
+local function with_channels_last(reduction, channels)
+  local results = reduction.outer * reduction.inner
+  local keeps_channels = reduction.inner == 1 and results % channels == 0
+  reduction.inner = keeps_channels and channels or 1
+  reduction.outer = results // reduction.inner
+  reduction.scattered = false
+end
+
 rules:family("reduction", Call.rule(function(call)
+  local source = call.operands.source
   local reduction = rows_of(call) --[[@as cuda.Reduction]]
   reduction.weight = WEIGHTS[call.geometry.kind] or OTHER_WEIGHT
-  reduction.scattered = is_scattered(call.operands.source, call.geometry)
+  reduction.scattered = is_scattered(source, call.geometry)
+  if images.strided_channels_last(source) then with_channels_last(reduction, source:dim(2)) end
   local kernel, needs_counter = reduce.reduction(call.card, reduction)
   if needs_counter then call:before(kernels.empty("clear counter")) end
   call:main(kernel)
@@ -51,6 +67,11 @@ rules:family("softmax", Call.rule(function(call)
   local source = call.operands.source
   local kernel, passes = softmax(call.card, rows_of(call))
   views.make_contiguous(call, source)
+  if call.geometry.kind == "softmax_gradient" then -- PyTorch first multiplies the gradient by the result
+    local product = loops.vectorized(call.card, call.geometry.elements, 1)
+    call:before(kernels.moving(product, "weight gradient", 2 * source.bytes, source.bytes))
+    call:scratch(source.bytes)
+  end
   call:main(kernel)
   call:read_source(passes * source.bytes)
 end))

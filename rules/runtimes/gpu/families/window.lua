@@ -1,6 +1,8 @@
 -- Pools and resizes.
 local Call = require("runtimes.gpu.call")
 local images = require("runtimes.gpu.images")
+local kernels = require("cuda.kernels")
+local loops = require("cuda.loops")
 local product = require("opcost.rules").product
 local windows = require("cuda.windows")
 
@@ -18,14 +20,34 @@ local function write_indices(call, results)
   if not call.geometry.returns_indices then call:scratch(index_bytes) end
 end
 
-rules:family("pool", Call.rule(function(call)
-  local geometry = call.geometry
-  local positions = geometry.gradient and geometry.input or geometry.output
-  local results = product(geometry.batch, geometry.channels, positions)
+---A thread takes each element of the input, and goes through the windows that hold it. A maximum's gradient is
+---cleared first.
+---@param call gpu.Call
+local function pool_gradient(call)
+  local card, geometry = call.card, call.geometry
+  local results = product(geometry.batch, geometry.channels, geometry.input)
+  local windows_each = product(geometry.kernel, geometry.output) / math.max(product(geometry.input), 1)
   local maximum = geometry.kind == "max"
-  images.make_dense(call, call.operands.source)
+  if maximum then call:before(kernels.moving(loops.vectorized(card, results, 0), "fill", 0, call.result.bytes)) end
+  call:main(windows.pool(card, { results = results, taps = windows_each, maximum = maximum }))
+end
+
+---@param call gpu.Call
+local function pool(call)
+  local geometry = call.geometry
+  local results = product(geometry.batch, geometry.channels, geometry.output)
+  local maximum = geometry.kind == "max"
   call:main(windows.pool(call.card, { results = results, taps = product(geometry.kernel), maximum = maximum }))
   if maximum then write_indices(call, results) end
+end
+
+rules:family("pool", Call.rule(function(call)
+  images.make_dense(call, call.operands.source)
+  if call.geometry.gradient then
+    pool_gradient(call)
+  else
+    pool(call)
+  end
   images.keep_channels_last(call)
 end))
 
