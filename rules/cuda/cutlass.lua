@@ -5,6 +5,7 @@ local tiles = require("cuda.tiles")
 
 local STEP_BYTES = 128
 local RESULT_BYTES = hardware.FLOAT16
+local PARAMS = tiles.parameters("scaled")
 
 ---The first entry that a product fits gives the rows and columns of its tiles.
 ---@class cuda.TileChoice
@@ -65,12 +66,12 @@ function cutlass.gemm(card, gemm)
   local choice = choose(card, gemm)
   local library = {
     name = "scaled gemm",
-    prefix = "scaled",
+    params = PARAMS,
     tiles = { choice.tile },
     sharpness = 1,
     step_bytes = STEP_BYTES,
   }
-  local kernel = tiles(card, library, {
+  local kernel = tiles.kernel(card, library, {
     batch = gemm.batch,
     m = choice.paired and sizes.round_up(gemm.m, 2 * choice.tile[1]) or gemm.m,
     n = gemm.n,
