@@ -1,371 +1,358 @@
--- Written by `opcost fit`, from ops.jsonl.gz, models.jsonl.gz.
+-- Written by `opcost fit`, from nccl.jsonl.
 return {
   extends = "h100-sxm",
-  calibrated = "7,126 op times and 133 model runs",
+  calibrated = "7,126 op times and 133 model runs from opcost's own measurements; 156 op times from NVIDIA's aiconfigurator tables",
   evidence = {
     rules = "gpu",
-    model_error = 0.119,
+    model_error = 0.117,
     families = {
       attention = {
-        error = 0.196, shortest_ns = 3131, longest_ns = 3234301,
+        error = 0.2, shortest_ns = 3116, longest_ns = 3235394,
         mac_dtypes = { "bfloat16", "float16", "float32", "tf32" },
       },
+      collective = { error = 0.194, shortest_ns = 6006, longest_ns = 2366247 },
       convolution = {
-        error = 0.487, shortest_ns = 1784, longest_ns = 5108116,
+        error = 0.496, shortest_ns = 1781, longest_ns = 5082799,
         mac_dtypes = { "bfloat16", "float16", "float32", "tf32" },
       },
-      copy = { error = 0.236, shortest_ns = 1192, longest_ns = 1273745 },
-      elementwise = { error = 0.187, shortest_ns = 1152, longest_ns = 1486755 },
-      gather = { error = 0.171, shortest_ns = 1424, longest_ns = 1739529 },
-      normalization = { error = 0.193, shortest_ns = 1494, longest_ns = 16027832 },
-      pool = { error = 0.156, shortest_ns = 2249, longest_ns = 1953587 },
+      copy = { error = 0.236, shortest_ns = 1224, longest_ns = 1271529 },
+      elementwise = { error = 0.188, shortest_ns = 1181, longest_ns = 1492072 },
+      gather = { error = 0.169, shortest_ns = 1425, longest_ns = 1729421 },
+      normalization = { error = 0.19, shortest_ns = 1496, longest_ns = 15931186 },
+      pool = { error = 0.157, shortest_ns = 2238, longest_ns = 1946719 },
       product = {
-        error = 0.241, shortest_ns = 1928, longest_ns = 21165750,
+        error = 0.247, shortest_ns = 2103, longest_ns = 21275852,
         mac_dtypes = { "bfloat16", "float16", "float32", "tf32" },
       },
-      reduction = { error = 0.208, shortest_ns = 1792, longest_ns = 614941 },
-      resize = { error = 0.306, shortest_ns = 2300, longest_ns = 50303146 },
-      softmax = { error = 0.27, shortest_ns = 1611, longest_ns = 2204694 },
-      view = { shortest_ns = 1600, longest_ns = 98243 },
+      reduction = { error = 0.212, shortest_ns = 1806, longest_ns = 612936 },
+      resize = { error = 0.31, shortest_ns = 2318, longest_ns = 50232503 },
+      softmax = { error = 0.259, shortest_ns = 1619, longest_ns = 2204752 },
+      view = { shortest_ns = 1607, longest_ns = 96893 },
     },
     params = {
-      "autotune", "average_pool_instructions", "average_tap_instructions", "bandwidth_share",
+      "all_reduce_scaling", "all_to_all_scaling", "average_pool_instructions", "bandwidth_share",
       "batch_norm_half_instructions", "batch_norm_instructions", "bias_store", "block_cycles", "block_sum_instructions",
-      "channels_last", "code_fetch_ns", "concat_instructions", "concat_loads", "concat_view_instructions",
-      "conversion_elements", "crowding_exponent", "decode_start_cycles", "decode_step_cycles", "dependent_cycles",
-      "depthwise_half_instructions", "depthwise_instructions", "depthwise_large", "depthwise_last_instructions",
-      "depthwise_last_loads", "depthwise_loads", "depthwise_stride_exponent", "depthwise_thread_instructions",
-      "depthwise_tiled_instructions", "depthwise_tiled_loads", "direct_feed_bytes", "direct_half_share", "direct_share",
-      "direct_stall_ns", "direct_start_cycles", "direct_step_cycles", "direct_store_bytes", "direct_tile_cycles",
+      "bulk_start_ns", "clock_share", "code_fetch_ns", "collective_start_ns", "concat_instructions", "concat_loads",
+      "concat_view_instructions", "conversion_elements", "crowding_exponent", "decode_start_cycles",
+      "decode_step_cycles", "dependent_cycles", "depthwise_half_instructions", "depthwise_instructions",
+      "depthwise_large", "depthwise_last_instructions", "depthwise_loads", "depthwise_stride_exponent",
+      "depthwise_thread_instructions", "depthwise_tiled_instructions", "direct_feed_bytes", "direct_half_share",
+      "direct_share", "direct_stall_ns", "direct_start_cycles", "direct_step_cycles", "direct_store_bytes",
       "efficient_alone", "efficient_mask", "efficient_score_cycles", "efficient_share", "efficient_spill",
-      "efficient_stall_ns", "efficient_tile_cycles", "far_load_cycles", "flash_head_cycles", "flash_mask",
-      "flash_ragged_mask", "flash_stall_ns", "flash_start_cycles", "flash_step_cycles", "flash_tile_cycles",
-      "gather_instructions", "gemv_depth_cycles", "gemv_elements", "gemv_start_cycles", "grouped_feed",
-      "implicit_feed_bytes", "implicit_share", "implicit_stall_ns", "implicit_start_cycles", "implicit_step_cycles",
-      "implicit_store_bytes", "implicit_tf32_share", "implicit_tile_cycles", "index_instructions",
-      "interpolate_instructions", "l2_reach", "l2_read_bytes", "l2_sure_share", "l2_write_bytes", "large_filter_feed",
-      "launch_ns", "layer_norm_instructions", "layer_norm_sum_loads", "layer_norm_thread_instructions", "line_cycles",
-      "load_cycles", "load_miss_ns", "matrix_feed_bytes", "matrix_share", "matrix_stall_ns", "matrix_start_cycles",
-      "matrix_step_cycles", "matrix_store_bytes", "matrix_tile_cycles", "max_pool_instructions", "max_tap_instructions",
-      "miss_ns", "moments_instructions", "narrow_load_exponent", "narrow_store_exponent", "nearest_instructions",
-      "operand_instructions", "operation_instructions", "overlap_exponent", "packed_feed", "pad_filters_cycles",
-      "pad_input_cycles", "planar_output_share", "pool_row_loads", "product_bandwidth_share", "read_alignment_exponent",
-      "record_launch_ns", "reduce_combine_loads", "reduce_index_instructions", "reduce_instructions",
-      "reduce_thread_instructions", "reflect_instructions", "sector_cycles", "select_loads", "setup_cycles",
-      "skinny_depth_cycles", "skinny_elements", "skinny_start_cycles", "small_kernel_cycles",
-      "softmax_across_combine_loads", "softmax_across_instructions", "softmax_half_loads", "softmax_instructions",
-      "softmax_long_instructions", "softmax_slot_instructions", "softmax_thread_instructions", "split_bytes",
-      "split_cycles", "streamed_split_length", "streamed_stall_ns", "strided_masks", "sustained_share",
-      "tf32_feed_bytes", "tf32_share", "tf32_stall_ns", "tf32_start_cycles", "tf32_step_cycles", "tf32_store_bytes",
-      "tf32_tile_cycles", "tile_counter_cycles", "unaligned_feed_bytes", "unaligned_share", "unaligned_stall_ns",
-      "unaligned_start_cycles", "unaligned_step_cycles", "unaligned_store_bytes", "unaligned_tf32_feed",
-      "unaligned_tile_cycles", "vector_feed_bytes", "vector_share", "vector_stall_ns", "vector_start_cycles",
-      "vector_step_cycles", "vector_store_bytes", "vector_tile_cycles", "vector_transposed_feed", "vectorized_chains",
+      "efficient_tile_cycles", "flash_head_cycles", "flash_mask", "flash_ragged_mask", "flash_stall_ns",
+      "flash_start_cycles", "flash_step_cycles", "flash_tile_cycles", "gather_instructions", "gemv_elements",
+      "gemv_start_cycles", "grouped_feed", "implicit_feed_bytes", "implicit_start_cycles", "implicit_store_bytes",
+      "implicit_tf32_share", "index_instructions", "interpolate_instructions", "l2_reach", "l2_read_bytes",
+      "l2_sure_share", "l2_write_bytes", "large_filter_feed", "launch_ns", "layer_norm_instructions",
+      "layer_norm_sum_loads", "layer_norm_thread_instructions", "line_cycles", "link_latency_share", "link_scaling",
+      "link_share", "load_cycles", "load_miss_ns", "low_latency_share", "matrix_feed_bytes", "matrix_share",
+      "matrix_stall_ns", "matrix_start_cycles", "matrix_step_cycles", "matrix_store_bytes", "matrix_tile_cycles",
+      "max_pool_instructions", "max_tap_instructions", "miss_ns", "moments_instructions", "narrow_load_exponent",
+      "narrow_store_exponent", "nearest_instructions", "operand_instructions", "operation_instructions",
+      "overlap_exponent", "packed_feed", "pad_filters_cycles", "pad_input_cycles", "planar_output_share",
+      "pointwise_share", "pool_row_loads", "product_bandwidth_share", "read_alignment_exponent", "record_launch_ns",
+      "reduce_combine_loads", "reduce_index_instructions", "reduce_instructions", "reduce_thread_instructions",
+      "reflect_instructions", "sector_cycles", "select_loads", "setup_cycles", "skinny_depth_cycles", "skinny_elements",
+      "skinny_start_cycles", "small_kernel_cycles", "softmax_across_combine_loads", "softmax_across_instructions",
+      "softmax_half_loads", "softmax_instructions", "softmax_long_instructions", "softmax_slot_instructions",
+      "softmax_thread_instructions", "split_bytes", "split_cycles", "streamed_split_length", "streamed_stall_ns",
+      "sustained_share", "tf32_share", "tf32_start_cycles", "tf32_step_cycles", "tf32_store_bytes", "tf32_tile_cycles",
+      "tile_counter_cycles", "unaligned_feed_bytes", "unaligned_start_cycles", "unaligned_step_cycles",
+      "unaligned_store_bytes", "unaligned_tf32_feed", "vector_feed_bytes", "vector_share", "vector_stall_ns",
+      "vector_start_cycles", "vector_step_cycles", "vector_store_bytes", "vector_transposed_feed", "vectorized_chains",
       "write_alignment_exponent",
     },
   },
   params = {
+    -- what they do to an all-reduce besides, where a switch adds the values
+    all_reduce_scaling = 1.133,
+    -- what they do to an all-to-all besides, whose traffic takes every path
+    all_to_all_scaling = 0.9609,
     -- average pool: a result
-    average_pool_instructions = 342.7,
-    -- average pool: an element of a window
-    average_tap_instructions = 3.289, -- not determined by the data
+    average_pool_instructions = 345.6,
     -- share of the datasheet's bandwidth that is reached
-    bandwidth_share = 0.9459,
+    bandwidth_share = 0.9451,
     -- batch normalisation: a 16-bit element
-    batch_norm_half_instructions = 38.48,
+    batch_norm_half_instructions = 38.15,
     -- batch normalisation: an element
-    batch_norm_instructions = 34.26,
+    batch_norm_instructions = 34.37,
     -- how many times as long results take to store with a bias
-    bias_store = 1.889,
+    bias_store = 1.814,
     -- the least time between two blocks on one multiprocessor
-    block_cycles = 150.7,
+    block_cycles = 149.3,
     -- a thread's part in a sum across its block
-    block_sum_instructions = 253.9,
+    block_sum_instructions = 254.4,
+    -- the bulk protocol: filling its pipeline
+    bulk_start_ns = 13500,
+    -- share of the datasheet's clock that the card holds while a model runs
+    clock_share = 0.979,
     -- what a library's kernel adds in a model, where its code is not cached
-    code_fetch_ns = 769.9, -- not determined by the data
+    code_fetch_ns = 683.6, -- not determined by the data
+    -- starting and ending a collective
+    collective_start_ns = 5226,
     -- concatenation: one load and store
-    concat_instructions = 55.39,
+    concat_instructions = 54.64,
     -- concatenation: wide loads for one thread
-    concat_loads = 1.272,
+    concat_loads = 1.241,
     -- concatenation: an element, where a part is a view
-    concat_view_instructions = 178.7,
+    concat_view_instructions = 174.7,
     -- elements that a multiprocessor moves to channels-last in a cycle
-    conversion_elements = 2.639,
+    conversion_elements = 2.655,
     -- persistent tiles: loads slow by this power of the multiprocessors at work
-    crowding_exponent = 0.2998,
+    crowding_exponent = 0.296,
     -- decoding: starting and ending the kernel
-    decode_start_cycles = 3529,
+    decode_start_cycles = 3463,
     -- decoding: 128 keys, for each element of a head
-    decode_step_cycles = 18.98,
+    decode_step_cycles = 18.95,
     -- from one instruction of a thread to the next
-    dependent_cycles = 4.298,
+    dependent_cycles = 4.537,
     -- channels-last depthwise: a 16-bit tap
-    depthwise_half_instructions = 6.278,
+    depthwise_half_instructions = 6.443,
     -- PyTorch's depthwise kernel: a tap
-    depthwise_instructions = 14.93,
+    depthwise_instructions = 14.81,
     -- depthwise: slow-down above 5x5, where loops are not unrolled
-    depthwise_large = 1.253,
+    depthwise_large = 1.257,
     -- channels-last depthwise: a tap
-    depthwise_last_instructions = 6.979,
-    -- channels-last depthwise: loads waited for, for each row of a window
-    depthwise_last_loads = 0.2241, -- not determined by the data
+    depthwise_last_instructions = 6.116,
     -- PyTorch's depthwise kernel: loads waited for
-    depthwise_loads = 4.233,
+    depthwise_loads = 4.185,
     -- channels-last depthwise: a tap slows by this power of the strides
-    depthwise_stride_exponent = 0.3199,
+    depthwise_stride_exponent = 0.3985,
     -- PyTorch's depthwise kernel: a result
     depthwise_thread_instructions = 143.2,
     -- cuDNN's planar depthwise kernel: a tap
-    depthwise_tiled_instructions = 11.54,
-    -- cuDNN's planar depthwise kernel: loads waited for
-    depthwise_tiled_loads = 2.374, -- not determined by the data
+    depthwise_tiled_instructions = 11.57,
     -- direct convolutions: bytes that a multiprocessor loads in a cycle
-    direct_feed_bytes = 11.29,
+    direct_feed_bytes = 9.35,
     -- a direct convolution's speed in 16 bits, against float32
-    direct_half_share = 0.7204,
+    direct_half_share = 0.7189,
     -- direct convolutions: share of the peak within a step
-    direct_share = 0.5066,
+    direct_share = 0.4786,
     -- direct convolutions: what main memory adds to a step
-    direct_stall_ns = 75.08,
+    direct_stall_ns = 93.6,
     -- direct convolutions: starting and ending the kernel
-    direct_start_cycles = 3109,
+    direct_start_cycles = 3243,
     -- direct convolutions: the least time of a step along k
-    direct_step_cycles = 569.3,
+    direct_step_cycles = 576.5,
     -- direct convolutions: bytes that a multiprocessor stores in a cycle
-    direct_store_bytes = 15.75,
-    -- direct convolutions: the least time of a tile
-    direct_tile_cycles = 48.23, -- not determined by the data
+    direct_store_bytes = 16.72,
     -- float32 attention: slow-down of a small tile alone on a multiprocessor
-    efficient_alone = 1.575,
+    efficient_alone = 1.577,
     -- float32 attention: slow-down of the softmax with a mask
-    efficient_mask = 1.249,
+    efficient_mask = 1.254,
     -- float32 attention: the softmax of one score
-    efficient_score_cycles = 1.054,
+    efficient_score_cycles = 1.053,
     -- float32 attention: share of the TF32 peak
-    efficient_share = 0.4352,
+    efficient_share = 0.4338,
     -- float32 attention: slow-down for heads too large for the registers
-    efficient_spill = 1.427,
-    -- float32 attention: what main memory adds to a step
-    efficient_stall_ns = 533.3, -- not determined by the data
+    efficient_spill = 1.426,
     -- float32 attention: starting and ending a tile of queries
-    efficient_tile_cycles = 2840,
-    -- what a load adds in a model, where other multiprocessors wrote the data
-    far_load_cycles = 31.59, -- not determined by the data
+    efficient_tile_cycles = 2822,
     -- flash attention: what each element of a head adds to a tile
-    flash_head_cycles = 14.94,
+    flash_head_cycles = 14.44,
     -- flash attention: slow-down of the softmax with a mask
-    flash_mask = 2.959,
+    flash_mask = 2.955,
     -- flash attention: slow-down of the softmax with an unaligned mask
-    flash_ragged_mask = 5.365,
+    flash_ragged_mask = 5.364,
     -- flash attention and decoding: what main memory adds
-    flash_stall_ns = 382.5,
+    flash_stall_ns = 458.8,
     -- flash attention: starting and ending the kernel
-    flash_start_cycles = 6124,
+    flash_start_cycles = 6062,
     -- flash attention: the softmax of 128 by 128 scores
-    flash_step_cycles = 1215,
+    flash_step_cycles = 1216,
     -- flash attention: starting and ending a tile of queries
-    flash_tile_cycles = 969.7,
+    flash_tile_cycles = 1010,
     -- gather and scatter: one load and store
-    gather_instructions = 73.5,
-    -- matrix by vector: a step along k
-    gemv_depth_cycles = 0.7044, -- not determined by the data
+    gather_instructions = 73.57,
     -- matrix by vector: elements for a multiprocessor in a cycle
-    gemv_elements = 5.93,
+    gemv_elements = 5.991,
     -- matrix by vector: starting and ending the kernel
-    gemv_start_cycles = 1804,
+    gemv_start_cycles = 2044,
     -- how fast grouped channels load
-    grouped_feed = 0.851,
+    grouped_feed = 0.8598,
     -- convolutions: bytes that a multiprocessor loads in a cycle
-    implicit_feed_bytes = 50.93,
-    -- convolutions: share of the peak within a step
-    implicit_share = 1.25, -- at its bound
-    -- convolutions: what main memory adds to a step
-    implicit_stall_ns = 1.032, -- not determined by the data
+    implicit_feed_bytes = 48.44,
     -- convolutions: starting and ending the kernel
-    implicit_start_cycles = 6890,
-    -- convolutions: the least time of a step along k
-    implicit_step_cycles = 43.44, -- not determined by the data
+    implicit_start_cycles = 6848,
     -- convolutions: bytes that a multiprocessor stores in a cycle
-    implicit_store_bytes = 12.18,
+    implicit_store_bytes = 12.45,
     -- a convolution's speed in TF32, against the share in 16 bits
-    implicit_tf32_share = 0.9392,
-    -- convolutions: the least time of a tile
-    implicit_tile_cycles = 45.82, -- not determined by the data
+    implicit_tf32_share = 1.041,
     -- strided loop: finding an element's place
-    index_instructions = 45.9,
+    index_instructions = 45.95,
     -- resize: each input that a result is interpolated from
-    interpolate_instructions = 6.625,
-    -- traffic, in L2 sizes, that no data outlives there
-    l2_reach = 1,
+    interpolate_instructions = 6.597,
+    -- all data has left L2 after this many times its size in traffic
+    l2_reach = 1.006,
     -- bytes that a multiprocessor reads from L2 in a cycle
-    l2_read_bytes = 21.3,
-    -- share of l2_reach that all data outlives in L2
-    l2_sure_share = 0.3671,
+    l2_read_bytes = 20.96,
+    -- all data is still in L2 after this share of l2_reach in traffic
+    l2_sure_share = 0.3612,
     -- bytes that a multiprocessor writes to L2 in a cycle
-    l2_write_bytes = 14.47,
+    l2_write_bytes = 14.72,
     -- how fast channels load for filters above 3x3, which get older kernels
-    large_filter_feed = 0.7479,
+    large_filter_feed = 0.7606,
     -- starting a kernel
-    launch_ns = 1011,
+    launch_ns = 1045,
     -- layer normalisation: four elements
-    layer_norm_instructions = 145.6,
+    layer_norm_instructions = 140.9,
     -- layer normalisation: its barriers
-    layer_norm_sum_loads = 6.13,
+    layer_norm_sum_loads = 5.902,
     -- layer normalisation: a thread
-    layer_norm_thread_instructions = 104.8,
+    layer_norm_thread_instructions = 108.7,
     -- transposing loop: an element that has a cache line to itself
-    line_cycles = 0.9793,
+    line_cycles = 0.9766,
+    -- a ring's step, in a link's latencies
+    link_latency_share = 1.654,
+    -- what twice the devices in a machine do to a link's bandwidth
+    link_scaling = 1.116,
+    -- the bulk protocol: share of a link's bandwidth between two devices
+    link_share = 0.6041,
     -- a load from L2
-    load_cycles = 191.6,
+    load_cycles = 185.8,
     -- what main memory adds to a load
-    load_miss_ns = 228.1,
-    -- 16-bit products: bytes that a multiprocessor loads in a cycle
-    matrix_feed_bytes = 72.76,
-    -- 16-bit products: share of the peak within a step
-    matrix_share = 1.021,
-    -- 16-bit products: what main memory adds to a step
-    matrix_stall_ns = 21.33,
-    -- 16-bit products: starting and ending the kernel
-    matrix_start_cycles = 1874,
-    -- 16-bit products: the least time of a step along k
-    matrix_step_cycles = 142.3,
-    -- 16-bit products: bytes that a multiprocessor stores in a cycle
-    matrix_store_bytes = 31.84,
-    -- 16-bit products: the least time of a tile
-    matrix_tile_cycles = 584.2,
+    load_miss_ns = 228,
+    -- the low-latency protocol: share of a link's bandwidth between two devices
+    low_latency_share = 0.2611,
+    -- products on the matrix units: bytes that a multiprocessor loads in a cycle
+    matrix_feed_bytes = 62.88,
+    -- products on the matrix units: share of the peak within a step
+    matrix_share = 0.9588,
+    -- products on the matrix units: what main memory adds to a step
+    matrix_stall_ns = 19.59,
+    -- products on the matrix units: starting and ending the kernel
+    matrix_start_cycles = 1840,
+    -- products on the matrix units: the least time of a step along k
+    matrix_step_cycles = 155.3,
+    -- products on the matrix units: bytes that a multiprocessor stores in a cycle
+    matrix_store_bytes = 29.38,
+    -- products on the matrix units: the least time of a tile
+    matrix_tile_cycles = 578.5,
     -- maximum pool: a result
-    max_pool_instructions = 189.9,
+    max_pool_instructions = 175,
     -- maximum pool: an element of a window
-    max_tap_instructions = 32.65,
+    max_tap_instructions = 34.32,
     -- what a cold first load adds to a kernel
-    miss_ns = 334.7,
+    miss_ns = 338,
     -- running mean and variance: an element
-    moments_instructions = 43.7,
+    moments_instructions = 43.14,
     -- unaligned products: loads slow by this power of the alignment
-    narrow_load_exponent = 0.5395,
+    narrow_load_exponent = 0.5312,
     -- unaligned products: stores slow by this power of the alignment
-    narrow_store_exponent = 0.192,
+    narrow_store_exponent = 0.2169,
     -- resize: a result from its nearest input
-    nearest_instructions = 82.62,
+    nearest_instructions = 82.06,
     -- strided loop: finding it in each operand
-    operand_instructions = 8.412,
+    operand_instructions = 8.208,
     -- elementwise: each operation that the roofline counts
-    operation_instructions = 1.361,
+    operation_instructions = 1.446,
     -- how well work and traffic overlap: 1 is their sum, and infinity their maximum
-    overlap_exponent = 2.992,
-    -- padding the number of filters
-    pad_filters_cycles = 17680,
-    -- padding an input's channels
-    pad_input_cycles = 4725,
+    overlap_exponent = 3.008,
+    -- how fast channels load where several taps share a step
+    packed_feed = 0.2122,
+    -- padding the number of filters, with a cold launch
+    pad_filters_cycles = 17940,
+    -- padding an input's channels, with a cold launch
+    pad_input_cycles = 5074,
     -- a TF32 convolution's speed where it writes planar results itself
-    planar_output_share = 0.7423,
+    planar_output_share = 0.7248,
+    -- a 1x1 convolution's speed, against the same product in cuBLAS
+    pointwise_share = 1.092,
     -- pool: loads waited for, for each row of a window
-    pool_row_loads = 1.926,
+    pool_row_loads = 1.778,
     -- share of a loop's bandwidth that tiles reach
-    product_bandwidth_share = 0.9672,
+    product_bandwidth_share = 0.9697,
     -- loads slow down by this power of their rows' alignment
-    read_alignment_exponent = 0.1836,
+    read_alignment_exponent = 0.1845,
     -- what timing an op by itself adds to each of its kernels
-    record_launch_ns = 32.58,
+    record_launch_ns = 10.85,
     -- reduction: combining the results of several blocks
-    reduce_combine_loads = 37.71,
+    reduce_combine_loads = 38.67,
     -- reduction: finding a value where they lie in several runs
-    reduce_index_instructions = 36.91,
+    reduce_index_instructions = 35.86,
     -- reduction: a value
-    reduce_instructions = 5.487,
+    reduce_instructions = 5.317,
     -- reduction: a thread
-    reduce_thread_instructions = 224.2,
+    reduce_thread_instructions = 222.5,
     -- padding: an element, with a reflected or repeated border
-    reflect_instructions = 174.4,
+    reflect_instructions = 173.6,
     -- transposing loop: an element that has a sector of L2 to itself
     sector_cycles = 1.721,
     -- strided loop: loads waited for with three operands
-    select_loads = 2.143,
+    select_loads = 2.149,
     -- fetching a kernel's sizes and strides
-    setup_cycles = 192.2,
+    setup_cycles = 167.3,
     -- up to 16 float32 rows: a step along k
-    skinny_depth_cycles = 6.123,
+    skinny_depth_cycles = 6.126,
     -- up to 16 float32 rows: elements for a multiprocessor in a cycle
-    skinny_elements = 2.156,
+    skinny_elements = 2.152,
     -- up to 16 float32 rows: starting and ending the kernel
-    skinny_start_cycles = 3684,
+    skinny_start_cycles = 3558,
     -- a kernel on a few values, less its launch
-    small_kernel_cycles = 1860,
+    small_kernel_cycles = 1759,
     -- softmax along an outer axis: combining threads that share a row
-    softmax_across_combine_loads = 205.8,
+    softmax_across_combine_loads = 211.8,
     -- softmax along an outer axis: an element
-    softmax_across_instructions = 85.78,
+    softmax_across_instructions = 84.03,
     -- softmax of short rows: loads waited for, for each 16-bit element
-    softmax_half_loads = 0.2271,
+    softmax_half_loads = 0.2221,
     -- softmax of short rows: a true element
-    softmax_instructions = 32,
+    softmax_instructions = 36.15,
     -- softmax of long rows: an element
-    softmax_long_instructions = 44.19,
+    softmax_long_instructions = 43.58,
     -- softmax of short rows: an element, padding included
-    softmax_slot_instructions = 11.93,
+    softmax_slot_instructions = 8.173,
     -- softmax of short rows: a thread
-    softmax_thread_instructions = 87.37,
+    softmax_thread_instructions = 87.9,
     -- bytes of partial sums that a multiprocessor takes in a cycle
-    split_bytes = 12.07,
+    split_bytes = 16.57,
     -- the second kernel of a product that is split along k
-    split_cycles = 6438,
+    split_cycles = 6166,
     -- gemv and skinny products: the k past which they are split
-    streamed_split_length = 3956,
+    streamed_split_length = 3944,
     -- gemv and skinny products: what main memory adds
-    streamed_stall_ns = 317.2,
+    streamed_stall_ns = 389.6,
     -- speed of the matrix units in a model, where power limits the clock
-    sustained_share = 0.9246,
-    -- TF32 products: bytes that a multiprocessor loads in a cycle
-    tf32_feed_bytes = 217.9, -- not determined by the data
+    sustained_share = 0.9854,
     -- TF32 products: share of the peak within a step
-    tf32_share = 0.7831,
-    -- TF32 products: what main memory adds to a step
-    tf32_stall_ns = 5.368, -- not determined by the data
+    tf32_share = 0.7568,
     -- TF32 products: starting and ending the kernel
-    tf32_start_cycles = 2845,
+    tf32_start_cycles = 2786,
     -- TF32 products: the least time of a step along k
-    tf32_step_cycles = 355.4,
+    tf32_step_cycles = 372.6,
     -- TF32 products: bytes that a multiprocessor stores in a cycle
-    tf32_store_bytes = 42.32,
+    tf32_store_bytes = 40.29,
     -- TF32 products: the least time of a tile
-    tf32_tile_cycles = 897.1,
+    tf32_tile_cycles = 959.9,
     -- clearing the counter from which persistent blocks take tiles
-    tile_counter_cycles = 2199,
+    tile_counter_cycles = 2073,
     -- unaligned products: bytes that a multiprocessor loads in a cycle
-    unaligned_feed_bytes = 17.17,
-    -- unaligned products: share of the peak within a step
-    unaligned_share = 1.25, -- at its bound
-    -- unaligned products: what main memory adds to a step
-    unaligned_stall_ns = 13.34, -- not determined by the data
+    unaligned_feed_bytes = 17.02,
     -- unaligned products: starting and ending the kernel
-    unaligned_start_cycles = 2477,
+    unaligned_start_cycles = 2683,
     -- unaligned products: the least time of a step along k
-    unaligned_step_cycles = 271.6,
+    unaligned_step_cycles = 312.3,
     -- unaligned products: bytes that a multiprocessor stores in a cycle
-    unaligned_store_bytes = 15.29,
+    unaligned_store_bytes = 14.2,
     -- unaligned products: how much faster TF32 operands load
-    unaligned_tf32_feed = 1.548,
-    -- unaligned products: the least time of a tile
-    unaligned_tile_cycles = 182.8, -- not determined by the data
+    unaligned_tf32_feed = 1.411,
     -- float32 products: bytes that a multiprocessor loads in a cycle
-    vector_feed_bytes = 13.35,
+    vector_feed_bytes = 10.83,
     -- float32 products: share of the peak within a step
-    vector_share = 0.8558,
+    vector_share = 0.8487,
     -- float32 products: what main memory adds to a step
-    vector_stall_ns = 61.33,
+    vector_stall_ns = 58.44,
     -- float32 products: starting and ending the kernel
-    vector_start_cycles = 2196,
+    vector_start_cycles = 2276,
     -- float32 products: the least time of a step along k
-    vector_step_cycles = 301.8,
+    vector_step_cycles = 313.4,
     -- float32 products: bytes that a multiprocessor stores in a cycle
-    vector_store_bytes = 12.46,
-    -- float32 products: the least time of a tile
-    vector_tile_cycles = 67.02, -- not determined by the data
+    vector_store_bytes = 12.23,
     -- how fast float32 operands load when they must be transposed
-    vector_transposed_feed = 0.8555,
+    vector_transposed_feed = 0.8295,
     -- elementwise: independent chains of instructions in a thread
-    vectorized_chains = 1.365,
+    vectorized_chains = 1.912,
     -- stores slow down by this power of their rows' alignment
-    write_alignment_exponent = 0.3765,
+    write_alignment_exponent = 0.3543,
   },
 }

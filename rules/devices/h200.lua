@@ -1,309 +1,358 @@
--- Written by `opcost fit`, from ops.jsonl.gz, models.jsonl.gz.
+-- Written by `opcost fit`, from nccl.jsonl.
 return {
   extends = "h200-sxm",
-  calibrated = "7,126 op times and 133 model runs",
+  calibrated = "7,126 op times and 133 model runs from opcost's own measurements; 156 op times from NVIDIA's aiconfigurator tables",
+  evidence = {
+    rules = "gpu",
+    model_error = 0.147,
+    families = {
+      attention = {
+        error = 0.227, shortest_ns = 3108, longest_ns = 3235370,
+        mac_dtypes = { "bfloat16", "float16", "float32", "tf32" },
+      },
+      collective = { error = 0.214, shortest_ns = 5893, longest_ns = 2281127 },
+      convolution = {
+        error = 0.485, shortest_ns = 1626, longest_ns = 5105426,
+        mac_dtypes = { "bfloat16", "float16", "float32", "tf32" },
+      },
+      copy = { error = 0.236, shortest_ns = 1114, longest_ns = 1098340 },
+      elementwise = { error = 0.169, shortest_ns = 1090, longest_ns = 1407929 },
+      gather = { error = 0.159, shortest_ns = 1279, longest_ns = 1727024 },
+      normalization = { error = 0.19, shortest_ns = 1357, longest_ns = 15754038 },
+      pool = { error = 0.172, shortest_ns = 2182, longest_ns = 1951337 },
+      product = {
+        error = 0.269, shortest_ns = 2001, longest_ns = 21517126,
+        mac_dtypes = { "bfloat16", "float16", "float32", "tf32" },
+      },
+      reduction = { error = 0.223, shortest_ns = 1672, longest_ns = 597190 },
+      resize = { error = 0.367, shortest_ns = 2185, longest_ns = 48270118 },
+      softmax = { error = 0.25, shortest_ns = 1499, longest_ns = 2069996 },
+      view = { shortest_ns = 1575, longest_ns = 92765 },
+    },
+    params = {
+      "all_reduce_scaling", "all_to_all_scaling", "average_pool_instructions", "bandwidth_share",
+      "batch_norm_half_instructions", "batch_norm_instructions", "bias_store", "block_cycles", "block_sum_instructions",
+      "bulk_start_ns", "clock_share", "code_fetch_ns", "collective_start_ns", "concat_instructions", "concat_loads",
+      "concat_view_instructions", "conversion_elements", "crowding_exponent", "decode_start_cycles",
+      "decode_step_cycles", "dependent_cycles", "depthwise_half_instructions", "depthwise_instructions",
+      "depthwise_large", "depthwise_last_instructions", "depthwise_loads", "depthwise_stride_exponent",
+      "depthwise_thread_instructions", "depthwise_tiled_instructions", "direct_feed_bytes", "direct_half_share",
+      "direct_share", "direct_stall_ns", "direct_start_cycles", "direct_step_cycles", "direct_store_bytes",
+      "efficient_alone", "efficient_mask", "efficient_score_cycles", "efficient_share", "efficient_spill",
+      "efficient_tile_cycles", "flash_head_cycles", "flash_mask", "flash_ragged_mask", "flash_stall_ns",
+      "flash_start_cycles", "flash_step_cycles", "flash_tile_cycles", "gather_instructions", "gemv_elements",
+      "gemv_start_cycles", "grouped_feed", "implicit_feed_bytes", "implicit_start_cycles", "implicit_store_bytes",
+      "implicit_tf32_share", "index_instructions", "interpolate_instructions", "l2_reach", "l2_read_bytes",
+      "l2_sure_share", "l2_write_bytes", "large_filter_feed", "launch_ns", "layer_norm_instructions",
+      "layer_norm_sum_loads", "layer_norm_thread_instructions", "line_cycles", "link_latency_share", "link_scaling",
+      "link_share", "load_cycles", "load_miss_ns", "low_latency_share", "matrix_feed_bytes", "matrix_share",
+      "matrix_stall_ns", "matrix_start_cycles", "matrix_step_cycles", "matrix_store_bytes", "matrix_tile_cycles",
+      "max_pool_instructions", "max_tap_instructions", "miss_ns", "moments_instructions", "narrow_load_exponent",
+      "narrow_store_exponent", "nearest_instructions", "operand_instructions", "operation_instructions",
+      "overlap_exponent", "packed_feed", "pad_filters_cycles", "pad_input_cycles", "planar_output_share",
+      "pointwise_share", "pool_row_loads", "product_bandwidth_share", "read_alignment_exponent", "record_launch_ns",
+      "reduce_combine_loads", "reduce_index_instructions", "reduce_instructions", "reduce_thread_instructions",
+      "reflect_instructions", "sector_cycles", "select_loads", "setup_cycles", "skinny_depth_cycles", "skinny_elements",
+      "skinny_start_cycles", "small_kernel_cycles", "softmax_across_combine_loads", "softmax_across_instructions",
+      "softmax_half_loads", "softmax_instructions", "softmax_long_instructions", "softmax_slot_instructions",
+      "softmax_thread_instructions", "split_bytes", "split_cycles", "streamed_split_length", "streamed_stall_ns",
+      "sustained_share", "tf32_share", "tf32_start_cycles", "tf32_step_cycles", "tf32_store_bytes", "tf32_tile_cycles",
+      "tile_counter_cycles", "unaligned_feed_bytes", "unaligned_start_cycles", "unaligned_step_cycles",
+      "unaligned_store_bytes", "unaligned_tf32_feed", "vector_feed_bytes", "vector_share", "vector_stall_ns",
+      "vector_start_cycles", "vector_step_cycles", "vector_store_bytes", "vector_transposed_feed", "vectorized_chains",
+      "write_alignment_exponent",
+    },
+  },
   params = {
+    -- what they do to an all-reduce besides, where a switch adds the values
+    all_reduce_scaling = 1.146,
+    -- what they do to an all-to-all besides, whose traffic takes every path
+    all_to_all_scaling = 0.9629,
     -- average pool: a result
-    average_pool_instructions = 357.8,
-    -- average pool: an element of a window
-    average_tap_instructions = 2.318, -- not determined by the data
+    average_pool_instructions = 346.3,
     -- share of the datasheet's bandwidth that is reached
-    bandwidth_share = 0.9595,
+    bandwidth_share = 0.9542,
     -- batch normalisation: a 16-bit element
-    batch_norm_half_instructions = 36.95,
+    batch_norm_half_instructions = 36.05,
     -- batch normalisation: an element
-    batch_norm_instructions = 35.83,
+    batch_norm_instructions = 34.37,
     -- how many times as long results take to store with a bias
-    bias_store = 1.781,
+    bias_store = 1.704,
     -- the least time between two blocks on one multiprocessor
-    block_cycles = 151.4,
+    block_cycles = 149.9,
     -- a thread's part in a sum across its block
-    block_sum_instructions = 247,
+    block_sum_instructions = 254.8,
+    -- the bulk protocol: filling its pipeline
+    bulk_start_ns = 14040,
+    -- share of the datasheet's clock that the card holds while a model runs
+    clock_share = 0.9687,
     -- what a library's kernel adds in a model, where its code is not cached
-    code_fetch_ns = 602.4, -- not determined by the data
+    code_fetch_ns = 538.9, -- not determined by the data
+    -- starting and ending a collective
+    collective_start_ns = 5007,
     -- concatenation: one load and store
-    concat_instructions = 50.41,
+    concat_instructions = 50.04,
     -- concatenation: wide loads for one thread
-    concat_loads = 1.253,
+    concat_loads = 1.207,
     -- concatenation: an element, where a part is a view
-    concat_view_instructions = 181.4,
+    concat_view_instructions = 176.9,
     -- elements that a multiprocessor moves to channels-last in a cycle
-    conversion_elements = 2.621,
+    conversion_elements = 2.678,
     -- persistent tiles: loads slow by this power of the multiprocessors at work
-    crowding_exponent = 0.3379,
+    crowding_exponent = 0.3041,
     -- decoding: starting and ending the kernel
-    decode_start_cycles = 3759,
+    decode_start_cycles = 3664,
     -- decoding: 128 keys, for each element of a head
-    decode_step_cycles = 18.5,
+    decode_step_cycles = 18.53,
     -- from one instruction of a thread to the next
-    dependent_cycles = 5.052,
+    dependent_cycles = 4.777,
     -- channels-last depthwise: a 16-bit tap
-    depthwise_half_instructions = 6.401,
+    depthwise_half_instructions = 6.419,
     -- PyTorch's depthwise kernel: a tap
-    depthwise_instructions = 15.02,
+    depthwise_instructions = 14.99,
     -- depthwise: slow-down above 5x5, where loops are not unrolled
-    depthwise_large = 1.227,
+    depthwise_large = 1.235,
     -- channels-last depthwise: a tap
-    depthwise_last_instructions = 5.91,
-    -- channels-last depthwise: loads waited for, for each row of a window
-    depthwise_last_loads = 0.1804, -- not determined by the data
+    depthwise_last_instructions = 5.787,
     -- PyTorch's depthwise kernel: loads waited for
-    depthwise_loads = 3.907,
+    depthwise_loads = 3.826,
     -- channels-last depthwise: a tap slows by this power of the strides
-    depthwise_stride_exponent = 0.4222,
+    depthwise_stride_exponent = 0.4414,
     -- PyTorch's depthwise kernel: a result
-    depthwise_thread_instructions = 142.1,
+    depthwise_thread_instructions = 142.2,
     -- cuDNN's planar depthwise kernel: a tap
-    depthwise_tiled_instructions = 11.29,
-    -- cuDNN's planar depthwise kernel: loads waited for
-    depthwise_tiled_loads = 2.524, -- not determined by the data
+    depthwise_tiled_instructions = 11.42,
     -- direct convolutions: bytes that a multiprocessor loads in a cycle
-    direct_feed_bytes = 10.42,
+    direct_feed_bytes = 8.474,
     -- a direct convolution's speed in 16 bits, against float32
-    direct_half_share = 0.7222,
+    direct_half_share = 0.7432,
     -- direct convolutions: share of the peak within a step
-    direct_share = 0.5083,
+    direct_share = 0.4678,
     -- direct convolutions: what main memory adds to a step
-    direct_stall_ns = 67.56,
+    direct_stall_ns = 90.32,
     -- direct convolutions: starting and ending the kernel
-    direct_start_cycles = 2652,
+    direct_start_cycles = 2723,
     -- direct convolutions: the least time of a step along k
-    direct_step_cycles = 584.3,
+    direct_step_cycles = 621.8,
     -- direct convolutions: bytes that a multiprocessor stores in a cycle
-    direct_store_bytes = 18.93,
-    -- direct convolutions: the least time of a tile
-    direct_tile_cycles = 48.03, -- not determined by the data
+    direct_store_bytes = 19.65,
     -- float32 attention: slow-down of a small tile alone on a multiprocessor
-    efficient_alone = 1.648,
+    efficient_alone = 1.65,
     -- float32 attention: slow-down of the softmax with a mask
-    efficient_mask = 1.308,
+    efficient_mask = 1.31,
     -- float32 attention: the softmax of one score
-    efficient_score_cycles = 0.9133,
+    efficient_score_cycles = 0.9173,
     -- float32 attention: share of the TF32 peak
-    efficient_share = 0.3984,
+    efficient_share = 0.3982,
     -- float32 attention: slow-down for heads too large for the registers
-    efficient_spill = 1.325,
-    -- float32 attention: what main memory adds to a step
-    efficient_stall_ns = 482.9, -- not determined by the data
+    efficient_spill = 1.327,
     -- float32 attention: starting and ending a tile of queries
-    efficient_tile_cycles = 2615,
-    -- what a load adds in a model, where other multiprocessors wrote the data
-    far_load_cycles = 48.97, -- not determined by the data
+    efficient_tile_cycles = 2580,
     -- flash attention: what each element of a head adds to a tile
-    flash_head_cycles = 13.69,
+    flash_head_cycles = 13.71,
     -- flash attention: slow-down of the softmax with a mask
-    flash_mask = 2.942,
+    flash_mask = 2.939,
     -- flash attention: slow-down of the softmax with an unaligned mask
-    flash_ragged_mask = 5.378,
+    flash_ragged_mask = 5.369,
     -- flash attention and decoding: what main memory adds
-    flash_stall_ns = 340.3,
+    flash_stall_ns = 389.6,
     -- flash attention: starting and ending the kernel
-    flash_start_cycles = 6103,
+    flash_start_cycles = 6024,
     -- flash attention: the softmax of 128 by 128 scores
-    flash_step_cycles = 1211,
+    flash_step_cycles = 1213,
     -- flash attention: starting and ending a tile of queries
-    flash_tile_cycles = 1222,
+    flash_tile_cycles = 1218,
     -- gather and scatter: one load and store
-    gather_instructions = 70.97,
-    -- matrix by vector: a step along k
-    gemv_depth_cycles = 0.4832, -- not determined by the data
+    gather_instructions = 70.69,
     -- matrix by vector: elements for a multiprocessor in a cycle
-    gemv_elements = 5.865,
+    gemv_elements = 5.941,
     -- matrix by vector: starting and ending the kernel
-    gemv_start_cycles = 1678,
+    gemv_start_cycles = 2044,
     -- how fast grouped channels load
-    grouped_feed = 0.8181,
+    grouped_feed = 0.8229,
     -- convolutions: bytes that a multiprocessor loads in a cycle
-    implicit_feed_bytes = 56.67,
-    -- convolutions: share of the peak within a step
-    implicit_share = 1.191,
-    -- convolutions: what main memory adds to a step
-    implicit_stall_ns = 0.9924, -- not determined by the data
+    implicit_feed_bytes = 54.67,
     -- convolutions: starting and ending the kernel
-    implicit_start_cycles = 7521,
-    -- convolutions: the least time of a step along k
-    implicit_step_cycles = 78.5, -- not determined by the data
+    implicit_start_cycles = 7456,
     -- convolutions: bytes that a multiprocessor stores in a cycle
-    implicit_store_bytes = 13.2,
+    implicit_store_bytes = 12.38,
     -- a convolution's speed in TF32, against the share in 16 bits
-    implicit_tf32_share = 0.9672,
-    -- convolutions: the least time of a tile
-    implicit_tile_cycles = 43.21, -- not determined by the data
+    implicit_tf32_share = 0.9796,
     -- strided loop: finding an element's place
-    index_instructions = 43.58,
+    index_instructions = 45.4,
     -- resize: each input that a result is interpolated from
-    interpolate_instructions = 7.689,
-    -- traffic, in L2 sizes, that no data outlives there
-    l2_reach = 1.05,
+    interpolate_instructions = 7.062,
+    -- all data has left L2 after this many times its size in traffic
+    l2_reach = 1.054,
     -- bytes that a multiprocessor reads from L2 in a cycle
-    l2_read_bytes = 25.43,
-    -- share of l2_reach that all data outlives in L2
-    l2_sure_share = 0.4765,
+    l2_read_bytes = 26.01,
+    -- all data is still in L2 after this share of l2_reach in traffic
+    l2_sure_share = 0.4558,
     -- bytes that a multiprocessor writes to L2 in a cycle
-    l2_write_bytes = 16.53,
+    l2_write_bytes = 16.72,
     -- how fast channels load for filters above 3x3, which get older kernels
-    large_filter_feed = 0.6881,
+    large_filter_feed = 0.6831,
     -- starting a kernel
-    launch_ns = 1007,
+    launch_ns = 1042,
     -- layer normalisation: four elements
-    layer_norm_instructions = 149,
+    layer_norm_instructions = 147.4,
     -- layer normalisation: its barriers
-    layer_norm_sum_loads = 5.45,
+    layer_norm_sum_loads = 4.77,
     -- layer normalisation: a thread
-    layer_norm_thread_instructions = 107.9,
+    layer_norm_thread_instructions = 108.6,
     -- transposing loop: an element that has a cache line to itself
-    line_cycles = 1.026,
+    line_cycles = 1.014,
+    -- a ring's step, in a link's latencies
+    link_latency_share = 1.88,
+    -- what twice the devices in a machine do to a link's bandwidth
+    link_scaling = 1.089,
+    -- the bulk protocol: share of a link's bandwidth between two devices
+    link_share = 0.6354,
     -- a load from L2
-    load_cycles = 157.5,
+    load_cycles = 188.7,
     -- what main memory adds to a load
-    load_miss_ns = 206.8,
-    -- 16-bit products: bytes that a multiprocessor loads in a cycle
-    matrix_feed_bytes = 93.91,
-    -- 16-bit products: share of the peak within a step
-    matrix_share = 1.002,
-    -- 16-bit products: what main memory adds to a step
-    matrix_stall_ns = 18.57,
-    -- 16-bit products: starting and ending the kernel
-    matrix_start_cycles = 1871,
-    -- 16-bit products: the least time of a step along k
-    matrix_step_cycles = 169.7,
-    -- 16-bit products: bytes that a multiprocessor stores in a cycle
-    matrix_store_bytes = 31.85,
-    -- 16-bit products: the least time of a tile
-    matrix_tile_cycles = 572.5,
+    load_miss_ns = 203.7,
+    -- the low-latency protocol: share of a link's bandwidth between two devices
+    low_latency_share = 0.2692,
+    -- products on the matrix units: bytes that a multiprocessor loads in a cycle
+    matrix_feed_bytes = 74.9,
+    -- products on the matrix units: share of the peak within a step
+    matrix_share = 0.9654,
+    -- products on the matrix units: what main memory adds to a step
+    matrix_stall_ns = 19.43,
+    -- products on the matrix units: starting and ending the kernel
+    matrix_start_cycles = 1856,
+    -- products on the matrix units: the least time of a step along k
+    matrix_step_cycles = 171.8,
+    -- products on the matrix units: bytes that a multiprocessor stores in a cycle
+    matrix_store_bytes = 30.47,
+    -- products on the matrix units: the least time of a tile
+    matrix_tile_cycles = 569.5,
     -- maximum pool: a result
-    max_pool_instructions = 218.8,
+    max_pool_instructions = 215.1,
     -- maximum pool: an element of a window
-    max_tap_instructions = 29.71,
+    max_tap_instructions = 29.99,
     -- what a cold first load adds to a kernel
-    miss_ns = 292.1,
+    miss_ns = 293.2,
     -- running mean and variance: an element
-    moments_instructions = 43.76,
+    moments_instructions = 41.73,
     -- unaligned products: loads slow by this power of the alignment
-    narrow_load_exponent = 0.5718,
+    narrow_load_exponent = 0.5244,
     -- unaligned products: stores slow by this power of the alignment
-    narrow_store_exponent = 0.1645,
+    narrow_store_exponent = 0.1992,
     -- resize: a result from its nearest input
-    nearest_instructions = 79.37,
+    nearest_instructions = 79.51,
     -- strided loop: finding it in each operand
-    operand_instructions = 9.623,
+    operand_instructions = 8.546,
     -- elementwise: each operation that the roofline counts
-    operation_instructions = 1.422,
+    operation_instructions = 1.421,
     -- how well work and traffic overlap: 1 is their sum, and infinity their maximum
-    overlap_exponent = 2.942,
-    -- padding the number of filters
-    pad_filters_cycles = 14510,
-    -- padding an input's channels
-    pad_input_cycles = 3506,
+    overlap_exponent = 2.976,
+    -- how fast channels load where several taps share a step
+    packed_feed = 0.1908,
+    -- padding the number of filters, with a cold launch
+    pad_filters_cycles = 15220,
+    -- padding an input's channels, with a cold launch
+    pad_input_cycles = 3720,
     -- a TF32 convolution's speed where it writes planar results itself
-    planar_output_share = 0.7375,
+    planar_output_share = 0.7802,
+    -- a 1x1 convolution's speed, against the same product in cuBLAS
+    pointwise_share = 1.115,
     -- pool: loads waited for, for each row of a window
-    pool_row_loads = 1.676,
+    pool_row_loads = 1.743,
     -- share of a loop's bandwidth that tiles reach
-    product_bandwidth_share = 1,
+    product_bandwidth_share = 0.9996,
     -- loads slow down by this power of their rows' alignment
-    read_alignment_exponent = 0.2025,
+    read_alignment_exponent = 0.1871,
     -- what timing an op by itself adds to each of its kernels
-    record_launch_ns = -76.77,
+    record_launch_ns = -88.21,
     -- reduction: combining the results of several blocks
-    reduce_combine_loads = 44.51,
+    reduce_combine_loads = 36.85,
     -- reduction: finding a value where they lie in several runs
-    reduce_index_instructions = 34.73,
+    reduce_index_instructions = 35.63,
     -- reduction: a value
-    reduce_instructions = 5.617,
+    reduce_instructions = 5.538,
     -- reduction: a thread
-    reduce_thread_instructions = 211.7,
+    reduce_thread_instructions = 215.6,
     -- padding: an element, with a reflected or repeated border
-    reflect_instructions = 171.5,
+    reflect_instructions = 172.5,
     -- transposing loop: an element that has a sector of L2 to itself
-    sector_cycles = 1.336,
+    sector_cycles = 1.342,
     -- strided loop: loads waited for with three operands
-    select_loads = 2.07,
+    select_loads = 2.061,
     -- fetching a kernel's sizes and strides
-    setup_cycles = 153.1,
+    setup_cycles = 71.76,
     -- up to 16 float32 rows: a step along k
-    skinny_depth_cycles = 5.763,
+    skinny_depth_cycles = 5.617,
     -- up to 16 float32 rows: elements for a multiprocessor in a cycle
-    skinny_elements = 2.155,
+    skinny_elements = 2.146,
     -- up to 16 float32 rows: starting and ending the kernel
-    skinny_start_cycles = 3184,
+    skinny_start_cycles = 3398,
     -- a kernel on a few values, less its launch
-    small_kernel_cycles = 1671,
+    small_kernel_cycles = 1621,
     -- softmax along an outer axis: combining threads that share a row
-    softmax_across_combine_loads = 228.3,
+    softmax_across_combine_loads = 189.9,
     -- softmax along an outer axis: an element
-    softmax_across_instructions = 84.12,
+    softmax_across_instructions = 82.22,
     -- softmax of short rows: loads waited for, for each 16-bit element
-    softmax_half_loads = 0.2452,
+    softmax_half_loads = 0.2485,
     -- softmax of short rows: a true element
-    softmax_instructions = 34.81,
+    softmax_instructions = 36.91,
     -- softmax of long rows: an element
-    softmax_long_instructions = 44.85,
+    softmax_long_instructions = 44.48,
     -- softmax of short rows: an element, padding included
-    softmax_slot_instructions = 8.981,
+    softmax_slot_instructions = 7.457,
     -- softmax of short rows: a thread
-    softmax_thread_instructions = 90.68,
+    softmax_thread_instructions = 90.4,
     -- bytes of partial sums that a multiprocessor takes in a cycle
-    split_bytes = 15.93,
+    split_bytes = 18.75,
     -- the second kernel of a product that is split along k
-    split_cycles = 5783,
+    split_cycles = 5956,
     -- gemv and skinny products: the k past which they are split
-    streamed_split_length = 4282,
+    streamed_split_length = 4362,
     -- gemv and skinny products: what main memory adds
-    streamed_stall_ns = 405,
+    streamed_stall_ns = 276.8,
     -- speed of the matrix units in a model, where power limits the clock
-    sustained_share = 0.8903,
-    -- TF32 products: bytes that a multiprocessor loads in a cycle
-    tf32_feed_bytes = 140.1, -- not determined by the data
+    sustained_share = 0.9596,
     -- TF32 products: share of the peak within a step
     tf32_share = 0.7715,
-    -- TF32 products: what main memory adds to a step
-    tf32_stall_ns = 3.761, -- not determined by the data
     -- TF32 products: starting and ending the kernel
-    tf32_start_cycles = 2562,
+    tf32_start_cycles = 2400,
     -- TF32 products: the least time of a step along k
-    tf32_step_cycles = 294.3,
+    tf32_step_cycles = 332.8,
     -- TF32 products: bytes that a multiprocessor stores in a cycle
-    tf32_store_bytes = 37.18,
+    tf32_store_bytes = 35.83,
     -- TF32 products: the least time of a tile
-    tf32_tile_cycles = 1233,
+    tf32_tile_cycles = 1416,
     -- clearing the counter from which persistent blocks take tiles
-    tile_counter_cycles = 2240,
+    tile_counter_cycles = 2207,
     -- unaligned products: bytes that a multiprocessor loads in a cycle
-    unaligned_feed_bytes = 18.69,
-    -- unaligned products: share of the peak within a step
-    unaligned_share = 1.25, -- at its bound
-    -- unaligned products: what main memory adds to a step
-    unaligned_stall_ns = 12.38, -- not determined by the data
+    unaligned_feed_bytes = 17.1,
     -- unaligned products: starting and ending the kernel
-    unaligned_start_cycles = 2490,
+    unaligned_start_cycles = 2681,
     -- unaligned products: the least time of a step along k
-    unaligned_step_cycles = 281.8,
+    unaligned_step_cycles = 322.3,
     -- unaligned products: bytes that a multiprocessor stores in a cycle
-    unaligned_store_bytes = 14.11,
+    unaligned_store_bytes = 13.2,
     -- unaligned products: how much faster TF32 operands load
-    unaligned_tf32_feed = 1.581,
-    -- unaligned products: the least time of a tile
-    unaligned_tile_cycles = 161.9, -- not determined by the data
+    unaligned_tf32_feed = 1.487,
     -- float32 products: bytes that a multiprocessor loads in a cycle
-    vector_feed_bytes = 13.27,
+    vector_feed_bytes = 11.48,
     -- float32 products: share of the peak within a step
-    vector_share = 0.8479,
+    vector_share = 0.848,
     -- float32 products: what main memory adds to a step
-    vector_stall_ns = 61.13,
+    vector_stall_ns = 61.66,
     -- float32 products: starting and ending the kernel
-    vector_start_cycles = 2295,
+    vector_start_cycles = 2382,
     -- float32 products: the least time of a step along k
-    vector_step_cycles = 313.1,
+    vector_step_cycles = 315.2,
     -- float32 products: bytes that a multiprocessor stores in a cycle
-    vector_store_bytes = 13.78,
-    -- float32 products: the least time of a tile
-    vector_tile_cycles = 78.07, -- not determined by the data
+    vector_store_bytes = 13.27,
     -- how fast float32 operands load when they must be transposed
-    vector_transposed_feed = 0.8299,
+    vector_transposed_feed = 0.7738,
     -- elementwise: independent chains of instructions in a thread
-    vectorized_chains = 1.773,
+    vectorized_chains = 1.766,
     -- stores slow down by this power of their rows' alignment
-    write_alignment_exponent = 0.3374,
+    write_alignment_exponent = 0.3385,
   },
 }
