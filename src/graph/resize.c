@@ -17,12 +17,15 @@ static int64_t resized_stride(const oc_tensor *type, const int64_t *dims, int ax
   return llround(fmin(stride, (double)(INT64_MAX / 2)));
 }
 
-/* Unknown dims stay as they are, with their assumed sizes. */
+/* An unknown dim stays unknown, and only its assumed size changes. */
 static const oc_tensor *resized(oc_pool *pool, const oc_tensor *type, const int64_t *given) {
   int64_t dims[OC_MAX_RANK];
   int64_t strides[OC_MAX_RANK];
   oc_tensor copy = *type;
-  for (int i = 0; i < type->rank; i++) dims[i] = given[i] < 0 ? type->dims[i] : given[i];
+  for (int i = 0; i < type->rank; i++) {
+    bool stays = given[i] < 0 || (type->dims[i] < 0 && type->assumed);
+    dims[i] = stays ? type->dims[i] : given[i];
+  }
   for (int i = 0; type->strides && i < type->rank; i++) strides[i] = resized_stride(type, dims, i);
   copy.dims = dims;
   if (type->strides) copy.strides = strides;

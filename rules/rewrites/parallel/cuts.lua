@@ -109,8 +109,9 @@ function cuts.divide_packed(splits, node, axis, cut, dim)
     local dims = cuts.dims(input)
     if #dims > 0 and input ~= operands.source and (axis == 1 or input ~= operands.bias) then
       local own = math.min(axis, #dims)
-      splits[input] = { [own] = cuts.scaled(cut, dim, dims[own]) }
-      if not splits[input][own] then return false end
+      local share = cuts.scaled(cut, dim, dims[own])
+      if not share then return false end
+      splits[input] = { [own] = share }
     end
   end
   return true

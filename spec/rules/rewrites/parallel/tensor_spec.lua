@@ -290,7 +290,10 @@ describe("tensor parallelism in other dialects", function()
   end)
 
   it("finds the heads of a graph whose dims are not bound", function()
-    assert.equal(2 * 12 + 1, #kit.of_type(split(kit.roofline.engine:open("examples/bert_base.onnx"), 4), "AllReduce"))
+    local function bert() return kit.roofline.engine:open("examples/bert_base.onnx") end
+    local report = split(bert(), 4)
+    assert.equal(2 * 12 + 1, #kit.of_type(report, "AllReduce"))
+    assert.costs({ macs = kit.estimate(bert()).totals.macs // 4, inaccurate = true }, report.totals)
   end)
 
   it("leaves a graph that can be saved and built again", function()
