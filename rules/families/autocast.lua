@@ -26,23 +26,22 @@ for class, kinds in pairs(KINDS) do
 end
 
 ---@param family string?
----@param geometry table?
+---@param name string? the geometry's `kind` or `computes`
 ---@param classes? table<string, autocast.Class> PyTorch's by default
 ---@return autocast.Class?
-function autocast.class_of(family, geometry, classes)
+function autocast.class_of(family, name, classes)
   classes = classes or autocast.CLASSES
-  local name = geometry and (geometry.computes or geometry.kind)
   return name and classes[family .. ":" .. name] or classes[family]
 end
 
 ---Whether the op's kernel reads 16 bits and writes float32 by itself, so that no cast runs before it.
 ---@param family string?
----@param geometry table
+---@param name string?
 ---@param dtype string of the operand
 ---@return boolean
-function autocast.widens_itself(family, geometry, dtype)
+function autocast.widens_itself(family, name, dtype)
   if family == "softmax" then return dtype == "float16" end
-  return family == "reduction" and geometry.kind ~= "log_sum_exp"
+  return family == "reduction" and name ~= "log_sum_exp"
 end
 
 return autocast

@@ -40,7 +40,8 @@ function tables.copy(value, leaf, depth)
   if depth > DEEPEST then error("a table is nested too deeply, or holds itself", 0) end
   local copy = {}
   for key, item in next, value do
-    copy[key] = tables.copy(item, leaf, depth + 1)
+    if leaf or type(item) == "table" then item = tables.copy(item, leaf, depth + 1) end
+    copy[key] = item
   end
   return copy
 end

@@ -18,8 +18,8 @@ end
 ---@param node opcost.GraphNode
 ---@return opcost.GraphTensor? # the input that it moves, converts or quantises
 local function source_of(node)
-  local quantizes = node.family == "elementwise" and node.geometry.computes == "quantize"
-  return quantizes and node.operands.source or stored.passed_on(node)
+  if node.kind == "quantize" then return node.source end
+  return stored.passed_on(node)
 end
 
 ---Whether a tensor comes from the caller, and not from the file or a node.

@@ -119,34 +119,32 @@ end
 
 ---Whether the result of an op that is on neither list has 16 bits.
 ---@param node opcost.GraphNode
----@param geometry table
 ---@return boolean
-function Autocast:keeps_lowered(node, geometry)
+function Autocast:keeps_lowered(node)
   local decides = node.viewed or node.overwritten
-  if node.family == "normalization" then decides = node.operands.source end
-  if geometry.computes == "cast" then
+  if node.family == "normalization" then decides = node.source end
+  if node.kind == "cast" then
     -- A cast to the file's own 16 bits stands for `to(x.dtype)`, where x is what the model cast to float32 before.
-    local source = node.operands.source
+    local source = node.source
     return self.converted[node.outputs[1]] and (self.lowered[source] or self.widened[source]) or false
   end
   if decides then return self.lowered[decides] == true end
-  if geometry.computes == "add" and self:lower_bias(node) then return true end
+  if node.kind == "add" and self:lower_bias(node) then return true end
   return self:promoted(node.inputs)
 end
 
 ---@param node opcost.GraphNode
----@param geometry table
 ---@return autocast.Class?
-function Autocast:class_of(node, geometry)
+function Autocast:class_of(node)
   local family = node.family
   if family == "control" then return "float32" end -- so that a loop's state keeps its dtype
   for _, input in ipairs(node.inputs) do
     if HANDLES[input.dtype] then return "float32" end -- and so do variables and lists
   end
   if node.overwritten then return nil end
-  local source = LAYERS[family] and node.operands.source
+  local source = LAYERS[family] and node.source
   if source and not self:is_float(source) then return nil end -- a quantised layer
-  return policy.class_of(family, geometry, self.classes)
+  return policy.class_of(family, node.kind, self.classes)
 end
 
 ---@param node opcost.GraphNode
@@ -179,10 +177,9 @@ end
 
 ---@param node opcost.GraphNode
 function Autocast:run(node)
-  local geometry = node.geometry or {}
-  local class = self:class_of(node, geometry)
-  local is_lowered = class == "lower" or not class and self:keeps_lowered(node, geometry)
-  if class == "lower" or class and not policy.widens_itself(node.family, geometry, self.lower) then
+  local class = self:class_of(node)
+  local is_lowered = class == "lower" or not class and self:keeps_lowered(node)
+  if class == "lower" or class and not policy.widens_itself(node.family, node.kind, self.lower) then
     self:cast_inputs(node, is_lowered)
   end
   floats.keep_outputs(self.graph, node)
@@ -198,7 +195,7 @@ end
 local function check_present(graph, option, kind)
   local only = { [kind] = option }
   for _, node in ipairs(graph:nodes()) do
-    if policy.class_of(node.family, node.geometry, only) then return end
+    if policy.class_of(node.family, node.kind, only) then return end
   end
   error(("%s=%s matches no op; give a family, or one such as normalization:layer"):format(option, kind), 0)
 end

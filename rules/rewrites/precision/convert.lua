@@ -28,9 +28,10 @@ end
 ---@param graph opcost.EditableGraph
 ---@param target string
 ---@return table<opcost.GraphTensor, boolean> converted
+---@return integer count
 return function(graph, target)
   local replaced = dtypes_to_replace(graph, target)
-  local converted, seen = {}, {}
+  local converted, seen, count = {}, {}, 0
 
   ---@param tensor opcost.GraphTensor
   ---@return opcost.TensorSpec? changes
@@ -51,6 +52,7 @@ return function(graph, target)
       seen[tensor] = true
       if changes then
         converted[tensor] = true
+        count = count + 1
         local follows = tensor.is_argument or changes.holds and handles_follow
         if not follows then graph:set(tensor, changes) end
       end
@@ -66,5 +68,5 @@ return function(graph, target)
     local writes_converted = convert_all(node.outputs, reads_converted)
     if reads_converted and not writes_converted then floats.keep_outputs(graph, node) end
   end
-  return converted
+  return converted, count
 end

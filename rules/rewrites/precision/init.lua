@@ -11,8 +11,8 @@ local USUAL_GROUP = 128 -- weights that share a scale: the default of GPTQ and A
 ---@param graph opcost.EditableGraph
 ---@param dtype string
 local function cast_model(graph, dtype)
-  local converted = convert(graph, dtype)
-  if not next(converted) then return end
+  local _, count = convert(graph, dtype)
+  if count == 0 then return end
   if dtype == "tf32" then
     graph:note("The model is float32, and its products and convolutions round to TF32.")
   else

@@ -107,6 +107,25 @@ static int output_at(lua_State *L) {
   return 1;
 }
 
+/* inputs_of(node) -> tensors */
+static int list_inputs_of(lua_State *L) {
+  const oc_draft *draft = oc_editing_of(L)->draft;
+  const oc_draft_node *node = oc_draft_node_at(draft, oc_check_draft_node(L, draft, 1));
+  lua_createtable(L, (int)node->node.input_count, 0);
+  for (uint32_t i = 0; i < node->node.input_count; i++)
+    append_number(L, oc_draft_input(draft, node, i));
+  return 1;
+}
+
+/* outputs_of(node) -> tensors */
+static int list_outputs_of(lua_State *L) {
+  const oc_draft *draft = oc_editing_of(L)->draft;
+  const oc_draft_node *node = oc_draft_node_at(draft, oc_check_draft_node(L, draft, 1));
+  lua_createtable(L, (int)node->node.output_count, 0);
+  for (uint32_t i = 0; i < node->node.output_count; i++) append_number(L, node->first_output + i);
+  return 1;
+}
+
 /* with_work(node, fn) -> fn(op, work), which runs as a cost rule does */
 static int with_work(lua_State *L) {
   const oc_editing *editing = oc_editing_of(L);
@@ -294,10 +313,17 @@ static void push_getters(lua_State *L, int run, lua_CFunction getter, const char
 }
 
 void oc_add_draft_reads(lua_State *L, int run) {
-  static const luaL_Reg functions[] = {
-      {"nodes", list_nodes}, {"inputs", list_inputs},         {"outputs", list_outputs},
-      {"uses", list_uses},   {"parameters", list_parameters}, {"input", input_at},
-      {"output", output_at}, {"with_work", with_work},        {NULL, NULL}};
+  static const luaL_Reg functions[] = {{"nodes", list_nodes},
+                                       {"inputs", list_inputs},
+                                       {"outputs", list_outputs},
+                                       {"uses", list_uses},
+                                       {"parameters", list_parameters},
+                                       {"input", input_at},
+                                       {"output", output_at},
+                                       {"with_work", with_work},
+                                       {"inputs_of", list_inputs_of},
+                                       {"outputs_of", list_outputs_of},
+                                       {NULL, NULL}};
   lua_pushvalue(L, run);
   luaL_setfuncs(L, functions, 1);
   push_getters(L, run, get_node_field, node_field_names);

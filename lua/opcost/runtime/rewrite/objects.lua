@@ -27,19 +27,19 @@ local function new_kind(what, getters)
   -- `pairs` sorts by this text, which the number keeps apart for objects of one name.
   function meta.__tostring(object) return ("%s '%s' #%d"):format(what, object.name, numbers[object]) end
 
-  local function get(number)
+  local function create(_, number)
     if number == nil then return nil end
-    local object = objects[number]
-    if not object then
-      object = setmetatable({}, meta)
-      objects[number], numbers[object] = object, number
-    end
+    local object = setmetatable({}, meta)
+    objects[number], numbers[object] = object, number
     return object
   end
 
+  setmetatable(objects, { __index = create })
+  local function get(number) return objects[number] end
+
   local function all(list)
     for i = 1, #list do
-      list[i] = get(list[i])
+      list[i] = objects[list[i]]
     end
     return list
   end
@@ -63,18 +63,6 @@ local function distinct(list)
     seen[item] = true
   end
   return kept
-end
-
----@param operand_at fun(node: integer, position: integer): integer?
----@param node integer
----@return integer[]
-local function list_operands(operand_at, node)
-  local list = {}
-  for position = 1, math.huge do
-    list[position] = operand_at(node, position)
-    if not list[position] then break end
-  end
-  return list
 end
 
 ---@class opcost.runtime.Description what the families say of an op, without the tensors of any one node
@@ -120,31 +108,33 @@ end
 ---@param tensors opcost.runtime.ObjectKind
 local function add_family_getters(getters, draft, tensors)
   local NOTHING = { inputs = {}, outputs = {} }
-  local descriptions = {} -- by result, since equal ops share one
+  local by_result = {} -- since equal ops share one
 
-  local function description_of(node)
+  local function find_description(descriptions, node)
     local result = draft.node.result(node)
-    if not result then return NOTHING end
-    descriptions[result] = descriptions[result] or draft.with_work(node, describe)
-    return descriptions[result]
+    if result then by_result[result] = by_result[result] or draft.with_work(node, describe) end
+    descriptions[node] = by_result[result] or NOTHING
+    return descriptions[node]
   end
 
-  function getters.family(node) return description_of(node).family end
-  function getters.macs(node) return math.ceil(description_of(node).macs or 0) end
-  function getters.geometry(node) return tables.copy(description_of(node).geometry) end
+  local descriptions = setmetatable({}, { __index = find_description }) -- by node
+
+  function getters.family(node) return descriptions[node].family end
+  function getters.macs(node) return math.ceil(descriptions[node].macs or 0) end
+  function getters.geometry(node) return tables.copy(descriptions[node].geometry) end
 
   function getters.kind(node)
-    local geometry = description_of(node).geometry
+    local geometry = descriptions[node].geometry
     return geometry and (geometry.kind or geometry.computes)
   end
 
   function getters.source(node)
-    local position = description_of(node).inputs.source
+    local position = descriptions[node].inputs.source
     return position and tensors.get(draft.input(node, position))
   end
 
   function getters.operands(node)
-    local description, operands = description_of(node), {}
+    local description, operands = descriptions[node], {}
     for role, position in next, description.inputs do
       operands[role] = tensors.get(draft.input(node, position))
     end
@@ -154,11 +144,11 @@ local function add_family_getters(getters, draft, tensors)
     return operands
   end
 
-  function getters.positions(node) return tables.copy(description_of(node).inputs) end
+  function getters.positions(node) return tables.copy(descriptions[node].inputs) end
 
   for _, field in ipairs { "viewed", "overwritten" } do
     getters[field] = function(node)
-      local position = description_of(node)[field]
+      local position = descriptions[node][field]
       return position and tensors.get(draft.input(node, position))
     end
   end
@@ -202,8 +192,8 @@ return function(draft, origins)
   node_getters.result = nil
   function node_getters.input() return input end
   function node_getters.output() return output end
-  function node_getters.inputs(node) return tensors.all(list_operands(draft.input, node)) end
-  function node_getters.outputs(node) return tensors.all(list_operands(draft.output, node)) end
+  function node_getters.inputs(node) return tensors.all(draft.inputs_of(node)) end
+  function node_getters.outputs(node) return tensors.all(draft.outputs_of(node)) end
   function node_getters.owner(node) return nodes.get(draft.node.owner(node)) end
   function node_getters.inner(node) return nodes.all(draft.node.inner(node)) end
   local find_origin = origin_finder(draft, origins)

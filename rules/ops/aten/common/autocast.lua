@@ -12,7 +12,7 @@ local ROLES = { "source", "exponent", "weights", "bias", "query", "key", "value"
 ---@return opcost.Tensor? # the op's result, if autocast would cast the operands to its dtype
 local function cast_target(op, work)
   local geometry = work.geometry
-  local class = geometry and geometry.operands and policy.class_of(work.family, geometry)
+  local class = geometry and geometry.operands and policy.class_of(work.family, geometry.kind or geometry.computes)
   if not class or op.attrs.out_dtype or type(work.read) == "number" then return nil end
   local result = op:output(1)
   if not (result and FLOATS[result.dtype]) then return nil end
@@ -48,7 +48,7 @@ local function autocast(op, work)
   for _, role in ipairs(ROLES) do
     local tensor = work.geometry.operands[role]
     local differs = tensor and FLOATS[tensor.dtype] and tensor.dtype ~= result.dtype
-    if differs and not policy.widens_itself(work.family, work.geometry, tensor.dtype) then
+    if differs and not policy.widens_itself(work.family, work.geometry.kind, tensor.dtype) then
       cast_operand(work, role, result)
     end
   end
