@@ -20,7 +20,7 @@ local blocks = {}
 ---@field reads table<opcost.GraphNode, opcost.GraphTensor[]> the inputs whose elements each reads
 ---@field layers table<opcost.GraphNode, parallel.Layer>
 ---@field blocks parallel.Block[] by the order of their last nodes, so that the residual stream comes after those in it
----@field block_of table<opcost.GraphTensor, parallel.Block>
+---@field block_of table<opcost.GraphTensor, parallel.Block> which may since have been joined to another
 ---@field weight_of fun(tensor: opcost.GraphTensor): opcost.GraphTensor?
 
 -- Where weights are inputs, so are caches. These have a dim for the batch and one for the heads.
@@ -94,10 +94,10 @@ end
 ---@param survey parallel.Survey
 ---@param homes table<opcost.GraphNode, parallel.Block>
 local function fill_blocks(survey, homes)
-  for tensor, block in next, survey.block_of do survey.block_of[tensor] = root_of(block) end
   for _, node in ipairs(survey.nodes) do
     local layer = survey.layers[node]
-    local read = layer and survey.block_of[layer.input]
+    local first_read = layer and survey.block_of[layer.input]
+    local read = first_read and root_of(first_read)
     local home = homes[node] and root_of(homes[node])
     if read and read ~= home then table.insert(read.exits, layer) end
     if home then table.insert(home.nodes, node) end

@@ -98,7 +98,9 @@ local function shard_update(graph, updates, buckets, devices)
     end
     for _, output in ipairs(node.outputs) do graph:resize(output, part_of(output, devices).shape) end
   end
-  for _, part in next, parts do graph:resize(part, cuts.dims(part)) end -- its readers keep their outputs
+  for _, bucket in ipairs(buckets) do -- so that the readers of the parts keep their outputs
+    for _, weight in ipairs(bucket.weights) do graph:resize(parts[weight], cuts.dims(parts[weight])) end
+  end
   return parts
 end
 

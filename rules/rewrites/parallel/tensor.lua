@@ -8,8 +8,9 @@ local MOST_NAMES = 3
 ---@return string
 local function describe_layers(plan)
   local counts = { columns = 0, rows = 0 }
-  for _, layer in next, plan.layers do
-    if layer.divided then counts[layer.divided] = counts[layer.divided] + 1 end
+  for _, node in ipairs(plan.nodes) do
+    local layer = plan.layers[node]
+    if layer and layer.divided then counts[layer.divided] = counts[layer.divided] + 1 end
   end
   local text = "The figures are those of one of %d tensor-parallel devices. Layers split by columns: %d; by rows: %d."
   return text:format(plan.devices, counts.columns, counts.rows)
