@@ -20,6 +20,23 @@ describe("the manual", function()
     end
   end
 
+  it("has a page of what-ifs whose commands run, and print the counts that it shows", function()
+    folder:shell(("ln -s '%s/examples' ."):format(require("lfs").currentdir()))
+    local result, compared = nil, 0
+    for language, block in read("docs/what-if.md"):gmatch("```(%l+)\n(.-)```") do
+      if language == "sh" then
+        result = folder:shell(block)
+        assert.equal(0, result.status, block .. result.err)
+      elseif language == "lua" then
+        is_excerpt(block, read("examples/low_rank.lua"))
+      else
+        is_excerpt(block:match("\nParameters[^\n]*"):gsub(" +", " "), (result.out:gsub(" +", " ")))
+        compared = compared + 1
+      end
+    end
+    assert.equal(4, compared)
+  end)
+
   it("has a tutorial whose commands run, and print what it shows", function()
     folder:write("swish_mlp.onnx", read("examples/swish_mlp.onnx"))
     local result, shown = nil, 0
