@@ -30,7 +30,10 @@ end
 local function comparison_for(t)
   local outlines = {}
   local function outline_of(key)
-    outlines[key] = outlines[key] or outline(key, 0) .. " " .. outline(rawget(t, key), 0)
+    if outlines[key] then return outlines[key] end
+    outlines[key] = outline(key, 0)
+    local is_unique = getmetatable(key) == false -- a rewrite's node or tensor
+    if not is_unique then outlines[key] = outlines[key] .. " " .. outline(rawget(t, key), 0) end
     return outlines[key]
   end
   return function(a, b)
@@ -114,9 +117,19 @@ local function skip_removed(t, keys, place)
   return place
 end
 
+---Such a table needs no queue, and most are such.
+---@param t table
+---@return boolean
+local function has_one_key_at_most(t)
+  if queues[t] then return false end
+  local first = next(t)
+  return first == nil or next(t, first) == nil
+end
+
 ---@param t table
 ---@return any
 local function first_key(t)
+  if has_one_key_at_most(t) then return (next(t)) end
   local queue = queues[t] or new_queue(t)
   queue.start = skip_removed(t, queue.keys, queue.start)
   if queue.start > #queue.keys then queue = new_queue(t) end
@@ -127,6 +140,7 @@ end
 ---@param key any
 ---@return any
 local function key_after(t, key)
+  if has_one_key_at_most(t) and rawget(t, key) ~= nil then return nil end
   local queue = queues[t] or new_queue(t)
   if not queue.places[key] then add_new_keys(t, queue) end
   local place = skip_removed(t, queue.keys, math.max((queue.places[key] or 0) + 1, queue.start))
