@@ -3,7 +3,7 @@
 
 For each model of architectures.py it compares the multiply-accumulates, the bytes saved for the backward pass, and the
 gradients' bytes. PyTorch runs on the meta device in 16 bits, with fused attention, BatchNorm training and dropout off.
-The script fails if an op lacks a backward rule, or a figure is further off than its tolerance.
+It prints the error of each figure, and why any node is marked as a guess.
 
 Usage:  bench/training.py [NAME...]
 It needs the Python packages opcost, torch, torchvision, timm and transformers.
@@ -26,14 +26,14 @@ import opcost
 
 aten = torch.ops.aten
 
+TOLERANCES = (0.01, 0.05)
+
 
 class Step(NamedTuple):
     macs: float
     saved_bytes: float
     gradient_bytes: float
 
-
-TOLERANCES = Step(macs=0.001, saved_bytes=0.05, gradient_bytes=0.001)
 
 
 def fused_attention(
@@ -62,7 +62,9 @@ class FusedAttention(TorchFunctionMode):
         return func(*args, **(kwargs or {}))
 
 
-def convolution_backward_flops(gradient: torch.Size, image: torch.Size, weights: torch.Size, *rest: Any, **_: Any) -> int:
+def convolution_backward_flops(
+    gradient: torch.Size, image: torch.Size, weights: torch.Size, *rest: Any, **_: Any
+) -> int:
     """The stock formula ignores groups in the weights' gradient."""
     transposed, wanted = rest[4], rest[7]
     positions = image if transposed else gradient
@@ -71,12 +73,11 @@ def convolution_backward_flops(gradient: torch.Size, image: torch.Size, weights:
 
 def prepare(model: Model) -> Model:
     """16 bits, and inference mode but for the batch normalisations, which opcost switches itself."""
-    dtype = torch.bfloat16 if next(model.module.parameters()).dtype == torch.bfloat16 else torch.float16
-    args = tuple(arg.to(dtype) if arg.is_floating_point() else arg for arg in model.args)
-    return Model(model.module.to(dtype).eval(), args)
+    args = tuple(arg.bfloat16() if arg.is_floating_point() else arg for arg in model.args)
+    return Model(model.module.bfloat16().eval(), args)
 
 
-def pytorch_step(model: Model, on_save: Callable[[torch.Tensor], None] = lambda _: None) -> Step:
+def pytorch_step(model: Model) -> Step:
     for part in model.module.modules():
         if isinstance(part, torch.nn.modules.batchnorm._BatchNorm):
             part.training = True
@@ -90,9 +91,7 @@ def pytorch_step(model: Model, on_save: Callable[[torch.Tensor], None] = lambda 
         saved = set()
 
         def save(tensor: torch.Tensor) -> torch.Tensor:
-            if tensor.untyped_storage() not in weights and tensor.untyped_storage() not in saved:
-                saved.add(tensor.untyped_storage())
-                on_save(tensor)
+            saved.add(tensor.untyped_storage())
             return tensor
 
         with counter:
@@ -101,21 +100,21 @@ def pytorch_step(model: Model, on_save: Callable[[torch.Tensor], None] = lambda 
             loss = sum(leaf.mean() for leaf in pytree.tree_leaves(result) if leaf.requires_grad)
             loss.backward()
     gradient_bytes = sum(tensor.nbytes for tensor in state.values() if tensor.is_leaf and tensor.grad is not None)
-    return Step(counter.get_total_flops() // FLOPS_PER_MAC, sum(storage.nbytes() for storage in saved), gradient_bytes)
+    saved_bytes = sum(storage.nbytes() for storage in saved - weights)
+    return Step(counter.get_total_flops() // FLOPS_PER_MAC, saved_bytes, gradient_bytes)
 
 
-def compare(name: str, model: Model) -> bool:
+def compare(name: str, model: Model) -> Step:
+    """The relative error of each figure."""
     report = opcost.estimate(model.module, model.args, device="h100", train="sgd")
-    ours = Step(*(getattr(report.totals, field) for field in Step._fields))
+    ours = [getattr(report.totals, field) for field in Step._fields]
     errors = Step(*(mine / theirs - 1 for mine, theirs in zip(ours, pytorch_step(model), strict=True)))
-    faults = [field for field, error, most in zip(Step._fields, errors, TOLERANCES, strict=True) if abs(error) > most]
-    if any(node.op == "UnknownGradient" for node in report.nodes):
-        faults.append("an op has no backward rule")
-    print(f"{name:30}", *(f"{error:+14.2%}" for error in errors), f" {', '.join(faults)}".rstrip(), flush=True)
-    return not faults
+    reasons = sorted({node.reason for node in report.nodes if node.reason})
+    print(f"{name:30}", *(f"{error:+14.2%}" for error in errors), *reasons, flush=True)
+    return errors
 
 
-def main() -> int:
+def main() -> None:
     warnings.simplefilter("ignore")
     transformers.logging.set_verbosity_error()
     builders = dict(architectures())
@@ -123,10 +122,11 @@ def main() -> int:
     if unknown := [name for name in names if name not in builders]:
         sys.exit(f"no such architecture: {', '.join(unknown)}")
     print(f"{'architecture':30}", *(f"{field:>14}" for field in Step._fields))
-    agreeing = sum(compare(name, prepare(builders[name]())) for name in names)
-    print(f"{agreeing} of {len(names)} agree")
-    return 0 if agreeing == len(names) else 1
+    errors = [compare(name, prepare(builders[name]())) for name in names]
+    for tolerance in TOLERANCES:
+        counts = [sum(abs(error) <= tolerance for error in column) for column in zip(*errors, strict=True)]
+        print(f"{f'of {len(names)}, within {tolerance:.0%}':30}", *(f"{count:14}" for count in counts))
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

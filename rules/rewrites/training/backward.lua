@@ -2,6 +2,7 @@
 local Step = require("rewrites.training.step")
 local shipped_rules = require("rewrites.training.gradients")
 local types = require("rewrites.training.types")
+local views = require("rewrites.training.views")
 
 ---@class training.Cursor
 ---@field last opcost.GraphNode the next node goes after this one
@@ -79,8 +80,22 @@ function Backward:take_gradients(entry)
   return found
 end
 
+---After `z[:4] = x`, later ops read z and not the assignment's result. Its gradient is then a part of z's.
+---@param entry training.Entry
+function Backward:take_from_whole(entry)
+  local result = entry.outputs[1]
+  for _, whole in ipairs(views.enclosing(entry.overwritten)) do
+    if result and self.gradients[whole] then
+      local step = self:step_for(entry)
+      local copy = step:aten("clone", { self.gradients[whole] })
+      return step:accumulate(result, step:aten("slice", { copy }, types.of(result)))
+    end
+  end
+end
+
 ---@param entry training.Entry
 function Backward:differentiate(entry)
+  if entry.overwritten then self:take_from_whole(entry) end
   local gradients = self:take_gradients(entry)
   if not gradients then return end
   local step = self:step_for(entry)

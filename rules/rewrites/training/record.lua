@@ -108,9 +108,13 @@ function Recorder:find_wanted(entry)
   end
 end
 
----A gradient goes straight through a quantisation, whatever that makes of the dtype.
+---A gradient goes straight through a quantisation, whatever that makes of the dtype. An op that writes into a view
+---changes all that the view is part of.
 ---@param entry training.Entry
 function Recorder:mark_outputs(entry)
+  if entry.overwritten then
+    for _, whole in ipairs(views.enclosing(entry.overwritten)) do self.varies[whole] = true end
+  end
   for _, output in ipairs(entry.outputs) do
     self.makers[output] = entry
     if types.is_float(output) or entry.geometry.computes == "quantize" then self.varies[output] = true end

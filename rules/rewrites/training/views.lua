@@ -21,6 +21,18 @@ function views.base(tensor)
   return tensor
 end
 
+---The tensors that this one is a view of, the nearest first.
+---@param tensor opcost.GraphTensor
+---@return opcost.GraphTensor[]
+function views.enclosing(tensor)
+  local tensors = {}
+  while #tensors < LONGEST_CHAIN and tensor.producer and tensor.producer.viewed do
+    tensor = tensor.producer.viewed --[[@as opcost.GraphTensor]]
+    table.insert(tensors, tensor)
+  end
+  return tensors
+end
+
 ---The transposes, slices, splits and expansions that a tensor comes from, the last one first.
 ---@param tensor opcost.GraphTensor
 ---@return opcost.GraphNode[]

@@ -1,4 +1,4 @@
--- Products, convolutions, attention and recurrent layers.
+-- Products, convolutions and recurrent layers.
 local types = require("rewrites.training.types")
 local views = require("rewrites.training.views")
 
@@ -115,31 +115,6 @@ function contractions.convolution(step)
     end
     step:give("bias", step:aten("sum", { step.gradient }, step:gradient_type("bias"), { dim = axes }))
   end
-end
-
----One fused kernel. It saves its operands, its result and each query's log-sum-exp, and computes the scores again.
----@param step training.Step
-function contractions.attention(step)
-  local geometry = step.geometry
-  local rows = { geometry.batch, geometry.heads, geometry.q_length }
-  local mask = step:input("mask")
-  if mask and views.has_strided_rows(mask) then mask = step:contiguous("mask") end
-  -- The kernel writes its result as the next layer reads it, so the two save one tensor.
-  local result = views.last_reordering(step.outputs[1])
-  local inputs = {
-    step:input("query") or false, step:input("key") or false, step:input("value") or false, mask or false,
-    step.gradient, result, step:side_output { dtype = "float32", shape = rows },
-  }
-  local roles, outputs = {}, {}
-  for _, role in ipairs { "query", "key", "value", "mask" } do
-    if step:input(role) and (role ~= "mask" or step:wants(role)) then
-      table.insert(roles, role)
-      table.insert(outputs, step:gradient_type(role))
-    end
-  end
-  if step:wants("mask") then outputs[#outputs].shape = { rows[1], rows[2], rows[3], geometry.kv_length } end
-  local gradients = step:add { op = "AttentionGrad", inputs = inputs, outputs = outputs, attrs = geometry }
-  for i, role in ipairs(roles) do step:give(role, gradients[i]) end
 end
 
 ---As in cuDNN: one pass back through time, and then one product for the weights. Every step's gates are saved.

@@ -72,6 +72,8 @@ local RULES = {
   square = unary("input", "mul", "pow mul"),
   abs = unary("input", "mul", "sign"),
   log = unary("input", "div"),
+  log2 = unary("input", "div", "mul"),
+  log10 = unary("input", "div", "mul"),
   log1p = unary("input", "div", "add"),
   sin = unary("input", "mul", "cos"),
   cos = unary("input", "mul", "sin neg"),
@@ -171,9 +173,10 @@ function RULES.prelu(step)
   step:give(2, gradients[2])
 end
 
----A function with no formula here, such as a fused one: each input's gradient is one kernel that reads all the inputs.
+---Each input's gradient is one kernel that reads all the inputs.
 ---@param step training.Step
-local function estimate(step)
+---@param guess? string why that is only a guess
+local function in_one_kernel(step, guess)
   for position, input in ipairs(step.inputs) do
     if step:wants(position) then
       local larger = types.elements(input) > types.elements(step.gradient) and input or step.gradient
@@ -182,11 +185,13 @@ local function estimate(step)
         inputs = { step.gradient, table.unpack(step.inputs) },
         outputs = { types.cast(larger, types.of(step.gradient).dtype) },
         attrs = { weight = step.geometry.weight },
-        inaccurate = "the derivative is not known, and counts as one kernel that reads every input",
+        inaccurate = guess,
       })[1])
     end
   end
 end
+
+RULES.loss = in_one_kernel
 
 ---@param step training.Step
 return function(step)
@@ -194,5 +199,5 @@ return function(step)
   if rule then return rule(step) end
   local second = step:input(2)
   if second and second.dtype == "bool" and #step.inputs <= 3 then return give_where(step, second) end -- a masked fill
-  return estimate(step)
+  return in_one_kernel(step, "the derivative is not known, and counts as one kernel that reads every input")
 end

@@ -27,7 +27,10 @@ function indexing.scatter(step)
   local geometry, indices = step.geometry, step:input("indices")
   local sizes = { elements = geometry.elements, row = geometry.row }
   if step:wants("updates") then
-    step:give("updates", step:own("ScatterGrad", { step.gradient, indices }, step:gradient_type("updates"), sizes))
+    local inputs = { step.gradient, indices or false }
+    local takes_slices = geometry.axis and indices and #types.dims(indices) <= 1 -- as index_add does, which saves them
+    if takes_slices then table.insert(inputs, step:input("updates")) end
+    step:give("updates", step:own("ScatterGrad", inputs, step:gradient_type("updates"), sizes))
   end
   if not step:wants("source") then return end
   step:give("source", geometry.combines and step.gradient or step:aten("clone", { step.gradient }))

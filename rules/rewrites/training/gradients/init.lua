@@ -9,7 +9,7 @@ local rows = require("rewrites.training.gradients.rows")
 return {
   product = contractions.product,
   convolution = contractions.convolution,
-  attention = contractions.attention,
+  attention = require("rewrites.training.gradients.attention"),
   recurrent = contractions.recurrent,
   elementwise = require("rewrites.training.gradients.elementwise"),
   normalization = rows.normalization,

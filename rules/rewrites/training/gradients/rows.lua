@@ -1,4 +1,5 @@
 -- Ops that work along rows: normalisations, softmax, reductions and running totals.
+local indexing = require("rewrites.training.gradients.indexing")
 local types = require("rewrites.training.types")
 
 local rows = {}
@@ -87,9 +88,12 @@ local SHARES = {
   deviation = "sub", log_sum = "div", log_sum_exp = "sub",
 }
 
----A sum's gradient is a view, which a mean then divides. The other kinds save their source and their result.
+---A sum's gradient is a view, which a mean then divides. A maximum that returns its indices saves those, and the other
+---kinds save their source and their result.
 ---@param step training.Step
 function rows.reduction(step)
+  local second = step.outputs[2]
+  if second and second.dtype == "int64" then return indexing.sort(step) end
   local kind, source, full = step.geometry.kind, step:source(), step:gradient_type("source")
   local kept = kept_dims(types.dims(source), types.dims(step.outputs[1]), step.geometry.inner)
   local gradient = step:reshape(step.gradient, kept)

@@ -4,6 +4,7 @@ local kit = require("spec.rules.rewrites.training.kit")
 local tensor = require("opcost.spec").tensor
 
 local FLOAT = 4
+local INT64 = 5 -- the number that a .pt2 file has for the dtype
 -- x w1, a tanh, and w2, with x of [2,3], w1 of [3,4] and w2 of [4,5].
 local STEP = { macs = 2 * 24 + 3 * 40, saved_bytes = (6 + 8) * FLOAT, gradient_bytes = 32 * FLOAT, params = 32 }
 
@@ -102,6 +103,37 @@ describe("A .pt2 file", function()
       outputs = { "a" },
     }
     assert.costs(SECOND_ONLY, totals_of(exports.archive(whole)))
+  end)
+
+  it("passes a gradient through an assignment to a slice", function()
+    local assigned = program()
+    assigned.inputs = { "x", "b" }
+    assigned.tensors.part, assigned.tensors.written = { 2, 4 }, { 2, 4 }
+    assigned.nodes[2] = { "aten.slice.Tensor", { "self", "b" }, outputs = { "part" } }
+    local assignment = { "aten.copy_.default", { "self", "part" }, { "src", "a" }, outputs = { "written" } }
+    table.insert(assigned.nodes, 3, assignment)
+    assert.costs(STEP, totals_of(exports.archive(assigned)))
+  end)
+
+  it("saves only the indices of a maximum that returns them", function()
+    local pooled = program()
+    pooled.tensors.y, pooled.tensors.at = { 2 }, { 2, dtype = INT64 }
+    local maximum = { "aten.max.dim", { "self", "a" }, { "dim", { as_int = 1 } }, outputs = { "y", "at" } }
+    pooled.nodes = { pooled.nodes[1], maximum }
+    assert.equal(6 * FLOAT + 2 * 8, totals_of(exports.archive(pooled)).saved_bytes)
+  end)
+
+  it("has attention spelt out, with its probabilities saved, unless it has four dims", function()
+    local attention = { "aten.scaled_dot_product_attention.default", { "query", "q" }, { "key", "k" }, { "value", "v" },
+      outputs = { "y" } }
+    local totals = totals_of(exports.archive {
+      inputs = {},
+      weights = { { "parameter", "q", "queries" }, { "parameter", "k", "keys" }, { "parameter", "v", "values" } },
+      nodes = { attention },
+      outputs = { "y" },
+      tensors = { q = { 2, 5, 4 }, k = { 2, 7, 4 }, v = { 2, 7, 4 }, y = { 2, 5, 4 } },
+    })
+    assert.costs({ macs = (2 + 4) * (2 * 5 * 7 * 4), saved_bytes = 2 * (5 * 4 + 2 * 7 * 4 + 5 * 7) * FLOAT }, totals)
   end)
 
   it("stops a gradient at detach", function()
