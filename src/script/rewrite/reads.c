@@ -312,6 +312,32 @@ static void push_getters(lua_State *L, int run, lua_CFunction getter, const char
   }
 }
 
+enum { GETTERS = 1, NUMBERS, ON_UNKNOWN };
+
+/* (object, key) -> getters[key](numbers[object]) */
+static int get_object_field(lua_State *L) {
+  lua_pushvalue(L, 2);
+  if (lua_rawget(L, lua_upvalueindex(GETTERS)) == LUA_TNIL) {
+    lua_pushvalue(L, lua_upvalueindex(ON_UNKNOWN));
+    lua_pushvalue(L, 2);
+  } else {
+    lua_pushvalue(L, 1);
+    lua_rawget(L, lua_upvalueindex(NUMBERS));
+  }
+  lua_call(L, 1, 1);
+  return 1;
+}
+
+/* field_reader(getters, numbers, on_unknown) -> the __index of nodes or of tensors. A rewrite calls
+ * nothing more often, so it is in C. */
+static int new_field_reader(lua_State *L) {
+  luaL_checktype(L, GETTERS, LUA_TTABLE);
+  luaL_checktype(L, NUMBERS, LUA_TTABLE);
+  lua_settop(L, ON_UNKNOWN);
+  lua_pushcclosure(L, get_object_field, ON_UNKNOWN);
+  return 1;
+}
+
 void oc_add_draft_reads(lua_State *L, int run) {
   static const luaL_Reg functions[] = {{"nodes", list_nodes},
                                        {"inputs", list_inputs},
@@ -321,6 +347,7 @@ void oc_add_draft_reads(lua_State *L, int run) {
                                        {"input", input_at},
                                        {"output", output_at},
                                        {"with_work", with_work},
+                                       {"field_reader", new_field_reader},
                                        {"inputs_of", list_inputs_of},
                                        {"outputs_of", list_outputs_of},
                                        {NULL, NULL}};

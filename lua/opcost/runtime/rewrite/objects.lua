@@ -11,18 +11,19 @@ local tables = require("opcost.runtime.tables")
 
 local function refuse_write() error("nodes and tensors are read-only: change them with graph:set", 2) end
 
+---@param draft table
 ---@param what "node"|"tensor"
 ---@param getters table<string, fun(number: integer): any> may be filled in later
 ---@return opcost.runtime.ObjectKind
-local function new_kind(what, getters)
+local function new_kind(draft, what, getters)
   local objects, numbers = {}, {}
   local meta = { __newindex = refuse_write, __metatable = false }
 
-  function meta.__index(object, key)
-    local getter = getters[key]
-    if not getter then error(("unknown %s field '%s'%s"):format(what, key, expect.nearest(key, getters)), 2) end
-    return (getter(numbers[object]))
+  local function refuse_key(key)
+    error(("unknown %s field '%s'%s"):format(what, key, expect.nearest(key, getters)), 3)
   end
+
+  meta.__index = draft.field_reader(getters, numbers, refuse_key)
 
   -- `pairs` sorts by this text, which the number keeps apart for objects of one name.
   function meta.__tostring(object) return ("%s '%s' #%d"):format(what, object.name, numbers[object]) end
@@ -177,7 +178,7 @@ end
 return function(draft, origins)
   local node_getters = tables.merge({}, draft.node)
   local tensor_getters = tables.merge({}, draft.tensor)
-  local nodes, tensors = new_kind("node", node_getters), new_kind("tensor", tensor_getters)
+  local nodes, tensors = new_kind(draft, "node", node_getters), new_kind(draft, "tensor", tensor_getters)
 
   local function input(node, position)
     local tensor = tensors.get(draft.input(nodes.check(node), position))
