@@ -38,11 +38,12 @@ function generated.start_attention(call, geometry)
 end
 
 ---@param geometry table of a reduction, a softmax or a normalisation
+---@param strided boolean? the values of a row are not adjacent
 ---@return compiled.Shape
-function generated.rows_of(geometry)
+function generated.rows_of(geometry, strided)
   local elements = 1.0 * geometry.outer * geometry.reduced * geometry.inner
   if geometry.kind == "batch_training" then return { elements = elements, rows = geometry.reduced, strided = true } end
-  return { elements = elements, rows = geometry.outer * geometry.inner, strided = geometry.inner > 1 }
+  return { elements = elements, rows = geometry.outer * geometry.inner, strided = strided }
 end
 
 local REDUCES = { reduction = true, softmax = true, normalization = true }
@@ -53,7 +54,7 @@ function generated.start_record(call)
   local family, geometry = call.work.family, call.geometry
   if not (family == "elementwise" or REDUCES[family]) then return end
   local is_loop = family == "elementwise" or geometry.kind == "batch"
-  local shape = is_loop and { elements = geometry.elements } or generated.rows_of(geometry)
+  local shape = is_loop and { elements = geometry.elements } or generated.rows_of(geometry, geometry.inner > 1)
   local weight = (call.work.ops or 0) / math.max(shape.elements, 1)
   local loops = { { elements = shape.elements, rows = shape.rows, strided = shape.strided, loads = 1, weight = weight } }
   if not is_loop and family ~= "reduction" and triton.needs_second_pass(shape) then

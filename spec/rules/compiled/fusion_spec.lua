@@ -93,6 +93,17 @@ describe("Inductor's reductions", function()
     assert.same({ { 2 * HALF + statistics, HALF + statistics } }, traffic({ "x: f16[64,4]" }, {}, nodes))
   end)
 
+  it("follow the adjacent axis through a convolution's layout and through views", function()
+    local function read_bytes(nodes)
+      table.insert(nodes, 1, "c = Conv(x, w)")
+      return traffic({ "x: f16[1,16,4,4]" }, { "w: f16[16,16,1,1]", "s: i64[3]={1,16,16}" }, nodes)[1][1]
+    end
+    assert.equal(HALF, read_bytes { node("y = Softmax(c)", { axis = 1 }) })
+    local swap = node("t = Transpose(r)", { perm = { 0, 2, 1 } })
+    assert.equal(HALF, read_bytes { "r = Reshape(c, s)", swap, "y = Softmax(t)" })
+    assert.equal(2 * HALF + 16 * 2 * 4, read_bytes { "r = Reshape(c, s)", "y = Softmax(r)" })
+  end)
+
   it("need a second pass if a row is too long for the cache", function()
     local row, statistics = 2 * 20000, 2 * 4
     local expected = { { 2 * row + statistics, row + statistics } }

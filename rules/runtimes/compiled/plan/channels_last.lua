@@ -46,19 +46,17 @@ end
 ---Gives the hint `channels_last` to the convolutions of images, if that is Inductor's choice.
 ---@param graph opcost.EditableGraph
 ---@param ops compiled.Op[]
----@return boolean channels_last
 function layout.choose(graph, ops)
   local convolutions, pays = {}, pays_in_inference
   for _, op in ipairs(ops) do
     if op.family == "convolution" then table.insert(convolutions, op) end
     if op.geometry.pass == "filter_gradient" then pays = pays_in_training end
   end
-  if #ops >= MOST_OPS_PER_CONVOLUTION * #convolutions or not pays(convolutions) then return false end
+  if #ops >= MOST_OPS_PER_CONVOLUTION * #convolutions or not pays(convolutions) then return end
   for _, op in ipairs(convolutions) do
-    local is_planar_image = #op.geometry.kernel == 2 and not op.geometry.channels_last
-    if is_planar_image then graph:hint(op.node, { channels_last = true }) end
+    op.channels_last = #op.geometry.kernel == 2 and not op.geometry.channels_last
+    if op.channels_last then graph:hint(op.node, { channels_last = true }) end
   end
-  return true
 end
 
 return layout

@@ -32,19 +32,30 @@ local function describe(kernel, whole)
   return { fields = hint }
 end
 
----The step with the most work, and of equals the last. A report shows the time on it.
+---The op with the most work, and of equals the last. A report shows the time on it.
 ---@param steps compiled.Step[]
----@return opcost.GraphNode
+---@return opcost.GraphNode? # nil if there are only views
 local function leader_of(steps)
-  local leader, most = steps[1].op.node, 0
+  local leader, most = nil, 0
   for _, step in ipairs(steps) do
     local op = step.op
     local elements = op.node.outputs[1].elements
     if op.form == "reduction" then elements = elements * op.geometry.reduced end
-    local work = op.form == "view" and 0 or (1 + step.weight) * elements
-    if work >= most then leader, most = op.node, work end
+    local work = (1 + step.weight) * elements
+    if op.form ~= "view" and work >= most then leader, most = op.node, work end
   end
   return leader
+end
+
+---@param steps compiled.Step[]
+---@param taken table<compiled.Op, any>
+---@return compiled.Step[]
+local function not_taken(steps, taken)
+  local left = {}
+  for _, step in ipairs(steps) do
+    if not taken[step.op] then table.insert(left, step) end
+  end
+  return left
 end
 
 ---An op that several kernels compute belongs to the first. A kernel that is left with no op, such as the first pass of
@@ -52,27 +63,24 @@ end
 ---@param graph opcost.EditableGraph
 ---@param kernels compiled.Kernel[]
 return function(graph, kernels)
-  local groups, group_of, homeless = {}, {}, {}
+  local groups, group_of, leaderless = {}, {}, {}
   for _, kernel in ipairs(kernels) do
     local whole = expression.combine(kernel.parts)
-    local group = { steps = {}, nodes = {}, kernels = { describe(kernel, whole) } }
-    for _, step in ipairs(whole.steps) do
-      if not group_of[step.op] then
+    local steps, hint = not_taken(whole.steps, group_of), describe(kernel, whole)
+    local group = { leader = leader_of(steps), nodes = {}, kernels = { hint } }
+    if group.leader then
+      for i, step in ipairs(steps) do
+        group.nodes[i] = step.op.node
         group_of[step.op] = group
-        table.insert(group.steps, step)
-        table.insert(group.nodes, step.op.node)
       end
-    end
-    if group.nodes[1] then
       table.insert(groups, group)
     else
-      table.insert(homeless, { op = kernel.origin, hint = group.kernels[1] })
+      table.insert(leaderless, { op = kernel.origin, hint = hint })
     end
   end
-  for _, kernel in ipairs(homeless) do table.insert(group_of[kernel.op].kernels, kernel.hint) end
+  for _, kernel in ipairs(leaderless) do table.insert(group_of[kernel.op].kernels, kernel.hint) end
   for _, group in ipairs(groups) do
-    local leader = leader_of(group.steps)
-    graph:group(leader, group.nodes)
-    graph:hint(leader, { kernels = group.kernels })
+    graph:group(group.leader, group.nodes)
+    graph:hint(group.leader, { kernels = group.kernels })
   end
 end

@@ -16,8 +16,6 @@ local MOST_LOADS = 8 -- realize_acc_reads_threshold
 local MOST_STEPS = 30 -- realize_opcount_threshold
 local LEAST_REDUCED = 8 -- unroll_reductions_threshold: a shorter row is summed by a plain loop
 
-local IMAGE_RANK = 4
-local CHANNELS = 2 -- an axis
 local STATISTICS = 2 -- float32 values for each row: a mean and a variance, or a maximum and a sum
 
 ---@class compiled.Lowering
@@ -27,7 +25,6 @@ local STATISTICS = 2 -- float32 values for each row: a mean and a variance, or a
 ---@field in_any_order table<opcost.GraphTensor, boolean> a generated kernel writes it, as its reader wants it
 ---@field results compiled.Result[] of the ops that generated kernels compute
 ---@field schedule compiled.Schedule
----@field channels_last boolean
 local Lowering = {}
 Lowering.__index = Lowering
 
@@ -94,23 +91,6 @@ function Lowering:define(op, value, reduction)
   self.graph:hint(op.node, { generated = true })
 end
 
----How a reduction runs over its source. With the channels last, those of an image are adjacent and its positions not.
----@param op compiled.Op
----@return compiled.Shape
-function Lowering:rows_of(op)
-  local geometry, source = op.geometry, op.node.operands.source
-  local shape = generated.rows_of(geometry)
-  if not self.channels_last or geometry.kind == "batch_training" then return shape end
-  local dims = source and source.shape or {}
-  if geometry.kind == "group" or geometry.kind == "instance" then
-    shape.strided = true
-  elseif #dims >= IMAGE_RANK and geometry.reduced ~= dims[#dims] then
-    local over_channels = geometry.reduced == dims[CHANNELS] and geometry.inner > 1
-    shape.strided = not over_channels
-  end
-  return shape
-end
-
 -- One method for each form of op.
 
 ---@param op compiled.Op
@@ -137,12 +117,12 @@ end
 function Lowering:reduction(op)
   local value, length = self:combine_inputs(op, { op = op, weight = 1 }), op.geometry.reduced
   if length < LEAST_REDUCED then return self:define(op, expression.moved(value, 1, length)) end
-  self:define(op, value, self:rows_of(op))
+  self:define(op, value, generated.rows_of(op.geometry, op.strided))
 end
 
 ---@param op compiled.Op
 function Lowering:rescaling(op)
-  local shape, source = self:rows_of(op), self:value_of(op.node.operands.source)
+  local shape, source = generated.rows_of(op.geometry, op.strided), self:value_of(op.node.operands.source)
   local statistics = self.schedule:add_loop(op, source, shape, shape.rows * STATISTICS * FLOAT32)
   local step = { op = op, weight = normalization_weights[op.geometry.kind] }
   local both = expression.load(statistics)
@@ -194,8 +174,7 @@ end
 
 ---@param graph opcost.EditableGraph
 ---@param ops compiled.Op[]
----@param channels_last boolean Inductor's choice
-return function(graph, ops, channels_last)
+return function(graph, ops)
   local lowering = setmetatable({
     graph = graph,
     uses = survey.uses(ops),
@@ -203,7 +182,6 @@ return function(graph, ops, channels_last)
     in_any_order = {},
     results = {},
     schedule = Schedule.new(),
-    channels_last = channels_last,
   }, Lowering)
   for _, op in ipairs(ops) do
     local form = lowering:stays_in_product(op) and "extern" or op.form

@@ -24,6 +24,8 @@ local MOST_UNROLLED_TAPS = 25
 ---@field form compiled.Form
 ---@field sources opcost.GraphTensor[] the inputs whose data it reads
 ---@field reads table<opcost.GraphTensor, boolean> the same, as a set
+---@field channels_last boolean? a convolution whose images Inductor reorders
+---@field strided boolean? a reduction whose rows are not adjacent in memory
 
 local FORMS = {
   view = "view", elementwise = "pointwise", gather = "indexed", copy = "indexed", pool = "indexed", resize = "indexed",
