@@ -186,6 +186,16 @@ function Graph:set(target, changes) end
 ---@param node opcost.GraphNode
 function Graph:infer(node) end
 
+---Adds to the table that cost rules read as `op.hints`. It lasts until the next rewrite.
+---@param node opcost.GraphNode
+---@param hints table<string, any>
+function Graph:hint(node, hints) end
+
+---Makes the nodes a region for a fusion rule with `grouped`. It lasts until the next rewrite.
+---@param leader opcost.GraphNode has the kernel's time
+---@param others opcost.GraphNode[]
+function Graph:group(leader, others) end
+
 ---Gives a tensor, or what a variable holds, other dims. The nodes that make and read it keep the outputs that they
 ---have: their shape rules are not asked again, so an attribute that states the old size does no harm.
 ---@param tensor opcost.GraphTensor

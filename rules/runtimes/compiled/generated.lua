@@ -56,9 +56,10 @@ function generated.start_record(call)
   local is_loop = family == "elementwise" or geometry.kind == "batch"
   local shape = is_loop and { elements = geometry.elements } or generated.rows_of(geometry, geometry.inner > 1)
   local weight = (call.work.ops or 0) / math.max(shape.elements, 1)
-  local loops = { { elements = shape.elements, rows = shape.rows, strided = shape.strided, loads = 1, weight = weight } }
+  local first = { elements = shape.elements, rows = shape.rows, strided = shape.strided, loads = 1, weight = weight }
+  local loops = { first }
   if not is_loop and family ~= "reduction" and triton.needs_second_pass(shape) then
-    loops[1].read = call.operands.source.bytes
+    first.read = call.operands.source.bytes
     table.insert(loops, 1, { elements = shape.elements, loads = 1, weight = weight })
   end
   generated.start(call, loops)
