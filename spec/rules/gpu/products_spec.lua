@@ -6,6 +6,12 @@ local function matmul(dtype, m, n, k)
 end
 
 describe("a product on a GPU", function()
+  it("repeats an operand in memory if it is broadcast along only some of the batch", function()
+    local operand = 2 * 16 * 16
+    assert.costs({ written_bytes = 12 * operand }, kit.gpu:op("MatMul", { "f16[2,3,16,16]", "f16[2,1,16,16]" }))
+    assert.costs({ written_bytes = 6 * operand }, kit.gpu:op("MatMul", { "f16[2,3,16,16]", "f16[1,1,16,16]" }))
+  end)
+
   it("comes within a third of the matrix units' peak when it is large", function()
     local at_peak = 2 * 4096 ^ 3 / 40000
     assert.near(1.17 * at_peak, time(matmul("f16", 4096, 4096, 4096)), 0.17 * at_peak)

@@ -12,16 +12,35 @@ local views = require("runtimes.gpu.views")
 local rules = require("opcost.rules").new {}
 
 ---cuBLAS takes a view whose rows or columns are adjacent and whose matrices are evenly spaced.
----@param tensor opcost.Tensor?
+---@param tensor opcost.Tensor
 ---@return boolean
 local function needs_copy(tensor)
-  if not (tensor and strides.is_strided(tensor)) or tensor.weight then return false end
+  if not strides.is_strided(tensor) then return false end
   local list, dims = strides.of(tensor)
   local rank = #dims
   if rank < 2 then return false end
   if list[rank] ~= 1 and list[rank - 1] ~= 1 then return true end
   local batch_dims = table.move(dims, 1, rank - 2, 1, {})
   return not strides.reshape(batch_dims, list, { product(batch_dims) })
+end
+
+---Brings an operand into a form that cuBLAS takes. One that is broadcast along only some of the batch's dims has no
+---even spacing, so its matrices are repeated in memory.
+---@param call gpu.Call
+---@param tensor opcost.Tensor?
+---@param matrix_elements number
+local function prepare(call, tensor, matrix_elements)
+  if not tensor or tensor.weight then return end
+  local elements = 1.0 * call.geometry.batch * matrix_elements
+  if tensor.elements > matrix_elements and tensor.elements < elements then
+    local bytes = elements * tensor.bits / 8
+    local copy = loops.strided(call.card, { elements = elements, element_bytes = tensor.bits / 8 })
+    call:before(kernels.moving(copy, "repeat matrices", tensor.bytes, bytes))
+    call:scratch(bytes)
+    call.work.read = call.work.read or { [tensor.position] = bytes }
+  elseif needs_copy(tensor) then
+    views.make_contiguous(call, tensor)
+  end
 end
 
 ---A linear layer takes its bias along only if it can see its source as one matrix.
@@ -33,9 +52,9 @@ local function adds_bias_afterwards(call)
 end
 
 rules:family("product", Call.rule(function(call)
-  local source, weights = call.operands.source, call.operands.weights
-  if needs_copy(source) then views.make_contiguous(call, source) end
-  if needs_copy(weights) then views.make_contiguous(call, weights) end
+  local geometry = call.geometry
+  prepare(call, call.operands.source, 1.0 * geometry.m * geometry.k)
+  prepare(call, call.operands.weights, 1.0 * geometry.k * geometry.n)
   local fuses_bias = call.geometry.bias and not adds_bias_afterwards(call)
   call:main(linear.kernel(call, call:product_dtype(false), fuses_bias))
   if not fuses_bias then call:add_bias() end
