@@ -11,15 +11,26 @@ import timm_runs
 
 from . import Fit
 
-ROUNDS = 3  # later ones move the held-out error by less than a tenth of a point
-
-CARD = ["bandwidth_share", "clock_share", "sustained_share"]
-LIBRARIES = ["pointwise_share", "matrix_store_bytes", "tuned_speed"]
-LOOPS = [
-    "index_instructions", "batch_norm_half_instructions", "layer_norm_thread_instructions", "depthwise_instructions",
-    "depthwise_tiled_instructions", "depthwise_half_instructions",
-]  # fmt: skip
+CARD = ["bandwidth_share", "clock_share", "sustained_share", "l2_reach", "overlap_exponent"]
+LIBRARIES = ["matrix_store_bytes", "implicit_store_bytes", "pointwise_share", "conversion_elements", "tuned_speed"]
+LOOPS = ["batch_norm_mixed_instructions", "depthwise_instructions", "depthwise_half_instructions"]
 GRADIENTS = ["batch_training_*", "depthwise_gradient_instructions", "filter_gradient_share"]
+
+# These cards share older kernels than the H100's, which store their results more slowly and add a bias for nothing. The
+# search is local and each step is costly, so it starts from values that are rounded from earlier fits to the same data.
+START = {
+    "bias_store": 1,
+    "matrix_store_bytes": 14,
+    "implicit_store_bytes": 16,
+    "pointwise_share": 0.8,
+    "conversion_elements": 4,
+    "depthwise_instructions": 25,
+    "bandwidth_share": 0.93,
+    "l2_reach": 1.5,
+    "overlap_exponent": 2.5,
+}
+CLOCK_SHARES = {"rtx3090": 1.1, "rtx4090": 1.1, "rtx5090": 1.1, "rtx-pro-6000-maxq": 0.7}
+SEARCH = ["--rounds", 2, "--folds", 3]
 
 MODES = {
     "rtx3090": ["eager", "channels-last", "training"],
@@ -29,12 +40,18 @@ MODES = {
 }
 
 
+def options(folder: Path, card: str) -> list[object]:
+    # The data's own rule frees the casts that were no kernels. It lies below gpu, so that the values are saved for gpu.
+    words: list[object] = ["--rules", "roofline", "--rules", folder / "fused_cast.lua", "--rules", "gpu"]
+    for name, value in (START | {"clock_share": CLOCK_SHARES[card]}).items():
+        words += ["--set", f"{name}={value}"]
+    free = CARD + LIBRARIES + LOOPS + (GRADIENTS if "training" in MODES[card] else [])
+    return [*words, "--models", folder / "autocast", "--only", ",".join(free), *SEARCH]
+
+
 def fits(data: Path) -> Iterator[Fit]:
     folder = data / "timm"
-    # The data's own rule frees the casts that were no kernels. It lies below gpu, so that the values are saved for gpu.
-    layers = ["--rules", "roofline", "--rules", folder / "fused_cast.lua", "--rules", "gpu"]
     for card, modes in MODES.items():
-        free = CARD + LIBRARIES + LOOPS + (GRADIENTS if "training" in modes else [])
         yield Fit(
             name="timm",
             card=card,
@@ -42,5 +59,5 @@ def fits(data: Path) -> Iterator[Fit]:
             rules="gpu",
             source="timm's benchmarks",
             data={mode: timm_runs.runs(folder, card, timm_runs.MODES[mode]) for mode in modes},
-            options=[*layers, "--models", folder / "autocast", "--only", ",".join(free), "--rounds", ROUNDS],
+            options=options(folder, card),
         )

@@ -94,6 +94,13 @@ local function access_bytes(gemm)
   return min(WIDE_LOAD, alignments(gemm))
 end
 
+---Whether every row of the operands and the result starts a wide load.
+---@param gemm cuda.Gemm
+---@return boolean
+function cublas.is_aligned(gemm)
+  return access_bytes(gemm) == WIDE_LOAD
+end
+
 ---A product with so few rows or columns that threads stream the large operand, each along the whole of k.
 ---@param card cuda.Card
 ---@param gemm cuda.Gemm
@@ -186,7 +193,7 @@ end
 ---@return cuda.Kernel
 local function on_matrix_units(card, gemm, peak)
   local tf32 = gemm.dtype == "tf32"
-  local narrow = access_bytes(gemm) < WIDE_LOAD
+  local narrow = not cublas.is_aligned(gemm)
   local one_row = min(gemm.m, gemm.n) == 1
   if one_row and (tf32 or narrow) then return streamed(card, gemm, "gemv") end
   if narrow or (tf32 and gemm.strided_k) then return unaligned(card, gemm, peak) end

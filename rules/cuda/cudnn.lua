@@ -95,7 +95,7 @@ function cudnn.pointwise(card, conv)
     gemm.strided_k = true
   end
   local kernel = cublas.gemm(card, gemm)
-  kernel.compute_ns = kernel.compute_ns / card.params.pointwise_share
+  if cublas.is_aligned(gemm) then kernel.compute_ns = kernel.compute_ns / card.params.pointwise_share end
   return { main = with_traffic(kernel, conv), before = {}, after = {} }
 end
 
@@ -183,13 +183,15 @@ local function conversions(card, conv)
   return before, after
 end
 
----How many small groups share a tile.
+---How many small groups share a tile. They fill the narrowest one, which is twice as wide on Hopper.
+---@param card cuda.Card
 ---@param conv cuda.Convolution
 ---@param channels integer the wider side of a group, padded
 ---@return integer
-local function merged_groups(conv, channels)
+local function merged_groups(card, conv, channels)
   if conv.groups < LEAST_MERGED_GROUPS then return 1 end
-  return max(1, math.floor(LINE / conv.element_bytes / max(channels, 1)))
+  local merged_bytes = card.capability // 1 == hardware.HOPPER and LINE or CHANNEL_STEP_BYTES
+  return max(1, math.floor(merged_bytes / conv.element_bytes / max(channels, 1)))
 end
 
 ---A product of positions by filters on the matrix units, which needs padded channels that come last.
@@ -202,7 +204,7 @@ local function on_matrix_units(card, conv, step_bytes, load_share)
   local params, bytes = card.params, conv.element_bytes
   local in_channels = padded(conv, conv.in_channels)
   local out_channels = padded(conv, conv.out_channels)
-  local merged = merged_groups(conv, max(in_channels, out_channels))
+  local merged = merged_groups(card, conv, max(in_channels, out_channels))
 
   local _, dtype, peak = card:units(conv.dtype)
   if dtype == "tf32" then peak = peak * params.implicit_tf32_share end
@@ -251,7 +253,7 @@ end
 function cudnn.filter_gradient(card, conv)
   local in_channels = padded(conv, conv.in_channels)
   local out_channels = padded(conv, conv.out_channels)
-  local merged = merged_groups(conv, max(in_channels, out_channels))
+  local merged = merged_groups(card, conv, max(in_channels, out_channels))
   local filters, inputs = out_channels * merged, in_channels * merged * conv.taps
   local unit, dtype, peak = card:units(conv.dtype)
   local kernel = tiles.kernel(card, FILTER_GRADIENT, {

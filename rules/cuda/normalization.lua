@@ -37,7 +37,7 @@ end
 
 ---Stored statistics, applied to planar images: a block to each channel of each image.
 ---@param card cuda.Card
----@param planes { images: number, channels: number, positions: number, element_bytes: number }
+---@param planes { images: number, channels: number, positions: number, element_bytes: number, mixed: boolean }
 ---@return cuda.Kernel
 function normalization.batch_planar(card, planes)
   local wanted_width = power_above(planes.positions // PLANAR_ELEMENTS)
@@ -49,6 +49,7 @@ function normalization.batch_planar(card, planes)
     images_per_block = max(1, LEAST_PLANAR_THREADS / width)
     load_instructions = card.params.batch_norm_half_instructions
   end
+  if planes.mixed then load_instructions = card.params.batch_norm_mixed_instructions end
   local loads = ceil(planes.positions / width) + 1 -- its elements, and first the channel's statistics
   return grid(card, {
     name = "batch norm",

@@ -1,5 +1,6 @@
--- The kernels' parameters. The defaults are rounded from a fit to the H100. They are in cycles, instructions and
--- shares of one multiprocessor wherever they can be, so that another card's datasheet scales them.
+-- The kernels' parameters. The defaults are rounded from a fit to the H100, or for kernels that were not measured there
+-- from fits to other cards. They are in cycles, instructions and shares of one multiprocessor wherever they can be, so
+-- that another card's datasheet scales them.
 local rules = require("opcost.rules").new {}
 
 local RANGE = 16 -- a fit may move a parameter this many times either way, unless it has bounds of its own
@@ -66,6 +67,7 @@ param("layer_norm_sum_loads", 6.9, "layer normalisation: its barriers")
 param("moments_instructions", 43, "running mean and variance: an element")
 param("batch_norm_instructions", 34, "batch normalisation: an element")
 param("batch_norm_half_instructions", 37, "batch normalisation: a 16-bit element")
+param("batch_norm_mixed_instructions", 17, "batch normalisation: a 16-bit element with float32 statistics")
 param("batch_training_instructions", 16, "batch normalisation in training: an element of each operand")
 param("batch_training_loads", 0.25, "batch normalisation in training: loads waited for, for each planar element")
 
@@ -157,10 +159,10 @@ rules:param("autotune", 0, {
   min = 0, max = 1, switch = true,
   description = "1 if cuDNN times its algorithms and takes the fastest, as with torch.backends.cudnn.benchmark",
 })
-param("tuned_speed", 1.8, "how much faster autotuning makes a 16-bit convolution of an image's few channels", 1, 8)
+param("tuned_speed", 3, "how much faster autotuning makes a 16-bit convolution of an image's few channels", 1, 8)
 param("packed_feed", 0.22, "how fast channels load where several taps share a step", 0.02, 2)
 param("implicit_tf32_share", 0.85, "a convolution's speed in TF32, against the share in 16 bits", 0.2, 1.25)
-param("pointwise_share", 1, "a 1x1 convolution's speed, against the same product in cuBLAS", 0.2, 1.25)
+param("pointwise_share", 1, "an aligned 1x1 convolution's speed, against the same product in cuBLAS", 0.2, 1.25)
 param("filter_gradient_share", 0.9, "the speed of a filter's gradient, against the convolution's", 0.1, 1.25)
 param("planar_output_share", 0.75, "a TF32 convolution's speed where it writes planar results itself", 0.1, 1)
 param("direct_half_share", 0.77, "a direct convolution's speed in 16 bits, against float32", 0.2, 2)

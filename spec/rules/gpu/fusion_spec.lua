@@ -67,6 +67,36 @@ describe("fusion on a GPU", function()
     assert.same({ 1, 1, 0 }, kernels({ "x: f32[8]" }, { "two: f32[]={2}" }, nodes))
   end)
 
+  describe("of a variance", function()
+    local x = { "x: f32[8,64]" }
+    local nodes = { "m = ReduceMean(x)", "d = Sub(x, m)", "s = Mul(d, d)", "v = ReduceMean(s)" }
+
+    it("is one reduction", function()
+      assert.same({ 1, 0, 0, 0 }, kit.kernels_by_node(x, {}, nodes))
+    end)
+
+    it("leaves a normalisation that is written out, whose differences are read again", function()
+      local normalised = table.move(nodes, 1, 4, 1, { [5] = "y = Div(d, v)" })
+      assert.same({ 1, 1, 1, 1, 1 }, kit.kernels_by_node(x, {}, normalised))
+    end)
+  end)
+
+  describe("of attention that is spelt out", function()
+    local function softmax_kernels(dims, key)
+      local nodes = { "a = Mul(x, c)", "b = Mul(x, c)", ("s = MatMul(a, %s)"):format(key), "p = Softmax(s)",
+        "y = MatMul(p, b)" }
+      return kit.kernels_by_node({ "x: f32" .. dims }, { "c: f32[]" }, nodes)[4]
+    end
+
+    it("adds the math back end's four kernels where both operands are scaled", function()
+      assert.equal(5, softmax_kernels("[2,8,8]", "b"))
+    end)
+
+    it("adds none where one is, or where a fused kernel could have run", function()
+      assert.same({ 1, 1 }, { softmax_kernels("[2,8,8]", "x"), softmax_kernels("[1,2,8,8]", "b") })
+    end)
+  end)
+
   it("applies a group normalisation's scale and shift in its own kernels", function()
     local weights = { "one: f32[2]", "to: i64[4]={1,4,3,3}", "w: f32[4,1,1]" }
     local nodes = { "n = InstanceNormalization(x, one, one)", "r = Reshape(n, to)", "m = Mul(r, w)", "y = Add(m, w)" }

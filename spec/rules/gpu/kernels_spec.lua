@@ -67,6 +67,10 @@ describe("a normalisation on a GPU", function()
     assert.same({ 1, 3 }, { kernels(batch("f32")), kernels(batch("f16")) })
   end)
 
+  it("leaves 16-bit images with float32 statistics to cuDNN's one kernel", function()
+    assert.equal(1, kernels("BatchNormalization", { "f16[2,8,4,4]", "f32[8]", "f32[8]", "f32[8]", "f32[8]" }))
+  end)
+
   it("takes two kernels for rows that are not a multiple of four", function()
     assert.same({ 1, 2 }, { kernels(layer(4, 64)), kernels(layer(4, 63)) })
   end)

@@ -27,11 +27,28 @@ end
 kit.gpu = kit.rules()
 kit.counting = kit.rules { launch_ns = LAUNCH_NS }
 
----The report of a graph whose nodes are lines such as "y = Relu(x)", with its nodes also by name.
-function kit.graph(rules, inputs, weights, nodes)
+---A graph whose nodes are lines such as "y = Relu(x)". The last one gives its outputs.
+function kit.description(inputs, weights, nodes)
   local graph = lines.body(inputs, nodes, {})
   graph.weights, graph.outputs = weights, graph.nodes[#nodes].outputs
-  local report = rules:graph(graph)
+  return graph
+end
+
+---The names of a node's kernels, in order.
+function kit.names_at(report, index)
+  local names = {}
+  for i, kernel in ipairs(report:explain(index).kernels) do names[i] = kernel.name end
+  return names
+end
+
+function kit.kernel_names(rules, ...)
+  local report = rules:model_of(...):estimate()
+  return kit.names_at(report, report:count())
+end
+
+---The report of such a graph, with its nodes also by name.
+function kit.graph(rules, inputs, weights, nodes)
+  local report = rules:graph(kit.description(inputs, weights, nodes))
   for _, node in ipairs(report.nodes) do report.nodes[node.name] = node end
   return report
 end
@@ -40,10 +57,13 @@ function kit.kernels(node) return node.time_ns // LAUNCH_NS end
 
 function kit.kernels_of(...) return kit.kernels(kit.counting:op(...)) end
 
----How many kernels each node of a graph starts.
-function kit.kernels_by_node(inputs, weights, nodes)
+---How many kernels each node of a graph starts, with any parameters changed.
+function kit.kernels_by_node(inputs, weights, nodes, changes)
+  local params = { launch_ns = LAUNCH_NS }
+  for name, value in pairs(changes or {}) do params[name] = value end
+  local rules = changes and kit.rules(params) or kit.counting
   local counts = {}
-  for i, node in ipairs(kit.graph(kit.counting, inputs, weights, nodes).nodes) do counts[i] = kit.kernels(node) end
+  for i, node in ipairs(kit.graph(rules, inputs, weights, nodes).nodes) do counts[i] = kit.kernels(node) end
   return counts
 end
 

@@ -19,7 +19,8 @@ local function with_stored_statistics(call)
   local card, geometry, element_bytes = call.card, call.geometry, call:element_bytes()
   local channels = geometry.reduced
   local weights = call.operands.weights
-  if element_bytes < FLOAT32 and not (weights and weights.dtype == "float32") then
+  local mixed = element_bytes < FLOAT32 and weights ~= nil and weights.dtype == "float32"
+  if element_bytes < FLOAT32 and not mixed then
     call:before(kernels.moving(loops.cast(card, channels), "widen mean", 0, 0))
     call:before(kernels.moving(loops.vectorized(card, channels, 1), "invert deviation", 0, 0))
   end
@@ -33,6 +34,7 @@ local function with_stored_statistics(call)
     channels = channels,
     positions = geometry.inner,
     element_bytes = element_bytes,
+    mixed = mixed,
   }))
 end
 
