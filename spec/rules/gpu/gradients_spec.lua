@@ -38,10 +38,10 @@ describe("a filter's gradient", function()
   end)
 
   it("is split along the positions, so that its few tiles fill the device", function()
-    local node = in_step("ConvGradFilter", { IMAGE }, { "w: f16[64,64,1,1]" }, { "y = Conv(x, w)" },
-      { implicit_feed_bytes = 400 })
+    local fast_memory = { implicit_feed_bytes = 400, conversion_elements = 40 }
+    local node = in_step("ConvGradFilter", { IMAGE }, { "w: f16[64,64,1,1]" }, { "y = Conv(x, w)" }, fast_memory)
     local on_one_multiprocessor_ns = 2 * (8 * 64 * 64) * 64 * 64 / (40000 / 10)
-    assert.is_true(node.compute_ns < on_one_multiprocessor_ns / 2, node.compute_ns)
+    assert.is_true(node.compute_ns < on_one_multiprocessor_ns / 2)
   end)
 end)
 
