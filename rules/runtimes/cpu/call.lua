@@ -10,6 +10,10 @@ local FOLDED = "folded" -- computed from weights alone, before the run
 
 local FLOPS_PER_MAC = 2
 
+-- Why a time is uncalibrated.
+local BETWEEN_OPS = "with optimize=0, a framework's own time between the ops is left out"
+local ONLY_FLOAT32 = "products of other dtypes are timed at float32's rate"
+
 ---@class cpu.Call
 ---@field op opcost.Op
 ---@field work opcost.Work which the methods change
@@ -83,6 +87,8 @@ function Call:main(kernel)
   local bytes = traffic(roles.all_inputs(op), work.read) + traffic(op.outputs, work.written)
   local ns, threads = cores:run(kernel, bytes)
   local flops = flops_of(work)
+  if self.stands_alone and not op.is_record then work.uncalibrated = BETWEEN_OPS end
+  if (work.macs or 0) > 0 and (work.dtype or "float32") ~= "float32" then work.uncalibrated = ONLY_FLOAT32 end
   if flops > 0 and ns > 0 then
     work.unit = "vector"
     work.dtype = "float32"

@@ -82,8 +82,13 @@ describe("fusion on a CPU", function()
     assert.same({ 0, 0, 0, 2 }, kernels(IMAGE, LAYER, nodes))
   end)
 
-  it("runs each op by itself, with both reorders, where optimize is 0", function()
-    assert.same({ 3, 3, 1, 1, 1 }, kernels(IMAGE, LAYER, BLOCK, { optimize = 0 }))
+  it("runs each op by itself, reordering its image, its weights and its result, where optimize is 0", function()
+    assert.same({ 4, 4, 1, 1, 1 }, kernels(IMAGE, LAYER, BLOCK, { optimize = 0 }))
+  end)
+
+  it("says then that the framework's own time is left out", function()
+    local report = kit.graph(IMAGE, LAYER, BLOCK, kit.rules { optimize = 0 })
+    assert.matches("between the ops", report.uncalibrated[1].reason)
   end)
 
   it("is the same for TensorFlow", function()

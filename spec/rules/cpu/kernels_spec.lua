@@ -23,6 +23,16 @@ describe("a product on a CPU", function()
     assert.equal(ns(64 + 100, 4 * (64 + 2048 + 32)), time("MatMul", { "f32[1,64]", "f32[64,32]" }))
   end)
 
+  it("packs its weights on every run, at its library's speed, where optimize is 0", function()
+    local node = kit.rules { optimize = 0, blas_share = 0.5 }:op("MatMul", INPUTS, {}, WEIGHTS)
+    assert.near(ns(2 * (512 + 100 + 64 * 32), BYTES), node.time_ns, 1)
+  end)
+
+  it("says that it has no rate for 16 bits", function()
+    local report = kit.graph({ "x: f16[8,64]" }, { "w: f16[64,32]" }, { "y = MatMul(x, w)" })
+    assert.matches("float32's rate", report.uncalibrated[1].reason)
+  end)
+
   it("keeps the roofline's counts", function()
     assert.costs({ macs = 8 * 64 * 32 }, kit.cpu:op("MatMul", INPUTS))
   end)
@@ -61,6 +71,18 @@ describe("a convolution on a CPU", function()
     local windows = 18 * 9 * 64
     local cycles = 2 * windows / 32 + 2 * windows + 100 -- multiplying, then unfolding and packing
     assert.equal(ns(cycles, 4 * (1800 + 324 + 128)), time("Conv", { "f32[1,18,10,10]", "f32[2,18,3,3]" }, {}, WEIGHTS))
+  end)
+end)
+
+describe("a pool on a CPU", function()
+  local IMAGE, WINDOW = { "f32[1,16,8,8]" }, { kernel_shape = { 2, 2 }, strides = { 2, 2 } }
+
+  it("takes a vector of channels at a time", function()
+    assert.equal(ns(1024 / 8, 2 * 4096) + ns(16 * 4 + 4 * 20, 4096 + 1024), time("MaxPool", IMAGE, WINDOW))
+  end)
+
+  it("is a scalar loop where optimize is 0", function()
+    assert.near(ns(1024 * 5, 4096 + 1024), kit.rules { optimize = 0 }:op("MaxPool", IMAGE, WINDOW).time_ns, 1)
   end)
 end)
 

@@ -38,6 +38,8 @@ rules:family("convolution", Call.rule(function(call)
   if not (geometry.pass == "forward" and could_be_blocked(call) and channels_suit_blocks(call)) then
     return mlas.planar_convolution(cores, geometry)
   end
+  local weights = call.operands.weights
+  if weights and call.params.optimize == 0 then call:reorder(weights, "reorder weights", true) end
   if is_depthwise(geometry) then
     call:in_blocks(source)
     return mlas.blocked_window(cores, geometry, geometry.groups)
@@ -49,7 +51,8 @@ end))
 
 rules:family("pool", Call.rule(function(call)
   local cores, geometry = call.cores, call.geometry
-  local is_plain = not (geometry.gradient or geometry.returns_indices)
+  local is_pytorch = call.params.optimize == 0 -- its pools on planes are scalar loops
+  local is_plain = not (is_pytorch or geometry.gradient or geometry.returns_indices)
   if is_plain and could_be_blocked(call) and geometry.channels % cores.lanes == 0 then
     call:in_blocks(call.operands.source)
     return mlas.blocked_window(cores, geometry, geometry.channels)

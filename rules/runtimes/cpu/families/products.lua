@@ -8,6 +8,21 @@ local rules = require("opcost.rules").new {}
 local FLOAT32_BYTES = 4
 local SCORE_PASSES = 4 -- the scores are written, read and written by the softmax, and read again
 
+rules:param("blas_share", 1, {
+  min = 0.05,
+  max = 4,
+  description = "with optimize=0: the speed of PyTorch's BLAS library, over that of its convolutions",
+})
+
+---@param call cpu.Call
+---@param gemm cpu.Gemm
+---@return cpu.Kernel
+local function library_gemm(call, gemm)
+  local kernel = mlas.gemm(call.cores, gemm)
+  if call.params.optimize == 0 then kernel.cycles = kernel.cycles / call.params.blas_share end
+  return kernel
+end
+
 ---A record does not say what is a weight. A single matrix is taken for one.
 ---@param call cpu.Call
 ---@return boolean
@@ -21,7 +36,7 @@ rules:family("product", Call.rule(function(call)
   local geometry = call.geometry
   local gemm = { batch = geometry.batch, m = geometry.m, n = geometry.n, k = geometry.k }
   gemm.packed = has_packed_weights(call)
-  return mlas.gemm(call.cores, gemm)
+  return library_gemm(call, gemm)
 end))
 
 -- For each head: the scores, their softmax, and their product with the values. A mask saves nothing.
@@ -29,9 +44,9 @@ rules:family("attention", Call.rule(function(call)
   local cores, geometry = call.cores, call.geometry
   local heads = 1.0 * geometry.batch * geometry.heads
   local queries, keys = geometry.q_length, geometry.kv_length
-  local scores = mlas.gemm(cores, { batch = heads, m = queries, n = keys, k = geometry.head_size })
+  local scores = library_gemm(call, { batch = heads, m = queries, n = keys, k = geometry.head_size })
   local softmax = loops.rows(cores, "softmax", heads * queries, keys, call.params.softmax_cycles)
-  local values = mlas.gemm(cores, { batch = heads, m = queries, n = geometry.value_size, k = keys })
+  local values = library_gemm(call, { batch = heads, m = queries, n = geometry.value_size, k = keys })
   local cycles = scores.cycles + softmax.cycles + values.cycles + (geometry.projection_macs or 0) / cores.macs_per_cycle
 
   local score_bytes = heads * queries * keys * FLOAT32_BYTES
