@@ -11,8 +11,6 @@ import opcost
 from opcost._measure import campaign, cpu, cpu_clock, files, progress
 from opcost._measure.timer import Unsupported
 
-SECOND = 1 / 60  # minutes
-
 
 def record(op, size=8, **attrs):
     tensor = {"dtype": "float32", "shape": [size]}
@@ -111,11 +109,13 @@ def test_it_assumes_what_linux_does_not_say():
 
 @pytest.mark.filterwarnings("ignore:.*are noisy")
 @pytest.mark.parametrize(("runtime", "optimize"), [("onnxruntime", None), ("pytorch", 0)])
-def test_it_writes_a_device_that_estimates(runtime, optimize, command):
+def test_it_writes_a_device_that_estimates(runtime, optimize, command, monkeypatch):
+    monkeypatch.setattr(opcost._measure, "OPS_PER_MINUTE", 4)
+    monkeypatch.setattr(cpu, "MB_PER_THREAD", 2)
     files.write_records(Path("ops.jsonl"), [record("Relu", 1000 * size) for size in range(1, 31)])
-    fit = opcost.measure("mine.lua", runtime=runtime, threads=1, minutes=10 * SECOND, records="ops.jsonl", quiet=True)
+    fit = opcost.measure("mine.lua", runtime=runtime, threads=1, records="ops.jsonl", quiet=True)
     rows = files.read_records(Path("mine.times.jsonl"))
-    assert fit.ops.after.all.count == 2 * len(rows) >= 60  # warm and cold
+    assert fit.ops.after.all.count == 2 * len(rows) >= 2 * (30 + 15)  # warm and cold
 
     device = json.loads(command("devices ./mine.lua --format json").stdout)
     assert (device["rules"], device["multiprocessors"], device["params"].get("optimize")) == ("cpu", 1, optimize)
