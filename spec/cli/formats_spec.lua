@@ -8,6 +8,11 @@ describe("the formats", function()
   before_each(function() folder = Folder.new() end)
   after_each(function() folder:remove() end)
 
+  it("give each node of a training step its phase in CSV", function()
+    assert.matches(",bound,phase\n.*,forward\n.*,backward\n.*,update\n$",
+      folder:output("estimate " .. Folder.NET .. " --train sgd --format csv"))
+  end)
+
   it("give the bound of each node and group in CSV", function()
     local command = "estimate " .. Folder.NET .. " --format csv"
     assert.matches(",bound\nblock/scale,[^\n]*,memory\n.*\nhead/dense,[^\n]*,compute\n", folder:output(command))

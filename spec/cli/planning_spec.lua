@@ -85,8 +85,16 @@ describe("opcost sweep", function()
   it("says where a deadline is missed", function()
     assert.matches("ten.lua: is on time up to batch=10; batch=20 takes 11.5 µs of 6.00 µs.",
       folder:output(SWEEP .. "--dim batch=5,10,20 --deadline 6us"), 1, true)
-    assert.matches("fits,on_time,items_per_second,error\n.*,true,false,",
+    assert.matches("fits,on_time,items_per_second,[^\n]*\n.*,true,false,",
       folder:output(SWEEP .. "--dim batch=20 --deadline 6us --format csv"))
+  end)
+
+  it("gives each time its range where the device was fitted, and says what is uncalibrated", function()
+    local totals = folder:json("estimate net.onnx --dim batch=10").totals
+    local words = require("opcost.report.range").words(totals)
+    assert.matches(words, folder:output("sweep net.onnx --dim batch=10"), 1, true)
+    assert.not_matches("Range", folder:output(SWEEP .. "--dim batch=10"))
+    assert.matches("At worst, on h100: uncalibrated", folder:output("sweep net.onnx --dim batch=10 --set launch_ns=500,9000"))
   end)
 
   it("refuses a deadline with no unit", function()

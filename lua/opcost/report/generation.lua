@@ -2,6 +2,7 @@
 local Page = require("opcost.report.page")
 local json = require("opcost.json")
 local notes = require("opcost.report.notes")
+local range = require("opcost.report.range")
 local spreadsheet = require("opcost.report.spreadsheet")
 local sums = require("opcost.report.sums")
 local units = require("opcost.report.units")
@@ -24,6 +25,7 @@ local CSV_FIELDS = {
 ---@field tokens integer made for each sequence: one by the prefill, and one by each step
 ---@field prefill opcost.Totals
 ---@field steps opcost.Step[]
+---@field has_ranges boolean the rules were fitted, so the times' ranges mean something
 ---@field notes string[]
 
 ---@class opcost.GenerationFigures
@@ -70,11 +72,16 @@ local function headlines_of(generation)
   local function add(label, figure, guess, detail)
     table.insert(lines, { label = label, figure = units.marked(figure, guess.inaccurate), detail = detail })
   end
-  add("First token", units.time(figures.first_token_ns), generation.prefill,
+  local function add_time(label, times, count, detail)
+    local low, high = times.time_low_ns / count, times.time_high_ns / count
+    local words = generation.has_ranges and range.words { time_low_ns = low, time_high_ns = high }
+    add(label, units.time(times.time_ns / count), times, words and ("(%s) %s"):format(words, detail) or detail)
+  end
+  add_time("First token", generation.prefill, 1,
     ("after a prompt of %s"):format(units.plural(generation.prompt, "token")))
-  add("Each later token", units.time(figures.later_token_ns), last,
-    ("the mean; from %s to %s as the cache grows"):format(units.time(first.time_ns), units.time(last.time_ns)))
-  add("Whole time", units.time(totals.time_ns), totals,
+  add_time("Each later token", sums.of(steps), generation.tokens - 1,
+    ("on average; %s at first and %s at last"):format(units.time(first.time_ns), units.time(last.time_ns)))
+  add_time("Whole time", totals, 1,
     ("for %s of %s"):format(units.plural(generation.batch, "sequence"), units.plural(generation.tokens, "token")))
   add("Tokens a second", units.count(figures.tokens_per_second), totals,
     ("in all; %s for one sequence after its first"):format(units.count(per_second(1, figures.later_token_ns))))
@@ -102,6 +109,7 @@ function report.json(out, generation)
   local document = { version = 1 }
   for field, value in pairs(generation) do document[field] = value end
   for field, value in pairs(figures_of(generation)) do document[field] = value end
+  document.has_ranges = nil
   out.write(json.encode(document), "\n")
 end
 

@@ -6,6 +6,7 @@ local models = require("opcost.cli.models")
 local notes = require("opcost.report.notes")
 local options = require("opcost.cli.options")
 local progress = require("opcost.cli.progress")
+local range = require("opcost.report.range")
 local roles = require("opcost.cli.generate.roles")
 local steps_of = require("opcost.cli.generate.steps")
 local usage = require("opcost.cli.usage")
@@ -173,7 +174,7 @@ local function generate(args)
   local generation = {
     models = { prefill.path, args.step }, device = summary.device, rules = summary.rules, rewrites = summary.rewrites,
     memory_bytes = engine:device().memory_bytes, batch = batch, prompt = prompt, tokens = tokens,
-    prefill = summary.totals, notes = { roles_note(prefill) },
+    prefill = summary.totals, has_ranges = range.is_shown(summary), notes = { roles_note(prefill) },
   }
   add_new(generation.notes, { roles_note(step), cache_note(step) })
   add_new(generation.notes, notes.of(Figures.of(first), prefill))

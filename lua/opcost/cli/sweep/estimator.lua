@@ -16,6 +16,7 @@ local models = require("opcost.cli.models")
 ---@field items? number how many it handles, by --per
 ---@field items_per_second? number
 ---@field not_calibrated? boolean
+---@field uncalibrated? table[] as in a report
 ---@field notes? string[]
 ---@field rewrite_notes? string[]
 
@@ -47,6 +48,7 @@ local function add_figures(point, model, device)
   point.notes = summary.notes
   point.rewrite_notes = summary.rewrite_notes
   point.not_calibrated = summary.not_calibrated
+  point.uncalibrated = summary.uncalibrated
   point.memory_bytes = device.memory_bytes
   if point.memory_bytes and not point.unitless then point.fits = point.totals.peak_bytes <= point.memory_bytes end
 end

@@ -1,6 +1,7 @@
 -- The columns of a sweep's table, in the terminal and on the page.
 local Page = require("opcost.report.page")
 local lines = require("opcost.report.sweep.lines")
+local range = require("opcost.report.range")
 local units = require("opcost.report.units")
 
 ---@param title string
@@ -28,6 +29,16 @@ local function rate(dims)
   end)
 end
 
+---@param sweep opcost.Sweep
+---@return opcost.Column? # nil if no point has a range
+local function time_range(sweep)
+  local function words(point) return point.totals and range.of_total(point) end
+  for _, point in ipairs(sweep.points) do
+    if words(point) then return { title = "Range", cell = function(row) return words(row) or "-" end } end
+  end
+  return nil
+end
+
 ---@param title string
 ---@param field string
 ---@return opcost.Column
@@ -43,7 +54,7 @@ end
 ---@return opcost.Column[]
 return function(sweep)
   local columns = { Page.column("Device", "device") }
-  local function add(column) table.insert(columns, column) end
+  local function add(column) columns[#columns + 1] = column end
   for _, axis in ipairs(sweep.axes) do
     local function cell(point) return tostring(lines.value_of(point, axis)) end
     if axis.kind ~= "device" then add { title = axis.name, cell = cell } end
@@ -53,6 +64,7 @@ return function(sweep)
     return columns
   end
   add(total("time_ns"))
+  add(time_range(sweep))
   if sweep.per then add(rate(sweep.per)) end
   add(total("ops"))
   add(total("peak_bytes"))

@@ -12,6 +12,7 @@ local report = { notes = summary.notes, html = require("opcost.report.sweep.html
 local CSV_PREFIXES = { dims = "dim:", params = "set:", rewrites = "rewrite:" }
 local TIMED_FIELDS = { "time_ns", "compute_ns", "memory_ns", "intermediate_ns", "ops", "macs", "read_bytes",
   "written_bytes", "peak_bytes", "peak_activation_bytes" }
+local RANGE_FIELDS = { "time_low_ns", "time_high_ns", "uncalibrated_ns" }
 
 ---@param out opcost.Out
 ---@param sweep opcost.Sweep
@@ -54,6 +55,7 @@ function report.csv(out, sweep)
   table.insert(fields, "fits")
   if sweep.deadline_ns then table.insert(fields, "on_time") end
   if sweep.per and not sweep.unitless then table.insert(fields, "items_per_second") end
+  for _, field in ipairs(sweep.unitless and {} or RANGE_FIELDS) do table.insert(fields, field) end
   table.insert(fields, "error")
   local write = spreadsheet.begin(out, fields)
   for _, point in ipairs(sweep.points) do

@@ -1,4 +1,5 @@
 -- What a sweep is, and what a reader must know to trust it.
+local range = require("opcost.report.range")
 local units = require("opcost.report.units")
 
 local summary = {}
@@ -51,6 +52,18 @@ function summary.notes(sweep)
 end
 
 ---@param sweep opcost.Sweep
+---@return string? # the note of the point whose time is least calibrated
+local function uncalibrated_note(sweep)
+  local note, most = nil, 0
+  for _, point in ipairs(sweep.points) do
+    local share = point.totals and (point.totals.uncalibrated_ns or 0) / math.max(point.totals.time_ns, 1) or 0
+    local own = share > most and range.note(point)
+    if own then note, most = ("At worst, on %s: %s"):format(point.device, (own:gsub("^%u", string.lower))), share end
+  end
+  return note
+end
+
+---@param sweep opcost.Sweep
 ---@return string[] # the notes, and what a table's marks and devices mean
 function summary.warnings(sweep)
   local warnings, seen = summary.notes(sweep), {}
@@ -62,6 +75,7 @@ function summary.warnings(sweep)
     if point.not_calibrated then add(point.device .. " is not calibrated: its times come from a datasheet.") end
     if point.totals and point.totals.inaccurate then add("~ marks a guess; 'opcost estimate' says why.") end
   end
+  warnings[#warnings + 1] = uncalibrated_note(sweep)
   return warnings
 end
 
