@@ -11,6 +11,8 @@ local function counted_model(rule, nodes)
   return kit.model(engine, "f32[100]", nodes or THREE), calls, engine
 end
 
+teardown(kit.tidy)
+
 describe("equal ops", function()
   it("are evaluated once", function()
     local model, calls = counted_model(function() return { ops = 1 } end)
@@ -64,6 +66,46 @@ describe("a second estimate", function()
     model:estimate()
     engine:set_device { gigaops = 4, gb_per_sec = 10 }
     assert.equal(12, kit.totals(model).ops)
+  end)
+
+  it("loads no rule file again on going back to a device with other rules", function()
+    local source = 'local r, n = require("opcost.rules").new { extends = false }, 0 '
+      .. 'r:cost("Relu", function() n = n + 1 return { ops = %d + n } end) return r'
+    local folder = kit.folder { ["a.lua"] = source:format(100), ["b.lua"] = source:format(200) }
+    local engine = require("opcost").new { path = { folder } }
+    local function ops_under(rules, size)
+      engine:set_device { gigaops = 10, gb_per_sec = 10, rules = rules }
+      return kit.totals(kit.model(engine, size, { "y = Relu(x)" })).ops
+    end
+    assert.same({ 101, 201, 102 }, { ops_under("a", "f32[1]"), ops_under("b", "f32[1]"), ops_under("a", "f32[2]") })
+    engine:reload()
+    assert.equal(201, ops_under("b", "f32[1]"))
+  end)
+
+  it("sees a parameter that was set while another device's rules were in use", function()
+    local source = 'local r = require("opcost.rules").new { extends = false } r:param("n", 1) '
+      .. 'r:cost("Relu", function(_, ctx) return { ops = %d * ctx.params.n } end) return r'
+    local folder = kit.folder { ["a.lua"] = source:format(100), ["b.lua"] = source:format(200) }
+    local engine = require("opcost").new { path = { folder } }
+    local model = kit.model(engine, "f32[1]", { "y = Relu(x)" })
+    local function ops_under(rules)
+      engine:set_device { name = rules, source = ("return { gigaops = 1, gb_per_sec = 1, rules = %q }"):format(rules) }
+      return kit.totals(model).ops
+    end
+    assert.same({ 100, 200 }, { ops_under("a"), ops_under("b") })
+    engine:set_param("n", 3)
+    assert.same({ 300, 600 }, { ops_under("a"), ops_under("b") })
+  end)
+
+  it("reads a device again if a file that it extends has been edited", function()
+    local folder = kit.folder {
+      ["card.lua"] = 'return { extends = "base.lua" }',
+      ["base.lua"] = "return { gigaops = 1, gb_per_sec = 1 }",
+    }
+    local engine = require("opcost").new { device = folder .. "/card.lua" }
+    assert(assert(io.open(folder .. "/base.lua", "w")):write("return { gigaops = 2, gb_per_sec = 1 }")):close()
+    engine:set_device(folder .. "/card.lua")
+    assert.equal(2, engine:device().gigaops)
   end)
 
   it("passes on a layout that a parameter has changed", function()

@@ -107,23 +107,17 @@ void oc_use_evaluator(const oc_script *script, int at) {
   oc_keep(script, OC_KEPT_EVALUATOR);
 }
 
-/* Takes on the evaluator at `at`, whose options are at the top of the stack. */
-static void adopt_rules(oc_settings *settings, const oc_script *script, int at) {
-  read_options(settings, script);
-  oc_use_evaluator(script, at);
-  settings->rules_revision = settings->revision;
-}
-
 void oc_prepare(oc_script *script, oc_settings *settings) {
   lua_State *L = script->L;
   int evaluator = lua_gettop(L) + 1;
   oc_push_field(script, OC_KEPT_RUNTIME, "prepare");
-  lua_call(L, 0, 3);
-  settings->revision = lua_tointeger(L, -1);
-  oc_push_kept(script, OC_KEPT_EVALUATOR);
-  bool replaced = !lua_rawequal(L, -1, evaluator);
-  lua_pop(L, 2);
-  if (replaced) adopt_rules(settings, script, evaluator);
+  lua_call(L, 0, 5);
+  settings->revision = lua_tointeger(L, -3);
+  settings->rules_revision = lua_tointeger(L, -2);
+  settings->first_revision = lua_tointeger(L, -1);
+  lua_pop(L, 3);
+  read_options(settings, script);
+  oc_use_evaluator(script, evaluator);
   lua_pop(L, 2);
   script->settings = settings;
   settings->device_reads = (oc_reads){.device = true};

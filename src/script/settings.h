@@ -9,7 +9,9 @@
 
 typedef struct oc_settings {
   int64_t revision;
-  int64_t rules_revision; /* at which the stack of rule sets was last replaced */
+  /* These two come back when the host goes back to a device that it has used. */
+  int64_t rules_revision; /* at which this stack of rule sets was first used */
+  int64_t first_revision; /* at which all of these settings were first used together */
   oc_policy policy;
   oc_device device;
   oc_reads device_reads; /* what those figures were worked out from */
@@ -18,7 +20,7 @@ typedef struct oc_settings {
 
 /* Loads what is not loaded yet, and brings `settings` up to date. */
 void oc_prepare(oc_script *script, oc_settings *settings);
-/* The device and parameters that have changed since a revision. */
+/* The device and parameters that have changed since a revision, for the stack in use. */
 oc_reads oc_changes_since(oc_script *script, int64_t revision);
 /* The figures of an op record's own device, or of the engine's if `table` is NULL. */
 void oc_record_device(oc_device *out, oc_script *script, const oc_attr *table);

@@ -223,10 +223,17 @@ local function load_device(loader, source, from, depth)
   return fields
 end
 
+---An unchanged file or text gives the same table as before, so that what was worked out from it still holds.
 ---@param loader opcost.runtime.Loader
 ---@param source opcost.DeviceSource
 ---@return opcost.Device
-function device.load(loader, source) return load_device(loader, source, nil, 0) end
+function device.load(loader, source)
+  local function load() return load_device(loader, source, nil, 0) end
+  if type(source) == "string" then return loader:cached(source, load) end
+  local is_text = type(source) == "table" and type(source.source) == "string"
+  if is_text then return loader:cached(tostring(source.name) .. "\0" .. source.source, load) end
+  return load()
+end
 
 ---The device of an op record. TensorFlow's properties alone leave the other fields as they are.
 ---@param given table

@@ -7,6 +7,7 @@ local expect = require("opcost.runtime.expect")
 local find_evidence = require("opcost.runtime.evidence")
 local native = require("opcost.runtime.native")
 local new_evaluator = require("opcost.runtime.evaluate")
+local new_loaded_stack = require("opcost.runtime.loaded_stack")
 local new_loader = require("opcost.runtime.loader")
 local new_stack = require("opcost.runtime.stack")
 local tables = require("opcost.runtime.tables")
@@ -18,28 +19,14 @@ local rule_sources = {} ---@type opcost.RulesSource[]
 local device_source = "h100" ---@type opcost.DeviceSource
 local chosen = {} ---@type table<string, number> the parameters that the host has set
 local overlap = nil ---@type boolean?
+local choices = 0 -- how often the host has set a parameter or the overlap
+local revision = 0
 
 -- Loaded on demand, so that the defaults are never read when something else is chosen.
-local loader, device, stack, evaluator, params
-local family_evaluator
+local loader, device, loaded
 
--- Each parameter's value, and the revision at which that or the device last changed.
-local values, changed_at = {}, {}
-local revision, device_changed_at = 0, 0
-
--- The read-only copy of the device that rules see, and the device that it was made from.
-local device_view, viewed_device
-
----What the device says of a stack's parameters.
----@class opcost.runtime.Fitting
----@field device opcost.Device
----@field stack opcost.runtime.Stack
----@field fits opcost.runtime.Fits
----@field values table<string, number>
----@field overridden table<integer, boolean> by index, the parameters that the host has changed
----@field evidence? table made when an estimate needs it
----@field evidence_revision? integer
-local fitting
+---@type table<string, opcost.runtime.LoadedStack> the host's rule sets, by the device's set that they lie on
+local kept_stacks = {}
 
 ---@return string[]
 function runtime.search_path()
@@ -66,45 +53,39 @@ end
 ---@return string
 local function device_rules() return current_device().rules or "roofline" end
 
----@return opcost.Device
-local function device_for_rules()
-  local own = native.read_device()
-  if not own then return device_view end
-  return tables.frozen(devices.of_record(own, device))
-end
-
----@param loaded opcost.runtime.Stack
-local function use(loaded)
-  local loaded_values = {}
-  local loaded_params = native.new_params(loaded.param_index, loaded_values)
-  evaluator = new_evaluator(loaded, loaded_params, device_for_rules)
-  family_evaluator = nil
-  stack, params, values, changed_at = loaded, loaded_params, loaded_values, {}
+---@param stack opcost.runtime.Stack
+---@param others table<string, opcost.runtime.LoadedStack> those that stay loaded beside it
+local function use(stack, others)
+  local made = new_loaded_stack(stack)
+  if stack.default then others[stack.default] = made end
+  loaded = made
+  kept_stacks = others
 end
 
 ---@return opcost.runtime.Stack
 local function current_stack()
-  local default_has_changed = stack and stack.default and stack.default ~= device_rules()
-  if not stack or default_has_changed then
-    use(new_stack(current_loader(), rule_sources, device_rules))
+  local wanted = loaded
+  local default = loaded and loaded.stack.default
+  if default and default ~= device_rules() then wanted = kept_stacks[device_rules()] end
+  if wanted then
+    loaded = wanted
+  else
+    use(new_stack(current_loader(), rule_sources, device_rules), kept_stacks)
   end
-  return stack
+  return loaded.stack
 end
 
 ---@return opcost.runtime.Fitting
 local function current_fitting()
-  local is_current = fitting and fitting.stack == current_stack() and fitting.device == current_device()
-  if is_current then return fitting end
-  local fits = calibration.fits(current_device(), current_stack())
-  local fitted = calibration.values(device, stack, fits)
-  fitting = { device = device, stack = stack, fits = fits, values = fitted, overridden = {} }
-  return fitting
+  current_stack()
+  return loaded:fitting_for(current_device())
 end
 
 ---@param folder string
 function runtime.add_path(folder)
   own_folders[#own_folders + 1] = folder
-  current_loader().roots = runtime.search_path()
+  current_loader():set_roots(runtime.search_path())
+  kept_stacks = {}
 end
 
 ---@param source opcost.DeviceSource
@@ -116,9 +97,10 @@ end
 ---@param sources opcost.RulesSource[]
 function runtime.set_rules(sources)
   if #sources > 0 then
-    use(new_stack(current_loader(), sources, device_rules))
+    use(new_stack(current_loader(), sources, device_rules), {})
   else
-    stack = nil
+    kept_stacks = {}
+    loaded = nil
   end
   rule_sources = tables.merge({}, sources)
 end
@@ -144,9 +126,9 @@ end
 function runtime.reload()
   local reader = new_loader(runtime.search_path())
   local loaded_device = devices.load(reader, device_source)
-  local loaded = new_stack(reader, rule_sources, function() return loaded_device.rules or "roofline" end)
-  loaded:read_all()
-  use(loaded)
+  local stack = new_stack(reader, rule_sources, function() return loaded_device.rules or "roofline" end)
+  stack:read_all()
+  use(stack, {})
   loader, device = reader, loaded_device
 end
 
@@ -162,7 +144,8 @@ end
 ---@param name string
 ---@param value? number
 function runtime.set_param(name, value)
-  local known = current_stack().param_index
+  local stack = current_stack()
+  local known = stack.param_index
   if not known[name] then
     local hint = expect.nearest(name, known)
     if hint == "" then hint = "; 'opcost rules NAME' lists a set's" end
@@ -175,11 +158,15 @@ function runtime.set_param(name, value)
     local problem = out_of_bounds(stack.params[known[name]], value)
     if problem then native.fail("argument", "parameter " .. problem) end
   end
+  choices = choices + 1
   chosen[name] = value
 end
 
 ---@param flag? boolean
-function runtime.set_overlap(flag) overlap = flag end
+function runtime.set_overlap(flag)
+  choices = choices + 1
+  overlap = flag
+end
 
 ---@param param opcost.Param
 ---@param fitted? number the device's value
@@ -196,7 +183,8 @@ end
 ---@return table # the device as the core times with it
 function runtime.figures(own)
   local fields = own and devices.of_record(own, device) or device
-  local figures = devices.figures(fields, stack, params) --[[@as table]]
+  local stack = loaded.stack
+  local figures = devices.figures(fields, stack, loaded.params) --[[@as table]]
   if stack.options.overlap ~= nil then figures.overlap = stack.options.overlap end
   if overlap ~= nil then figures.overlap = overlap end
   figures.residency = stack.options.residency
@@ -207,61 +195,46 @@ end
 ---@return opcost.runtime.Evaluator
 ---@return opcost.Options
 ---@return integer revision
+---@return integer rules_revision at which this stack was first used
+---@return integer first_revision at which it was first used with this device and these choices
 function runtime.prepare()
   revision = revision + 1
-  local fitted, overridden = current_fitting().values, fitting.overridden
-  for i, param in ipairs(stack.params) do
-    local value = value_of(param, fitted[param.name])
-    local is_overridden = value ~= (fitted[param.name] or param.default)
-    if is_overridden ~= overridden[i] then
-      overridden[i] = is_overridden
-      fitting.evidence = nil
-    end
-    if value ~= values[i] then
-      values[i] = value
-      changed_at[i] = revision
-    end
+  local fitting = current_fitting()
+  loaded:update(fitting, value_of, revision)
+  if fitting.choices ~= choices then
+    fitting.since = revision
+    fitting.choices = choices
   end
-  if current_device() ~= viewed_device then
-    device_view = tables.frozen(device)
-    viewed_device = device
-    device_changed_at = revision
-  end
-  return evaluator, stack.options, revision
+  return loaded.evaluator, loaded.stack.options, revision, loaded.since, fitting.since
 end
 
 ---@param earlier integer a revision
----@return boolean device whether it has changed since
+---@return boolean device whether it has changed since, for the stack in use
 ---@return integer[] params the indices of those that have
-function runtime.changes(earlier)
-  local indices = {}
-  for i, at in ipairs(changed_at) do
-    if at > earlier then indices[#indices + 1] = i end
-  end
-  return device_changed_at > earlier, indices
-end
+function runtime.changes(earlier) return loaded:changes(earlier) end
 
 ---After `prepare`.
 ---@return integer revision at which it was made
 ---@return table evidence
 function runtime.evidence()
+  local fitting = loaded.fitting
   if not fitting.evidence then
-    fitting.evidence = find_evidence(device, stack, fitting.fits, fitting.overridden)
     fitting.evidence_revision = revision
+    fitting.evidence = find_evidence(device, loaded.stack, fitting.fits, fitting.overridden)
   end
   return fitting.evidence_revision, fitting.evidence
 end
 
 ---@return opcost.Param[] # by index, with the retired ones
-function runtime.declared_params() return stack.params end
+function runtime.declared_params() return loaded.stack.params end
 
 ---@return string[] # sentences on the retired parameters that the host or the device gives a value
 local function retired_notes()
   local notes, stored = {}, {}
-  for _, param in ipairs(stack.retired) do
+  for _, param in ipairs(loaded.stack.retired) do
     if chosen[param.name] then
       notes[#notes + 1] = ("The parameter %s is retired: %s."):format(param.name, param.retired)
-    elseif fitting.values[param.name] then
+    elseif loaded.fitting.values[param.name] then
       stored[#stored + 1] = param.name
     end
   end
@@ -287,7 +260,7 @@ end
 function runtime.params()
   local list = {}
   local fitted = current_fitting().values
-  for _, param in ipairs(stack.params) do
+  for _, param in ipairs(loaded.stack.params) do
     if not param.retired then list[#list + 1] = tables.merge({ value = value_of(param, fitted[param.name]) }, param) end
   end
   return list
@@ -296,7 +269,8 @@ end
 ---@return opcost.Layer[]
 function runtime.layers()
   local list = {}
-  for i, layer in ipairs(current_stack().layers) do
+  local stack = current_stack()
+  for i, layer in ipairs(stack.layers) do
     list[i] = { name = layer.name, description = layer.about.description, path = layer.path }
     if i > 1 and i < stack.floor then list[i].hidden = true end
     if not layer.shipped then list[i].ops = layer:costed_ops() end
@@ -324,7 +298,7 @@ function runtime.rule_for(dialect, domain, name, opset)
   if not about then native.fail("argument", ("a dialect is %s, not '%s'"):format(dialects.CHOICES, dialect)) end
   local default_opset = domain == "" and about.opset or about.domain_opset
   current_stack()
-  local _, shape, cost = evaluator:resolve(dialect, domain, name, opset or default_opset)
+  local _, shape, cost = loaded.evaluator:resolve(dialect, domain, name, opset or default_opset)
   return { shape = shape, cost = cost }
 end
 
@@ -346,7 +320,7 @@ local queued_rewrites = {} ---@type opcost.runtime.Rewrite[] of the model that i
 ---@return string[] # the rewrites that the rule set asks for on a model with these ops
 local function automatic_rewrites(op_types)
   local names = {}
-  for _, entry in ipairs(stack.options.rewrites or {}) do
+  for _, entry in ipairs(loaded.stack.options.rewrites or {}) do
     local applies = entry.ops == nil
     for _, op in ipairs(entry.ops or {}) do applies = applies or op_types[op] end
     if applies then table.insert(names, entry.name) end
@@ -367,17 +341,18 @@ end
 ---@param index integer
 ---@return function run, string name, string label, boolean automatic
 function runtime.prepare_rewrite(index)
-  return require("opcost.runtime.rewrite").prepare(queued_rewrites, index, device_view)
+  return require("opcost.runtime.rewrite").prepare(queued_rewrites, index, loaded.fitting.view)
 end
 
 ---@return opcost.runtime.Evaluator # the one that tells rewrites each op's family
 function runtime.family_evaluator()
-  if not family_evaluator then
+  if not loaded.family_evaluator then
     local rewrites = require("opcost.runtime.rewrite")
-    local families = rewrites.family_stack(stack)
-    family_evaluator = new_evaluator(families, rewrites.family_params(families, params), device_for_rules)
+    local families = rewrites.family_stack(loaded.stack)
+    local params = rewrites.family_params(families, loaded.params)
+    loaded.family_evaluator = new_evaluator(families, params, loaded.device_for_rules)
   end
-  return family_evaluator
+  return loaded.family_evaluator
 end
 
 return runtime

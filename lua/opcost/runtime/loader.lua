@@ -14,6 +14,9 @@ local native = require("opcost.runtime.native")
 ---@field roots string[] the search path, which ends in the shipped rules
 ---@field files string[] the paths read so far
 ---@field compiled table<string, { text: string, chunk: function }> by label
+---@field kept table<string, { result: any, texts: table<string, string|false> }> by key: see `cached`
+---@field kept_count integer
+---@field texts? table<string, string|false> by path, what `cached` has tried to read
 local Loader = {}
 Loader.__index = Loader
 
@@ -24,12 +27,15 @@ local KINDS = {
   rewrite = { subfolders = { "rewrites/" } },
 }
 
+local MOST_KEPT = 32 -- results of `cached`
+
 ---@param root string? a folder
 ---@param relative string
 ---@return opcost.runtime.File?
 function Loader:read(root, relative)
   local path = root and root .. "/" .. relative or relative
   local text = native.read_file(path)
+  if self.texts then self.texts[path] = text or false end
   if not text then return nil end
   self.files[#self.files + 1] = path
   local shipped = root ~= nil and root == native.shipped_rules()
@@ -131,6 +137,47 @@ function Loader:execute(file, globals, require_module)
   return native.within(file.label, compiled.chunk, globals, require_module)
 end
 
+---@param texts table<string, string|false>
+---@return boolean
+local function are_unchanged(texts)
+  for path, text in next, texts do
+    if (native.read_file(path) or false) ~= text then return false end
+  end
+  return true
+end
+
+---What `load` returns. That is kept for as long as the files that it looked for stay as they are.
+---@generic T
+---@param key string
+---@param load fun(): T
+---@return T
+function Loader:cached(key, load)
+  local kept = self.kept[key]
+  if kept and are_unchanged(kept.texts) then return kept.result end
+  if self.kept_count == MOST_KEPT then self:forget() end
+  self.texts = {}
+  kept = { texts = self.texts, result = load() }
+  self.texts = nil
+  self.kept[key] = kept
+  self.kept_count = self.kept_count + 1
+  return kept.result
+end
+
+function Loader:forget()
+  self.kept = {}
+  self.kept_count = 0
+end
+
+---@param roots string[]
+function Loader:set_roots(roots)
+  self:forget()
+  self.roots = roots
+end
+
 ---@param roots string[]
 ---@return opcost.runtime.Loader
-return function(roots) return setmetatable({ roots = roots, files = {}, compiled = {} }, Loader) end
+return function(roots)
+  local loader = setmetatable({ files = {}, compiled = {} }, Loader)
+  loader:set_roots(roots)
+  return loader
+end
