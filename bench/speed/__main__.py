@@ -6,10 +6,11 @@ import json
 import subprocess
 import sys
 import tempfile
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 
 import inputs
+from release import build_host, build_release
 from timing import Contender, Sample, compare, run
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -24,6 +25,11 @@ EXPORTS = {
     "70b_step": ("serving/llama_70b_step.pt2.gz", ["inputs_0=1x1", "inputs_*=1x8x1024x128"]),
 }
 TF_GRAPHS = {"resnet50": ("image", "Identity"), "bert_train": ("tokens,labels", "train,loss")}
+
+
+def self_timed(*command: object) -> Sample:
+    """A program that prints the nanoseconds that it has measured."""
+    return Sample(float(run(*command).output) * 1e-9)
 
 
 class Bench:
@@ -46,8 +52,22 @@ class Bench:
             return None
         return lambda: Sample(json.loads(run(self.options.oracle, *words).output)[field] * scale)
 
-    def api(self, *words: object) -> Contender:
-        return lambda: Sample(float(run(self.options.build / "bench_api", *words).output) * 1e-9)
+    @cached_property
+    def release(self) -> Path | None:
+        """The build folder of release 1.0."""
+        return self.options.release or build_release(self.options.build / "release-1.0")
+
+    def host(self, name: str, *words: object) -> Contender:
+        """The program NAME.c of this folder."""
+        return partial(self_timed, self.options.build / f"bench_{name}", *words)
+
+    def released_host(self, name: str, *words: object) -> Contender | None:
+        if not self.release:
+            return None
+        return partial(self_timed, build_host(name, self.release, self.folder), *words)
+
+    def beside_release(self, work: str, name: str, *words: object) -> None:
+        self.row(work, self.host(name, *words), "release 1.0", self.released_host(name, *words))
 
     def predict_costs(self, op_list: bytes) -> Contender | None:
         cases = self.folder / "cases.txt"
@@ -103,10 +123,15 @@ class Bench:
             self.estimate(path, "--rules", "grappler", "--format", "oplist", "-o", op_list)()
             self.row(
                 f"{name}.pb again after a change of device, a node",
-                self.api("again", path),
+                self.host("api", "again", path),
                 "PredictCosts",
                 self.predict_costs(op_list.read_bytes()),
             )
+            self.beside_release("the same", "api", "again", path)
+
+    def switch(self) -> None:
+        path = self.options.data / "onnx/light/light_densenet121.onnx"
+        self.beside_release("densenet121 again after switching between `h100` and `xeon-8480`", "api", "switch", path)
 
     def ops(self) -> None:
         folder = self.options.data / "tensorflow"
@@ -117,8 +142,10 @@ class Bench:
         op_list = self.folder / "ops.pb"
         op_list.write_bytes(b"".join(entries))
         peer = self.predict_costs(op_list.read_bytes())
-        self.row(f"{len(entries):,} different ops, each", self.api("ops", op_list), "PredictCosts", peer)
-        self.row("the same, with no instruction limit", self.api("free", op_list), "PredictCosts", peer)
+        self.row(f"{len(entries):,} different ops, each", self.host("api", "ops", op_list), "PredictCosts", peer)
+        self.beside_release("the same", "api", "ops", op_list)
+        self.row("the same, with no instruction limit", self.host("api", "free", op_list), "PredictCosts", peer)
+        self.beside_release("the same ops, asked before", "api", "same", op_list)
 
     def heavy(self) -> None:
         path = inputs.heavy(self.folder)
@@ -169,7 +196,7 @@ class Bench:
         )
 
 
-NEED_DATA = ["onnx", "pytorch", "tensorflow", "again", "ops", "rewrites"]
+NEED_DATA = ["onnx", "pytorch", "tensorflow", "again", "switch", "ops", "rewrites"]
 CASES = [*NEED_DATA, "heavy", "chain", "scaling", "rewrite_scaling", "sweep"]
 
 
@@ -178,6 +205,7 @@ def main() -> None:
     parser.add_argument("cases", nargs="*", metavar="CASE", help=f"of {', '.join(CASES)}; all by default")
     parser.add_argument("--rounds", type=int, default=5)
     parser.add_argument("--build", type=Path, default=ROOT / "build")
+    parser.add_argument("--release", type=Path, help="a build folder of release 1.0; by default one is made from Git")
     parser.add_argument("--data", type=Path, default=ROOT.parent / "shared", help="the reference data")
     parser.add_argument("--python", default=sys.executable, help="a Python with onnx and onnx-tool")
     parser.add_argument("--torch-python", help="a Python with torch and transformers")

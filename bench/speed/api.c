@@ -1,38 +1,31 @@
-/* Times the C API with the grappler rules, and prints CPU nanoseconds for one node or op.
+/* Times the C API, and prints CPU nanoseconds. It uses only the calls of release 1.0.
+ *
+ *   bench_api switch MODEL  estimating a model again after switching between a GPU and a CPU
+ *
+ * These use the grappler rules, and their time is for one node or op:
  *
  *   bench_api again GRAPH   estimating a graph again after a change of device
- *   bench_api ops OPLIST    opcost_estimate_op() on each op of a file
- *   bench_api free OPLIST   the same, with no limit on a rule's instructions */
-#include <stdio.h>
-#include <stdlib.h>
+ *   bench_api ops OPLIST    opcost_estimate_op() on each op of a file, which it has to work out
+ *   bench_api free OPLIST   the same, with no limit on a rule's instructions
+ *   bench_api same OPLIST   the same ops, when they have been asked before */
 #include <string.h>
-#include <time.h>
 
-#include "opcost.h"
+#include "host.h"
 
 enum { ROUNDS = 50 };
 
 static const char *const devices[] = {"return { gigaops = 15667.2, gb_per_sec = 900 }",
                                       "return { gigaops = 19500, gb_per_sec = 1555 }"};
 
-static void must(const opcost_engine *engine, opcost_status status) {
-  if (status == OPCOST_OK) return;
-  fprintf(stderr, "%s\n", opcost_engine_error(engine));
-  exit(EXIT_FAILURE);
-}
-
-static double cpu_ns(void) {
-  struct timespec time;
-  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
-  return (double)time.tv_sec * 1e9 + (double)time.tv_nsec;
-}
-
-static int64_t estimate(opcost_engine *engine, opcost_model *model) {
-  opcost_report *report = NULL;
-  must(engine, opcost_estimate(&report, model));
-  int64_t nodes = opcost_report_totals(report)->nodes;
-  opcost_report_free(report);
-  return nodes;
+static double time_switch(opcost_engine *engine, opcost_model *model) {
+  static const char *const names[] = {"h100", "xeon-8480"};
+  double start = 0;
+  for (int round = 0; round < 2 + ROUNDS; round++) {
+    if (round == 2) start = cpu_ns(); /* the first two load the rule files */
+    must(engine, opcost_engine_set_device(engine, names[round % 2], NULL));
+    estimate(engine, model);
+  }
+  return (cpu_ns() - start) / ROUNDS;
 }
 
 static double time_again(opcost_engine *engine, opcost_model *model) {
@@ -85,7 +78,8 @@ static opcost_verdict collect(opcost_work *work, const opcost_op *lent, void *da
   return OPCOST_RULE_DONE;
 }
 
-static double time_ops(opcost_engine *engine, opcost_model *model) {
+/* With `afresh`, each round has a device of its own, for which no result can have been kept. */
+static double time_ops(opcost_engine *engine, opcost_model *model, bool afresh) {
   static collection all; /* kept to the end of the run */
   all.ops = calloc((size_t)estimate(engine, model), sizeof *all.ops);
   if (!all.ops) exit(EXIT_FAILURE);
@@ -96,6 +90,9 @@ static double time_ops(opcost_engine *engine, opcost_model *model) {
   double start = 0;
   for (int round = 0; round <= ROUNDS; round++) {
     if (round == 1) start = cpu_ns(); /* the first loads the rule files */
+    char name[sizeof "round 1000"];
+    snprintf(name, sizeof name, "round %d", round);
+    if (afresh) must(engine, opcost_engine_set_device(engine, name, devices[0]));
     const opcost_node *node = NULL;
     for (size_t i = 0; i < all.count; i++)
       must(engine, opcost_estimate_op(&node, engine, &all.ops[i]));
@@ -103,16 +100,25 @@ static double time_ops(opcost_engine *engine, opcost_model *model) {
   return (cpu_ns() - start) / ROUNDS / (double)all.count;
 }
 
+static double time_case(opcost_engine *engine, opcost_model *model, const char *name) {
+  if (strcmp(name, "switch") == 0) return time_switch(engine, model);
+  must(engine, opcost_engine_set_device(engine, "device", devices[0]));
+  must(engine, opcost_engine_add_rules(engine, "grappler", NULL));
+  if (strcmp(name, "again") == 0) return time_again(engine, model);
+  if (strcmp(name, "free") == 0) must(engine, opcost_engine_set_limits(engine, 0, 0));
+  return time_ops(engine, model, strcmp(name, "same") != 0);
+}
+
 int main(int argc, char **argv) {
-  if (argc != 3) return fputs("usage: bench_api again|ops|free FILE\n", stderr), EXIT_FAILURE;
+  if (argc != 3) {
+    fputs("usage: bench_api switch|again|ops|free|same FILE\n", stderr);
+    return EXIT_FAILURE;
+  }
   opcost_engine *engine = NULL;
   opcost_model *model = NULL;
   must(NULL, opcost_engine_new(&engine));
-  must(engine, opcost_engine_set_device(engine, "device", devices[0]));
-  must(engine, opcost_engine_add_rules(engine, "grappler", NULL));
-  if (strcmp(argv[1], "free") == 0) must(engine, opcost_engine_set_limits(engine, 0, 0));
   must(engine, opcost_model_open(&model, engine, argv[2], NULL));
-  printf("%.1f\n", (strcmp(argv[1], "again") == 0 ? time_again : time_ops)(engine, model));
+  printf("%.1f\n", time_case(engine, model, argv[1]));
   opcost_model_free(model);
   opcost_engine_free(engine);
   return EXIT_SUCCESS;
