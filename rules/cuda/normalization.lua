@@ -70,14 +70,14 @@ function normalization.batch_training(card, batch)
   local resident = card:resident_blocks(MOST_THREADS)
   local blocks = batch.channels_last and resident or batch.channels
   local per_thread = ceil(batch.elements / max(blocks, 1) / MOST_THREADS)
-  local loads = 2 * per_thread * params.batch_training_loads
-  if batch.channels_last then loads = 2 * per_thread * batch.element_bytes / hardware.WIDE_LOAD / WIDE_LOADS_IN_FLIGHT end
+  local element_loads = params.batch_training_loads
+  if batch.channels_last then element_loads = batch.element_bytes / hardware.WIDE_LOAD / WIDE_LOADS_IN_FLIGHT end
   local kernel = grid(card, {
     name = "training batch norm",
     blocks = blocks,
     threads = MOST_THREADS,
     instructions = params.block_sum_instructions + per_thread * batch.operands * params.batch_training_instructions,
-    loads = loads,
+    loads = 2 * per_thread * element_loads,
     chains = WIDE_LOADS_IN_FLIGHT,
   })
   local running_bytes = min(1, resident / max(blocks, 1)) * batch.operands * batch.elements * batch.element_bytes

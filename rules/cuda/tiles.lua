@@ -18,7 +18,7 @@ local tiles = {}
 
 ---The parameter that gives each figure of a library: `<prefix>_share`, `<prefix>_feed_bytes` and so on.
 ---@param prefix string
----@param exceptions table<string, string|false>? another parameter, or false for a cost that the measurements do not show
+---@param exceptions table<string, string|false>? another parameter, or false for a cost that no measurement shows
 ---@return table<string, string|false>
 function tiles.parameters(prefix, exceptions)
   local names = exceptions or {}

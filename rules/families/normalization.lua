@@ -62,6 +62,16 @@ function normalization.over(op, kind, first, last, extra)
   return normalization.sized(op, { kind = kind, outer = outer, reduced = reduced, inner = inner, extra = extra })
 end
 
+---The gradient of a normalisation. Its geometry keeps the forward kind as `of`.
+---@param op opcost.Op
+---@param forward opcost.Work
+---@return opcost.Work
+function normalization.gradient(op, forward)
+  local geometry = forward.geometry --[[@as table]]
+  geometry.of, geometry.kind = geometry.kind, "gradient"
+  return normalization.sized(op, geometry)
+end
+
 ---A group normalisation of the first input, whose first dim is the batch.
 ---@param op opcost.Op
 ---@param groups integer

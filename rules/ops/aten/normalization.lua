@@ -69,16 +69,16 @@ rules:cost(define("_weight_norm _weight_norm_interface renorm(_)", function(op)
   return normalization.sized(op, { kind = "lp", outer = slices, reduced = length, inner = 1 })
 end))
 
-rules:cost(define("native_layer_norm_backward _fused_rms_norm_backward", trailing("gradient")))
+rules:cost(define("native_layer_norm_backward _fused_rms_norm_backward", function(op)
+  return normalization.gradient(op, trailing("layer")(op))
+end))
 
 rules:cost(define("native_batch_norm_backward batch_norm_backward cudnn_batch_norm_backward", function(op)
-  return normalization.over(op, "gradient", CHANNEL_AXIS)
+  return normalization.gradient(op, normalization.over(op, "batch_training", CHANNEL_AXIS))
 end))
 
 rules:cost(define("native_group_norm_backward", function(op)
-  local geometry = normalization.in_groups(op, arguments.integer(op, "group", 1)).geometry
-  geometry.kind = "gradient"
-  return normalization.sized(op, geometry)
+  return normalization.gradient(op, normalization.in_groups(op, arguments.integer(op, "group", 1)))
 end))
 
 ---@param kind string

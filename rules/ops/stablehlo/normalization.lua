@@ -20,6 +20,9 @@ end
 
 rules:op("batch_norm_inference", { shape = operands.same_as(1), cost = normalizing("batch") })
 rules:op("batch_norm_training", { shape = with_two_vectors, cost = normalizing("batch_training") })
-rules:op("batch_norm_grad", { shape = with_two_vectors, cost = normalizing("gradient") })
+rules:op("batch_norm_grad", {
+  shape = with_two_vectors,
+  cost = function(op) return normalization.gradient(op, normalizing("batch_training")(op)) end,
+})
 
 return rules

@@ -130,7 +130,7 @@ local SCRATCH_INPUT = 6 -- the forward pass's, whose size the model does not kno
 ---@param op opcost.Op
 ---@return opcost.Work
 local function batch_norm_gradient_cost(op)
-  local work = normalization.over(op, "gradient", formats.channel_axis(op))
+  local work = normalization.gradient(op, normalization.over(op, "batch_training", formats.channel_axis(op)))
   if op:input(SCRATCH_INPUT) then work.read = { [SCRATCH_INPUT] = 0 } end
   return work
 end

@@ -63,6 +63,13 @@ describe("a batch normalisation in training", function()
     assert.near(4 * BYTES, step("NormGradInput", LARGE, 32).read_bytes, 1000)
   end)
 
+  it("has the same kernel in a backward graph that TensorFlow wrote", function()
+    local image, channel = "f32[2,4,4,8]", "f32[8]"
+    local rules = kit.rules({}, { dialect = "tensorflow" })
+    local names = kit.kernel_names(rules, "FusedBatchNormGrad", { image, image, channel, channel, channel })
+    assert.same({ "training batch norm" }, names)
+  end)
+
   it("leaves nine of ten multiprocessors idle on one planar channel", function()
     local one = step("BatchNormTraining", "x: f16[400,1,64,64]", 1)
     local ten = step("BatchNormTraining", "x: f16[40,10,64,64]", 10)

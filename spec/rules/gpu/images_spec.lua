@@ -35,7 +35,9 @@ describe("autotune", function()
 
   it("makes no convolution slower", function()
     for _, case in ipairs {
-      { "f16[8,3,64,64]", "f16[32,3,3,3]" }, { "f16[8,64,7,7]", "f16[64,64,1,1]" }, { "f32[8,64,16,16]", "f32[64,64,3,3]" },
+      { "f16[8,3,64,64]", "f16[32,3,3,3]" },
+      { "f16[8,64,7,7]", "f16[64,64,1,1]" },
+      { "f32[8,64,16,16]", "f32[64,64,3,3]" },
     } do
       assert.is_true(tuned:op("Conv", case).time_ns <= kit.time("Conv", case), case[2])
     end

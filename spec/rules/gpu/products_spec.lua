@@ -93,6 +93,17 @@ describe("a convolution on a GPU", function()
     assert.equal(5, kernels("Conv", { X, W, "f16[64]" }))
   end)
 
+  it("merges groups of 8 channels into tiles 64 wide on Hopper, and half as wide elsewhere", function()
+    local function compute_ns(capability)
+      local rules = kit.rules({ implicit_feed_bytes = 800 }, { card = { compute_capability = capability } })
+      local report = rules:model_of("Conv", { "f16[8,256,56,56]", "f16[256,8,4,4]" }, { group = 32 }):estimate()
+      for _, kernel in ipairs(report:explain(report:count()).kernels) do
+        if kernel.main then return kernel.compute_ns end
+      end
+    end
+    assert.near(2, compute_ns(9) / compute_ns(8.9), 0.4)
+  end)
+
   it("is a plain product when it is 1x1", function()
     assert.equal(1, kernels("Conv", { X, "f16[64,64,1,1]" }))
   end)

@@ -67,10 +67,11 @@ local function in_one_kernel(call)
 end
 
 ---@param call gpu.Call
-local function in_two_kernels(call)
+---@param kind string
+local function in_two_kernels(call, kind)
   local card, rows = call.card, rows_of(call)
   local apply
-  if (call.geometry.of or call.geometry.kind) == "layer" then
+  if kind == "layer" then
     call:main(normalization.layer_moments(card, rows))
     apply = normalization.layer_apply(card, rows)
   else
@@ -108,7 +109,7 @@ rules:family("normalization", Call.rule(function(call)
   if HAS_FUSED_KERNEL[kind] and geometry.reduced % normalization.FUSED_VECTOR == 0 then
     in_one_kernel(call)
   else
-    in_two_kernels(call)
+    in_two_kernels(call, kind)
   end
 end))
 
