@@ -1,1 +1,89 @@
-return { extends = "rtx-pro-6000-maxq-spec" }
+-- Written by `opcost fit`, from eager.jsonl.
+return {
+  extends = "rtx-pro-6000-maxq-spec",
+  calibrated = "100 model runs from timm's benchmarks",
+  evidence = {
+    rules = "gpu",
+    model_error = 0.12,
+    families = {
+      attention = {
+        shortest_ns = 301014, longest_ns = 17170102,
+        mac_dtypes = { "float16" },
+      },
+      convolution = {
+        shortest_ns = 97081, longest_ns = 93230010,
+        mac_dtypes = { "float16", "float32" },
+      },
+      copy = { shortest_ns = 167171, longest_ns = 18935925 },
+      elementwise = { shortest_ns = 48963, longest_ns = 33436537 },
+      gather = { shortest_ns = 1742020, longest_ns = 6317487 },
+      normalization = { shortest_ns = 42888, longest_ns = 39003547 },
+      pool = { shortest_ns = 369943, longest_ns = 27599265 },
+      product = {
+        shortest_ns = 131619, longest_ns = 67997623,
+        mac_dtypes = { "float16", "float32" },
+      },
+      reduction = { shortest_ns = 214509, longest_ns = 7982074 },
+      resize = { shortest_ns = 369369, longest_ns = 872912077 },
+      scatter = { shortest_ns = 3832400, longest_ns = 5108762 },
+      softmax = { shortest_ns = 925994, longest_ns = 93073624 },
+      view = { shortest_ns = 252439, longest_ns = 7034992 },
+    },
+    params = {
+      "average_pool_instructions", "bandwidth_share", "batch_norm_half_instructions", "batch_norm_instructions",
+      "batch_norm_mixed_instructions", "bias_store", "block_cycles", "block_sum_instructions", "clock_share",
+      "code_fetch_ns", "concat_instructions", "concat_loads", "concat_view_instructions", "conversion_elements",
+      "crowding_exponent", "dependent_cycles", "depthwise_half_instructions", "depthwise_instructions",
+      "depthwise_large", "depthwise_loads", "depthwise_stride_exponent", "depthwise_thread_instructions",
+      "depthwise_tiled_instructions", "direct_feed_bytes", "direct_half_share", "direct_share", "direct_stall_ns",
+      "direct_start_cycles", "direct_step_cycles", "direct_store_bytes", "efficient_alone",
+      "efficient_half_score_cycles", "efficient_mask", "efficient_tile_cycles", "flash2_score_cycles", "flash2_share",
+      "flash2_tile_cycles", "flash_stall_ns", "gather_instructions", "gemv_elements", "gemv_start_cycles",
+      "grouped_feed", "implicit_feed_bytes", "implicit_start_cycles", "implicit_store_bytes", "index_instructions",
+      "interpolate_instructions", "l2_reach", "l2_read_bytes", "l2_sure_share", "l2_write_bytes", "large_filter_feed",
+      "launch_ns", "layer_norm_instructions", "layer_norm_sum_loads", "layer_norm_thread_instructions", "line_cycles",
+      "load_cycles", "load_miss_ns", "matrix_feed_bytes", "matrix_share", "matrix_stall_ns", "matrix_start_cycles",
+      "matrix_step_cycles", "matrix_store_bytes", "matrix_tile_cycles", "max_pool_instructions", "max_tap_instructions",
+      "miss_ns", "moments_instructions", "narrow_load_exponent", "narrow_store_exponent", "nearest_instructions",
+      "operand_instructions", "operation_instructions", "overlap_exponent", "packed_feed", "pad_filters_cycles",
+      "pad_input_cycles", "pointwise_share", "pool_row_loads", "product_bandwidth_share", "read_alignment_exponent",
+      "record_launch_ns", "reduce_instructions", "reduce_thread_instructions", "reflect_instructions", "sector_cycles",
+      "setup_cycles", "small_kernel_cycles", "softmax_across_combine_loads", "softmax_across_instructions",
+      "softmax_instructions", "softmax_long_instructions", "softmax_slot_instructions", "softmax_thread_instructions",
+      "streamed_stall_ns", "sustained_share", "tile_counter_cycles", "tuned_speed", "unaligned_feed_bytes",
+      "unaligned_start_cycles", "unaligned_step_cycles", "unaligned_store_bytes", "vector_feed_bytes", "vector_share",
+      "vector_stall_ns", "vector_start_cycles", "vector_step_cycles", "vector_store_bytes", "vector_transposed_feed",
+      "vectorized_chains", "write_alignment_exponent",
+    },
+  },
+  params = {
+    -- share of the datasheet's bandwidth that is reached
+    bandwidth_share = 0.9893,
+    -- batch normalisation: a 16-bit element with float32 statistics
+    batch_norm_mixed_instructions = 14.05, -- not determined by the data
+    -- how many times as long results take to store with a bias
+    bias_store = 1,
+    -- share of the datasheet's clock that the card holds while a model runs
+    clock_share = 0.6942,
+    -- elements that a multiprocessor moves to channels-last in a cycle
+    conversion_elements = 4.226, -- not determined by the data
+    -- channels-last depthwise: a 16-bit tap
+    depthwise_half_instructions = 7.06,
+    -- PyTorch's depthwise kernel: a tap
+    depthwise_instructions = 32.23,
+    -- convolutions: bytes that a multiprocessor stores in a cycle
+    implicit_store_bytes = 16.12, -- not determined by the data
+    -- all data has left L2 after this many times its size in traffic
+    l2_reach = 2.248,
+    -- products on the matrix units: bytes that a multiprocessor stores in a cycle
+    matrix_store_bytes = 16.33, -- not determined by the data
+    -- how well work and traffic overlap: 1 is their sum, and infinity their maximum
+    overlap_exponent = 1.921,
+    -- an aligned 1x1 convolution's speed, against the same product in cuBLAS
+    pointwise_share = 0.689,
+    -- speed of the matrix units in a model, where power limits the clock
+    sustained_share = 0.8121,
+    -- how much faster autotuning makes a 16-bit convolution of an image's few channels
+    tuned_speed = 3.392, -- not determined by the data
+  },
+}

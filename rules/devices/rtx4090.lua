@@ -1,1 +1,89 @@
-return { extends = "rtx4090-spec" }
+-- Written by `opcost fit`, from eager.jsonl, channels-last.jsonl.
+return {
+  extends = "rtx4090-spec",
+  calibrated = "160 model runs from timm's benchmarks",
+  evidence = {
+    rules = "gpu",
+    model_error = 0.098,
+    families = {
+      attention = {
+        shortest_ns = 77998, longest_ns = 11616555,
+        mac_dtypes = { "float16" },
+      },
+      convolution = {
+        shortest_ns = 48720, longest_ns = 67665945,
+        mac_dtypes = { "float16", "float32" },
+      },
+      copy = { shortest_ns = 19529, longest_ns = 12305325 },
+      elementwise = { shortest_ns = 10629, longest_ns = 14523990 },
+      gather = { shortest_ns = 1195397, longest_ns = 3963653 },
+      normalization = { shortest_ns = 28327, longest_ns = 19556176 },
+      pool = { shortest_ns = 126781, longest_ns = 16047601 },
+      product = {
+        shortest_ns = 28078, longest_ns = 22926847,
+        mac_dtypes = { "float16", "float32" },
+      },
+      reduction = { shortest_ns = 70366, longest_ns = 6556737 },
+      resize = { shortest_ns = 119966, longest_ns = 332529559 },
+      scatter = { shortest_ns = 2679582, longest_ns = 3571856 },
+      softmax = { shortest_ns = 155955, longest_ns = 41540951 },
+      view = { shortest_ns = 176159, longest_ns = 3753166 },
+    },
+    params = {
+      "average_pool_instructions", "bandwidth_share", "batch_norm_half_instructions", "batch_norm_instructions",
+      "batch_norm_mixed_instructions", "bias_store", "block_cycles", "block_sum_instructions", "clock_share",
+      "code_fetch_ns", "concat_instructions", "concat_loads", "concat_view_instructions", "conversion_elements",
+      "crowding_exponent", "dependent_cycles", "depthwise_half_instructions", "depthwise_instructions",
+      "depthwise_large", "depthwise_loads", "depthwise_stride_exponent", "depthwise_thread_instructions",
+      "depthwise_tiled_instructions", "direct_feed_bytes", "direct_half_share", "direct_share", "direct_stall_ns",
+      "direct_start_cycles", "direct_step_cycles", "direct_store_bytes", "efficient_alone",
+      "efficient_half_score_cycles", "efficient_mask", "efficient_tile_cycles", "flash2_score_cycles", "flash2_share",
+      "flash2_tile_cycles", "flash_stall_ns", "gather_instructions", "gemv_elements", "gemv_start_cycles",
+      "grouped_feed", "implicit_feed_bytes", "implicit_start_cycles", "implicit_store_bytes", "index_instructions",
+      "interpolate_instructions", "l2_reach", "l2_read_bytes", "l2_sure_share", "l2_write_bytes", "large_filter_feed",
+      "launch_ns", "layer_norm_instructions", "layer_norm_sum_loads", "layer_norm_thread_instructions", "line_cycles",
+      "load_cycles", "load_miss_ns", "matrix_feed_bytes", "matrix_share", "matrix_stall_ns", "matrix_start_cycles",
+      "matrix_step_cycles", "matrix_store_bytes", "matrix_tile_cycles", "max_pool_instructions", "max_tap_instructions",
+      "miss_ns", "moments_instructions", "narrow_load_exponent", "narrow_store_exponent", "nearest_instructions",
+      "operand_instructions", "operation_instructions", "overlap_exponent", "packed_feed", "pad_filters_cycles",
+      "pad_input_cycles", "pointwise_share", "pool_row_loads", "product_bandwidth_share", "read_alignment_exponent",
+      "record_launch_ns", "reduce_combine_loads", "reduce_instructions", "reduce_thread_instructions",
+      "reflect_instructions", "sector_cycles", "setup_cycles", "small_kernel_cycles", "softmax_across_combine_loads",
+      "softmax_across_instructions", "softmax_instructions", "softmax_long_instructions", "softmax_slot_instructions",
+      "softmax_thread_instructions", "streamed_stall_ns", "sustained_share", "tile_counter_cycles", "tuned_speed",
+      "unaligned_feed_bytes", "unaligned_start_cycles", "unaligned_step_cycles", "unaligned_store_bytes",
+      "vector_feed_bytes", "vector_share", "vector_stall_ns", "vector_start_cycles", "vector_step_cycles",
+      "vector_store_bytes", "vector_transposed_feed", "vectorized_chains", "write_alignment_exponent",
+    },
+  },
+  params = {
+    -- share of the datasheet's bandwidth that is reached
+    bandwidth_share = 1, -- at its bound
+    -- batch normalisation: a 16-bit element with float32 statistics
+    batch_norm_mixed_instructions = 14.31, -- not determined by the data
+    -- how many times as long results take to store with a bias
+    bias_store = 1,
+    -- share of the datasheet's clock that the card holds while a model runs
+    clock_share = 1.267,
+    -- elements that a multiprocessor moves to channels-last in a cycle
+    conversion_elements = 4.738, -- not determined by the data
+    -- channels-last depthwise: a 16-bit tap
+    depthwise_half_instructions = 10.16,
+    -- PyTorch's depthwise kernel: a tap
+    depthwise_instructions = 30.26,
+    -- convolutions: bytes that a multiprocessor stores in a cycle
+    implicit_store_bytes = 22.52, -- not determined by the data
+    -- all data has left L2 after this many times its size in traffic
+    l2_reach = 1.232,
+    -- products on the matrix units: bytes that a multiprocessor stores in a cycle
+    matrix_store_bytes = 14.39, -- not determined by the data
+    -- how well work and traffic overlap: 1 is their sum, and infinity their maximum
+    overlap_exponent = 1.979,
+    -- an aligned 1x1 convolution's speed, against the same product in cuBLAS
+    pointwise_share = 0.9787,
+    -- speed of the matrix units in a model, where power limits the clock
+    sustained_share = 0.8844,
+    -- how much faster autotuning makes a 16-bit convolution of an image's few channels
+    tuned_speed = 3.693, -- not determined by the data
+  },
+}

@@ -1,1 +1,89 @@
-return { extends = "rtx5090-spec" }
+-- Written by `opcost fit`, from eager.jsonl.
+return {
+  extends = "rtx5090-spec",
+  calibrated = "100 model runs from timm's benchmarks",
+  evidence = {
+    rules = "gpu",
+    model_error = 0.153,
+    families = {
+      attention = {
+        shortest_ns = 155626, longest_ns = 11610123,
+        mac_dtypes = { "float16" },
+      },
+      convolution = {
+        shortest_ns = 43451, longest_ns = 46007406,
+        mac_dtypes = { "float16", "float32" },
+      },
+      copy = { shortest_ns = 95632, longest_ns = 7102073 },
+      elementwise = { shortest_ns = 20135, longest_ns = 11070045 },
+      gather = { shortest_ns = 847467, longest_ns = 2808178 },
+      normalization = { shortest_ns = 16333, longest_ns = 17148081 },
+      pool = { shortest_ns = 166589, longest_ns = 11136964 },
+      product = {
+        shortest_ns = 42768, longest_ns = 31315361,
+        mac_dtypes = { "float16", "float32" },
+      },
+      reduction = { shortest_ns = 78241, longest_ns = 3877168 },
+      resize = { shortest_ns = 157967, longest_ns = 366200996 },
+      scatter = { shortest_ns = 1763869, longest_ns = 2350787 },
+      softmax = { shortest_ns = 453796, longest_ns = 33540437 },
+      view = { shortest_ns = 105337, longest_ns = 2722782 },
+    },
+    params = {
+      "average_pool_instructions", "bandwidth_share", "batch_norm_half_instructions", "batch_norm_instructions",
+      "batch_norm_mixed_instructions", "bias_store", "block_cycles", "block_sum_instructions", "clock_share",
+      "code_fetch_ns", "concat_instructions", "concat_loads", "concat_view_instructions", "conversion_elements",
+      "crowding_exponent", "dependent_cycles", "depthwise_half_instructions", "depthwise_instructions",
+      "depthwise_large", "depthwise_loads", "depthwise_stride_exponent", "depthwise_thread_instructions",
+      "depthwise_tiled_instructions", "direct_feed_bytes", "direct_half_share", "direct_share", "direct_stall_ns",
+      "direct_start_cycles", "direct_step_cycles", "direct_store_bytes", "efficient_alone",
+      "efficient_half_score_cycles", "efficient_mask", "efficient_tile_cycles", "flash2_score_cycles", "flash2_share",
+      "flash2_tile_cycles", "flash_stall_ns", "gather_instructions", "gemv_elements", "gemv_start_cycles",
+      "grouped_feed", "implicit_feed_bytes", "implicit_start_cycles", "implicit_store_bytes", "index_instructions",
+      "interpolate_instructions", "l2_reach", "l2_read_bytes", "l2_sure_share", "l2_write_bytes", "large_filter_feed",
+      "launch_ns", "layer_norm_instructions", "layer_norm_sum_loads", "layer_norm_thread_instructions", "line_cycles",
+      "load_cycles", "load_miss_ns", "matrix_feed_bytes", "matrix_share", "matrix_stall_ns", "matrix_start_cycles",
+      "matrix_step_cycles", "matrix_store_bytes", "matrix_tile_cycles", "max_pool_instructions", "max_tap_instructions",
+      "miss_ns", "moments_instructions", "narrow_load_exponent", "narrow_store_exponent", "nearest_instructions",
+      "operand_instructions", "operation_instructions", "overlap_exponent", "packed_feed", "pad_filters_cycles",
+      "pad_input_cycles", "pointwise_share", "pool_row_loads", "product_bandwidth_share", "read_alignment_exponent",
+      "record_launch_ns", "reduce_instructions", "reduce_thread_instructions", "reflect_instructions", "sector_cycles",
+      "setup_cycles", "small_kernel_cycles", "softmax_across_combine_loads", "softmax_across_instructions",
+      "softmax_instructions", "softmax_long_instructions", "softmax_slot_instructions", "softmax_thread_instructions",
+      "streamed_stall_ns", "sustained_share", "tile_counter_cycles", "tuned_speed", "unaligned_feed_bytes",
+      "unaligned_start_cycles", "unaligned_step_cycles", "unaligned_store_bytes", "vector_feed_bytes", "vector_share",
+      "vector_stall_ns", "vector_start_cycles", "vector_step_cycles", "vector_store_bytes", "vector_transposed_feed",
+      "vectorized_chains", "write_alignment_exponent",
+    },
+  },
+  params = {
+    -- share of the datasheet's bandwidth that is reached
+    bandwidth_share = 1, -- at its bound
+    -- batch normalisation: a 16-bit element with float32 statistics
+    batch_norm_mixed_instructions = 13.4, -- not determined by the data
+    -- how many times as long results take to store with a bias
+    bias_store = 1,
+    -- share of the datasheet's clock that the card holds while a model runs
+    clock_share = 0.9975,
+    -- elements that a multiprocessor moves to channels-last in a cycle
+    conversion_elements = 5.415, -- not determined by the data
+    -- channels-last depthwise: a 16-bit tap
+    depthwise_half_instructions = 13.5,
+    -- PyTorch's depthwise kernel: a tap
+    depthwise_instructions = 36.47,
+    -- convolutions: bytes that a multiprocessor stores in a cycle
+    implicit_store_bytes = 17.8, -- not determined by the data
+    -- all data has left L2 after this many times its size in traffic
+    l2_reach = 2.05,
+    -- products on the matrix units: bytes that a multiprocessor stores in a cycle
+    matrix_store_bytes = 16.05, -- not determined by the data
+    -- how well work and traffic overlap: 1 is their sum, and infinity their maximum
+    overlap_exponent = 1.869,
+    -- an aligned 1x1 convolution's speed, against the same product in cuBLAS
+    pointwise_share = 0.7466,
+    -- speed of the matrix units in a model, where power limits the clock
+    sustained_share = 1.083,
+    -- how much faster autotuning makes a 16-bit convolution of an image's few channels
+    tuned_speed = 3.909, -- not determined by the data
+  },
+}

@@ -94,8 +94,9 @@ describe("a convolution on a GPU", function()
   end)
 
   it("merges groups of 8 channels into tiles 64 wide on Hopper, and half as wide elsewhere", function()
+    local fast_memory = { implicit_feed_bytes = 800, implicit_store_bytes = 170 }
     local function compute_ns(capability)
-      local rules = kit.rules({ implicit_feed_bytes = 800 }, { card = { compute_capability = capability } })
+      local rules = kit.rules(fast_memory, { card = { compute_capability = capability } })
       local report = rules:model_of("Conv", { "f16[8,256,56,56]", "f16[256,8,4,4]" }, { group = 32 }):estimate()
       for _, kernel in ipairs(report:explain(report:count()).kernels) do
         if kernel.main then return kernel.compute_ns end
