@@ -23,6 +23,7 @@ PRODUCTS = "matrix_*,split_*,tile_counter_cycles,crowding_exponent,scaled_*,quan
 VLLM = f"{MEMORY},{PRODUCTS},paged_*,append_loads,record_attention_ns,peer_*"
 SERVER = "step_ns,sequence_ns"
 
+SERVED_CARD = "h200"  # the one with token times. The defaults of SERVER are rounded from its fit
 CACHES = 160  # inputs of the model after its tokens: the keys and values of 80 layers
 CACHE_HEADS = 8
 HEAD_SIZE = 128
@@ -58,3 +59,5 @@ def fits(data: Path) -> Iterator[Fit]:
         path = folder / f"{card}.jsonl.gz"
         yield Fit("nccl", card, datasheet, "gpu", SOURCE, {"nccl": ops(path, nccl=True)}, ["--only", NCCL], order=9)
         yield Fit("vllm", card, datasheet, "vllm", SOURCE, {"kernels": ops(path, nccl=False)}, ["--only", VLLM])
+    runs = {"tokens": tokens(folder, SERVED_CARD)}
+    yield Fit("tokens", SERVED_CARD, DATASHEETS[SERVED_CARD], "vllm", SOURCE, runs, ["--only", SERVER], order=1)

@@ -5,7 +5,7 @@ local tiles = require("cuda.tiles")
 
 local STEP_BYTES = 128
 local RESULT_BYTES = hardware.FLOAT16
-local PARAMS = tiles.parameters("scaled")
+local PARAMS = tiles.parameters("scaled", { tile_cycles = false })
 
 ---The first entry that a product fits gives the rows and columns of its tiles.
 ---@class cuda.TileChoice

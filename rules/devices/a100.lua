@@ -1,4 +1,131 @@
--- Written by `opcost fit`.
+-- Written by `opcost fit`, for several rule sets.
 return {
   extends = "a100-sxm",
+  calibrated = "156 op times from NVIDIA's aiconfigurator tables",
+  evidence = {
+    rules = "gpu",
+    families = {
+      collective = { error = 0.205, shortest_ns = 10673, longest_ns = 4267642 },
+    },
+    params = {
+      "all_reduce_scaling", "all_to_all_scaling", "bandwidth_share", "bulk_start_ns", "collective_start_ns", "l2_reach",
+      "l2_read_bytes", "l2_sure_share", "l2_write_bytes", "launch_ns", "link_latency_share", "link_scaling",
+      "link_share", "low_latency_share", "miss_ns", "overlap_exponent", "record_launch_ns",
+    },
+  },
+  params = {
+    -- what they do to an all-reduce besides, where a switch adds the values
+    all_reduce_scaling = 1.034,
+    -- what they do to an all-to-all besides, whose traffic takes every path
+    all_to_all_scaling = 0.9712,
+    -- the bulk protocol: filling its pipeline
+    bulk_start_ns = 22230,
+    -- starting and ending a collective
+    collective_start_ns = 9861,
+    -- a ring's step, in a link's latencies
+    link_latency_share = 1.718,
+    -- what twice the devices in a machine do to a link's bandwidth
+    link_scaling = 1.105,
+    -- the bulk protocol: share of a link's bandwidth between two devices
+    link_share = 0.5679,
+    -- the low-latency protocol: share of a link's bandwidth between two devices
+    low_latency_share = 0.2034,
+  },
+  sets = {
+    vllm = {
+      calibrated = "1,652 op times from NVIDIA's aiconfigurator tables",
+      evidence = {
+        rules = "vllm",
+        families = {
+          attention = {
+            error = 0.146, shortest_ns = 12449, longest_ns = 190788430,
+            mac_dtypes = { "bfloat16" },
+          },
+          collective = { error = 0.222, shortest_ns = 5365, longest_ns = 8310930 },
+          product = {
+            error = 0.244, shortest_ns = 3706, longest_ns = 38392560,
+            mac_dtypes = { "bfloat16" },
+          },
+        },
+        params = {
+          "all_reduce_scaling", "append_loads", "bandwidth_share", "block_cycles", "bulk_start_ns",
+          "collective_start_ns", "crowding_exponent", "decode_start_cycles", "decode_step_cycles", "dependent_cycles",
+          "flash2_score_cycles", "flash2_share", "flash2_tile_cycles", "flash_stall_ns", "index_instructions",
+          "l2_reach", "l2_read_bytes", "l2_sure_share", "l2_write_bytes", "launch_ns", "link_latency_share",
+          "link_scaling", "link_share", "load_cycles", "load_miss_ns", "low_latency_share", "matrix_feed_bytes",
+          "matrix_share", "matrix_stall_ns", "matrix_start_cycles", "matrix_step_cycles", "matrix_store_bytes",
+          "matrix_tile_cycles", "miss_ns", "operand_instructions", "operation_instructions", "overlap_exponent",
+          "paged_combine_cycles", "paged_decode_cycles", "paged_fill", "paged_key_cycles", "paged_part_cycles",
+          "paged_prefill_cycles", "paged_query_cycles", "paged_score_cycles", "paged_share", "paged_tail",
+          "peer_barrier_ns", "peer_share", "product_bandwidth_share", "read_alignment_exponent", "record_attention_ns",
+          "record_launch_ns", "setup_cycles", "small_kernel_cycles", "split_bytes", "split_cycles",
+          "tile_counter_cycles", "write_alignment_exponent",
+        },
+      },
+      params = {
+        -- appending to the cache: a block's time, in loads
+        append_loads = 30.74,
+        -- share of the datasheet's bandwidth that is reached
+        bandwidth_share = 1, -- at its bound
+        -- persistent tiles: loads slow by this power of the multiprocessors at work
+        crowding_exponent = 0.2386, -- not determined by the data
+        -- all data has left L2 after this many times its size in traffic
+        l2_reach = 0.8121,
+        -- bytes that a multiprocessor reads from L2 in a cycle
+        l2_read_bytes = 12.08,
+        -- all data is still in L2 after this share of l2_reach in traffic
+        l2_sure_share = 0.1797, -- not determined by the data
+        -- bytes that a multiprocessor writes to L2 in a cycle
+        l2_write_bytes = 16.7, -- not determined by the data
+        -- products on the matrix units: bytes that a multiprocessor loads in a cycle
+        matrix_feed_bytes = 54.48,
+        -- products on the matrix units: share of the peak within a step
+        matrix_share = 0.9542,
+        -- products on the matrix units: what main memory adds to a step
+        matrix_stall_ns = 11.09, -- not determined by the data
+        -- products on the matrix units: starting and ending the kernel
+        matrix_start_cycles = 2654,
+        -- products on the matrix units: the least time of a step along k
+        matrix_step_cycles = 383.3,
+        -- products on the matrix units: bytes that a multiprocessor stores in a cycle
+        matrix_store_bytes = 11.45,
+        -- products on the matrix units: the least time of a tile
+        matrix_tile_cycles = 201.6, -- not determined by the data
+        -- how well work and traffic overlap: 1 is their sum, and infinity their maximum
+        overlap_exponent = 2.805,
+        -- attention: combining the parts of split keys
+        paged_combine_cycles = 4505,
+        -- decoding: starting and ending a tile
+        paged_decode_cycles = 1392,
+        -- attention: keys are split until there are this many blocks for each multiprocessor
+        paged_fill = 1.289,
+        -- decoding: an element of a key, with that of its value
+        paged_key_cycles = 0.2391,
+        -- attention: what each part adds to that, for each element of a head
+        paged_part_cycles = 2.637,
+        -- prefill: starting and ending a tile
+        paged_prefill_cycles = 1073,
+        -- attention: an element of a tile's queries, with that of its results
+        paged_query_cycles = 0.2358,
+        -- prefill: the softmax of one score
+        paged_score_cycles = 0.04071, -- not determined by the data
+        -- prefill: share of the peak within a step
+        paged_share = 0.6733,
+        -- prefill: the wait for the last tile, in what the longest takes above the mean
+        paged_tail = 1.783,
+        -- vLLM's all-reduce: one exchange with every other device, less its bytes
+        peer_barrier_ns = 5362,
+        -- vLLM's all-reduce: share of a link's bandwidth that is reached
+        peer_share = 0.6666,
+        -- what timing attention by itself, as a CUDA graph of one call, adds
+        record_attention_ns = 2383,
+        -- bytes of partial sums that a multiprocessor takes in a cycle
+        split_bytes = 34.6, -- not determined by the data
+        -- the second kernel of a product that is split along k
+        split_cycles = 2885,
+        -- clearing the counter from which persistent blocks take tiles
+        tile_counter_cycles = 3659,
+      },
+    },
+  },
 }

@@ -1,4 +1,148 @@
--- Written by `opcost fit`.
+-- Written by `opcost fit`, for several rule sets.
 return {
   extends = "b200-sxm",
+  calibrated = "156 op times from NVIDIA's aiconfigurator tables",
+  evidence = {
+    rules = "gpu",
+    families = {
+      collective = { error = 0.26, shortest_ns = 9316, longest_ns = 1425217 },
+    },
+    params = {
+      "all_reduce_scaling", "all_to_all_scaling", "bandwidth_share", "bulk_start_ns", "collective_start_ns", "l2_reach",
+      "l2_read_bytes", "l2_sure_share", "l2_write_bytes", "launch_ns", "link_latency_share", "link_scaling",
+      "link_share", "low_latency_share", "miss_ns", "overlap_exponent", "record_launch_ns",
+    },
+  },
+  params = {
+    -- what they do to an all-reduce besides, where a switch adds the values
+    all_reduce_scaling = 1.04,
+    -- what they do to an all-to-all besides, whose traffic takes every path
+    all_to_all_scaling = 0.9247,
+    -- the bulk protocol: filling its pipeline
+    bulk_start_ns = 13500,
+    -- starting and ending a collective
+    collective_start_ns = 7991,
+    -- a ring's step, in a link's latencies
+    link_latency_share = 2.815,
+    -- what twice the devices in a machine do to a link's bandwidth
+    link_scaling = 1.175,
+    -- the bulk protocol: share of a link's bandwidth between two devices
+    link_share = 0.5246,
+    -- the low-latency protocol: share of a link's bandwidth between two devices
+    low_latency_share = 0.2304,
+  },
+  sets = {
+    vllm = {
+      calibrated = "2,252 op times from NVIDIA's aiconfigurator tables",
+      evidence = {
+        rules = "vllm",
+        families = {
+          attention = {
+            error = 0.2, shortest_ns = 9002, longest_ns = 29837214,
+            mac_dtypes = { "bfloat16" },
+          },
+          collective = { error = 0.529, shortest_ns = 7274, longest_ns = 2821004 },
+          product = {
+            error = 0.253, shortest_ns = 2276, longest_ns = 32191229,
+            mac_dtypes = { "bfloat16", "float8e4m3fn" },
+          },
+        },
+        params = {
+          "all_reduce_scaling", "append_loads", "bandwidth_share", "block_cycles", "bulk_start_ns",
+          "collective_start_ns", "crowding_exponent", "decode_start_cycles", "decode_step_cycles", "dependent_cycles",
+          "flash_head_cycles", "flash_stall_ns", "flash_start_cycles", "flash_step_cycles", "flash_tile_cycles",
+          "l2_reach", "l2_read_bytes", "l2_sure_share", "l2_write_bytes", "launch_ns", "link_latency_share",
+          "link_scaling", "link_share", "load_cycles", "load_miss_ns", "low_latency_share", "matrix_feed_bytes",
+          "matrix_share", "matrix_stall_ns", "matrix_start_cycles", "matrix_step_cycles", "matrix_store_bytes",
+          "matrix_tile_cycles", "miss_ns", "overlap_exponent", "paged_combine_cycles", "paged_decode_cycles",
+          "paged_fill", "paged_key_cycles", "paged_part_cycles", "paged_prefill_cycles", "paged_query_cycles",
+          "paged_score_cycles", "paged_share", "paged_tail", "peer_barrier_ns", "peer_share", "product_bandwidth_share",
+          "quantize_element_cycles", "quantize_row_cycles", "read_alignment_exponent", "record_attention_ns",
+          "record_launch_ns", "scaled_feed_bytes", "scaled_share", "scaled_stall_ns", "scaled_start_cycles",
+          "scaled_step_cycles", "scaled_store_bytes", "setup_cycles", "split_bytes", "split_cycles",
+          "tile_counter_cycles", "write_alignment_exponent",
+        },
+      },
+      params = {
+        -- appending to the cache: a block's time, in loads
+        append_loads = 16.58,
+        -- share of the datasheet's bandwidth that is reached
+        bandwidth_share = 1, -- at its bound
+        -- persistent tiles: loads slow by this power of the multiprocessors at work
+        crowding_exponent = 0.3362, -- not determined by the data
+        -- all data has left L2 after this many times its size in traffic
+        l2_reach = 1.041,
+        -- bytes that a multiprocessor reads from L2 in a cycle
+        l2_read_bytes = 28.83,
+        -- all data is still in L2 after this share of l2_reach in traffic
+        l2_sure_share = 0.2518, -- not determined by the data
+        -- bytes that a multiprocessor writes to L2 in a cycle
+        l2_write_bytes = 17.3,
+        -- products on the matrix units: bytes that a multiprocessor loads in a cycle
+        matrix_feed_bytes = 112.9,
+        -- products on the matrix units: share of the peak within a step
+        matrix_share = 1.12,
+        -- products on the matrix units: what main memory adds to a step
+        matrix_stall_ns = 20.22,
+        -- products on the matrix units: starting and ending the kernel
+        matrix_start_cycles = 1564,
+        -- products on the matrix units: the least time of a step along k
+        matrix_step_cycles = 148.4,
+        -- products on the matrix units: bytes that a multiprocessor stores in a cycle
+        matrix_store_bytes = 47.84,
+        -- products on the matrix units: the least time of a tile
+        matrix_tile_cycles = 95.6, -- not determined by the data
+        -- how well work and traffic overlap: 1 is their sum, and infinity their maximum
+        overlap_exponent = 3.093,
+        -- attention: combining the parts of split keys
+        paged_combine_cycles = 129.6, -- not determined by the data
+        -- decoding: starting and ending a tile
+        paged_decode_cycles = 2165,
+        -- attention: keys are split until there are this many blocks for each multiprocessor
+        paged_fill = 1.481,
+        -- decoding: an element of a key, with that of its value
+        paged_key_cycles = 0.07658,
+        -- attention: what each part adds to that, for each element of a head
+        paged_part_cycles = 0.5371,
+        -- prefill: starting and ending a tile
+        paged_prefill_cycles = 3302,
+        -- attention: an element of a tile's queries, with that of its results
+        paged_query_cycles = 0.1695,
+        -- prefill: the softmax of one score
+        paged_score_cycles = 0.05246,
+        -- prefill: share of the peak within a step
+        paged_share = 1, -- at its bound
+        -- prefill: the wait for the last tile, in what the longest takes above the mean
+        paged_tail = 1.33,
+        -- vLLM's all-reduce: one exchange with every other device, less its bytes
+        peer_barrier_ns = 7273,
+        -- vLLM's all-reduce: share of a link's bandwidth that is reached
+        peer_share = 0.6121,
+        -- quantising a product's input: an element
+        quantize_element_cycles = 0.4078,
+        -- quantising a product's input: a row
+        quantize_row_cycles = 1585,
+        -- what timing attention by itself, as a CUDA graph of one call, adds
+        record_attention_ns = 3327,
+        -- 8-bit products: bytes that a multiprocessor loads in a cycle
+        scaled_feed_bytes = 375.8, -- not determined by the data
+        -- 8-bit products: share of the peak within a step
+        scaled_share = 1, -- at its bound
+        -- 8-bit products: what main memory adds to a step
+        scaled_stall_ns = 24.81,
+        -- 8-bit products: starting and ending the kernel
+        scaled_start_cycles = 3482,
+        -- 8-bit products: the least time of a step along k
+        scaled_step_cycles = 111.2,
+        -- 8-bit products: bytes that a multiprocessor stores in a cycle
+        scaled_store_bytes = 19.66,
+        -- bytes of partial sums that a multiprocessor takes in a cycle
+        split_bytes = 26.21, -- not determined by the data
+        -- the second kernel of a product that is split along k
+        split_cycles = 6508,
+        -- clearing the counter from which persistent blocks take tiles
+        tile_counter_cycles = 301.4, -- not determined by the data
+      },
+    },
+  },
 }

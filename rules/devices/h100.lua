@@ -1,4 +1,4 @@
--- Written by `opcost fit`, from nccl.jsonl.
+-- Written by `opcost fit`, for several rule sets.
 return {
   extends = "h100-sxm",
   calibrated = "7,126 op times and 133 model runs from opcost's own measurements; 156 op times from NVIDIA's aiconfigurator tables",
@@ -354,5 +354,119 @@ return {
     vectorized_chains = 1.912,
     -- stores slow down by this power of their rows' alignment
     write_alignment_exponent = 0.3543,
+  },
+  sets = {
+    vllm = {
+      calibrated = "2,252 op times from NVIDIA's aiconfigurator tables",
+      evidence = {
+        rules = "vllm",
+        families = {
+          attention = {
+            error = 0.186, shortest_ns = 10961, longest_ns = 52494744,
+            mac_dtypes = { "bfloat16" },
+          },
+          collective = { error = 0.435, shortest_ns = 4582, longest_ns = 4709104 },
+          product = {
+            error = 0.167, shortest_ns = 2801, longest_ns = 76729375,
+            mac_dtypes = { "bfloat16", "float8e4m3fn" },
+          },
+        },
+        params = {
+          "all_reduce_scaling", "append_loads", "bandwidth_share", "block_cycles", "bulk_start_ns",
+          "collective_start_ns", "crowding_exponent", "decode_start_cycles", "decode_step_cycles", "dependent_cycles",
+          "flash_head_cycles", "flash_stall_ns", "flash_start_cycles", "flash_step_cycles", "flash_tile_cycles",
+          "l2_reach", "l2_read_bytes", "l2_sure_share", "l2_write_bytes", "launch_ns", "link_latency_share",
+          "link_scaling", "link_share", "load_cycles", "load_miss_ns", "low_latency_share", "matrix_feed_bytes",
+          "matrix_share", "matrix_stall_ns", "matrix_start_cycles", "matrix_step_cycles", "matrix_store_bytes",
+          "matrix_tile_cycles", "miss_ns", "overlap_exponent", "paged_combine_cycles", "paged_decode_cycles",
+          "paged_fill", "paged_key_cycles", "paged_part_cycles", "paged_prefill_cycles", "paged_query_cycles",
+          "paged_score_cycles", "paged_share", "paged_tail", "peer_barrier_ns", "peer_share", "product_bandwidth_share",
+          "quantize_element_cycles", "quantize_row_cycles", "read_alignment_exponent", "record_attention_ns",
+          "record_launch_ns", "scaled_feed_bytes", "scaled_share", "scaled_stall_ns", "scaled_start_cycles",
+          "scaled_step_cycles", "scaled_store_bytes", "setup_cycles", "split_bytes", "split_cycles",
+          "tile_counter_cycles", "write_alignment_exponent",
+        },
+      },
+      params = {
+        -- appending to the cache: a block's time, in loads
+        append_loads = 23.72,
+        -- share of the datasheet's bandwidth that is reached
+        bandwidth_share = 0.8998,
+        -- persistent tiles: loads slow by this power of the multiprocessors at work
+        crowding_exponent = 0.3209, -- not determined by the data
+        -- all data has left L2 after this many times its size in traffic
+        l2_reach = 0.8288,
+        -- bytes that a multiprocessor reads from L2 in a cycle
+        l2_read_bytes = 21.95,
+        -- all data is still in L2 after this share of l2_reach in traffic
+        l2_sure_share = 0.453, -- not determined by the data
+        -- bytes that a multiprocessor writes to L2 in a cycle
+        l2_write_bytes = 13.1,
+        -- products on the matrix units: bytes that a multiprocessor loads in a cycle
+        matrix_feed_bytes = 86.62,
+        -- products on the matrix units: share of the peak within a step
+        matrix_share = 0.9785,
+        -- products on the matrix units: what main memory adds to a step
+        matrix_stall_ns = 13.06,
+        -- products on the matrix units: starting and ending the kernel
+        matrix_start_cycles = 2418,
+        -- products on the matrix units: the least time of a step along k
+        matrix_step_cycles = 161.8,
+        -- products on the matrix units: bytes that a multiprocessor stores in a cycle
+        matrix_store_bytes = 21.01,
+        -- products on the matrix units: the least time of a tile
+        matrix_tile_cycles = 148.7, -- not determined by the data
+        -- how well work and traffic overlap: 1 is their sum, and infinity their maximum
+        overlap_exponent = 3.86,
+        -- attention: combining the parts of split keys
+        paged_combine_cycles = 540.8, -- not determined by the data
+        -- decoding: starting and ending a tile
+        paged_decode_cycles = 4316,
+        -- attention: keys are split until there are this many blocks for each multiprocessor
+        paged_fill = 1.463,
+        -- decoding: an element of a key, with that of its value
+        paged_key_cycles = 0.2164,
+        -- attention: what each part adds to that, for each element of a head
+        paged_part_cycles = 0.6227,
+        -- prefill: starting and ending a tile
+        paged_prefill_cycles = 6849,
+        -- attention: an element of a tile's queries, with that of its results
+        paged_query_cycles = 0.2234,
+        -- prefill: the softmax of one score
+        paged_score_cycles = 0.05151,
+        -- prefill: share of the peak within a step
+        paged_share = 1, -- at its bound
+        -- prefill: the wait for the last tile, in what the longest takes above the mean
+        paged_tail = 0.5207,
+        -- vLLM's all-reduce: one exchange with every other device, less its bytes
+        peer_barrier_ns = 4580,
+        -- vLLM's all-reduce: share of a link's bandwidth that is reached
+        peer_share = 0.7115,
+        -- quantising a product's input: an element
+        quantize_element_cycles = 0.3716,
+        -- quantising a product's input: a row
+        quantize_row_cycles = 1518,
+        -- what timing attention by itself, as a CUDA graph of one call, adds
+        record_attention_ns = 2774,
+        -- 8-bit products: bytes that a multiprocessor loads in a cycle
+        scaled_feed_bytes = 126.3, -- not determined by the data
+        -- 8-bit products: share of the peak within a step
+        scaled_share = 0.8103,
+        -- 8-bit products: what main memory adds to a step
+        scaled_stall_ns = 29.71,
+        -- 8-bit products: starting and ending the kernel
+        scaled_start_cycles = 3113,
+        -- 8-bit products: the least time of a step along k
+        scaled_step_cycles = 99.38,
+        -- 8-bit products: bytes that a multiprocessor stores in a cycle
+        scaled_store_bytes = 15.11,
+        -- bytes of partial sums that a multiprocessor takes in a cycle
+        split_bytes = 22.87, -- not determined by the data
+        -- the second kernel of a product that is split along k
+        split_cycles = 5520,
+        -- clearing the counter from which persistent blocks take tiles
+        tile_counter_cycles = 1082, -- not determined by the data
+      },
+    },
   },
 }

@@ -1,4 +1,4 @@
--- Written by `opcost fit`, from nccl.jsonl.
+-- Written by `opcost fit`, for several rule sets.
 return {
   extends = "h200-sxm",
   calibrated = "7,126 op times and 133 model runs from opcost's own measurements; 156 op times from NVIDIA's aiconfigurator tables",
@@ -354,5 +354,128 @@ return {
     vectorized_chains = 1.766,
     -- stores slow down by this power of their rows' alignment
     write_alignment_exponent = 0.3385,
+  },
+  sets = {
+    vllm = {
+      calibrated = "2,252 op times from NVIDIA's aiconfigurator tables; 12 model runs from NVIDIA's aiconfigurator tables",
+      evidence = {
+        rules = "vllm",
+        model_error = 0.074,
+        families = {
+          attention = {
+            error = 0.181, shortest_ns = 10968, longest_ns = 53197749,
+            mac_dtypes = { "bfloat16" },
+          },
+          collective = { error = 0.438, shortest_ns = 4559, longest_ns = 4537906 },
+          elementwise = { shortest_ns = 1217, longest_ns = 3835 },
+          product = {
+            error = 0.186, shortest_ns = 548, longest_ns = 77919638,
+            mac_dtypes = { "bfloat16", "float8e4m3fn" },
+          },
+        },
+        params = {
+          "all_reduce_scaling", "append_loads", "bandwidth_share", "block_cycles", "block_sum_instructions",
+          "bulk_start_ns", "clock_share", "code_fetch_ns", "collective_start_ns", "concat_instructions", "concat_loads",
+          "concat_view_instructions", "crowding_exponent", "decode_start_cycles", "decode_step_cycles",
+          "dependent_cycles", "flash_head_cycles", "flash_stall_ns", "flash_start_cycles", "flash_step_cycles",
+          "flash_tile_cycles", "index_instructions", "l2_reach", "l2_read_bytes", "l2_sure_share", "l2_write_bytes",
+          "launch_ns", "link_latency_share", "link_scaling", "link_share", "load_cycles", "load_miss_ns",
+          "low_latency_share", "matrix_feed_bytes", "matrix_share", "matrix_stall_ns", "matrix_start_cycles",
+          "matrix_step_cycles", "matrix_store_bytes", "matrix_tile_cycles", "miss_ns", "operand_instructions",
+          "operation_instructions", "overlap_exponent", "paged_combine_cycles", "paged_decode_cycles", "paged_fill",
+          "paged_key_cycles", "paged_part_cycles", "paged_prefill_cycles", "paged_query_cycles", "paged_score_cycles",
+          "paged_share", "paged_tail", "peer_barrier_ns", "peer_share", "product_bandwidth_share",
+          "quantize_element_cycles", "quantize_row_cycles", "read_alignment_exponent", "record_attention_ns",
+          "record_launch_ns", "reduce_instructions", "reduce_thread_instructions", "scaled_feed_bytes", "scaled_share",
+          "scaled_stall_ns", "scaled_start_cycles", "scaled_step_cycles", "scaled_store_bytes", "sequence_ns",
+          "setup_cycles", "split_bytes", "split_cycles", "step_ns", "sustained_share", "tile_counter_cycles",
+          "vectorized_chains", "write_alignment_exponent",
+        },
+      },
+      params = {
+        -- appending to the cache: a block's time, in loads
+        append_loads = 22.05,
+        -- share of the datasheet's bandwidth that is reached
+        bandwidth_share = 0.887,
+        -- persistent tiles: loads slow by this power of the multiprocessors at work
+        crowding_exponent = 0.1347, -- not determined by the data
+        -- all data has left L2 after this many times its size in traffic
+        l2_reach = 0.8707,
+        -- bytes that a multiprocessor reads from L2 in a cycle
+        l2_read_bytes = 24.76,
+        -- all data is still in L2 after this share of l2_reach in traffic
+        l2_sure_share = 0.3813, -- not determined by the data
+        -- bytes that a multiprocessor writes to L2 in a cycle
+        l2_write_bytes = 14.7,
+        -- products on the matrix units: bytes that a multiprocessor loads in a cycle
+        matrix_feed_bytes = 109.5,
+        -- products on the matrix units: share of the peak within a step
+        matrix_share = 0.9536,
+        -- products on the matrix units: what main memory adds to a step
+        matrix_stall_ns = 9.906,
+        -- products on the matrix units: starting and ending the kernel
+        matrix_start_cycles = 2666,
+        -- products on the matrix units: the least time of a step along k
+        matrix_step_cycles = 174.4,
+        -- products on the matrix units: bytes that a multiprocessor stores in a cycle
+        matrix_store_bytes = 24.34,
+        -- products on the matrix units: the least time of a tile
+        matrix_tile_cycles = 124, -- not determined by the data
+        -- how well work and traffic overlap: 1 is their sum, and infinity their maximum
+        overlap_exponent = 3.385,
+        -- attention: combining the parts of split keys
+        paged_combine_cycles = 607.6, -- not determined by the data
+        -- decoding: starting and ending a tile
+        paged_decode_cycles = 4812,
+        -- attention: keys are split until there are this many blocks for each multiprocessor
+        paged_fill = 1.59,
+        -- decoding: an element of a key, with that of its value
+        paged_key_cycles = 0.1723,
+        -- attention: what each part adds to that, for each element of a head
+        paged_part_cycles = 0.6341,
+        -- prefill: starting and ending a tile
+        paged_prefill_cycles = 6930,
+        -- attention: an element of a tile's queries, with that of its results
+        paged_query_cycles = 0.1929,
+        -- prefill: the softmax of one score
+        paged_score_cycles = 0.05458,
+        -- prefill: share of the peak within a step
+        paged_share = 1, -- at its bound
+        -- prefill: the wait for the last tile, in what the longest takes above the mean
+        paged_tail = 0.4906,
+        -- vLLM's all-reduce: one exchange with every other device, less its bytes
+        peer_barrier_ns = 4557,
+        -- vLLM's all-reduce: share of a link's bandwidth that is reached
+        peer_share = 0.7853,
+        -- quantising a product's input: an element
+        quantize_element_cycles = 0.4229,
+        -- quantising a product's input: a row
+        quantize_row_cycles = 1573,
+        -- what timing attention by itself, as a CUDA graph of one call, adds
+        record_attention_ns = 3181,
+        -- 8-bit products: bytes that a multiprocessor loads in a cycle
+        scaled_feed_bytes = 111.5,
+        -- 8-bit products: share of the peak within a step
+        scaled_share = 0.9325,
+        -- 8-bit products: what main memory adds to a step
+        scaled_stall_ns = 28.15,
+        -- 8-bit products: starting and ending the kernel
+        scaled_start_cycles = 3665,
+        -- 8-bit products: the least time of a step along k
+        scaled_step_cycles = 101.4,
+        -- 8-bit products: bytes that a multiprocessor stores in a cycle
+        scaled_store_bytes = 12.59,
+        -- what each sequence adds to that, with its share of other requests' prompts
+        sequence_ns = 64800,
+        -- bytes of partial sums that a multiprocessor takes in a cycle
+        split_bytes = 34.56, -- not determined by the data
+        -- the second kernel of a product that is split along k
+        split_cycles = 5497,
+        -- the server's own work in a step
+        step_ns = 1013000,
+        -- clearing the counter from which persistent blocks take tiles
+        tile_counter_cycles = 886.6, -- not determined by the data
+      },
+    },
   },
 }

@@ -96,7 +96,7 @@ end
 ---Drops the kernels that the layers below have started, for a runtime that starts others.
 function Call:restart()
   local work = self.work
-  work.kernels, work.workspace_bytes, work.overhead_ns = nil, nil, nil
+  work.kernels, work.workspace_bytes, work.overhead_ns, work.uncalibrated = nil, nil, nil, nil
   work.compute_ns, work.compute_efficiency, work.memory_efficiency = nil, nil, nil
 end
 

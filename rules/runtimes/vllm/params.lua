@@ -15,7 +15,6 @@ param("scaled_share", 0.8, "8-bit products: share of the peak within a step", 1)
 param("scaled_feed_bytes", 150, "8-bit products: bytes that a multiprocessor loads in a cycle")
 param("scaled_store_bytes", 16, "8-bit products: bytes that a multiprocessor stores in a cycle")
 param("scaled_step_cycles", 100, "8-bit products: the least time of a step along k")
-param("scaled_tile_cycles", 300, "8-bit products: the least time of a tile")
 param("scaled_start_cycles", 3000, "8-bit products: starting and ending the kernel")
 param("scaled_stall_ns", 30, "8-bit products: what main memory adds to a step")
 param("quantize_row_cycles", 1500, "quantising a product's input: a row")
@@ -38,8 +37,8 @@ param("peer_barrier_ns", 4600, "vLLM's all-reduce: one exchange with every other
 param("peer_share", 0.7, "vLLM's all-reduce: share of a link's bandwidth that is reached", 1)
 
 -- Fitted to whole tokens on the H200. They are mostly the host's time, so they serve every card.
-rules:param("step_ns", 800000, { min = 0, max = 1e8, description = "the server's own work in a step" })
-rules:param("sequence_ns", 70000, {
+rules:param("step_ns", 1000000, { min = 0, max = 1e8, description = "the server's own work in a step" })
+rules:param("sequence_ns", 65000, {
   min = 0,
   max = 1e7,
   description = "what each sequence adds to that, with its share of other requests' prompts",

@@ -96,6 +96,9 @@ local function start_layer(call, columns, is_first)
   end
   call:main(kernel)
   call.work.memory_efficiency = call.card.params.product_bandwidth_share
+  if call.operands.weights.bits <= 8 and not quantized_dtype(call) then
+    call.work.uncalibrated = "vLLM's kernels that widen quantised weights were not measured"
+  end
 end
 
 rules:family("product", Call.rule(function(call)

@@ -65,6 +65,14 @@ describe("a mask in a file without strides", function()
     assert.same({ 0, 2 }, kit.kernels_by_node(INPUTS, {}, TRANSPOSED))
   end)
 
+  it("has the report say so", function()
+    local assumed = {}
+    for _, part in ipairs(kit.graph(kit.gpu, INPUTS, {}, TRANSPOSED).uncalibrated) do
+      table.insert(assumed, part.reason)
+    end
+    assert.matches("strided_masks=1", table.concat(assumed))
+  end)
+
   it("makes attention unfused with strided_masks", function()
     local rules = kit.rules { launch_ns = 100000, strided_masks = 1 }
     assert.is_true(kit.kernels(kit.graph(rules, INPUTS, {}, TRANSPOSED).nodes.y) > 10)

@@ -29,8 +29,8 @@ describe("a float8 product under vllm", function()
   end)
 
   it("runs tiles of 128 by 128 at the float8 peak when it is large", function()
-    local params = { scaled_share = 1, scaled_feed_bytes = 3000, scaled_store_bytes = 256, scaled_tile_cycles = 300 }
-    local tile_ns = 2 * 128 * 128 * 1280 / 8000 + 128 * 128 * 2 / 256 + 300
+    local params = { scaled_share = 1, scaled_feed_bytes = 3000, scaled_store_bytes = 256 }
+    local tile_ns = 2 * 128 * 128 * 1280 / 8000 + 128 * 128 * 2 / 256
     assert.near(10 * tile_ns, product(params, ADA, 1280)["scaled gemm"].compute_ns, 0.01 * 10 * tile_ns)
   end)
 

@@ -19,6 +19,7 @@ rules:param("strided_masks", 0, {
   description = "1 if attention's transposed masks and operands were not made contiguous, where the file does not say",
 })
 
+local ASSUMED_COPY = "attention's transposed mask or operand is assumed contiguous; if not, --set strided_masks=1"
 local ROLES = { "query", "key", "value" }
 local TOKENS_BEFORE_HEADS = { 1, 3, 2, 4 } -- an order of [batch, heads, tokens, size]
 local MASK_CONSTANTS = 2 -- zero and minus infinity, each made by a kernel of its own
@@ -67,11 +68,17 @@ end
 ---@return boolean adjacent whether no operand's last dim is left strided
 local function make_rows_adjacent(call, mask_rows)
   local adjacent = mask_rows ~= "strided"
-  if mask_rows == "copied" then copy_mask(call) end
+  if mask_rows == "copied" then
+    copy_mask(call)
+    call.work.uncalibrated = ASSUMED_COPY
+  end
   for _, role in ipairs(ROLES) do
     local rows = rows_of(call, call.operands[role])
     if rows == "strided" then adjacent = false end
-    if rows == "copied" then views.make_contiguous(call, call.operands[role]) end
+    if rows == "copied" then
+      views.make_contiguous(call, call.operands[role])
+      call.work.uncalibrated = ASSUMED_COPY
+    end
   end
   return adjacent
 end
