@@ -23,6 +23,7 @@ return {
   ["opcost:Replicate"] = "collectives",
   ["opcost:ScatterAdd"] = "training",
   ["opcost:ScatterGrad"] = "training",
+  ["opcost:Serve"] = "server",
   ["opcost:Shard"] = "collectives",
   ["opcost:SideOutput"] = "training",
   ["opcost:SliceGrad"] = "training",

@@ -9,4 +9,11 @@ for _, name in ipairs { "params", "products", "attention", "all_reduce", "fusion
   rules:include("runtimes.vllm." .. name)
 end
 
+rules:options { rewrites = { { name = "server" } } }
+
+rules:family("server", function(_, work, ctx)
+  work.overhead_ns = ctx.params.step_ns + work.geometry.sequences * ctx.params.sequence_ns
+  return work
+end)
+
 return rules

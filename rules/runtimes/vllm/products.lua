@@ -4,7 +4,6 @@ local cublas = require("cuda.cublas")
 local cutlass = require("cuda.cutlass")
 local kernels = require("cuda.kernels")
 local records = require("runtimes.vllm.records")
-local step = require("runtimes.vllm.step")
 local FLOAT16 = require("cuda.hardware").FLOAT16
 
 local rules = require("opcost.rules").new {}
@@ -109,7 +108,6 @@ rules:family("product", Call.rule(function(call)
     records.keep_in_cache(call, RECORD_WEIGHT_SETS * 1.0 * weights.bytes + source.bytes + call.result.bytes)
   elseif is_layer(call.geometry) then
     start_layer(call, merged_columns(call))
-    step.add_if_last(call)
   end
 end))
 

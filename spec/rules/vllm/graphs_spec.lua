@@ -1,15 +1,10 @@
 local kit = require("spec.rules.gpu.kit")
 
-local STEP_NS = 1e7
-
--- A node's time, in launches, is the number of its kernels; the step's own time is far above that.
-local counting = kit.rules({ launch_ns = 100000, step_ns = STEP_NS, sequence_ns = 5000 }, { rules = "vllm" })
+local counting = kit.rules({ launch_ns = 100000 }, { rules = "vllm" })
 
 local function kernels_by_node(inputs, weights, nodes)
   local counts = {}
-  for i, node in ipairs(kit.graph(counting, inputs, weights, nodes).nodes) do
-    counts[i] = node.time_ns % STEP_NS // 100000
-  end
+  for i, node in ipairs(kit.graph(counting, inputs, weights, nodes).nodes) do counts[i] = kit.kernels(node) end
   return counts
 end
 
@@ -41,7 +36,7 @@ describe("a graph under vllm", function()
     }
 
     it("starts one product for the layers that share an input, and one activation", function()
-      assert.same({ 1, 1, 0, 1, 0, 0, 2 }, kernels_by_node(INPUTS, WEIGHTS, NODES)) -- the last one samples too
+      assert.same({ 1, 1, 0, 1, 0, 0, 1 }, kernels_by_node(INPUTS, WEIGHTS, NODES))
     end)
 
     it("gives each of those layers the time of its own columns", function()
@@ -50,14 +45,13 @@ describe("a graph under vllm", function()
       assert.near(wide.compute_ns / 2, merged.g.compute_ns, 1)
       assert.near(wide.compute_ns / 2, merged.u.compute_ns, 1)
     end)
+  end)
 
-    it("adds the server's own time once, and more for each sequence", function()
-      local function total(step_ns, sequence_ns)
-        local rules = kit.rules({ step_ns = step_ns, sequence_ns = sequence_ns }, { rules = "vllm" })
-        return kit.graph(rules, INPUTS, WEIGHTS, NODES).totals.time_ns
-      end
-      assert.equal(100000 + 4 * 10000, total(200000, 20000) - total(100000, 10000))
-    end)
+  it("has a node for the server's own time if it takes tokens", function()
+    local rules = kit.rules({ step_ns = 100000, sequence_ns = 10000 }, { rules = "vllm" })
+    local lookup = kit.graph(rules, { "tokens: i64[4,1]" }, { "table: f16[99,64]" }, { "y = Gather(table, tokens)" })
+    assert.equal(100000 + 4 * 10000, lookup.nodes.server.time_ns)
+    assert.is_nil(kit.graph(rules, { "x: f16[4,64]" }, {}, { "y = Relu(x)" }).nodes.server)
   end)
 
   describe("with a cache", function()

@@ -1,0 +1,3 @@
+return {
+  { "opcost:Serve", { "i64[8,1]" }, gives = { "i64[8,1]" }, ops = 0 },
+}
