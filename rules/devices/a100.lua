@@ -1,16 +1,23 @@
 -- Written by `opcost fit`, for several rule sets.
 return {
   extends = "a100-sxm",
-  calibrated = "156 op times from NVIDIA's aiconfigurator tables",
+  calibrated = "446 op times from NVIDIA's aiconfigurator tables; 156 op times from NVIDIA's aiconfigurator tables",
   evidence = {
     rules = "gpu",
     families = {
       collective = { error = 0.205, shortest_ns = 10673, longest_ns = 4267642 },
+      product = {
+        error = 0.224, shortest_ns = 3520, longest_ns = 37910775,
+        mac_dtypes = { "bfloat16" },
+      },
     },
     params = {
-      "all_reduce_scaling", "all_to_all_scaling", "bandwidth_share", "bulk_start_ns", "collective_start_ns", "l2_reach",
-      "l2_read_bytes", "l2_sure_share", "l2_write_bytes", "launch_ns", "link_latency_share", "link_scaling",
-      "link_share", "low_latency_share", "miss_ns", "overlap_exponent", "record_launch_ns",
+      "all_reduce_scaling", "all_to_all_scaling", "bandwidth_share", "bulk_start_ns", "collective_start_ns",
+      "crowding_exponent", "l2_reach", "l2_read_bytes", "l2_sure_share", "l2_write_bytes", "launch_ns",
+      "link_latency_share", "link_scaling", "link_share", "low_latency_share", "matrix_feed_bytes", "matrix_share",
+      "matrix_stall_ns", "matrix_start_cycles", "matrix_step_cycles", "matrix_store_bytes", "matrix_tile_cycles",
+      "miss_ns", "overlap_exponent", "product_bandwidth_share", "read_alignment_exponent", "record_launch_ns",
+      "split_bytes", "split_cycles", "tile_counter_cycles", "write_alignment_exponent",
     },
   },
   params = {
@@ -18,10 +25,22 @@ return {
     all_reduce_scaling = 1.034,
     -- what they do to an all-to-all besides, whose traffic takes every path
     all_to_all_scaling = 0.9712,
+    -- share of the datasheet's bandwidth that is reached
+    bandwidth_share = 0.7624,
     -- the bulk protocol: filling its pipeline
     bulk_start_ns = 22230,
     -- starting and ending a collective
     collective_start_ns = 9861,
+    -- persistent tiles: loads slow by this power of the multiprocessors at work
+    crowding_exponent = 0.4086, -- not determined by the data
+    -- all data has left L2 after this many times its size in traffic
+    l2_reach = 0.8399,
+    -- bytes that a multiprocessor reads from L2 in a cycle
+    l2_read_bytes = 19.24, -- not determined by the data
+    -- all data is still in L2 after this share of l2_reach in traffic
+    l2_sure_share = 0.8259, -- not determined by the data
+    -- bytes that a multiprocessor writes to L2 in a cycle
+    l2_write_bytes = 20.7, -- not determined by the data
     -- a ring's step, in a link's latencies
     link_latency_share = 1.718,
     -- what twice the devices in a machine do to a link's bandwidth
@@ -30,6 +49,28 @@ return {
     link_share = 0.5679,
     -- the low-latency protocol: share of a link's bandwidth between two devices
     low_latency_share = 0.2034,
+    -- products on the matrix units: bytes that a multiprocessor loads in a cycle
+    matrix_feed_bytes = 41.45,
+    -- products on the matrix units: share of the peak within a step
+    matrix_share = 0.9731,
+    -- products on the matrix units: what main memory adds to a step
+    matrix_stall_ns = 11.06, -- not determined by the data
+    -- products on the matrix units: starting and ending the kernel
+    matrix_start_cycles = 2738,
+    -- products on the matrix units: the least time of a step along k
+    matrix_step_cycles = 400.8,
+    -- products on the matrix units: bytes that a multiprocessor stores in a cycle
+    matrix_store_bytes = 10.71,
+    -- products on the matrix units: the least time of a tile
+    matrix_tile_cycles = 313, -- not determined by the data
+    -- how well work and traffic overlap: 1 is their sum, and infinity their maximum
+    overlap_exponent = 3.118,
+    -- bytes of partial sums that a multiprocessor takes in a cycle
+    split_bytes = 30.46, -- not determined by the data
+    -- the second kernel of a product that is split along k
+    split_cycles = 2895,
+    -- clearing the counter from which persistent blocks take tiles
+    tile_counter_cycles = 4530,
   },
   sets = {
     vllm = {
@@ -38,12 +79,12 @@ return {
         rules = "vllm",
         families = {
           attention = {
-            error = 0.146, shortest_ns = 12449, longest_ns = 190788430,
+            error = 0.148, shortest_ns = 12451, longest_ns = 190636886,
             mac_dtypes = { "bfloat16" },
           },
           collective = { error = 0.222, shortest_ns = 5365, longest_ns = 8310930 },
           product = {
-            error = 0.244, shortest_ns = 3706, longest_ns = 38392560,
+            error = 0.223, shortest_ns = 3566, longest_ns = 37688569,
             mac_dtypes = { "bfloat16" },
           },
         },
@@ -64,67 +105,67 @@ return {
       },
       params = {
         -- appending to the cache: a block's time, in loads
-        append_loads = 30.74,
+        append_loads = 31.1,
         -- share of the datasheet's bandwidth that is reached
         bandwidth_share = 1, -- at its bound
         -- persistent tiles: loads slow by this power of the multiprocessors at work
-        crowding_exponent = 0.2386, -- not determined by the data
+        crowding_exponent = 0.8466,
         -- all data has left L2 after this many times its size in traffic
-        l2_reach = 0.8121,
+        l2_reach = 0.8851,
         -- bytes that a multiprocessor reads from L2 in a cycle
-        l2_read_bytes = 12.08,
+        l2_read_bytes = 11.37,
         -- all data is still in L2 after this share of l2_reach in traffic
-        l2_sure_share = 0.1797, -- not determined by the data
+        l2_sure_share = 0.2379, -- not determined by the data
         -- bytes that a multiprocessor writes to L2 in a cycle
-        l2_write_bytes = 16.7, -- not determined by the data
+        l2_write_bytes = 20.45, -- not determined by the data
         -- products on the matrix units: bytes that a multiprocessor loads in a cycle
-        matrix_feed_bytes = 54.48,
+        matrix_feed_bytes = 32.77,
         -- products on the matrix units: share of the peak within a step
-        matrix_share = 0.9542,
+        matrix_share = 0.99,
         -- products on the matrix units: what main memory adds to a step
-        matrix_stall_ns = 11.09, -- not determined by the data
+        matrix_stall_ns = 7.012, -- not determined by the data
         -- products on the matrix units: starting and ending the kernel
-        matrix_start_cycles = 2654,
+        matrix_start_cycles = 2428,
         -- products on the matrix units: the least time of a step along k
-        matrix_step_cycles = 383.3,
+        matrix_step_cycles = 382.5,
         -- products on the matrix units: bytes that a multiprocessor stores in a cycle
-        matrix_store_bytes = 11.45,
+        matrix_store_bytes = 10.47,
         -- products on the matrix units: the least time of a tile
-        matrix_tile_cycles = 201.6, -- not determined by the data
+        matrix_tile_cycles = 223.5, -- not determined by the data
         -- how well work and traffic overlap: 1 is their sum, and infinity their maximum
-        overlap_exponent = 2.805,
+        overlap_exponent = 3.105,
         -- attention: combining the parts of split keys
-        paged_combine_cycles = 4505,
+        paged_combine_cycles = 4419,
         -- decoding: starting and ending a tile
-        paged_decode_cycles = 1392,
+        paged_decode_cycles = 1395,
         -- attention: keys are split until there are this many blocks for each multiprocessor
-        paged_fill = 1.289,
+        paged_fill = 1.353,
         -- decoding: an element of a key, with that of its value
-        paged_key_cycles = 0.2391,
+        paged_key_cycles = 0.241,
         -- attention: what each part adds to that, for each element of a head
-        paged_part_cycles = 2.637,
+        paged_part_cycles = 2.704,
         -- prefill: starting and ending a tile
-        paged_prefill_cycles = 1073,
+        paged_prefill_cycles = 1115,
         -- attention: an element of a tile's queries, with that of its results
-        paged_query_cycles = 0.2358,
+        paged_query_cycles = 0.2408,
         -- prefill: the softmax of one score
-        paged_score_cycles = 0.04071, -- not determined by the data
+        paged_score_cycles = 0.04633, -- not determined by the data
         -- prefill: share of the peak within a step
-        paged_share = 0.6733,
+        paged_share = 0.6846,
         -- prefill: the wait for the last tile, in what the longest takes above the mean
-        paged_tail = 1.783,
+        paged_tail = 1.804,
         -- vLLM's all-reduce: one exchange with every other device, less its bytes
         peer_barrier_ns = 5362,
         -- vLLM's all-reduce: share of a link's bandwidth that is reached
-        peer_share = 0.6666,
+        peer_share = 0.6665,
         -- what timing attention by itself, as a CUDA graph of one call, adds
-        record_attention_ns = 2383,
+        record_attention_ns = 2307,
         -- bytes of partial sums that a multiprocessor takes in a cycle
-        split_bytes = 34.6, -- not determined by the data
+        split_bytes = 65.61, -- not determined by the data
         -- the second kernel of a product that is split along k
-        split_cycles = 2885,
+        split_cycles = 3004,
         -- clearing the counter from which persistent blocks take tiles
-        tile_counter_cycles = 3659,
+        tile_counter_cycles = 2718,
       },
     },
   },

@@ -1,16 +1,23 @@
 -- Written by `opcost fit`, for several rule sets.
 return {
   extends = "b200-sxm",
-  calibrated = "156 op times from NVIDIA's aiconfigurator tables",
+  calibrated = "461 op times from NVIDIA's aiconfigurator tables; 156 op times from NVIDIA's aiconfigurator tables",
   evidence = {
     rules = "gpu",
     families = {
       collective = { error = 0.26, shortest_ns = 9316, longest_ns = 1425217 },
+      product = {
+        error = 0.187, shortest_ns = 2102, longest_ns = 37768568,
+        mac_dtypes = { "bfloat16" },
+      },
     },
     params = {
-      "all_reduce_scaling", "all_to_all_scaling", "bandwidth_share", "bulk_start_ns", "collective_start_ns", "l2_reach",
-      "l2_read_bytes", "l2_sure_share", "l2_write_bytes", "launch_ns", "link_latency_share", "link_scaling",
-      "link_share", "low_latency_share", "miss_ns", "overlap_exponent", "record_launch_ns",
+      "all_reduce_scaling", "all_to_all_scaling", "bandwidth_share", "bulk_start_ns", "collective_start_ns",
+      "crowding_exponent", "l2_reach", "l2_read_bytes", "l2_sure_share", "l2_write_bytes", "launch_ns",
+      "link_latency_share", "link_scaling", "link_share", "low_latency_share", "matrix_feed_bytes", "matrix_share",
+      "matrix_stall_ns", "matrix_start_cycles", "matrix_step_cycles", "matrix_store_bytes", "matrix_tile_cycles",
+      "miss_ns", "overlap_exponent", "product_bandwidth_share", "read_alignment_exponent", "record_launch_ns",
+      "split_bytes", "split_cycles", "tile_counter_cycles", "write_alignment_exponent",
     },
   },
   params = {
@@ -18,10 +25,22 @@ return {
     all_reduce_scaling = 1.04,
     -- what they do to an all-to-all besides, whose traffic takes every path
     all_to_all_scaling = 0.9247,
+    -- share of the datasheet's bandwidth that is reached
+    bandwidth_share = 1, -- at its bound
     -- the bulk protocol: filling its pipeline
     bulk_start_ns = 13500,
     -- starting and ending a collective
     collective_start_ns = 7991,
+    -- persistent tiles: loads slow by this power of the multiprocessors at work
+    crowding_exponent = 0.2277, -- not determined by the data
+    -- all data has left L2 after this many times its size in traffic
+    l2_reach = 1.092, -- not determined by the data
+    -- bytes that a multiprocessor reads from L2 in a cycle
+    l2_read_bytes = 24.85,
+    -- all data is still in L2 after this share of l2_reach in traffic
+    l2_sure_share = 0.4426, -- not determined by the data
+    -- bytes that a multiprocessor writes to L2 in a cycle
+    l2_write_bytes = 25.76, -- not determined by the data
     -- a ring's step, in a link's latencies
     link_latency_share = 2.815,
     -- what twice the devices in a machine do to a link's bandwidth
@@ -30,6 +49,28 @@ return {
     link_share = 0.5246,
     -- the low-latency protocol: share of a link's bandwidth between two devices
     low_latency_share = 0.2304,
+    -- products on the matrix units: bytes that a multiprocessor loads in a cycle
+    matrix_feed_bytes = 112.1,
+    -- products on the matrix units: share of the peak within a step
+    matrix_share = 0.8884,
+    -- products on the matrix units: what main memory adds to a step
+    matrix_stall_ns = 10.13, -- not determined by the data
+    -- products on the matrix units: starting and ending the kernel
+    matrix_start_cycles = 1799,
+    -- products on the matrix units: the least time of a step along k
+    matrix_step_cycles = 146.2,
+    -- products on the matrix units: bytes that a multiprocessor stores in a cycle
+    matrix_store_bytes = 30.23,
+    -- products on the matrix units: the least time of a tile
+    matrix_tile_cycles = 181, -- not determined by the data
+    -- how well work and traffic overlap: 1 is their sum, and infinity their maximum
+    overlap_exponent = 3.712,
+    -- bytes of partial sums that a multiprocessor takes in a cycle
+    split_bytes = 6.866, -- not determined by the data
+    -- the second kernel of a product that is split along k
+    split_cycles = 5635,
+    -- clearing the counter from which persistent blocks take tiles
+    tile_counter_cycles = 528.3, -- not determined by the data
   },
   sets = {
     vllm = {
@@ -38,12 +79,12 @@ return {
         rules = "vllm",
         families = {
           attention = {
-            error = 0.2, shortest_ns = 9002, longest_ns = 29837214,
+            error = 0.195, shortest_ns = 9001, longest_ns = 29744266,
             mac_dtypes = { "bfloat16" },
           },
-          collective = { error = 0.529, shortest_ns = 7274, longest_ns = 2821004 },
+          collective = { error = 0.537, shortest_ns = 7282, longest_ns = 2821004 },
           product = {
-            error = 0.253, shortest_ns = 2276, longest_ns = 32191229,
+            error = 0.247, shortest_ns = 2139, longest_ns = 38071319,
             mac_dtypes = { "bfloat16", "float8e4m3fn" },
           },
         },
@@ -65,83 +106,83 @@ return {
       },
       params = {
         -- appending to the cache: a block's time, in loads
-        append_loads = 16.58,
+        append_loads = 16.37,
         -- share of the datasheet's bandwidth that is reached
-        bandwidth_share = 1, -- at its bound
+        bandwidth_share = 0.9807,
         -- persistent tiles: loads slow by this power of the multiprocessors at work
-        crowding_exponent = 0.3362, -- not determined by the data
+        crowding_exponent = 0.2209, -- not determined by the data
         -- all data has left L2 after this many times its size in traffic
-        l2_reach = 1.041,
+        l2_reach = 0.7166,
         -- bytes that a multiprocessor reads from L2 in a cycle
-        l2_read_bytes = 28.83,
+        l2_read_bytes = 35.78,
         -- all data is still in L2 after this share of l2_reach in traffic
-        l2_sure_share = 0.2518, -- not determined by the data
+        l2_sure_share = 0.686,
         -- bytes that a multiprocessor writes to L2 in a cycle
-        l2_write_bytes = 17.3,
+        l2_write_bytes = 20.01,
         -- products on the matrix units: bytes that a multiprocessor loads in a cycle
-        matrix_feed_bytes = 112.9,
+        matrix_feed_bytes = 110.7,
         -- products on the matrix units: share of the peak within a step
-        matrix_share = 1.12,
+        matrix_share = 0.8779,
         -- products on the matrix units: what main memory adds to a step
-        matrix_stall_ns = 20.22,
+        matrix_stall_ns = 9.42, -- not determined by the data
         -- products on the matrix units: starting and ending the kernel
-        matrix_start_cycles = 1564,
+        matrix_start_cycles = 1332,
         -- products on the matrix units: the least time of a step along k
-        matrix_step_cycles = 148.4,
+        matrix_step_cycles = 151.6,
         -- products on the matrix units: bytes that a multiprocessor stores in a cycle
-        matrix_store_bytes = 47.84,
+        matrix_store_bytes = 44.35,
         -- products on the matrix units: the least time of a tile
-        matrix_tile_cycles = 95.6, -- not determined by the data
+        matrix_tile_cycles = 54.99, -- not determined by the data
         -- how well work and traffic overlap: 1 is their sum, and infinity their maximum
-        overlap_exponent = 3.093,
+        overlap_exponent = 2.735,
         -- attention: combining the parts of split keys
-        paged_combine_cycles = 129.6, -- not determined by the data
+        paged_combine_cycles = 149.6, -- not determined by the data
         -- decoding: starting and ending a tile
-        paged_decode_cycles = 2165,
+        paged_decode_cycles = 2254,
         -- attention: keys are split until there are this many blocks for each multiprocessor
-        paged_fill = 1.481,
+        paged_fill = 1.547,
         -- decoding: an element of a key, with that of its value
-        paged_key_cycles = 0.07658,
+        paged_key_cycles = 0.06313,
         -- attention: what each part adds to that, for each element of a head
-        paged_part_cycles = 0.5371,
+        paged_part_cycles = 0.4954,
         -- prefill: starting and ending a tile
-        paged_prefill_cycles = 3302,
+        paged_prefill_cycles = 3228,
         -- attention: an element of a tile's queries, with that of its results
-        paged_query_cycles = 0.1695,
+        paged_query_cycles = 0.172,
         -- prefill: the softmax of one score
-        paged_score_cycles = 0.05246,
+        paged_score_cycles = 0.05213,
         -- prefill: share of the peak within a step
         paged_share = 1, -- at its bound
         -- prefill: the wait for the last tile, in what the longest takes above the mean
-        paged_tail = 1.33,
+        paged_tail = 1.225,
         -- vLLM's all-reduce: one exchange with every other device, less its bytes
-        peer_barrier_ns = 7273,
+        peer_barrier_ns = 7281,
         -- vLLM's all-reduce: share of a link's bandwidth that is reached
-        peer_share = 0.6121,
+        peer_share = 0.6172,
         -- quantising a product's input: an element
-        quantize_element_cycles = 0.4078,
+        quantize_element_cycles = 0.4121,
         -- quantising a product's input: a row
-        quantize_row_cycles = 1585,
+        quantize_row_cycles = 1574,
         -- what timing attention by itself, as a CUDA graph of one call, adds
-        record_attention_ns = 3327,
+        record_attention_ns = 3355,
         -- 8-bit products: bytes that a multiprocessor loads in a cycle
-        scaled_feed_bytes = 375.8, -- not determined by the data
+        scaled_feed_bytes = 321.9, -- not determined by the data
         -- 8-bit products: share of the peak within a step
         scaled_share = 1, -- at its bound
         -- 8-bit products: what main memory adds to a step
-        scaled_stall_ns = 24.81,
+        scaled_stall_ns = 20.04,
         -- 8-bit products: starting and ending the kernel
-        scaled_start_cycles = 3482,
+        scaled_start_cycles = 3401,
         -- 8-bit products: the least time of a step along k
-        scaled_step_cycles = 111.2,
+        scaled_step_cycles = 108.4,
         -- 8-bit products: bytes that a multiprocessor stores in a cycle
-        scaled_store_bytes = 19.66,
+        scaled_store_bytes = 18.67,
         -- bytes of partial sums that a multiprocessor takes in a cycle
-        split_bytes = 26.21, -- not determined by the data
+        split_bytes = 6.3,
         -- the second kernel of a product that is split along k
-        split_cycles = 6508,
+        split_cycles = 5996,
         -- clearing the counter from which persistent blocks take tiles
-        tile_counter_cycles = 301.4, -- not determined by the data
+        tile_counter_cycles = 244.9, -- not determined by the data
       },
     },
   },

@@ -360,7 +360,7 @@ return {
       calibrated = "2,252 op times from NVIDIA's aiconfigurator tables; 12 model runs from NVIDIA's aiconfigurator tables",
       evidence = {
         rules = "vllm",
-        model_error = 0.074,
+        model_error = 0.072,
         families = {
           attention = {
             error = 0.181, shortest_ns = 10968, longest_ns = 53197749,
@@ -372,6 +372,7 @@ return {
             error = 0.186, shortest_ns = 548, longest_ns = 77919638,
             mac_dtypes = { "bfloat16", "float8e4m3fn" },
           },
+          server = { shortest_ns = 1283680, longest_ns = 2041720 },
         },
         params = {
           "all_reduce_scaling", "append_loads", "bandwidth_share", "block_cycles", "block_sum_instructions",
@@ -466,13 +467,13 @@ return {
         -- 8-bit products: bytes that a multiprocessor stores in a cycle
         scaled_store_bytes = 12.59,
         -- what each sequence adds to that, with its share of other requests' prompts
-        sequence_ns = 64800,
+        sequence_ns = 63170,
         -- bytes of partial sums that a multiprocessor takes in a cycle
         split_bytes = 34.56, -- not determined by the data
         -- the second kernel of a product that is split along k
         split_cycles = 5497,
         -- the server's own work in a step
-        step_ns = 1013000,
+        step_ns = 1031000,
         -- clearing the counter from which persistent blocks take tiles
         tile_counter_cycles = 886.6, -- not determined by the data
       },

@@ -1,16 +1,23 @@
 -- Written by `opcost fit`, for several rule sets.
 return {
   extends = "l40s-spec",
-  calibrated = "156 op times from NVIDIA's aiconfigurator tables",
+  calibrated = "461 op times from NVIDIA's aiconfigurator tables; 156 op times from NVIDIA's aiconfigurator tables",
   evidence = {
     rules = "gpu",
     families = {
       collective = { error = 0.366, shortest_ns = 6883, longest_ns = 646800044 },
+      product = {
+        error = 0.321, shortest_ns = 2342, longest_ns = 276732353,
+        mac_dtypes = { "bfloat16" },
+      },
     },
     params = {
-      "all_reduce_scaling", "all_to_all_scaling", "bandwidth_share", "bulk_start_ns", "collective_start_ns", "l2_reach",
-      "l2_read_bytes", "l2_sure_share", "l2_write_bytes", "launch_ns", "link_latency_share", "link_scaling",
-      "link_share", "low_latency_share", "miss_ns", "overlap_exponent", "record_launch_ns",
+      "all_reduce_scaling", "all_to_all_scaling", "bandwidth_share", "bulk_start_ns", "collective_start_ns",
+      "crowding_exponent", "l2_reach", "l2_read_bytes", "l2_sure_share", "l2_write_bytes", "launch_ns",
+      "link_latency_share", "link_scaling", "link_share", "low_latency_share", "matrix_feed_bytes", "matrix_share",
+      "matrix_stall_ns", "matrix_start_cycles", "matrix_step_cycles", "matrix_store_bytes", "matrix_tile_cycles",
+      "miss_ns", "overlap_exponent", "product_bandwidth_share", "read_alignment_exponent", "record_launch_ns",
+      "split_bytes", "split_cycles", "tile_counter_cycles", "write_alignment_exponent",
     },
   },
   params = {
@@ -18,10 +25,22 @@ return {
     all_reduce_scaling = 1.093,
     -- what they do to an all-to-all besides, whose traffic takes every path
     all_to_all_scaling = 0.9778,
+    -- share of the datasheet's bandwidth that is reached
+    bandwidth_share = 0.8272,
     -- the bulk protocol: filling its pipeline
     bulk_start_ns = 14360,
     -- starting and ending a collective
     collective_start_ns = 6106,
+    -- persistent tiles: loads slow by this power of the multiprocessors at work
+    crowding_exponent = 0.1648, -- not determined by the data
+    -- all data has left L2 after this many times its size in traffic
+    l2_reach = 1.133,
+    -- bytes that a multiprocessor reads from L2 in a cycle
+    l2_read_bytes = 4.161,
+    -- all data is still in L2 after this share of l2_reach in traffic
+    l2_sure_share = 0.4317, -- not determined by the data
+    -- bytes that a multiprocessor writes to L2 in a cycle
+    l2_write_bytes = 13.9, -- not determined by the data
     -- a ring's step, in a link's latencies
     link_latency_share = 0.7564,
     -- what twice the devices in a machine do to a link's bandwidth
@@ -30,6 +49,28 @@ return {
     link_share = 0.6393,
     -- the low-latency protocol: share of a link's bandwidth between two devices
     low_latency_share = 0.4183,
+    -- products on the matrix units: bytes that a multiprocessor loads in a cycle
+    matrix_feed_bytes = 39.85,
+    -- products on the matrix units: share of the peak within a step
+    matrix_share = 0.7153,
+    -- products on the matrix units: what main memory adds to a step
+    matrix_stall_ns = 5.978, -- not determined by the data
+    -- products on the matrix units: starting and ending the kernel
+    matrix_start_cycles = 2823,
+    -- products on the matrix units: the least time of a step along k
+    matrix_step_cycles = 138.5,
+    -- products on the matrix units: bytes that a multiprocessor stores in a cycle
+    matrix_store_bytes = 9.342,
+    -- products on the matrix units: the least time of a tile
+    matrix_tile_cycles = 293, -- not determined by the data
+    -- how well work and traffic overlap: 1 is their sum, and infinity their maximum
+    overlap_exponent = 2.807,
+    -- bytes of partial sums that a multiprocessor takes in a cycle
+    split_bytes = 10.51, -- not determined by the data
+    -- the second kernel of a product that is split along k
+    split_cycles = 4275,
+    -- clearing the counter from which persistent blocks take tiles
+    tile_counter_cycles = 2291, -- not determined by the data
   },
   sets = {
     vllm = {
@@ -38,12 +79,12 @@ return {
         rules = "vllm",
         families = {
           attention = {
-            error = 0.145, shortest_ns = 8236, longest_ns = 177719481,
+            error = 0.143, shortest_ns = 8252, longest_ns = 177567403,
             mac_dtypes = { "bfloat16" },
           },
           collective = { error = 0.675, shortest_ns = 5248, longest_ns = 323415550 },
           product = {
-            error = 0.358, shortest_ns = 2591, longest_ns = 280230343,
+            error = 0.34, shortest_ns = 2559, longest_ns = 278116001,
             mac_dtypes = { "bfloat16", "float8e4m3fn" },
           },
         },
@@ -65,83 +106,83 @@ return {
       },
       params = {
         -- appending to the cache: a block's time, in loads
-        append_loads = 14.78,
+        append_loads = 14.91,
         -- share of the datasheet's bandwidth that is reached
-        bandwidth_share = 0.7909,
+        bandwidth_share = 0.7902,
         -- persistent tiles: loads slow by this power of the multiprocessors at work
-        crowding_exponent = 0.1293, -- not determined by the data
+        crowding_exponent = 0.09748, -- not determined by the data
         -- all data has left L2 after this many times its size in traffic
-        l2_reach = 1.267,
+        l2_reach = 1.183,
         -- bytes that a multiprocessor reads from L2 in a cycle
-        l2_read_bytes = 6.356,
+        l2_read_bytes = 6.857,
         -- all data is still in L2 after this share of l2_reach in traffic
-        l2_sure_share = 0.6217,
+        l2_sure_share = 0.552,
         -- bytes that a multiprocessor writes to L2 in a cycle
-        l2_write_bytes = 7.258,
+        l2_write_bytes = 11.01, -- not determined by the data
         -- products on the matrix units: bytes that a multiprocessor loads in a cycle
-        matrix_feed_bytes = 40.2,
+        matrix_feed_bytes = 43.88,
         -- products on the matrix units: share of the peak within a step
-        matrix_share = 0.7048,
+        matrix_share = 0.707,
         -- products on the matrix units: what main memory adds to a step
-        matrix_stall_ns = 5.356, -- not determined by the data
+        matrix_stall_ns = 2.755, -- not determined by the data
         -- products on the matrix units: starting and ending the kernel
-        matrix_start_cycles = 2477,
+        matrix_start_cycles = 2414,
         -- products on the matrix units: the least time of a step along k
-        matrix_step_cycles = 311.6,
+        matrix_step_cycles = 394,
         -- products on the matrix units: bytes that a multiprocessor stores in a cycle
-        matrix_store_bytes = 11.23,
+        matrix_store_bytes = 9.36,
         -- products on the matrix units: the least time of a tile
-        matrix_tile_cycles = 262.4, -- not determined by the data
+        matrix_tile_cycles = 143.8, -- not determined by the data
         -- how well work and traffic overlap: 1 is their sum, and infinity their maximum
-        overlap_exponent = 2.721,
+        overlap_exponent = 2.686,
         -- attention: combining the parts of split keys
-        paged_combine_cycles = 4689,
+        paged_combine_cycles = 4580,
         -- decoding: starting and ending a tile
-        paged_decode_cycles = 5347,
+        paged_decode_cycles = 5376,
         -- attention: keys are split until there are this many blocks for each multiprocessor
-        paged_fill = 1.6,
+        paged_fill = 1.844,
         -- decoding: an element of a key, with that of its value
-        paged_key_cycles = 0.3463,
+        paged_key_cycles = 0.3456,
         -- attention: what each part adds to that, for each element of a head
-        paged_part_cycles = 1.85,
+        paged_part_cycles = 1.818,
         -- prefill: starting and ending a tile
-        paged_prefill_cycles = 3240,
+        paged_prefill_cycles = 3303,
         -- attention: an element of a tile's queries, with that of its results
-        paged_query_cycles = 0.3243,
+        paged_query_cycles = 0.3084,
         -- prefill: the softmax of one score
-        paged_score_cycles = 0.1371,
+        paged_score_cycles = 0.137,
         -- prefill: share of the peak within a step
-        paged_share = 0.6601,
+        paged_share = 0.6606,
         -- prefill: the wait for the last tile, in what the longest takes above the mean
-        paged_tail = 1.108,
+        paged_tail = 1.12,
         -- vLLM's all-reduce: one exchange with every other device, less its bytes
         peer_barrier_ns = 5221,
         -- vLLM's all-reduce: share of a link's bandwidth that is reached
         peer_share = 0.6328,
         -- quantising a product's input: an element
-        quantize_element_cycles = 0.1934, -- not determined by the data
+        quantize_element_cycles = 0.1899,
         -- quantising a product's input: a row
-        quantize_row_cycles = 1163,
+        quantize_row_cycles = 1202,
         -- what timing attention by itself, as a CUDA graph of one call, adds
-        record_attention_ns = 679.6,
+        record_attention_ns = 682.8,
         -- 8-bit products: bytes that a multiprocessor loads in a cycle
         scaled_feed_bytes = 150, -- not determined by the data
         -- 8-bit products: share of the peak within a step
-        scaled_share = 0.8025,
+        scaled_share = 0.7863,
         -- 8-bit products: what main memory adds to a step
-        scaled_stall_ns = 100.3,
+        scaled_stall_ns = 76.2,
         -- 8-bit products: starting and ending the kernel
-        scaled_start_cycles = 985.1,
+        scaled_start_cycles = 957.3,
         -- 8-bit products: the least time of a step along k
-        scaled_step_cycles = 339.8,
+        scaled_step_cycles = 344.4,
         -- 8-bit products: bytes that a multiprocessor stores in a cycle
-        scaled_store_bytes = 1.325,
+        scaled_store_bytes = 1.34,
         -- bytes of partial sums that a multiprocessor takes in a cycle
-        split_bytes = 9.567, -- not determined by the data
+        split_bytes = 7.261, -- not determined by the data
         -- the second kernel of a product that is split along k
-        split_cycles = 3992,
+        split_cycles = 3584,
         -- clearing the counter from which persistent blocks take tiles
-        tile_counter_cycles = 2016, -- not determined by the data
+        tile_counter_cycles = 2085, -- not determined by the data
       },
     },
   },

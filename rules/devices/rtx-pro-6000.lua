@@ -1,16 +1,23 @@
 -- Written by `opcost fit`, for several rule sets.
 return {
   extends = "rtx-pro-6000-spec",
-  calibrated = "156 op times from NVIDIA's aiconfigurator tables",
+  calibrated = "461 op times from NVIDIA's aiconfigurator tables; 156 op times from NVIDIA's aiconfigurator tables",
   evidence = {
     rules = "gpu",
     families = {
       collective = { error = 0.237, shortest_ns = 6089, longest_ns = 42344583 },
+      product = {
+        error = 0.223, shortest_ns = 2239, longest_ns = 165424901,
+        mac_dtypes = { "bfloat16" },
+      },
     },
     params = {
-      "all_reduce_scaling", "all_to_all_scaling", "bandwidth_share", "bulk_start_ns", "collective_start_ns", "l2_reach",
-      "l2_read_bytes", "l2_sure_share", "l2_write_bytes", "launch_ns", "link_latency_share", "link_scaling",
-      "link_share", "low_latency_share", "miss_ns", "overlap_exponent", "record_launch_ns",
+      "all_reduce_scaling", "all_to_all_scaling", "bandwidth_share", "bulk_start_ns", "collective_start_ns",
+      "crowding_exponent", "l2_reach", "l2_read_bytes", "l2_sure_share", "l2_write_bytes", "launch_ns",
+      "link_latency_share", "link_scaling", "link_share", "low_latency_share", "matrix_feed_bytes", "matrix_share",
+      "matrix_stall_ns", "matrix_start_cycles", "matrix_step_cycles", "matrix_store_bytes", "matrix_tile_cycles",
+      "miss_ns", "overlap_exponent", "product_bandwidth_share", "read_alignment_exponent", "record_launch_ns",
+      "split_bytes", "split_cycles", "tile_counter_cycles", "write_alignment_exponent",
     },
   },
   params = {
@@ -18,10 +25,22 @@ return {
     all_reduce_scaling = 0.9948,
     -- what they do to an all-to-all besides, whose traffic takes every path
     all_to_all_scaling = 0.8588,
+    -- share of the datasheet's bandwidth that is reached
+    bandwidth_share = 0.8532,
     -- the bulk protocol: filling its pipeline
     bulk_start_ns = 10970,
     -- starting and ending a collective
     collective_start_ns = 4585,
+    -- persistent tiles: loads slow by this power of the multiprocessors at work
+    crowding_exponent = 0.3012, -- not determined by the data
+    -- all data has left L2 after this many times its size in traffic
+    l2_reach = 1.49,
+    -- bytes that a multiprocessor reads from L2 in a cycle
+    l2_read_bytes = 6.976,
+    -- all data is still in L2 after this share of l2_reach in traffic
+    l2_sure_share = 0.251, -- not determined by the data
+    -- bytes that a multiprocessor writes to L2 in a cycle
+    l2_write_bytes = 16.69, -- not determined by the data
     -- a ring's step, in a link's latencies
     link_latency_share = 1.488,
     -- what twice the devices in a machine do to a link's bandwidth
@@ -30,6 +49,28 @@ return {
     link_share = 0.5066,
     -- the low-latency protocol: share of a link's bandwidth between two devices
     low_latency_share = 0.2641,
+    -- products on the matrix units: bytes that a multiprocessor loads in a cycle
+    matrix_feed_bytes = 75.93,
+    -- products on the matrix units: share of the peak within a step
+    matrix_share = 0.9329,
+    -- products on the matrix units: what main memory adds to a step
+    matrix_stall_ns = 9.915, -- not determined by the data
+    -- products on the matrix units: starting and ending the kernel
+    matrix_start_cycles = 2113,
+    -- products on the matrix units: the least time of a step along k
+    matrix_step_cycles = 481,
+    -- products on the matrix units: bytes that a multiprocessor stores in a cycle
+    matrix_store_bytes = 7.87,
+    -- products on the matrix units: the least time of a tile
+    matrix_tile_cycles = 280.3, -- not determined by the data
+    -- how well work and traffic overlap: 1 is their sum, and infinity their maximum
+    overlap_exponent = 3.221,
+    -- bytes of partial sums that a multiprocessor takes in a cycle
+    split_bytes = 10.7, -- not determined by the data
+    -- the second kernel of a product that is split along k
+    split_cycles = 3618,
+    -- clearing the counter from which persistent blocks take tiles
+    tile_counter_cycles = 3220, -- not determined by the data
   },
   sets = {
     vllm = {
@@ -38,12 +79,12 @@ return {
         rules = "vllm",
         families = {
           attention = {
-            error = 0.166, shortest_ns = 8393, longest_ns = 114846883,
+            error = 0.166, shortest_ns = 8388, longest_ns = 114870147,
             mac_dtypes = { "bfloat16" },
           },
-          collective = { error = 0.217, shortest_ns = 4406, longest_ns = 60523254 },
+          collective = { error = 0.217, shortest_ns = 4395, longest_ns = 60523254 },
           product = {
-            error = 0.213, shortest_ns = 2555, longest_ns = 169108437,
+            error = 0.212, shortest_ns = 2294, longest_ns = 166533821,
             mac_dtypes = { "bfloat16", "float8e4m3fn" },
           },
         },
@@ -65,83 +106,83 @@ return {
       },
       params = {
         -- appending to the cache: a block's time, in loads
-        append_loads = 22.74,
+        append_loads = 23.01,
         -- share of the datasheet's bandwidth that is reached
-        bandwidth_share = 0.9123,
+        bandwidth_share = 0.8974,
         -- persistent tiles: loads slow by this power of the multiprocessors at work
-        crowding_exponent = 0.1174, -- not determined by the data
+        crowding_exponent = 0.4308, -- not determined by the data
         -- all data has left L2 after this many times its size in traffic
-        l2_reach = 1.405,
+        l2_reach = 1.207,
         -- bytes that a multiprocessor reads from L2 in a cycle
-        l2_read_bytes = 5.902,
+        l2_read_bytes = 5.916,
         -- all data is still in L2 after this share of l2_reach in traffic
-        l2_sure_share = 0.4839,
+        l2_sure_share = 0.7797,
         -- bytes that a multiprocessor writes to L2 in a cycle
-        l2_write_bytes = 8.183,
+        l2_write_bytes = 11.87, -- not determined by the data
         -- products on the matrix units: bytes that a multiprocessor loads in a cycle
-        matrix_feed_bytes = 54.33,
+        matrix_feed_bytes = 83.97,
         -- products on the matrix units: share of the peak within a step
-        matrix_share = 0.9083,
+        matrix_share = 0.9186,
         -- products on the matrix units: what main memory adds to a step
-        matrix_stall_ns = 5.916, -- not determined by the data
+        matrix_stall_ns = 3.835, -- not determined by the data
         -- products on the matrix units: starting and ending the kernel
-        matrix_start_cycles = 2122,
+        matrix_start_cycles = 1604,
         -- products on the matrix units: the least time of a step along k
-        matrix_step_cycles = 209.6,
+        matrix_step_cycles = 455.4,
         -- products on the matrix units: bytes that a multiprocessor stores in a cycle
-        matrix_store_bytes = 11.41,
+        matrix_store_bytes = 8.198,
         -- products on the matrix units: the least time of a tile
-        matrix_tile_cycles = 515.4,
+        matrix_tile_cycles = 121.8, -- not determined by the data
         -- how well work and traffic overlap: 1 is their sum, and infinity their maximum
-        overlap_exponent = 2.656,
+        overlap_exponent = 2.79,
         -- attention: combining the parts of split keys
-        paged_combine_cycles = 6058,
+        paged_combine_cycles = 6164,
         -- decoding: starting and ending a tile
         paged_decode_cycles = 4591,
         -- attention: keys are split until there are this many blocks for each multiprocessor
-        paged_fill = 1.363,
+        paged_fill = 1.386,
         -- decoding: an element of a key, with that of its value
-        paged_key_cycles = 0.3572,
+        paged_key_cycles = 0.3604,
         -- attention: what each part adds to that, for each element of a head
-        paged_part_cycles = 2.331,
+        paged_part_cycles = 2.33,
         -- prefill: starting and ending a tile
-        paged_prefill_cycles = 3320,
+        paged_prefill_cycles = 3347,
         -- attention: an element of a tile's queries, with that of its results
-        paged_query_cycles = 0.4327,
+        paged_query_cycles = 0.4323,
         -- prefill: the softmax of one score
-        paged_score_cycles = 0.07239,
+        paged_score_cycles = 0.07206,
         -- prefill: share of the peak within a step
-        paged_share = 0.7471,
+        paged_share = 0.7466,
         -- prefill: the wait for the last tile, in what the longest takes above the mean
         paged_tail = 1.453,
         -- vLLM's all-reduce: one exchange with every other device, less its bytes
-        peer_barrier_ns = 4393,
+        peer_barrier_ns = 4382,
         -- vLLM's all-reduce: share of a link's bandwidth that is reached
-        peer_share = 0.6275,
+        peer_share = 0.6265,
         -- quantising a product's input: an element
-        quantize_element_cycles = 0.2506,
+        quantize_element_cycles = 0.2567,
         -- quantising a product's input: a row
-        quantize_row_cycles = 1359,
+        quantize_row_cycles = 1335,
         -- what timing attention by itself, as a CUDA graph of one call, adds
-        record_attention_ns = 286.8,
+        record_attention_ns = 252.1, -- not determined by the data
         -- 8-bit products: bytes that a multiprocessor loads in a cycle
-        scaled_feed_bytes = 147, -- not determined by the data
+        scaled_feed_bytes = 149.8, -- not determined by the data
         -- 8-bit products: share of the peak within a step
-        scaled_share = 0.9341,
+        scaled_share = 0.9254,
         -- 8-bit products: what main memory adds to a step
-        scaled_stall_ns = 21.28,
+        scaled_stall_ns = 13.33, -- not determined by the data
         -- 8-bit products: starting and ending the kernel
-        scaled_start_cycles = 3275,
+        scaled_start_cycles = 3232,
         -- 8-bit products: the least time of a step along k
-        scaled_step_cycles = 349.2,
+        scaled_step_cycles = 351.8,
         -- 8-bit products: bytes that a multiprocessor stores in a cycle
-        scaled_store_bytes = 11.11,
+        scaled_store_bytes = 9.75,
         -- bytes of partial sums that a multiprocessor takes in a cycle
-        split_bytes = 12.76, -- not determined by the data
+        split_bytes = 14.3, -- not determined by the data
         -- the second kernel of a product that is split along k
-        split_cycles = 3872,
+        split_cycles = 3837,
         -- clearing the counter from which persistent blocks take tiles
-        tile_counter_cycles = 4682,
+        tile_counter_cycles = 5260,
       },
     },
   },
