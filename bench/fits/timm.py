@@ -11,7 +11,7 @@ import timm_runs
 
 from . import Fit
 
-CARD = ["bandwidth_share", "clock_share", "sustained_share", "l2_reach", "overlap_exponent"]
+CARD = ["bandwidth_share", "clock_share", "sustained_share", "l2_reach"]
 LIBRARIES = ["matrix_store_bytes", "implicit_store_bytes", "pointwise_share", "conversion_elements", "tuned_speed"]
 LOOPS = ["batch_norm_mixed_instructions", "depthwise_instructions", "depthwise_half_instructions"]
 GRADIENTS = ["batch_training_*", "depthwise_gradient_instructions", "filter_gradient_share"]
@@ -19,16 +19,16 @@ GRADIENTS = ["batch_training_*", "depthwise_gradient_instructions", "filter_grad
 # These cards share older kernels than the H100's, which store their results more slowly and add a bias for nothing. The
 # search is local and each step is costly, so it starts from values that are rounded from earlier fits to the same data.
 START = {
-    "bias_store": 1,
     "matrix_store_bytes": 14,
-    "implicit_store_bytes": 16,
+    "implicit_store_bytes": 18,
     "pointwise_share": 0.8,
-    "conversion_elements": 4,
-    "depthwise_instructions": 25,
+    "conversion_elements": 4.5,
+    "depthwise_instructions": 30,
     "bandwidth_share": 0.93,
-    "l2_reach": 1.5,
-    "overlap_exponent": 2.5,
+    "l2_reach": 1.8,
 }
+# If the overlap is free, the fit trades it for more bandwidth than the memory has, and predicts no better.
+FIXED = {"bias_store": 1, "overlap_exponent": 2.5}
 CLOCK_SHARES = {"rtx3090": 1.1, "rtx4090": 1.1, "rtx5090": 1.1, "rtx-pro-6000-maxq": 0.7}
 SEARCH = ["--rounds", 2, "--folds", 3]
 
@@ -43,7 +43,7 @@ MODES = {
 def options(folder: Path, card: str) -> list[object]:
     # The data's own rule frees the casts that were no kernels. It lies below gpu, so that the values are saved for gpu.
     words: list[object] = ["--rules", "roofline", "--rules", folder / "fused_cast.lua", "--rules", "gpu"]
-    for name, value in (START | {"clock_share": CLOCK_SHARES[card]}).items():
+    for name, value in (START | FIXED | {"clock_share": CLOCK_SHARES[card]}).items():
         words += ["--set", f"{name}={value}"]
     free = CARD + LIBRARIES + LOOPS + (GRADIENTS if "training" in MODES[card] else [])
     return [*words, "--models", folder / "autocast", "--only", ",".join(free), *SEARCH]

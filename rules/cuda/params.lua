@@ -134,7 +134,7 @@ library("direct", "direct convolutions", {
 param("product_bandwidth_share", 1, "share of a loop's bandwidth that tiles reach", 0.3, 1.1)
 param("code_fetch_ns", 740, "what a library's kernel adds in a model, where its code is not cached")
 param("clock_share", 1, "share of the datasheet's clock that the card holds while a model runs", 0.3, 1.3)
-param("sustained_share", 0.94, "speed of the matrix units in a model, where power limits the clock", 0.2, 1.1)
+param("sustained_share", 0.94, "speed of the matrix units in a model, against the other units'", 0.2, 1.3)
 param("vector_transposed_feed", 0.77, "how fast float32 operands load when they must be transposed")
 param("tile_counter_cycles", 1500, "clearing the counter from which persistent blocks take tiles")
 param("crowding_exponent", 0.26, "persistent tiles: loads slow by this power of the multiprocessors at work")

@@ -23,7 +23,8 @@ local function over_lists(weight)
       elements = api.sum(elements, tensor.elements)
       bytes = api.sum(bytes, tensor.bytes)
     end
-    return { ops = api.product(elements, weight), written = bytes }
+    local geometry = { operands = {}, elements = elements, weight = weight, full = 0, broadcast = 0, scalars = 0 }
+    return { family = "elementwise", geometry = geometry, ops = api.product(elements, weight), written = bytes }
   end
 end
 

@@ -77,6 +77,15 @@ describe("a batch normalisation in training", function()
   end)
 end)
 
+describe("an optimiser's update", function()
+  it("is one vectorised loop over all the weights", function()
+    local weights = { "w: f32[64,64]", "v: f32[64,64]" }
+    local node, kernels = in_step("_foreach_add_", { "x: f32[8,64]" }, weights, { "a = MatMul(x, w)", "y = MatMul(a, v)" })
+    assert.same({ "vectorized loop" }, kernels)
+    assert.costs({ read_bytes = 4 * 64 * 64 * 4, written_bytes = 2 * 64 * 64 * 4 }, node)
+  end)
+end)
+
 describe("on the way back,", function()
   local function kernels(op, node)
     return select(2, in_step(op, { IMAGE }, { "w: f16[64]" }, { "a = Mul(x, w)", node }))

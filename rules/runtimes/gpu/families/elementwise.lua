@@ -93,7 +93,10 @@ end
 
 local elementwise = Call.rule(function(call)
   local result = call.result
-  if not result then return end
+  if not result then -- an update of a list of tensors, in place
+    call:main(loops.vectorized(call.card, call.geometry.elements, call.geometry.weight))
+    return
+  end
   local arrangement = arrangement_of(call)
   call:main(choose_loop(call, arrangement))
   if arrangement and #arrangement.order == result.rank and result.elements == call.geometry.elements then
