@@ -35,6 +35,10 @@ describe("a collective on a GPU", function()
     assert.equal(time("AllGather", 4, 5e6), time("AllGather", 4, 5e6, switch))
   end)
 
+  it("overlaps the steps of an all-to-all in part", function()
+    assert.near(5000 + math.sqrt(3) * 1000 + 7500 / 25, time("AllToAll", 4, 5000), 1)
+  end)
+
   it("waits for the network between machines", function()
     -- A quarter of the seven pieces of 1.8 MB leave the machine, at 9 GB/s.
     assert.near(5000 + 7 * 1000 + 7 * 1.8e6 / 4 / 9, time("AllGather", 8, 9e5, { low_latency_share = 0.5 }), 1)

@@ -40,8 +40,12 @@ describe("a float8 product under vllm", function()
     assert.near(compute_ns(512), compute_ns(384), 1)
   end)
 
-  it("is a 16-bit product on a card without float8 units", function()
-    assert.same({ "gemm" }, select(2, product({}, { compute_capability = 8.0 }, 30)))
+  it("is a 16-bit product on a card without float8 units, whose time is uncalibrated", function()
+    local ampere = { compute_capability = 8.0 }
+    assert.same({ "gemm" }, select(2, product({}, ampere, 30)))
+    local inputs, more = { "bf16[4,64]", "float8e4m3fn[64,64]" }, { outputs = { "bf16[4,64]" } }
+    local report = vllm({}, ampere):model_of("MatMul", inputs, {}, more):estimate()
+    assert.matches("widen quantised weights", report:summary().uncalibrated[1].reason)
   end)
 end)
 
