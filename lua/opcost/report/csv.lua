@@ -28,7 +28,7 @@ return function(out, report, view)
     for _, group in ipairs(rows.groups(figures, indices, choice)) do write(group) end
     return
   end
-  local phase = figures.totals.backward_ns and { "phase" } or {}
+  local phase = figures.totals.backward_ns > 0 and { "phase" } or {}
   local write = spreadsheet.begin(out, joined(BEFORE_SUMS, sums, AFTER_SUMS, phase))
   for _, i in ipairs(rows.nodes(figures, indices, choice)) do
     local node = report:node(i)
