@@ -31,6 +31,12 @@ describe("--precision, --train and --parallel", function()
     assert.equal(2, report.totals.devices)
   end)
 
+  it("take a value in any letter case, and by its short name", function()
+    local function totals(options) return folder:json(("estimate %s %s"):format(MODEL, options)).totals end
+    assert.same(totals("--precision bfloat16 --train adamw"), totals("--precision BF16 --train AdamW"))
+    assert.same(totals(""), totals("--precision None"))
+  end)
+
   it("take further parameters after a colon", function()
     local report = folder:json(("estimate %s --precision int4:group=4,rest=float16,skip=down"):format(MODEL))
     assert.equal(32 / 2 + 8 * 2 + 32 * 2, report.totals.param_bytes)

@@ -143,7 +143,7 @@ end
 ---@param params? table<string, string> by default the request's own
 function what_if.apply(model, request, params)
   params = params or single_values(request)
-  local is_off = params[request.option.first] == OFF
+  local is_off = (params[request.option.first] or ""):lower() == OFF
   if not is_off then model:rewrite(request.source, params) end
 end
 

@@ -19,7 +19,7 @@
 ---@field parts? fun(params: table): opcost.RewritePart[] in place of `run`, for a rewrite that works at several stages
 ---@field description? string
 ---@field params? table<string, any> each parameter's default, which also gives its type
----@field choices? table<string, any[]> by parameter: the only values that it takes
+---@field choices? table<string, table> by parameter: a list of its only values, with other words for them as keys
 ---@field stage? opcost.Stage one with none runs just before "runtime"
 
 ---A name, a path, the rewrite itself, or a text with a name.

@@ -73,6 +73,8 @@ return {
   choices = {
     mode = {
       "float32", "tf32", "float16", "bfloat16", "autocast-float16", "autocast-bfloat16", "fp8", "int8", "int4",
+      fp32 = "float32", fp16 = "float16", half = "float16", bf16 = "bfloat16", float8 = "fp8",
+      ["autocast-fp16"] = "autocast-float16", ["autocast-bf16"] = "autocast-bfloat16",
     },
     rest = { AS_IN_FILE, "float32", "float16", "bfloat16" },
   },

@@ -78,14 +78,17 @@ end
 ---@param label string
 ---@param name string of a parameter
 ---@param value any
----@param choices any[]
-local function check_choice(label, name, value, choices)
+---@param choices table a list of the values, and under their own keys the other words for them
+---@return any # the choice that the value means, in any letter case
+local function choice_of(label, name, value, choices)
+  local lower_case = type(value) == "string" and value:lower()
   for _, choice in ipairs(choices) do
-    if value == choice then return end
+    if value == choice or lower_case and lower_case == choice then return choice end
   end
+  if lower_case and choices[lower_case] then return choices[lower_case] end
   local message = "%s: parameter '%s' must be one of %s, not '%s'%s"
   local nearest = native.suggest(tostring(value), choices)
-  native.fail("argument", message:format(label, name, table.concat(choices, ", "), value, nearest))
+  return native.fail("argument", message:format(label, name, table.concat(choices, ", "), value, nearest))
 end
 
 ---@param label string
@@ -104,7 +107,7 @@ local function settle_params(label, definition, given)
       local message = "%s: parameter '%s' must be a %s, not '%s'"
       native.fail("argument", message:format(label, name, type(defaults[name]), value))
     end
-    if choices[name] then check_choice(label, name, params[name], choices[name]) end
+    if choices[name] then params[name] = choice_of(label, name, params[name], choices[name]) end
   end
   return params
 end
