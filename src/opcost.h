@@ -158,6 +158,57 @@ typedef opcost_verdict (*opcost_rule)(opcost_work *work, const opcost_op *op, vo
 OPCOST_API opcost_status opcost_engine_add_callback(opcost_engine *engine, const char *op,
                                                     opcost_rule rule, void *data);
 
+/* What an op does with one of its operands. */
+typedef struct opcost_operand_work {
+  int64_t bytes;      /* that its main kernel reads or writes */
+  int64_t packed;     /* the values that an input holds, if not one in each element; or 0 */
+  int64_t alias;      /* the index of the input that an output is a view of, unless negative */
+  const char *layout; /* of an output, or NULL */
+} opcost_operand_work;
+
+/* A kernel that an op starts beside its main one. The figures are those of one launch. */
+typedef struct opcost_other_kernel {
+  size_t size;
+  const char *name;
+  int64_t count; /* of launches; 0 is 1 */
+  int64_t read_bytes, written_bytes;
+  double compute_ns, stall_ns, overhead_ns;
+  bool before; /* it runs before the main kernel */
+} opcost_other_kernel;
+
+/* Every field of work in rules.md but `geometry`, with the defaults filled in. */
+typedef struct opcost_full_work {
+  int64_t macs, ops, recomputed_macs;
+  int64_t read_bytes, written_bytes; /* of the main kernel; a change beats one to the operands */
+  opcost_operand_work *const *inputs, *const *outputs; /* to be changed in place */
+  const char *unit;                                    /* "vector", "matrix" or NULL */
+  const char *dtype;
+  double compute_efficiency, memory_efficiency;
+  const char *kernel; /* the main one's name, or NULL */
+  int64_t launches;
+  const opcost_other_kernel *const *kernels; /* may be pointed at a list of the host's */
+  size_t kernel_count;
+  double overhead_ns, stall_ns, floor_ns, link_ns;
+  int64_t compute_ns, time_ns, cost; /* each is given outright, unless negative */
+  int64_t fused_into;                /* the index of an input, unless negative */
+  int64_t persistent_bytes, params, output_bytes, workspace_bytes, stored_bytes, capacity_bytes;
+  const char *family, *uncalibrated; /* or NULL */
+  const char *inaccurate;            /* the reason, or NULL; with OPCOST_RULE_FAILED, the message */
+  bool persistent, unknown_shapes;
+} opcost_full_work;
+
+/* As an opcost_rule, but the work arrives as the layers below give it. A text or a kernel that it
+ * puts there is copied once it has returned, so it cannot be a local variable. */
+typedef opcost_verdict (*opcost_adjuster)(opcost_full_work *work, const opcost_op *op, void *data);
+OPCOST_API opcost_status opcost_engine_add_adjuster(opcost_engine *engine, const char *op,
+                                                    opcost_adjuster rule, void *data);
+
+/* Each removes the latest layer that was added with these arguments, and leaves the others. */
+OPCOST_API opcost_status opcost_engine_remove_callback(opcost_engine *engine, const char *op,
+                                                       opcost_rule rule, void *data);
+OPCOST_API opcost_status opcost_engine_remove_adjuster(opcost_engine *engine, const char *op,
+                                                       opcost_adjuster rule, void *data);
+
 /* Reads every rule and device file again. If one fails, the old ones stay. */
 OPCOST_API opcost_status opcost_engine_reload(opcost_engine *engine);
 
@@ -438,9 +489,23 @@ OPCOST_API opcost_engine *opcost_report_engine(const opcost_report *report);
 /* The bytes that making the report took: for a garbage collector. */
 OPCOST_API size_t opcost_report_memory(const opcost_report *report);
 
-/* One op, with its shapes as given. *out has no tensors. */
+/* One op, with its shapes as given. *out has no tensors. An op asked before is a cache hit. */
 OPCOST_API opcost_status opcost_estimate_op(const opcost_node **out, opcost_engine *engine,
                                             const opcost_op *op);
+
+typedef struct opcost_op_options {
+  size_t size;
+  /* The outputs are inferred, and the node has its tensors. An output with a dtype is declared, as
+   * for a builder; with none listed, the op has as many as its rule gives. */
+  bool infer;
+  bool in_graph;    /* it is inferred, and costed as the only node of a graph, not as a record */
+  uint64_t weights; /* bit i is set if input i is a weight */
+} opcost_op_options;
+
+/* A node for each op. `options` may be NULL. If one op fails, the call does, and names it. */
+OPCOST_API opcost_status opcost_estimate_ops(const opcost_node *const **out, opcost_engine *engine,
+                                             const opcost_op *ops, size_t count,
+                                             const opcost_op_options *options);
 
 /* These two lend until the report is freed. */
 OPCOST_API const opcost_totals *opcost_report_totals(const opcost_report *report);

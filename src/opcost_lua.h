@@ -50,6 +50,10 @@ OPCOST_API opcost_status opcost_lua_push_record(struct lua_State *L, opcost_repo
                                                 size_t node);
 OPCOST_API opcost_status opcost_lua_push_explanation(struct lua_State *L, opcost_report *report,
                                                      size_t node);
+/* Pushes the node that opcost_estimate_ops() gives for the op whose table is at `index`. That has
+ * the fields of a graph table's node, with tensors' tables for its inputs and outputs. */
+OPCOST_API opcost_status opcost_lua_push_op_estimate(struct lua_State *L, opcost_engine *engine,
+                                                     int index, const opcost_op_options *options);
 /* Pushes what opcost_engine_params() gives, as a list of tables in which integers stay integers. */
 OPCOST_API opcost_status opcost_lua_push_params(struct lua_State *L, opcost_engine *engine);
 

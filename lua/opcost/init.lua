@@ -72,6 +72,59 @@ function Engine:ops(records)
   return self:read(table.concat(lines, "\n"), { name = "records" })
 end
 
+---@param given any
+---@param names string[]
+local function check_options(given, names)
+  if type(given) ~= "table" then error("a table of options expected, got a " .. type(given), 3) end
+  for key in pairs(given) do
+    if not place_of(key, names) then
+      error(("unknown option '%s'%s"):format(key, core.suggest(tostring(key), names)), 3)
+    end
+  end
+end
+
+---@param fields table
+---@return table # a copy without its nulls
+local function without_nulls(fields)
+  local copy = {}
+  for key, value in pairs(fields) do
+    if value ~= json.null then copy[key] = value end
+  end
+  return copy
+end
+
+---@param tensors? table[] as an op record has them
+---@return table[] # as a graph table has them
+local function graph_tensors(tensors)
+  local list = {}
+  for i, tensor in ipairs(tensors or {}) do
+    list[i] = tensor == json.null and { absent = true } or without_nulls(tensor)
+  end
+  return list
+end
+
+---@class opcost.OpOptions
+---@field infer? boolean its outputs are inferred
+---@field in_graph? boolean it is inferred, and costed as the only node of a graph
+---@field weights? integer[] the numbers of the inputs that are weights
+
+---@param record table an op record
+---@param options? opcost.OpOptions
+---@return opcost.Node
+function Engine:estimate_op(record, options)
+  options = options or {}
+  check_options(options, { "infer", "in_graph", "weights" })
+  if type(record) ~= "table" then error("an op record expected, got a " .. type(record), 2) end
+  local op = without_nulls(record)
+  op.inputs = graph_tensors(op.inputs)
+  op.outputs = graph_tensors(op.outputs)
+  local weights = 0
+  for _, input in ipairs(options.weights or {}) do
+    weights = weights | 1 << (input - 1)
+  end
+  return core.estimate_op(self, op, options.infer, options.in_graph, weights)
+end
+
 ---@return fun(): integer?, opcost.Node?
 function Report:nodes()
   local i, count = 0, self:count()
@@ -101,13 +154,8 @@ local opcost = {
 ---@return opcost.Engine
 function opcost.new(options)
   options = options or {}
-  if type(options) ~= "table" then error("a table of options expected, got a " .. type(options), 2) end
+  check_options(options, OPTIONS)
   if type(options.path or {}) ~= "table" then error("'path' must be a list of folders", 2) end
-  for key in pairs(options) do
-    if not place_of(key, OPTIONS) then
-      error(("unknown option '%s'%s"):format(key, core.suggest(tostring(key), OPTIONS)), 2)
-    end
-  end
   local engine = core.new() ---@type opcost.Engine
   if options.limits then engine:set_limits(options.limits) end
   for _, folder in ipairs(options.path or {}) do

@@ -133,6 +133,28 @@ static opcost_status change_rules(attempt *a) {
   return OPCOST_OK;
 }
 
+static opcost_verdict one_more_op(opcost_full_work *work, const opcost_op *op, void *data) {
+  (void)op, (void)data;
+  work->ops++;
+  return OPCOST_RULE_DONE;
+}
+
+static opcost_status estimate_ops(attempt *a) {
+  const opcost_op op = {.type = "Relu", .inputs = &F32(NULL, 10), .input_count = 1};
+  const opcost_op_options options[] = {{.size = sizeof *options},
+                                       {sizeof *options, .infer = true},
+                                       {sizeof *options, .in_graph = true}};
+  TRY(opcost_engine_clear_rules(a->engine));
+  TRY(opcost_engine_add_rules(a->engine, "costs", costs));
+  TRY(opcost_engine_add_adjuster(a->engine, "Relu", one_more_op, NULL));
+  for (size_t i = 0; i < sizeof options / sizeof *options; i++) {
+    const opcost_node *const *nodes = NULL;
+    TRY(opcost_estimate_ops(&nodes, a->engine, &op, 1, &options[i]));
+    a->answer += nodes[0]->time_ns;
+  }
+  return opcost_engine_remove_adjuster(a->engine, "Relu", one_more_op, NULL);
+}
+
 typedef opcost_status (*job)(attempt *);
 
 static opcost_status run(job work, attempt *a) {
@@ -161,7 +183,8 @@ static void fail_each_allocation(job work, const char *path) {
   assert_ok(a.engine, load_rules(&a));
   assert_ok(a.engine, run(work, &a));
   int64_t answer = a.answer;
-  bool all_lua = work == start_engine || work == change_rules; /* and long, so done one way only */
+  /* These are nearly all Lua, and long, so they are done one way only. */
+  bool all_lua = work == start_engine || work == change_rules || work == estimate_ops;
   for (size_t i = all_lua ? 2 : 0; i < sizeof refusals / sizeof *refusals; i++)
     for (granted = 0; survives(work, &a, granted, refusals[i], answer);) granted++;
   opcost_engine_free(a.engine);
@@ -172,6 +195,7 @@ static void fail_each_allocation(job work, const char *path) {
 
 static void in_starting_an_engine(void **state) { fail_each_allocation(start_engine, *state); }
 static void in_changing_rules(void **state) { fail_each_allocation(change_rules, *state); }
+static void in_single_ops(void **state) { fail_each_allocation(estimate_ops, *state); }
 static void in_building(void **state) { fail_each_allocation(build, *state); }
 static void in_reading(void **state) { fail_each_allocation(read_file, *state); }
 static void in_asking(void **state) { fail_each_allocation(ask_about_report, *state); }
@@ -191,6 +215,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {
       cmocka_unit_test(in_starting_an_engine),
       cmocka_unit_test(in_changing_rules),
+      cmocka_unit_test(in_single_ops),
       cmocka_unit_test(in_building),
       cmocka_unit_test(in_asking),
       cmocka_unit_test_prestate(in_reading, EXAMPLES "/swish_mlp.onnx"),

@@ -1,14 +1,15 @@
 /* A host's C function as a cost rule. */
 #include "api/engine.h"
+#include "api/full_work.h"
 #include "api/host_values.h"
 #include "script/fields.h"
 #include "script/objects.h"
 
+/* It has one of the two functions. */
 typedef struct callback {
   opcost_rule rule;
+  opcost_adjuster adjuster;
   void *data;
-  opcost_engine *engine;
-  const char *op;
 } callback;
 
 /* Adds the value's size to *bytes. The callback counts as having measured it. */
@@ -58,6 +59,37 @@ static void push_work(lua_State *L, const opcost_work *work) {
   oc_set_text(L, "inaccurate", work->inaccurate);
 }
 
+/* Returns whether there is work. */
+static bool accept(const oc_script *script, opcost_verdict verdict, const char *message) {
+  if (verdict != OPCOST_RULE_DONE && verdict != OPCOST_RULE_PASS)
+    oc_fail(script->guard, OPCOST_ERROR_RULE, "%s", message ? message : "the callback failed");
+  return verdict == OPCOST_RULE_DONE;
+}
+
+/* The work of the layers below is at the top of the stack, and is changed there. */
+static bool run_adjuster(const oc_script *script, oc_arena *arena, const callback *c,
+                         const opcost_op *op, uint32_t step) {
+  opcost_full_work before = oc_view_full_work(arena, script->call, step);
+  opcost_full_work given = oc_view_full_work(arena, script->call, step);
+  opcost_full_work work = given;
+  opcost_verdict verdict = c->adjuster(&work, op, c->data);
+  bool has_message = verdict != OPCOST_RULE_FAILED || work.inaccurate != given.inaccurate;
+  if (!accept(script, verdict, has_message ? work.inaccurate : NULL)) return false;
+  work.inputs = given.inputs;
+  work.outputs = given.outputs;
+  oc_put_changed_work(script->L, op, &before, &work);
+  return true;
+}
+
+static bool run_rule(const oc_script *script, const callback *c, const opcost_op *op,
+                     opcost_work *work) {
+  opcost_verdict verdict = c->rule(work, op, c->data);
+  if (!accept(script, verdict, work->inaccurate)) return false;
+  push_work(script->L, work);
+  return true;
+}
+
+/* Its arguments are the op and, for an adjuster, the work of the layers below. */
 static int run_callback(lua_State *L) {
   oc_script *script = oc_running_script(L);
   const callback *c = lua_touserdata(L, lua_upvalueindex(2));
@@ -66,32 +98,68 @@ static int run_callback(lua_State *L) {
   oc_arena *arena = oc_arena_child(&script->scratch);
   opcost_work work = {.compute_efficiency = 1, .memory_efficiency = 1, .time_ns = -1};
   opcost_op op = view_op(&work, arena, script->call, step);
-  opcost_verdict verdict = c->rule(&work, &op, c->data);
-  if (verdict == OPCOST_RULE_DONE)
-    push_work(L, &work);
-  else if (verdict != OPCOST_RULE_PASS)
-    oc_fail(script->guard, OPCOST_ERROR_RULE, "%s",
-            work.inaccurate ? work.inaccurate : "the callback failed");
+  bool has_work =
+      c->adjuster ? run_adjuster(script, arena, c, &op, index) : run_rule(script, c, &op, &work);
   oc_arena_free(arena);
-  return verdict == OPCOST_RULE_DONE;
+  return has_work;
+}
+
+typedef struct request {
+  opcost_engine *engine;
+  const char *op;
+  callback callback;
+} request;
+
+/* Pushes a function of the runtime, the op, and a text that stands for the callback. */
+static void begin_request(const request *job, const char *function) {
+  const oc_script *script = job->engine->script;
+  if (!job->op || (!job->callback.rule && !job->callback.adjuster))
+    oc_fail(script->guard, OPCOST_ERROR_ARGUMENT, "a callback needs an op and a function");
+  oc_engine_forget_settings(job->engine);
+  oc_push_field(script, OC_KEPT_RUNTIME, function);
+  lua_pushstring(script->L, job->op);
+  lua_pushlstring(script->L, (const char *)&job->callback, sizeof job->callback);
 }
 
 static void add_callback(void *argument) {
-  const callback *c = argument;
-  const oc_script *script = c->engine->script;
+  const request *job = argument;
+  const oc_script *script = job->engine->script;
   lua_State *L = script->L;
-  if (!c->rule || !c->op)
-    oc_fail(script->guard, OPCOST_ERROR_ARGUMENT, "a callback needs an op and a function");
-  oc_engine_forget_settings(c->engine);
-  oc_push_field(script, OC_KEPT_RUNTIME, "add_callback");
-  lua_pushstring(L, c->op);
+  begin_request(job, "add_callback");
   lua_rawgeti(L, LUA_REGISTRYINDEX, script->anchor);
-  *(callback *)lua_newuserdatauv(L, sizeof *c, 0) = *c;
+  *(callback *)lua_newuserdatauv(L, sizeof(callback), 0) = job->callback;
   lua_pushcclosure(L, run_callback, 2);
-  lua_call(L, 2, 0);
+  lua_pushboolean(L, job->callback.adjuster != NULL);
+  lua_call(L, 4, 0);
+}
+
+static void remove_callback(void *argument) {
+  const request *job = argument;
+  begin_request(job, "remove_callback");
+  lua_call(job->engine->script->L, 2, 0);
+}
+
+static opcost_status change(opcost_engine *engine, void (*body)(void *), const char *op,
+                            callback which) {
+  return oc_engine_call(engine, NULL, body, &(request){engine, op, which});
 }
 
 opcost_status opcost_engine_add_callback(opcost_engine *engine, const char *op, opcost_rule rule,
                                          void *data) {
-  return oc_engine_call(engine, NULL, add_callback, &(callback){rule, data, engine, op});
+  return change(engine, add_callback, op, (callback){.rule = rule, .data = data});
+}
+
+opcost_status opcost_engine_add_adjuster(opcost_engine *engine, const char *op,
+                                         opcost_adjuster rule, void *data) {
+  return change(engine, add_callback, op, (callback){.adjuster = rule, .data = data});
+}
+
+opcost_status opcost_engine_remove_callback(opcost_engine *engine, const char *op, opcost_rule rule,
+                                            void *data) {
+  return change(engine, remove_callback, op, (callback){.rule = rule, .data = data});
+}
+
+opcost_status opcost_engine_remove_adjuster(opcost_engine *engine, const char *op,
+                                            opcost_adjuster rule, void *data) {
+  return change(engine, remove_callback, op, (callback){.adjuster = rule, .data = data});
 }

@@ -81,11 +81,14 @@ opcost_status oc_engine_call(opcost_engine *engine, const char *subject, void (*
   opcost_status status = oc_protected_call(engine->script, body, argument);
   uselocale(host_locale);
   engine->busy = false;
-  if (status != OPCOST_OK && subject) {
-    oc_guard cause = *guard;
-    snprintf(guard->message, sizeof guard->message, "%.400s: %.1600s", subject, cause.message);
-  }
+  if (status != OPCOST_OK && subject) oc_name_subject(engine, subject);
   return status;
+}
+
+void oc_name_subject(opcost_engine *engine, const char *subject) {
+  oc_guard *guard = &engine->guard;
+  oc_guard cause = *guard;
+  snprintf(guard->message, sizeof guard->message, "%.400s: %.1600s", subject, cause.message);
 }
 
 const oc_settings *oc_engine_settings(opcost_engine *engine) {

@@ -17,6 +17,7 @@ typedef enum oc_engine_result {
   OC_LENT_SEARCH_PATH,
   OC_LENT_RULE_FOR,
   OC_LENT_JSON,
+  OC_LENT_OPS,
   OC_ENGINE_RESULT_COUNT
 } oc_engine_result;
 
@@ -32,9 +33,11 @@ struct opcost_engine {
   locale_t c_locale;
   size_t references;
   char *shipped_rules;
-  oc_spares spares;         /* of its reports */
-  struct oc_single *single; /* what opcost_estimate_op() keeps between calls; in `arena` */
-  oc_arena arena;           /* emptied with the last reference */
+  oc_spares spares; /* of its reports */
+  /* Of opcost_estimate_op() and of opcost_estimate_ops(), whose results must outlast each other. */
+  struct oc_op_cache *op_cache, *batch_cache;
+  opcost_node op_node; /* the former's latest result */
+  oc_arena arena;      /* emptied with the last reference */
   oc_arena *lent[OC_ENGINE_RESULT_COUNT];
 };
 
@@ -46,6 +49,9 @@ void oc_engine_release(opcost_engine *engine);
  * message starts with `subject`, unless that is NULL. */
 opcost_status oc_engine_call(opcost_engine *engine, const char *subject, void (*body)(void *),
                              void *argument);
+
+/* Puts the subject before the message of the latest failure. */
+void oc_name_subject(opcost_engine *engine, const char *subject);
 
 /* Within such a call: the settings, brought up to date. */
 const oc_settings *oc_engine_settings(opcost_engine *engine);

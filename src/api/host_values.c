@@ -18,21 +18,38 @@ void oc_check_op(oc_guard *guard, const opcost_op *op) {
             OC_MAX_OPERANDS);
 }
 
-const oc_tensor *oc_tensor_from_host(oc_pool *pool, const opcost_tensor *given) {
-  oc_guard *guard = pool->arena->guard;
-  if (!given || !given->dtype) return oc_tensor_absent(pool);
-  oc_tensor draft = {.rank = given->rank, .dims = given->dims};
-  if (!oc_dtype_parse(&draft.dtype, given->dtype))
+/* `value` has room for the host's. */
+static void draft_tensor(oc_tensor *draft, oc_element *value, oc_guard *guard,
+                         const opcost_tensor *given) {
+  if (!oc_dtype_parse(&draft->dtype, given->dtype))
     oc_fail(guard, OPCOST_ERROR_ARGUMENT, "unknown dtype '%s'", given->dtype);
   require(guard, given->rank >= OPCOST_UNKNOWN_RANK && (given->dims || given->rank <= 0),
           "a tensor's dims are missing");
-  oc_element value[OC_MAX_INDEX_VALUES];
-  if ((given->integers || given->reals) && given->value_count <= oc_value_limit(draft.dtype)) {
-    oc_fill_value(value, draft.dtype, given);
-    draft.value = value;
-    draft.value_count = (uint32_t)given->value_count;
+  draft->rank = given->rank;
+  draft->dims = given->dims;
+  if ((given->integers || given->reals) && given->value_count <= oc_value_limit(draft->dtype)) {
+    oc_fill_value(value, draft->dtype, given);
+    draft->value = value;
+    draft->value_count = (uint32_t)given->value_count;
   }
+}
+
+const oc_tensor *oc_tensor_from_host(oc_pool *pool, const opcost_tensor *given) {
+  if (!given || !given->dtype) return oc_tensor_absent(pool);
+  oc_tensor draft = {0};
+  oc_element value[OC_MAX_INDEX_VALUES];
+  draft_tensor(&draft, value, pool->arena->guard, given);
   return oc_tensor_intern(pool, &draft);
+}
+
+const oc_tensor *oc_borrow_tensor(oc_arena *arena, const opcost_tensor *given) {
+  oc_tensor *tensor = OC_NEW(arena, oc_tensor, 1);
+  bool has_value = (given->integers || given->reals) && given->value_count <= OC_MAX_INDEX_VALUES;
+  oc_element *value = has_value ? OC_NEW(arena, oc_element, given->value_count) : NULL;
+  tensor->absent = !given->dtype;
+  if (!tensor->absent) draft_tensor(tensor, value, arena->guard, given);
+  oc_tensor_finish(arena->guard, tensor);
+  return tensor;
 }
 
 static oc_attr texts_from_host(oc_pool *pool, oc_arena *scratch, const opcost_attr *given) {

@@ -6,6 +6,8 @@
 
 /* Each checks what the host gives, and copies it. */
 const oc_tensor *oc_tensor_from_host(oc_pool *pool, const opcost_tensor *given);
+/* The same, but not interned: it points to the host's dims. */
+const oc_tensor *oc_borrow_tensor(oc_arena *arena, const opcost_tensor *given);
 const oc_attr *oc_attrs_from_host(oc_pool *pool, oc_arena *scratch, const opcost_op *op);
 void oc_check_op(oc_guard *guard, const opcost_op *op);
 

@@ -103,14 +103,17 @@ opcost_status opcost_report_node(const opcost_node **out, opcost_report *report,
   return status;
 }
 
-void oc_write_node(oc_document *document, const oc_query *query) {
-  oc_lift_memory_limit(query->engine->script);
-  const opcost_node *node = view_node(query);
+void oc_put_node(oc_document *document, const opcost_node *node, bool unitless) {
   oc_open_object(document, NULL);
-  oc_put_fields(document, OPCOST_STRUCT_NODE, node, query->report->estimate.policy.unitless);
+  oc_put_fields(document, OPCOST_STRUCT_NODE, node, unitless);
   oc_put_tensors(document, "inputs", node->inputs, node->input_count);
   oc_put_tensors(document, "outputs", node->outputs, node->output_count);
   oc_close_object(document);
+}
+
+void oc_write_node(oc_document *document, const oc_query *query) {
+  oc_lift_memory_limit(query->engine->script);
+  oc_put_node(document, view_node(query), query->report->estimate.policy.unitless);
 }
 
 opcost_status opcost_report_node_json(const char **out, opcost_report *report, size_t index) {

@@ -11,6 +11,9 @@ void oc_view_step(opcost_node *out, oc_arena *arena, const oc_estimate *estimate
 /* A value of the plan, with its name. */
 opcost_tensor oc_view_value(oc_arena *arena, const oc_plan *plan, uint32_t value);
 
+/* The node with its tensors, as an object. */
+void oc_put_node(oc_document *document, const opcost_node *node, bool unitless);
+
 /* An oc_writer of the query's node. */
 void oc_write_node(oc_document *document, const oc_query *query);
 

@@ -1,139 +1,248 @@
-/* opcost_estimate_op(): a plan of one step, with no model around it. */
-#include <stdlib.h>
+/* The calls that estimate ops with no model around them. */
+#include <stdio.h>
+#include <string.h>
 
-#include "api/engine.h"
 #include "api/host_values.h"
 #include "api/nodes.h"
+#include "api/op_cache.h"
 #include "graph/named_nodes.h"
-#include "script/ask_cost.h"
-#include "script/context.h"
+#include "opcost_lua.h"
+#include "passes/lone_op.h"
+#include "script/op_table.h"
 
-enum { MOST_KEPT = 256 * 1024 /* bytes of interned tensors, before they are dropped */ };
-
-typedef struct oc_single {
-  oc_program types; /* only its op types, which last as long as the rules do */
-  OC_LIST(oc_op_rules) op_rules;
-  int64_t rules_revision;
-  oc_arena arena;
-  oc_pool pool;
-  opcost_node node;
-} oc_single;
-
-static void empty_workspace(void *workspace) {
-  oc_single *single = workspace;
-  oc_arena_free(&single->types.arena);
-  oc_arena_free(&single->arena);
-  *single = (oc_single){0};
+static bool needs_graph(const opcost_op_options *options) {
+  return options->infer || options->in_graph;
 }
 
-static oc_single *new_workspace(opcost_engine *engine) {
-  oc_single *single = OC_NEW(&engine->arena, oc_single, 1);
-  *oc_defer(&engine->arena, empty_workspace) = single;
-  return single;
+static opcost_op_options read_options(oc_guard *guard, const opcost_op_options *given) {
+  if (!given) return (opcost_op_options){0};
+  if (given->size < sizeof *given)
+    oc_fail(guard, OPCOST_ERROR_ARGUMENT, "the options' size must be set to their sizeof");
+  return *given;
 }
 
-static oc_single *workspace(opcost_engine *engine, const oc_settings *settings) {
-  if (!engine->single) engine->single = new_workspace(engine);
-  oc_single *single = engine->single;
-  if (single->rules_revision != settings->rules_revision) {
-    empty_workspace(single);
-    single->arena.guard = &engine->guard;
-    oc_program_init(&single->types, &engine->guard, "op");
-    single->rules_revision = settings->rules_revision;
+static const opcost_tensor *view_tensors(oc_arena *arena, const oc_tensor *const *tensors,
+                                         size_t count) {
+  opcost_tensor *views = OC_NEW(arena, opcost_tensor, count);
+  for (size_t i = 0; i < count; i++) views[i] = oc_tensor_for_host(arena, tensors[i]);
+  return views;
+}
+
+static void add_tensors(opcost_node *node, oc_arena *arena, const oc_lone_op *op) {
+  node->input_count = op->node.input_count;
+  node->inputs = view_tensors(arena, op->inputs, node->input_count);
+  node->output_count = op->node.output_count;
+  node->outputs = view_tensors(arena, op->outputs, node->output_count);
+}
+
+/* The node's texts belong to the op's program, or to the scratch arena. */
+static void estimate(opcost_node *out, opcost_engine *engine, oc_lone_op *op,
+                     const opcost_op_options *options) {
+  oc_script *script = engine->script;
+  const oc_settings *settings = oc_engine_settings(engine);
+  if (!op->op_rules)
+    op->op_rules = OC_NEW(&script->scratch, oc_op_rules, op->program->op_types.entries.count);
+  op->weights = options->weights;
+  uint32_t step = 0;
+  const oc_estimate *result = NULL;
+  if (options->in_graph) {
+    result = oc_estimate_in_graph(&step, op, script, settings);
+  } else {
+    if (options->infer) oc_infer_lone_op(op, script, settings);
+    result = oc_estimate_record(op, script, settings);
   }
-  if (!single->pool.arena || single->arena.held > MOST_KEPT) {
-    oc_arena_free(&single->arena);
-    oc_pool_init(&single->pool, &single->arena, NULL);
-  }
-  return single;
+  oc_view_step(out, NULL, result, step);
 }
 
-/* The step's values are its inputs and then its outputs. */
-static void add_values(oc_plan *plan, oc_pool *pool, const opcost_op *op, const oc_node *node) {
-  plan->values.count = op->input_count + op->output_count;
-  plan->values.items = OC_NEW(plan->arena, oc_value, plan->values.count);
-  plan->links.count = op->input_count;
-  plan->links.items = OC_NEW(plan->arena, uint32_t, plan->links.count);
-  oc_value *inputs = plan->values.items;
-  oc_value *outputs = inputs + op->input_count;
-  for (uint32_t i = 0; i < op->input_count; i++) {
-    const oc_tensor *tensor = oc_tensor_from_host(pool, &op->inputs[i]);
-    inputs[i] = (oc_value){tensor, .producer = OC_NONE, .same_as = OC_NONE};
-    plan->links.items[i] = i;
-  }
-  for (uint32_t i = 0; i < op->output_count; i++) {
-    const oc_tensor *tensor = oc_tensor_from_host(pool, &op->outputs[i]);
-    outputs[i] = (oc_value){tensor, node, .producer = 0, .same_as = OC_NONE};
-  }
-}
-
-static void view_work(oc_single *single, const oc_settings *settings, oc_plan *plan,
-                      const oc_work *work) {
-  oc_line line = {work, .cost = work->cost, .runs = 1, .fused_into = OC_NONE};
-  oc_traffic cold = oc_cold_traffic(work, true);
-  line.traffic = cold;
-  if (!settings->policy.unitless)
-    line.timing =
-        oc_time(plan->arena->guard, &settings->device, work, cold, settings->device.overlap);
-  oc_view_step(&single->node, NULL,
-               &(oc_estimate){.plan = plan,
-                              .policy.unitless = settings->policy.unitless,
-                              .device = &settings->device,
-                              .lines = &line},
-               0);
-}
+/* ---- A host's structs ---- */
 
 typedef struct request {
   opcost_engine *engine;
+  oc_op_cache **cache; /* made when first needed */
   const opcost_op *op;
+  const opcost_op_options *options;
+  const opcost_node *result;
 } request;
 
-static void estimate_op(void *argument) {
-  opcost_engine *engine = ((const request *)argument)->engine;
-  const opcost_op *op = ((const request *)argument)->op;
-  oc_arena *scratch = &engine->script->scratch;
-  oc_check_op(&engine->guard, op);
-  const oc_settings *settings = oc_engine_settings(engine);
-  oc_single *single = workspace(engine, settings);
-  oc_named_op named = {.type = op->type,
-                       .domain = op->domain ? op->domain : "",
-                       .dialect = op->dialect,
-                       .opset = op->opset};
-  oc_node *node = OC_NEW(scratch, oc_node, 1); /* a failure names it after this frame has gone */
-  *node = (oc_node){.name = op->name ? op->name : op->type,
-                    .type = oc_build_type(&single->types, &named),
-                    .attrs = oc_attrs_from_host(&single->pool, scratch, op),
-                    .input_count = (uint32_t)op->input_count};
-  OC_RESERVE(&single->types.arena, single->op_rules, single->types.op_types.entries.count);
+/* Only a graph needs them interned. */
+static const oc_tensor **read_tensors(oc_pool *pool, oc_arena *scratch, const opcost_tensor *given,
+                                      size_t count) {
+  const oc_tensor **tensors = OC_NEW(scratch, const oc_tensor *, count);
+  for (size_t i = 0; i < count; i++)
+    tensors[i] = pool ? oc_tensor_from_host(pool, &given[i]) : oc_borrow_tensor(scratch, &given[i]);
+  return tensors;
+}
 
-  oc_frame frame = {.prefix = "", .function = &(oc_function){0}, .owner = OC_NONE};
-  oc_step step = {node,
-                  &frame,
-                  .runs = 1,
-                  .use_count = node->input_count,
-                  .first_output = node->input_count,
-                  .output_count = (uint16_t)op->output_count};
-  oc_plan plan = {.arena = scratch, .steps = {&step, 1, 1}, .records = true};
-  add_values(&plan, &single->pool, op, node);
-  oc_context context = {.script = engine->script,
-                        .pool = &single->pool,
-                        .policy = settings->policy,
-                        .op_rules = single->op_rules.items,
-                        .records = true,
-                        .plan = &plan,
-                        .states = OC_NEW(scratch, oc_value_state, plan.values.count),
-                        .work_arena = scratch};
-  oc_work work = {.inputs = OC_NEW(scratch, oc_operand, plan.values.count)};
-  work.outputs = work.inputs + op->input_count;
-  oc_rules_for(&context, node->type);
-  oc_ask_cost(&work, &(oc_reads){0}, &context, 0, 0);
-  view_work(single, settings, &plan, &work);
-  single->node.name = op->name;
+static oc_lone_op *read_op(oc_program *program, oc_arena *scratch, const request *job) {
+  const opcost_op *given = job->op;
+  oc_pool *pool = needs_graph(job->options) ? &program->pool : NULL;
+  oc_named_op named = {.type = given->type,
+                       .domain = given->domain ? given->domain : "",
+                       .dialect = given->dialect,
+                       .opset = given->opset};
+  oc_lone_op *op = OC_NEW(scratch, oc_lone_op, 1);
+  op->program = program;
+  op->node.name = given->name ? given->name : given->type;
+  op->node.type = oc_build_type(program, &named);
+  op->node.attrs = oc_attrs_from_host(&program->pool, scratch, given);
+  op->node.input_count = (uint32_t)given->input_count;
+  op->node.output_count = (uint16_t)given->output_count;
+  op->inputs = read_tensors(pool, scratch, given->inputs, given->input_count);
+  op->outputs = read_tensors(pool, scratch, given->outputs, given->output_count);
+  return op;
+}
+
+static void move_texts(opcost_node *node, oc_pool *pool) {
+  for (const opcost_field *field = opcost_fields(OPCOST_STRUCT_NODE); field->name; field++) {
+    if (field->kind != OPCOST_FIELD_TEXT) continue;
+    const char **text = (const char **)((char *)node + field->offset);
+    if (*text) *text = oc_intern_string(pool, *text);
+  }
+}
+
+/* Fills a node in the cache's arena. Returns whether a rule read the op's name. */
+static bool work_out(opcost_node *node, oc_op_cache *cache, const request *job) {
+  opcost_engine *engine = job->engine;
+  oc_arena *scratch = &engine->script->scratch;
+  oc_lone_op *op = NULL;
+  if (needs_graph(job->options)) {
+    op = read_op(oc_program_new(scratch, "op"), scratch, job);
+    estimate(node, engine, op, job->options);
+    move_texts(node, &cache->program.pool);
+    add_tensors(node, &cache->program.arena, op);
+  } else {
+    op = read_op(&cache->program, scratch, job);
+    op->op_rules = oc_cached_op_rules(cache, &engine->settings);
+    estimate(node, engine, op, job->options);
+  }
+  return op->read_name;
+}
+
+typedef struct miss {
+  request *job;
+  oc_op_key *key;
+} miss;
+
+static void add_to_cache(void *argument) {
+  const miss *it = argument;
+  request *job = it->job;
+  oc_op_cache *cache = *job->cache;
+  oc_check_op(&job->engine->guard, job->op);
+  opcost_node *node = OC_NEW(&cache->program.arena, opcost_node, 1);
+  bool read_name = work_out(node, cache, job);
+  oc_keep_op(cache, it->key, job->op->name, read_name, node);
+  job->result = node;
+}
+
+/* For a prepared engine. A cache hit needs no protected call. */
+static opcost_status look_up(opcost_node *out, request *job) {
+  oc_op_key key;
+  oc_make_op_key(&key, job->engine->settings.first_revision, job->op, job->options);
+  job->result = key.broken ? NULL : oc_find_op(*job->cache, &key, job->op->name);
+  if (!job->result) {
+    opcost_status status = oc_engine_call(job->engine, NULL, add_to_cache, &(miss){job, &key});
+    if (status != OPCOST_OK) return status;
+  }
+  *out = *job->result;
+  out->name = job->op->name;
+  return OPCOST_OK;
+}
+
+static void prepare(void *argument) {
+  const request *job = argument;
+  oc_engine_settings(job->engine);
+  if (!*job->cache) *job->cache = oc_op_cache_new(&job->engine->arena);
 }
 
 opcost_status opcost_estimate_op(const opcost_node **out, opcost_engine *engine,
                                  const opcost_op *op) {
-  opcost_status status = oc_engine_call(engine, NULL, estimate_op, &(request){engine, op});
-  *out = status == OPCOST_OK ? &engine->single->node : NULL;
+  static const opcost_op_options defaults = {0};
+  request job = {.engine = engine, .cache = &engine->op_cache, .op = op, .options = &defaults};
+  bool is_ready = engine->script && !engine->busy && engine->prepared && engine->op_cache;
+  opcost_status status = is_ready ? OPCOST_OK : oc_engine_call(engine, NULL, prepare, &job);
+  if (status == OPCOST_OK) {
+    oc_trim_op_cache(engine->op_cache);
+    status = look_up(&engine->op_node, &job);
+  }
+  *out = status == OPCOST_OK ? &engine->op_node : NULL;
   return status;
+}
+
+typedef struct batch {
+  request job;
+  const opcost_op *ops;
+  size_t count;
+  opcost_op_options options;
+  opcost_node *nodes;
+} batch;
+
+static void begin_batch(oc_query *query) {
+  batch *all = (batch *)query->argument;
+  oc_guard *guard = &query->engine->guard;
+  if (all->count && !all->ops) oc_fail(guard, OPCOST_ERROR_ARGUMENT, "the ops are missing");
+  all->options = read_options(guard, all->job.options);
+  all->job.options = &all->options;
+  prepare(&all->job);
+  oc_trim_op_cache(*all->job.cache);
+  all->nodes = OC_NEW(query->arena, opcost_node, all->count);
+  const opcost_node **pointers = OC_NEW(query->arena, const opcost_node *, all->count);
+  for (size_t i = 0; i < all->count; i++) pointers[i] = &all->nodes[i];
+  query->result = (const void *)pointers;
+}
+
+static void name_failed_op(opcost_engine *engine, size_t index) {
+  char subject[sizeof "ops[18446744073709551615]"];
+  snprintf(subject, sizeof subject, "ops[%zu]", index);
+  oc_name_subject(engine, subject);
+}
+
+opcost_status opcost_estimate_ops(const opcost_node *const **out, opcost_engine *engine,
+                                  const opcost_op *ops, size_t count,
+                                  const opcost_op_options *options) {
+  batch all = {.job = {.engine = engine, .cache = &engine->batch_cache, .options = options},
+               .ops = ops,
+               .count = count};
+  oc_query query = {.engine = engine, .argument = &all};
+  opcost_status status = oc_query_engine(&query, OC_LENT_OPS, begin_batch);
+  for (size_t i = 0; i < count && status == OPCOST_OK; i++) {
+    all.job.op = &ops[i];
+    status = look_up(&all.nodes[i], &all.job);
+    if (status != OPCOST_OK) name_failed_op(engine, i);
+  }
+  *out = status == OPCOST_OK ? (const opcost_node *const *)query.result : NULL;
+  return status;
+}
+
+/* ---- A Lua host's table ---- */
+
+typedef struct table_request {
+  lua_State *host;
+  int index;
+  const opcost_op_options *options;
+} table_request;
+
+static void write_estimate(oc_document *document, const oc_query *query) {
+  const table_request *job = query->argument;
+  opcost_engine *engine = query->engine;
+  oc_script *script = engine->script;
+  opcost_op_options options = read_options(script->guard, job->options);
+  oc_lone_op *op = OC_NEW(&script->scratch, oc_lone_op, 1);
+  op->program = oc_program_new(&script->scratch, "op");
+  lua_pushvalue(job->host, job->index);
+  lua_xmove(job->host, script->L, 1);
+  oc_read_op_table(&op->node, &op->inputs, &op->outputs, script, op->program);
+  lua_pop(script->L, 1);
+
+  opcost_node node;
+  estimate(&node, engine, op, &options);
+  node.name = op->node.name;
+  add_tensors(&node, &script->scratch, op);
+  oc_put_node(document, &node, engine->settings.policy.unitless);
+}
+
+opcost_status opcost_lua_push_op_estimate(lua_State *L, opcost_engine *engine, int index,
+                                          const opcost_op_options *options) {
+  table_request job = {L, lua_absindex(L, index), options};
+  oc_query query = {.engine = engine, .argument = &job};
+  return oc_document_push(L, &query, write_estimate);
 }

@@ -13,6 +13,15 @@ void oc_program_init(oc_program *program, oc_guard *guard, const char *name) {
   program->name = oc_intern_string(&program->pool, name);
 }
 
+static void free_program(void *program) { oc_arena_free(&((oc_program *)program)->arena); }
+
+oc_program *oc_program_new(oc_arena *owner, const char *name) {
+  oc_program *program = OC_NEW(owner, oc_program, 1);
+  *oc_defer(owner, free_program) = program;
+  oc_program_init(program, owner->guard, name);
+  return program;
+}
+
 static void check_name(const oc_program *program, const char *name, size_t length) {
   if (length > OC_MAX_NAME)
     oc_fail(program->arena.guard, OPCOST_ERROR_LIMIT,

@@ -134,6 +134,9 @@ typedef struct oc_program {
 
 void oc_program_init(oc_program *program, oc_guard *guard, const char *name);
 
+/* An empty program that is freed with `owner`, unless its own arena is emptied sooner. */
+oc_program *oc_program_new(oc_arena *owner, const char *name);
+
 const oc_op_type *oc_op_type_intern(oc_program *program, opcost_dialect dialect, const char *domain,
                                     const char *name, int opset);
 

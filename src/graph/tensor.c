@@ -120,10 +120,19 @@ static oc_tensor *new_tensor(oc_arena *arena, const oc_tensor *draft, const int6
   return tensor;
 }
 
+static void check_rank(oc_guard *guard, int rank) {
+  if (rank > OC_MAX_RANK)
+    oc_fail(guard, OPCOST_ERROR_LIMIT, "a tensor of rank %d is past the limit of %d", rank,
+            OC_MAX_RANK);
+}
+
+void oc_tensor_finish(oc_guard *guard, oc_tensor *draft) {
+  check_rank(guard, draft->rank);
+  derive(draft);
+}
+
 const oc_tensor *oc_tensor_intern(oc_pool *pool, const oc_tensor *draft) {
-  if (draft->rank > OC_MAX_RANK)
-    oc_fail(pool->arena->guard, OPCOST_ERROR_LIMIT, "a tensor of rank %d is past the limit of %d",
-            draft->rank, OC_MAX_RANK);
+  check_rank(pool->arena->guard, draft->rank);
   size_t size = 0;
   const uint64_t *key = make_key(&size, pool, draft);
   oc_entry *entry = NULL;

@@ -59,6 +59,9 @@ const oc_tensor *oc_tensor_intern(oc_pool *pool, const oc_tensor *draft);
 const oc_tensor *oc_tensor_unknown(oc_pool *pool);
 const oc_tensor *oc_tensor_absent(oc_pool *pool);
 
+/* Makes a draft fit for a cost rule as it is, where nothing will compare its address. */
+void oc_tensor_finish(oc_guard *guard, oc_tensor *draft);
+
 /* How many elements of a value of this dtype are kept. */
 size_t oc_value_limit(oc_dtype dtype);
 

@@ -218,6 +218,16 @@ int oc_lua_find_rules(lua_State *L) {
   return 1;
 }
 
+int oc_lua_estimate_op(lua_State *L) {
+  opcost_engine *engine = oc_check_engine(L);
+  opcost_op_options options = {.size = sizeof options,
+                               .infer = lua_toboolean(L, 3),
+                               .in_graph = lua_toboolean(L, 4),
+                               .weights = (uint64_t)luaL_checkinteger(L, 5)};
+  oc_check_status(L, engine, opcost_lua_push_op_estimate(L, engine, 2, &options));
+  return 1;
+}
+
 /* ---- Models ---- */
 
 /* The list at the top of the stack, in an array that stays on the stack. */

@@ -11,4 +11,7 @@ int oc_lua_new_engine(lua_State *L);
 /* find_rules(engine, dialect, domain, type, opset), where dialects count from 1. */
 int oc_lua_find_rules(lua_State *L);
 
+/* estimate_op(engine, op, infer, in_graph, weights) -> node */
+int oc_lua_estimate_op(lua_State *L);
+
 #endif

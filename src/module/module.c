@@ -38,6 +38,8 @@ int luaopen_opcost_core(lua_State *L) {
   lua_setfield(L, -2, "new");
   lua_pushcfunction(L, oc_lua_find_rules);
   lua_setfield(L, -2, "find_rules");
+  lua_pushcfunction(L, oc_lua_estimate_op);
+  lua_setfield(L, -2, "estimate_op");
   lua_pushstring(L, opcost_version());
   lua_setfield(L, -2, "version");
   push_dialects(L);

@@ -99,6 +99,7 @@ static void push_kept_field(const oc_script *script, const oc_object *op, int fi
 /* A text in which equal ops differ, so the rule's result holds for this node only. */
 static void push_own_text(const oc_script *script, const char *text) {
   script->call->reads->node = true;
+  script->call->reads->name = true;
   lua_pushstring(script->L, text);
 }
 

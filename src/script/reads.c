@@ -15,6 +15,7 @@ void oc_note_layer(oc_reads *reads, int64_t layer) {
 void oc_add_reads(oc_reads *into, const oc_reads *more) {
   for (int i = 0; i < OC_PARAM_WORDS; i++) into->params[i] |= more->params[i];
   into->device |= more->device;
+  into->name |= more->name;
   oc_note_layer(into, more->layer);
 }
 

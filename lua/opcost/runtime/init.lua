@@ -112,15 +112,35 @@ function runtime.add_rules(source)
   runtime.set_rules(sources)
 end
 
+---@type table<table, string> by rule set: the op and the identity of the callback that it was made for
+local callbacks = setmetatable({}, { __mode = "k" })
+
 ---@param op string
+---@param identity string
 ---@param rule function
-function runtime.add_callback(op, rule)
+---@param adjusts boolean it takes the work of the layers below
+function runtime.add_callback(op, identity, rule, adjusts)
+  local function adjust(asked, ctx) return rule(asked, ctx:base(asked)) end
   local set = require("opcost.rules").new { name = "callback" }
-  set:cost(op, rule)
+  set:cost(op, adjusts and adjust or rule)
   for _, call in ipairs(set.registrations) do
     call.where = "callback:" .. #rule_sources + 1
   end
+  callbacks[set] = identity .. op
   runtime.add_rules(set)
+end
+
+---@param op string
+---@param identity string
+function runtime.remove_callback(op, identity)
+  local sources = tables.merge({}, rule_sources)
+  for i = #sources, 1, -1 do
+    if callbacks[sources[i]] == identity .. op then
+      table.remove(sources, i)
+      return runtime.set_rules(sources)
+    end
+  end
+  native.fail("argument", ("no such callback has been added for '%s'"):format(op))
 end
 
 function runtime.reload()

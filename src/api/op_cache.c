@@ -1,0 +1,66 @@
+#include "api/op_cache.h"
+
+#include <string.h>
+
+enum { MOST_BYTES = 8 << 20 }; /* some 15,000 ops */
+
+/* In the place of a node, it says that the key goes on with the op's name. */
+static const opcost_node by_name = {0};
+
+static void start_empty(oc_op_cache *cache, oc_guard *guard) {
+  *cache = (oc_op_cache){0};
+  oc_program_init(&cache->program, guard, "op");
+  cache->nodes.arena = &cache->program.arena;
+}
+
+static void free_contents(void *cache) { oc_arena_free(&((oc_op_cache *)cache)->program.arena); }
+
+oc_op_cache *oc_op_cache_new(oc_arena *owner) {
+  oc_op_cache *cache = OC_NEW(owner, oc_op_cache, 1);
+  *oc_defer(owner, free_contents) = cache;
+  start_empty(cache, owner->guard);
+  return cache;
+}
+
+void oc_trim_op_cache(oc_op_cache *cache) {
+  if (cache->program.arena.held <= MOST_BYTES) return;
+  free_contents(cache);
+  start_empty(cache, cache->program.arena.guard);
+}
+
+oc_op_rules *oc_cached_op_rules(oc_op_cache *cache, const oc_settings *settings) {
+  OC_RESERVE(&cache->program.arena, cache->op_rules, cache->program.op_types.entries.count);
+  if (cache->rules_revision != settings->rules_revision)
+    memset(cache->op_rules.items, 0, cache->op_rules.capacity * sizeof(oc_op_rules));
+  cache->rules_revision = settings->rules_revision;
+  return cache->op_rules.items;
+}
+
+static const opcost_node *find(const oc_op_cache *cache, const oc_op_key *key) {
+  if (key->broken) return NULL;
+  const oc_entry *entry = oc_map_find(&cache->nodes, key->bytes, key->size);
+  return entry ? entry->constant : NULL;
+}
+
+const opcost_node *oc_find_op(const oc_op_cache *cache, oc_op_key *key, const char *name) {
+  const opcost_node *node = find(cache, key);
+  if (node != &by_name) return node;
+  size_t size = key->size;
+  oc_add_text_to_key(key, name);
+  node = find(cache, key);
+  key->size = size;
+  return node;
+}
+
+static void put(oc_op_cache *cache, const oc_op_key *key, const opcost_node *node) {
+  if (!key->broken) oc_map_put(&cache->nodes, key->bytes, key->size, NULL)->constant = node;
+}
+
+void oc_keep_op(oc_op_cache *cache, oc_op_key *key, const char *name, bool read_name,
+                const opcost_node *node) {
+  if (read_name) {
+    put(cache, key, &by_name);
+    oc_add_text_to_key(key, name);
+  }
+  put(cache, key, node);
+}

@@ -1,0 +1,31 @@
+/* The estimates of single ops that an engine keeps between calls. */
+#ifndef OC_API_OP_CACHE_H
+#define OC_API_OP_CACHE_H
+
+#include "api/op_key.h"
+#include "script/context.h"
+#include "script/settings.h"
+
+typedef struct oc_op_cache {
+  oc_program program; /* it has no graphs. Its arena holds all that is here */
+  OC_LIST(oc_op_rules) op_rules;
+  int64_t rules_revision; /* that those are for */
+  oc_map nodes;           /* by an op's key */
+} oc_op_cache;
+
+/* An empty one that is freed with `owner`. */
+oc_op_cache *oc_op_cache_new(oc_arena *owner);
+
+/* Empties it if it has grown past its bound, which ends the life of all its nodes. */
+void oc_trim_op_cache(oc_op_cache *cache);
+
+/* The rules of the types in its program. */
+oc_op_rules *oc_cached_op_rules(oc_op_cache *cache, const oc_settings *settings);
+
+/* These two may add the op's name to the key. The first returns NULL if there is no such node. */
+const opcost_node *oc_find_op(const oc_op_cache *cache, oc_op_key *key, const char *name);
+/* The node lives in the cache's arena. With `read_name`, it holds for ops of that name only. */
+void oc_keep_op(oc_op_cache *cache, oc_op_key *key, const char *name, bool read_name,
+                const opcost_node *node);
+
+#endif

@@ -1,0 +1,23 @@
+/* A host's op as bytes, which are equal for ops that have equal estimates. Nothing here can fail,
+ * so a result can be looked up outside a protected call. */
+#ifndef OC_API_OP_KEY_H
+#define OC_API_OP_KEY_H
+
+#include "opcost.h"
+
+enum { OC_OP_KEY_BYTES = 4096 };
+
+typedef struct oc_op_key {
+  size_t size;
+  bool broken; /* the op is not valid, or is too large for a key */
+  char bytes[OC_OP_KEY_BYTES];
+} oc_op_key;
+
+/* All of the op but its names. `revision` stands for the engine's settings. */
+void oc_make_op_key(oc_op_key *key, int64_t revision, const opcost_op *op,
+                    const opcost_op_options *options);
+
+/* The text may be NULL. */
+void oc_add_text_to_key(oc_op_key *key, const char *text);
+
+#endif
