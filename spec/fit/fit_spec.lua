@@ -85,6 +85,36 @@ describe("opcost fit", function()
     end)
   end)
 
+  it("shows the plain roofline's error beside its own", function()
+    -- The roofline moves 800 bytes at 10 a nanosecond, and adds 100 operations at 10.
+    folder:write("times.jsonl", bench.record("Relu", 100, { time_ns = 360 }))
+    assert.near(1 - (80 + 10) / 360, folder:json(FIT).ops.roofline.all.mean, 1e-9)
+    assert.matches("plain roofline +1 +75.0%%", folder:output(FIT))
+  end)
+
+  it("takes several profiles, each with its own model and dims", function()
+    local lines = {}
+    for i, batch in ipairs { 1, 50, 400 } do
+      folder:write(i .. ".csv", ("name,time_ns\nfirst,%d\n"):format(bench.true_ns(100 * batch)))
+      lines[i] = ('{"model":"pair.onnx","dims":{"batch":%d},"profile":"%d.csv"}'):format(batch, i)
+    end
+    folder:write("times.jsonl", table.concat(lines, "\n"))
+    assert.equal(3, folder:json(FIT).ops.after.all.count)
+    assert.near(3, params(FIT).element_ns.value, 0.1)
+    assert.matches("1.csv", refusal(FIT .. " -o 1.csv"))
+  end)
+
+  it("moves all parameters by one factor, where a few noisy times show no more than that", function()
+    local lines = {}
+    for i, noise in ipairs { 1.1, 0.9, 1, 1.1, 0.9, 1 } do
+      lines[i] = bench.record("Relu", 50 + i, { time_ns = math.floor(3 * (550 + i) * noise) })
+    end
+    folder:write("times.jsonl", table.concat(lines))
+    local found = params(FIT)
+    assert.near(3 * 500, found.start_ns.value, 50)
+    assert.near(3 * 1, found.element_ns.value, 0.5) -- the times cannot tell it from start_ns
+  end)
+
   it("says where the measurements are from", function()
     folder:output(FIT .. " --source 'my bench' -o card.lua")
     assert.matches('calibrated = "20 op times from my bench"', folder:read("card.lua"))

@@ -1,4 +1,5 @@
 -- opcost fit: a rule set's parameters from measurements.
+local baseline = require("opcost.fit.baseline")
 local fit = require("opcost.fit")
 local fit_target = require("opcost.cli.fit_target")
 local fitted_device = require("opcost.cli.fitted_device")
@@ -8,6 +9,7 @@ local output = require("opcost.cli.output")
 local report = require("opcost.report.fit")
 local score = require("opcost.fit.score")
 local suggest = require("opcost.suggest")
+local scoring = require("opcost.report.score")
 local usage = require("opcost.cli.usage")
 
 local MAX_FOLDS = 100
@@ -144,6 +146,8 @@ return {
 
     local fitted = { engine = engine, data = data, result = result }
     if target then fitted.advice = fitted_device.save(target, fitted, args) end
+    fitted.preamble = scoring.preamble(engine, data)
+    result.roofline = baseline(engine, data, args.rules)
     if args.predictions then output.to(args.predictions, function(out) report.predictions(out, fitted) end) end
     return { write = function(out, format) report[format](out, fitted) end }
   end,

@@ -43,12 +43,16 @@ function measurements.load(engine, args, outputs)
   local function spare_model(path, model)
     for _, written in ipairs(outputs) do models.spare(written, path, model) end
   end
-  for _, written in ipairs(outputs) do output.spare(written, args.data) end
+  local function spare_file(path)
+    for _, written in ipairs(outputs) do output.spare(written, { path }) end
+  end
+  for _, path in ipairs(args.data) do spare_file(path) end
   return data.load(engine, args.data, {
     drain = files.drain,
     model_folders = args.models,
     node_models = openers(engine, args, spare_model),
     on_model = spare_model,
+    on_file = spare_file,
   })
 end
 

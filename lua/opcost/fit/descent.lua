@@ -7,14 +7,13 @@ local descent = {}
 
 ---@class opcost.fit.Descent
 ---@field weights number[] of each sample; 0 for one that is held out
+---@field prior opcost.fit.Prior
 ---@field positions number[]
 ---@field radius number[] how far the linear model is trusted along each axis
 ---@field last_step number[]
 ---@field log_ratios number[]
 ---@field loss number
 
--- The loss of moving a parameter by a factor of e: as much as a 10% error in one measurement.
-local PULL = 0.1
 -- Radii are distances along an axis, on which 1 is a factor of e.
 local FIRST_RADIUS = 0.7
 local MAX_RADIUS = 1.5
@@ -23,35 +22,52 @@ local SHRINK = 0.6 -- the radius, after a step that turned back
 local GROW = 1.6 -- the radius, after a step to its edge
 local EDGE = 0.99 -- the share of the radius from which a step counts as reaching the edge
 local PROPOSALS = 3 -- for each set of slopes
+local NEGLIGIBLE = 0.002 -- the share of the loss that a step must promise, for the rules to be run on it
 
----@param weights number[]
+---@param row number[] axis, slope, axis, slope...
+---@param step number[]
+---@return number # the change of that row's log time
+function descent.moved_by(row, step)
+  local sum = 0
+  for at = 1, #row, 2 do sum = sum + row[at + 1] * step[row[at]] end
+  return sum
+end
+
+---@param state opcost.fit.Descent
 ---@param positions number[]
 ---@param log_ratios number[]
 ---@return number
-local function total_loss(weights, positions, log_ratios)
+local function total_loss(state, positions, log_ratios)
   local total = 0
-  for i, weight in ipairs(weights) do
+  for i, weight in ipairs(state.weights) do
     total = total + weight * loss.residual(log_ratios[i]) ^ 2
   end
-  for _, position in ipairs(positions) do
-    total = total + PULL * position ^ 2
+  for j, position in ipairs(positions) do
+    total = total + state.prior.pull * (position - state.prior.centre[j]) ^ 2
   end
   return total
 end
 
----@param problem opcost.fit.Problem
+---It needs a prior before it can advance.
 ---@param weights number[]
----@param log_ratios number[] at the starting values
+---@param positions number[]
+---@param log_ratios number[] at those positions
+---@param radius? number
 ---@return opcost.fit.Descent
-function descent.new(problem, weights, log_ratios)
-  local state = { weights = weights, log_ratios = log_ratios, positions = {}, radius = {}, last_step = {} }
-  for j in ipairs(problem.axes) do
-    state.positions[j] = 0
-    state.radius[j] = FIRST_RADIUS
+function descent.new(weights, positions, log_ratios, radius)
+  local state = { weights = weights, positions = positions, log_ratios = log_ratios, radius = {}, last_step = {} }
+  for j in ipairs(positions) do
+    state.radius[j] = radius or FIRST_RADIUS
     state.last_step[j] = 0
   end
-  state.loss = total_loss(weights, state.positions, log_ratios)
   return state
+end
+
+---@param state opcost.fit.Descent
+---@param pull number
+function descent.pull(state, pull)
+  state.prior.pull = pull
+  state.loss = total_loss(state, state.positions, state.log_ratios)
 end
 
 ---The linear model has a row for each sample in use, then one for each parameter's pull.
@@ -74,7 +90,8 @@ local function linear_model(state, slopes)
     rows[samples + j] = { j, 1 }
   end
 
-  local pull = math.sqrt(PULL)
+  local pull = math.sqrt(state.prior.pull)
+  local centre = state.prior.centre
   local residual_of = loss.residual
   local residuals, derivatives = {}, {}
   local function evaluate(moves)
@@ -85,7 +102,7 @@ local function linear_model(state, slopes)
     end
     for j, position in ipairs(state.positions) do
       local row = samples + j
-      residuals[row] = pull * (position + moves[row])
+      residuals[row] = pull * (position + moves[row] - centre[j])
       derivatives[row] = pull
     end
     return residuals, derivatives
@@ -97,7 +114,7 @@ end
 ---@param axes opcost.fit.Axis[]
 ---@param slopes number[][]
 ---@return number[] step
-local function propose(state, axes, slopes)
+function descent.propose(state, axes, slopes)
   local lower, upper = {}, {}
   for j, axis in ipairs(axes) do
     lower[j] = math.max(axis.lower - state.positions[j], -state.radius[j])
@@ -135,19 +152,31 @@ local function adjust_radii(state, step, accepted)
   end
 end
 
+---@param state opcost.fit.Descent
+---@param slopes number[][]
+---@param step number[]
+---@param positions number[] after it
+---@return boolean
+local function is_worth_trying(state, slopes, step, positions)
+  local expected = {}
+  for i, row in ipairs(slopes) do expected[i] = state.log_ratios[i] + descent.moved_by(row, step) end
+  return total_loss(state, positions, expected) < state.loss * (1 - NEGLIGIBLE)
+end
+
 ---Takes the steps that these slopes suggest and that lower the loss.
 ---@param state opcost.fit.Descent
 ---@param problem opcost.fit.Problem
 ---@param slopes number[][] of each sample's log time: axis, slope, axis, slope...
 function descent.advance(state, problem, slopes)
   for _ = 1, PROPOSALS do
-    local step = propose(state, problem.axes, slopes)
+    local step = descent.propose(state, problem.axes, slopes)
     local positions = {}
     for j, move in ipairs(step) do
       positions[j] = state.positions[j] + move
     end
+    if not is_worth_trying(state, slopes, step, positions) then return end
     local log_ratios = problem:log_ratios(positions)
-    local new_loss = total_loss(state.weights, positions, log_ratios)
+    local new_loss = total_loss(state, positions, log_ratios)
     local accepted = new_loss < state.loss
     adjust_radii(state, step, accepted)
     if accepted then

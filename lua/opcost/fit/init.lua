@@ -3,6 +3,7 @@ local Problem = require("opcost.fit.problem")
 local certainty = require("opcost.fit.certainty")
 local descent = require("opcost.fit.descent")
 local folds = require("opcost.fit.folds")
+local prior = require("opcost.fit.prior")
 local system = require("opcost.system")
 
 local fit = { FOLDS = 5 }
@@ -27,6 +28,7 @@ local fit = { FOLDS = 5 }
 ---@field before integer[] each sample's predicted time, with the starting values
 ---@field after integer[] with the fitted ones
 ---@field held_out? integer[] with values fitted to the other folds
+---@field roofline? integer[] by the plain roofline; the command adds them
 ---@field fold integer[]
 ---@field folds integer
 ---@field rounds integer
@@ -63,12 +65,14 @@ end
 ---@param result opcost.fit.Result
 ---@return opcost.fit.Descent[]
 local function start_descents(problem, weights, result)
-  local log_ratios = problem:log_ratios({})
+  local start = {}
+  for j in ipairs(problem.axes) do start[j] = 0 end
+  local log_ratios = problem:log_ratios(start)
   local states = {}
   for left_out = 0, result.folds do
     local kept = {}
     for i, weight in ipairs(weights) do kept[i] = result.fold[i] == left_out and 0 or weight end
-    states[left_out + 1] = descent.new(problem, kept, log_ratios)
+    states[left_out + 1] = descent.new(kept, start, log_ratios)
   end
   return states
 end
@@ -82,19 +86,28 @@ local function times_of(log_ratios, samples)
   return times
 end
 
+---@param problem opcost.fit.Problem
+---@param states opcost.fit.Descent[]
+---@param slopes number[][] at the first one's positions
+---@param round integer
+local function choose_priors(problem, states, slopes, round)
+  local main = states[1]
+  local linear = { axes = problem.axes, samples = problem.data.samples, slopes = slopes }
+  linear.positions = main.positions
+  linear.log_ratios = main.log_ratios
+  prior.update(states, linear, round)
+end
+
 ---Slopes cost far more than steps, so the descents share them. Each judges its steps by its own samples alone.
 ---@param problem opcost.fit.Problem
 ---@param states opcost.fit.Descent[]
----@param round integer
----@return number[][] slopes
-local function advance_all(problem, states, round)
-  local slopes = problem:slopes(states[1].positions, round)
+---@param slopes number[][]
+local function advance_all(problem, states, slopes)
   local advanced = system.parallel(#states, function(i)
     descent.advance(states[i], problem, slopes)
     return descent.pack(states[i])
   end)
   for i, state in ipairs(states) do descent.unpack(state, advanced[i]) end
-  return slopes
 end
 
 ---@param slopes number[][]
@@ -173,10 +186,12 @@ function fit.run(engine, data, options)
   local main = states[1]
   local slopes
   repeat
-    local loss_before = main.loss
     result.rounds = result.rounds + 1
-    slopes = advance_all(problem, states, result.rounds)
+    slopes = problem:slopes(main.positions, result.rounds)
     if result.rounds == 1 then require_a_slope(slopes) end
+    choose_priors(problem, states, slopes, result.rounds)
+    local loss_before = main.loss
+    advance_all(problem, states, slopes)
     if options.progress then options.progress(result.rounds, times_of(main.log_ratios, data.samples)) end
   until is_last_round(result.rounds, loss_before, main.loss, options.rounds)
   result.params = conclude(problem, main, slopes)

@@ -12,12 +12,18 @@ local report = {}
 ---@field engine opcost.Engine
 ---@field data opcost.fit.Data
 ---@field result opcost.fit.Result
+---@field preamble? table what was compared with what, as the report begins
 ---@field advice? string how to use the device file
 
 local STAGES = {
+  { key = "roofline", title = "plain roofline" },
   { key = "before", title = "before" },
   { key = "held_out", title = "after, held out" },
   { key = "after", title = "after, as fitted" },
+}
+local PREDICTION_FIELDS = {
+  "kind", "group", "case", "place", "fold", "measured_ns", "before_ns", "after_ns", "held_out_ns", "subject",
+  "roofline_ns",
 }
 local HELD_OUT = "Held out: predicted from a fit to the other %d of %d folds. An op or an architecture is in one fold."
 local DOUBTS = {
@@ -30,7 +36,7 @@ local DOUBTS = {
 ---@return table
 local function gather(fitted)
   local result = fitted.result
-  local whole = scoring.preamble(fitted.engine, fitted.data)
+  local whole = fitted.preamble --[[@as table]]
   whole.params, whole.folds, whole.rounds = result.params, result.folds, result.rounds
   for _, kind in ipairs(score.KINDS) do
     local part = {}
@@ -111,11 +117,10 @@ end
 ---@param fitted opcost.Fitted
 function report.predictions(out, fitted)
   local result = fitted.result
-  local write = spreadsheet.begin(out,
-    { "kind", "group", "case", "place", "fold", "measured_ns", "before_ns", "after_ns", "held_out_ns", "subject" })
+  local write = spreadsheet.begin(out, PREDICTION_FIELDS)
   for i, sample in ipairs(fitted.data.samples) do
     write(setmetatable({ fold = result.fold[i], before_ns = result.before[i], after_ns = result.after[i],
-      held_out_ns = result.held_out and result.held_out[i] }, { __index = sample }))
+      held_out_ns = result.held_out and result.held_out[i], roofline_ns = result.roofline[i] }, { __index = sample }))
   end
 end
 

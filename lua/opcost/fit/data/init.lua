@@ -15,6 +15,7 @@ local data = {}
 ---@field node_models (fun(): opcost.Model)[] open the models whose nodes were timed: one for all files, or one for each
 ---@field model_folders string[] searched first for the models of runs
 ---@field on_model fun(path: string, model: opcost.Model) is told of each model that a run names
+---@field on_file fun(path: string) and of each profile
 
 ---@param text string
 ---@param path string
@@ -53,6 +54,19 @@ local function rows_of(input, sources)
 end
 
 ---@param set opcost.fit.Data
+---@param row opcost.fit.Row
+---@param folder string of the file that the row is in
+---@param open fun(): opcost.Model
+---@param sources opcost.fit.Sources
+local function add_profile(set, row, folder, open, sources)
+  local path = tostring(row.fields.profile)
+  if not path:find("^/") then path = folder .. "/" .. path end
+  sources.on_file(path)
+  local ok, problem = pcall(function() nodes.add(set, Input.new(path), open) end)
+  if not ok then rows.fail(row, "%s", problem) end
+end
+
+---@param set opcost.fit.Data
 ---@param engine opcost.Engine
 ---@param input opcost.fit.Input
 ---@param list opcost.fit.Row[]
@@ -64,6 +78,8 @@ local function add_rows(set, engine, input, list, sources)
   for _, row in ipairs(list) do
     if row.fields.op then
       op_rows[#op_rows + 1] = row
+    elseif row.fields.model and row.fields.profile then
+      add_profile(set, row, here, runs.opener(engine, row, folders, sources.on_model), sources)
     elseif row.fields.model then
       runs.add(set, engine, row, folders, sources.on_model)
     else

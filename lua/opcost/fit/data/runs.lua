@@ -142,4 +142,20 @@ function runs.add(data, engine, row, folders, on_model)
   data:add_run(sample)
 end
 
+---For a row that names a profile of its model.
+---@param engine opcost.Engine
+---@param row opcost.fit.Row
+---@param folders string[] where its model may be
+---@param on_model fun(path: string, model: opcost.Model)
+---@return fun(): opcost.Model # gives a fresh copy, with the row's dims bound
+function runs.opener(engine, row, folders, on_model)
+  local path = find_model(row, folders)
+  return function()
+    local model = engine:open(path)
+    on_model(path, model)
+    bind(model, row)
+    return model
+  end
+end
+
 return runs

@@ -67,7 +67,7 @@ end
 local READERS = {
   inputs = function(text) return text:find("^[^%[]+=") and by_name(text) or tensors(text) end,
   outputs = tensors, attrs = by_name, dims = by_name, set = by_name, parallel = by_name,
-  tf32 = flag, overlap = flag, slow_launch = flag, cache = string.lower, model = tostring,
+  tf32 = flag, overlap = flag, slow_launch = flag, cache = string.lower, model = tostring, profile = tostring,
 }
 
 ---@param field string
