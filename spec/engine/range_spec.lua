@@ -90,18 +90,24 @@ describe("the range of a calibrated time", function()
 end)
 
 describe("a time is uncalibrated", function()
-  it("in a family that was not measured, and may be four times off", function()
+  it("in a family that was not measured, and may be twice off", function()
     local summary = summary_of(new_engine(), { "Abs", 1000 }, { "Abs", 1000 })
     local reason = "nothing was measured of the family sort"
     assert.same({ { cause = "family", reason = reason, time_ns = 2000, nodes = 2 } }, summary.uncalibrated)
-    assert.same({ 500, 8000 }, range_of(summary))
+    assert.same({ 1000, 4000 }, range_of(summary))
+  end)
+
+  it("by more, if the starting values were further off where they were measured", function()
+    local device = card()
+    device.evidence.start_error = 9
+    assert.same({ 100, 10000 }, range_of(summary_of(new_engine(device), { "Abs", 1000 })))
   end)
 
   it("in part, which widens the range", function()
     local summary = summary_of(new_engine(), { "Relu", 1000 }, { "Abs", 1000 })
     assert.equal(1000, summary.totals.uncalibrated_ns)
-    -- Half of the time has the error log(1.25). With the other half four times as long, the whole is 2.5 times.
-    local high = 2000 * math.exp(math.sqrt((math.log(1.25) / 2) ^ 2 + math.log(2.5) ^ 2))
+    -- Half of the time has the error log(1.25). With the other half twice as long, the whole is 1.5 times.
+    local high = 2000 * math.exp(math.sqrt((math.log(1.25) / 2) ^ 2 + math.log(1.5) ^ 2))
     assert.near(high, summary.totals.time_high_ns, 0.5)
   end)
 

@@ -68,6 +68,7 @@ describe("a fitted device", function()
   end)
 end)
 
+-- The fit starts from a far slower card's datasheet.
 describe("a device that was fitted to text models", function()
   local MODELS = lfs.currentdir() .. "/bench/data/models"
   local folder
@@ -76,7 +77,7 @@ describe("a device that was fitted to text models", function()
     folder = Folder.new()
     local runs = "gzip -dc bench/data/h100/models.jsonl.gz | grep -E '(bert_base|electra_small)_float16' >'%s/text.jsonl'"
     assert(os.execute(runs:format(folder.path)))
-    folder:output("fit text.jsonl --device h100-sxm --only 'matrix_*' -o card.lua --models " .. MODELS)
+    folder:output("fit text.jsonl --device t4 --only 'matrix_*,*_share' -o card.lua --models " .. MODELS)
   end)
   teardown(function() folder:remove() end)
 
@@ -89,6 +90,6 @@ describe("a device that was fitted to text models", function()
   it("gives ResNet-18 a wide range", function()
     local totals = folder:json(RESNET).totals
     assert.is_true(totals.uncalibrated_ns > 0.7 * totals.time_ns)
-    assert.is_true(totals.time_high_ns > 2 * totals.time_ns and totals.time_low_ns < totals.time_ns / 2)
+    assert.is_true(totals.time_high_ns > 4 * totals.time_ns and totals.time_low_ns < totals.time_ns / 4)
   end)
 end)

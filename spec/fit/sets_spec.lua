@@ -108,7 +108,7 @@ describe("a device that is fitted for a second rule set", function()
     assert.matches("Calibrated: 20 op times\nCalibrated for slow.lua: 20 op times\n", shown, 1, true)
     assert.matches("\nsets.slow.lua.params.start_ns +%d", shown)
     local listed = folder:shell("mkdir devices; cp card.lua ten.lua devices/; OPCOST_PATH=$PWD opcost devices").out
-    assert.matches("\ncard [^\n]* mine.lua, fitted\n.*\ncard has a fit for %-%-rules slow.lua%.\n", listed)
+    assert.matches("\ncard [^\n]* mine.lua, fitted\n.*\nFitted for %-%-rules slow.lua: card%.\n", listed)
   end)
 end)
 

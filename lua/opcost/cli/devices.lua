@@ -71,6 +71,22 @@ end
 
 ---@param page opcost.Page
 ---@param devices table[]
+local function say_other_sets(page, devices)
+  local sets, fitted = {}, {}
+  for _, device in ipairs(devices) do
+    for _, set in ipairs(other_sets(device)) do
+      if not fitted[set] then table.insert(sets, set) end
+      fitted[set] = fitted[set] or {}
+      table.insert(fitted[set], device.name)
+    end
+  end
+  for _, set in ipairs(sets) do
+    page:say(("Fitted for --rules %s: %s."):format(set, table.concat(fitted[set], ", ")))
+  end
+end
+
+---@param page opcost.Page
+---@param devices table[]
 local function list(page, devices)
   page:table({
     Page.column("Device", "name"),
@@ -81,10 +97,7 @@ local function list(page, devices)
     { title = "Rules", text = true, cell = own_set },
   }, devices)
   page:gap()
-  for _, device in ipairs(devices) do
-    local others = other_sets(device)
-    if #others > 0 then page:say(("%s has a fit for --rules %s."):format(device.name, table.concat(others, ", "))) end
-  end
+  say_other_sets(page, devices)
   page:say("A peak is that of 16-bit products on the matrix units, where there are any.", "dim")
   page:say("'opcost devices NAME' shows every figure of one, with its sources.", "dim")
   for _, device in ipairs(devices) do

@@ -129,7 +129,9 @@ local function add_evidence(lines, indent, evidence)
   lines[#lines + 1] = indent .. "evidence = {"
   add_field(lines, inner, "rules", evidence.rules)
   add_field(lines, inner, "card", evidence.card)
-  if evidence.model_error then add_param(lines, inner, { name = "model_error", value = evidence.model_error }) end
+  for _, name in ipairs { "start_error", "model_error" } do
+    if evidence[name] then add_param(lines, inner, { name = name, value = evidence[name] }) end
+  end
   lines[#lines + 1] = inner .. "families = {"
   for _, name in ipairs(sorted_keys(evidence.families or {})) do
     add_family(lines, inner .. INDENT, name, evidence.families[name])

@@ -28,20 +28,29 @@ local function weighted(by_subject)
   return errors, subjects
 end
 
----The error that a new subject stays within nine times in ten. As in conformal prediction, the new one counts as one
----more subject and as the worst, so a few subjects give a higher quantile than many.
+---As in conformal prediction, a new subject counts as one more and as the worst, so a few subjects give a higher
+---quantile than many.
+---@param by_subject opcost.fit.SubjectErrors
+---@return number? # a log ratio; nil if there is no error
+---@return integer subjects
+local function quantile(by_subject)
+  local errors, subjects = weighted(by_subject)
+  local wanted = COVERED * (subjects + 1) - 1e-9 -- less what rounding takes from a sum of weights
+  local size, passed = nil, 0
+  for _, err in ipairs(errors) do
+    size = err.size
+    passed = passed + err.weight
+    if passed >= wanted then break end
+  end
+  return size, subjects
+end
+
+---The error that a new subject stays within nine times in ten.
 ---@param by_subject opcost.fit.SubjectErrors
 ---@return number? # a log ratio; nil if there is no error
 ---@return integer subjects
 function evidence.bound(by_subject)
-  local errors, subjects = weighted(by_subject)
-  local wanted = COVERED * (subjects + 1) - 1e-9 -- less what rounding takes from a sum of weights
-  local bound, passed = nil, 0
-  for _, err in ipairs(errors) do
-    bound = err.size
-    passed = passed + err.weight
-    if passed >= wanted then break end
-  end
+  local bound, subjects = quantile(by_subject)
   if not bound then return nil, 0 end
   if subjects < ENOUGH_SUBJECTS then bound = bound * math.sqrt(ENOUGH_SUBJECTS / subjects) end
   return math.max(bound, loss.SMOOTH_BELOW), subjects
@@ -80,6 +89,15 @@ local function add_errors(found, samples, held_out)
     if bound and subjects < ENOUGH_SUBJECTS then bound = math.max(bound, of_all_ops --[[@as number]]) end
     found.families[name].error = as_saved(bound)
   end
+end
+
+---@param samples opcost.fit.Sample[]
+---@param before integer[] the times with the starting values
+---@return number?
+local function start_error(samples, before)
+  local by_subject = {}
+  for i, sample in ipairs(samples) do add_error(by_subject, sample, before[i]) end
+  return as_saved((quantile(by_subject)))
 end
 
 ---The nodes that a model run's time says something about: one of each set of equal ones that takes enough of it.
@@ -148,6 +166,7 @@ function evidence.of(data, result)
   for name in pairs(is_reached) do
     if not data.switches.usual[name] then include(found.params, name) end
   end
+  found.start_error = start_error(data.samples, result.before)
   if result.held_out then add_errors(found, data.samples, result.held_out) end
   return found
 end
@@ -156,6 +175,7 @@ end
 ---@param found opcost.Evidence
 ---@param earlier opcost.Evidence
 function evidence.add_earlier(found, earlier)
+  found.start_error = earlier.start_error or found.start_error
   found.model_error = found.model_error or earlier.model_error
   for _, name in ipairs(earlier.params or {}) do include(found.params, name) end
   for name, family in pairs(earlier.families or {}) do

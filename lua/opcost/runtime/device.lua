@@ -42,6 +42,7 @@ local EVIDENCE = {
   rules = "a string",
   card = "a string",
   model_error = "a number, 0 or more",
+  start_error = "a number, 0 or more",
   families = "a table",
   params = "a table",
 }

@@ -2,11 +2,11 @@
 -- an estimate, and docs/ranges.md explains it.
 local calibration = require("opcost.runtime.calibration")
 
--- By cause: the factor, either way, by which an uncalibrated time is taken to be off. They are judgements.
+-- By cause: the factor, either way, by which an uncalibrated time is taken to be off. docs/ranges.md says why.
 local FACTORS = {
   no_fit = 4,
-  family = 4,
   datasheet = 2,
+  family = 2,
   parameter = 2,
   dtype = 2,
   size = 2,
@@ -30,6 +30,16 @@ local OP_TO_MODEL_ERROR = 2 -- as on the H100, for a family that was measured on
 ---@return opcost.runtime.Doubt
 local function doubt(cause, reason, ...)
   return { cause = cause, reason = reason:format(...), error = math.log(FACTORS[cause]) }
+end
+
+---What no measurement reached has its starting values, and is no surer than those proved where they were measured.
+---@param fits opcost.runtime.Fits
+---@param unreached opcost.runtime.Doubt
+---@return opcost.runtime.Doubt
+local function as_at_start(fits, unreached)
+  local evidence = (fits.own or fits.others[1]).evidence or {}
+  unreached.error = math.max(unreached.error, math.log(1 + (evidence.start_error or 0)))
+  return unreached
 end
 
 ---@param fit opcost.runtime.Fit
@@ -79,7 +89,7 @@ local function param_doubt(name, fits)
   for _, fit in ipairs(fits.others) do
     if fit.reached[name] then return borrowed_from(fit) end
   end
-  return doubt("parameter", "no measurement reached the parameter %s", name)
+  return as_at_start(fits, doubt("parameter", "no measurement reached the parameter %s", name))
 end
 
 ---@param found table
@@ -152,7 +162,7 @@ return function(fields, stack, fits, overridden)
 
   if nearest.evidence then
     found.model_error = math.log(1 + (nearest.evidence.model_error or 0))
-    found.unmeasured = doubt("family", "nothing was measured of the family ")
+    found.unmeasured = as_at_start(fits, doubt("family", "nothing was measured of the family "))
     found.too_small = doubt("size", "ops are far smaller than any measured ")
     found.too_large = doubt("size", "ops are far larger than any measured ")
     found.other_dtype = doubt("dtype", "the dtype is not that of any measured ")

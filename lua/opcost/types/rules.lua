@@ -283,6 +283,7 @@ function Context:equate(a, b) end
 ---@field rules? string the topmost set that was fitted
 ---@field card? string the device that was measured, if it is another card
 ---@field model_error? number
+---@field start_error? number of all its measurements, before the fit
 ---@field families? table<string, opcost.FamilyEvidence>
 ---@field params? string[]
 
