@@ -85,9 +85,11 @@ end
 ---@param fits opcost.runtime.Fits
 ---@return opcost.runtime.Doubt?
 local function param_doubt(name, fits)
-  if fits.own and fits.own.reached[name] then return nil end
+  local own = fits.own
+  if own and own.reached[name] then return nil end
+  local is_given_by_hand = own and own.params[name]
   for _, fit in ipairs(fits.others) do
-    if fit.reached[name] then return borrowed_from(fit) end
+    if fit.reached[name] and not is_given_by_hand then return borrowed_from(fit) end
   end
   return as_at_start(fits, doubt("parameter", "no measurement reached the parameter %s", name))
 end
