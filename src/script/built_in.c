@@ -9,12 +9,10 @@ const char *oc_within_built_in(const char *path) {
   return strncmp(path, OC_BUILT_IN_FOLDER, length) == 0 ? path + length : NULL;
 }
 
-void oc_push_built_in_file(lua_State *L, const char *name) {
+bool oc_add_built_in_file(luaL_Buffer *contents, const char *name) {
   const oc_embedded *file = oc_find_embedded(oc_built_in_files, name);
-  if (file)
-    lua_pushlstring(L, (const char *)file->chunk, file->size);
-  else
-    lua_pushnil(L);
+  if (file) luaL_addlstring(contents, (const char *)file->chunk, file->size);
+  return file != NULL;
 }
 
 /* The table is in the order of its paths, so the files of a subfolder are together. */

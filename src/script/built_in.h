@@ -3,6 +3,8 @@
 #ifndef OC_BUILT_IN_H
 #define OC_BUILT_IN_H
 
+#include <lauxlib.h>
+
 #include "script/embedded.h"
 
 #define OC_BUILT_IN_FOLDER "(built in)/"
@@ -13,8 +15,8 @@ extern const oc_embedded oc_built_in_files[];
 /* The path within that folder; NULL for a path that is outside it. */
 const char *oc_within_built_in(const char *path);
 
-/* Pushes the file's text, or nil. */
-void oc_push_built_in_file(lua_State *L, const char *name);
+/* Adds the file's bytes to a buffer. False if there is no such file. */
+bool oc_add_built_in_file(luaL_Buffer *contents, const char *name);
 
 /* Pushes a list of the names in a folder. */
 void oc_push_built_in_names(lua_State *L, const char *folder);

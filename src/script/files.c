@@ -9,52 +9,66 @@
 #include "script/built_in.h"
 #include "script/fields.h"
 
-enum { LARGEST_FILE_MIB = 16 };
+enum { LARGEST_FILE_MIB = 16, PIECE_BYTES = 32 * 1024 };
 
 static void close_file(void *file) { fclose(file); }
 static void close_folder(void *folder) { closedir(folder); }
 
-/* Pushes the file's text. Returns 0, or the error that stopped the reading. */
-static int push_text(lua_State *L, FILE *file, const char *path) {
-  luaL_Buffer text;
-  luaL_buffinit(L, &text);
-  size_t got = BUFSIZ;
-  while (got == BUFSIZ) {
-    if (luaL_bufflen(&text) > (size_t)LARGEST_FILE_MIB << 20)
-      oc_fail(oc_script_of(L)->guard, OPCOST_ERROR_LIMIT, "%s: it is past the limit of %d MiB",
-              path, LARGEST_FILE_MIB);
-    got = fread(luaL_prepbuffsize(&text, BUFSIZ), 1, BUFSIZ, file);
-    luaL_addsize(&text, got);
+/* Returns 0, or the error that stopped the reading. */
+static int add_rest(luaL_Buffer *contents, FILE *file, const char *path) {
+  size_t got = PIECE_BYTES;
+  setvbuf(file, NULL, _IONBF, 0);
+  while (got == PIECE_BYTES) {
+    if (luaL_bufflen(contents) > (size_t)LARGEST_FILE_MIB << 20)
+      oc_fail(oc_script_of(contents->L)->guard, OPCOST_ERROR_LIMIT,
+              "%s: it is past the limit of %d MiB", path, LARGEST_FILE_MIB);
+    got = fread(luaL_prepbuffsize(contents, PIECE_BYTES), 1, PIECE_BYTES, file);
+    luaL_addsize(contents, got);
   }
-  int error = ferror(file) ? errno : 0;
-  luaL_pushresult(&text);
-  return error;
+  return ferror(file) ? errno : 0;
 }
 
-static int missing_or_failed(lua_State *L, const char *path, int error) {
-  if (error != ENOENT && error != ENOTDIR && error != EISDIR) {
-    opcost_status status = error == ENOMEM ? OPCOST_ERROR_MEMORY : OPCOST_ERROR_FILE;
-    oc_fail(oc_script_of(L)->guard, status, "%s: %s", path, strerror(error));
-  }
-  lua_pushnil(L);
-  return 1;
+/* Starts a buffer that holds the file. False if there is no such file. */
+static bool read_contents(luaL_Buffer *contents, lua_State *L, const char *path) {
+  oc_script *script = oc_script_of(L);
+  luaL_buffinit(L, contents);
+  const char *built_in = oc_within_built_in(path);
+  if (built_in) return oc_add_built_in_file(contents, built_in);
+
+  void **file = oc_defer(&script->scratch, close_file);
+  *file = fopen(path, "rbe");
+  int error = *file ? add_rest(contents, *file, path) : errno;
+  if (*file) close_file(*file);
+  *file = NULL;
+  if (!error) return true;
+  if (error == ENOENT || error == ENOTDIR || error == EISDIR) return false;
+  opcost_status status = error == ENOMEM ? OPCOST_ERROR_MEMORY : OPCOST_ERROR_FILE;
+  oc_fail(script->guard, status, "%s: %s", path, strerror(error));
 }
 
 /* read_file(path) -> text, or nil if there is no such file */
 static int read_file(lua_State *L) {
+  luaL_Buffer text;
+  if (read_contents(&text, L, luaL_checkstring(L, 1)))
+    luaL_pushresult(&text);
+  else
+    lua_pushnil(L);
+  return 1;
+}
+
+/* load_stored(path, text) -> the chunk that follows this text in a file that the build has stored.
+ * Nothing if the file is missing, starts with another text, or has no chunk that this Lua loads. */
+static int load_stored(lua_State *L) {
   const char *path = luaL_checkstring(L, 1);
-  const char *built_in = oc_within_built_in(path);
-  if (built_in) {
-    oc_push_built_in_file(L, built_in);
-    return 1;
-  }
-  void **file = oc_defer(&oc_script_of(L)->scratch, close_file);
-  *file = fopen(path, "rbe");
-  if (!*file) return missing_or_failed(L, path, errno);
-  int error = push_text(L, *file, path);
-  close_file(*file);
-  *file = NULL;
-  return error ? missing_or_failed(L, path, error) : 1;
+  size_t length = 0;
+  const char *text = luaL_checklstring(L, 2, &length);
+  luaL_Buffer stored;
+  if (!read_contents(&stored, L, path)) return 0;
+  const char *bytes = luaL_buffaddr(&stored);
+  size_t size = luaL_bufflen(&stored);
+  if (size <= length || memcmp(bytes, text, length) != 0) return 0;
+  if (luaL_loadbufferx(L, bytes + length, size - length, path, "b") != LUA_OK) return 0;
+  return 1;
 }
 
 /* same_file(a, b): whether two paths lead to one file */
@@ -89,5 +103,8 @@ static int list_folder(lua_State *L) {
   return 1;
 }
 
-const luaL_Reg oc_file_functions[] = {
-    {"read_file", read_file}, {"same_file", same_file}, {"list_folder", list_folder}, {NULL, NULL}};
+const luaL_Reg oc_file_functions[] = {{"read_file", read_file},
+                                      {"load_stored", load_stored},
+                                      {"same_file", same_file},
+                                      {"list_folder", list_folder},
+                                      {NULL, NULL}};

@@ -2,7 +2,6 @@
 local compile = {}
 
 local BYTE_ORDER_MARK = "\239\187\191"
-local CHUNK_SIGNATURE = "\27Lua"
 
 ---@param text string
 ---@param label string
@@ -17,19 +16,10 @@ function compile.source(text, label)
   return chunk
 end
 
----What the build keeps of a shipped file: its text, and then its chunk.
+---What the build keeps of a shipped file: its text, and then its chunk. `native.load_stored` reads it.
 ---@param text string
 ---@param label string
 ---@return string
 function compile.to_stored(text, label) return text .. string.dump(compile.source(text, label)) end
-
----@param stored string
----@param text string the file as it is now
----@return function? # nil if the file has been edited since the build, or this Lua cannot load the chunk
-function compile.from_stored(stored, text)
-  local chunk = stored:sub(#text + 1)
-  if stored:sub(1, #text) ~= text or chunk:sub(1, #CHUNK_SIGNATURE) ~= CHUNK_SIGNATURE then return nil end
-  return (load(chunk, nil, "b", {}))
-end
 
 return compile

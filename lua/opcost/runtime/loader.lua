@@ -119,8 +119,8 @@ end
 ---@return function
 local function chunk_of(file)
   local stored_folder = file.shipped and file.root:gsub("rules$", "compiled")
-  local stored = stored_folder and native.read_file(("%s/%sc"):format(stored_folder, file.label))
-  return stored and compile.from_stored(stored, file.text) or compile.source(file.text, file.label)
+  local stored = stored_folder and native.load_stored(("%s/%sc"):format(stored_folder, file.label), file.text)
+  return stored or compile.source(file.text, file.label)
 end
 
 ---Runs a file. It may run many times, but it is compiled only once.
