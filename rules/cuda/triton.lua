@@ -9,7 +9,11 @@ local STRIDED_VALUES = 64 -- of each row among those, where a row's values are n
 
 -- A longer row has left L2 before a kernel comes back to it: 64 KiB for each of a thousand blocks that run at once.
 local LONGEST_CACHED_ROW = 16384 -- values
-local COMBINING_LOADS = 2 -- a sum across a block waits at two barriers
+
+-- Estimates. The measured models are bound by memory, so they do not determine these.
+local LOAD_INSTRUCTIONS = 3 -- to find, load and convert one value
+local COMBINING_INSTRUCTIONS = 100 -- a thread's part in a sum across its block
+local COMBINING_LOADS = 2 -- that sum waits at two barriers
 
 local THREAD_ELEMENTS = BLOCK_ELEMENTS / THREADS
 
@@ -58,13 +62,12 @@ end
 ---@param loop cuda.Generated
 ---@return cuda.Kernel
 function triton.kernel(card, loop)
-  local params = card.params
   local steps = steps_of(card, loop)
-  local per_element = loop.loads * params.triton_load_instructions + loop.weight * params.triton_operation_instructions
+  local per_element = loop.loads * LOAD_INSTRUCTIONS + loop.weight * card.params.operation_instructions
   local name, instructions, loads = "generated loop", steps * THREAD_ELEMENTS * per_element, steps
   if loop.rows then
     name = "generated reduction"
-    instructions = instructions + params.triton_sum_instructions
+    instructions = instructions + COMBINING_INSTRUCTIONS
     loads = loads + COMBINING_LOADS
   end
   local kernel = grid(card, {

@@ -16,15 +16,6 @@ rules:options { rewrites = { { name = "inductor" } } }
 rules:param("triton_bandwidth_share", 1, {
   min = 0.5, max = 1.2, description = "generated kernels: share of an eager loop's bandwidth",
 })
-rules:param("triton_load_instructions", 3, {
-  min = 0.5, max = 40, description = "generated kernels: finding and loading a value",
-})
-rules:param("triton_operation_instructions", 1, {
-  min = 0.2, max = 8, description = "generated kernels: each operation that the roofline counts",
-})
-rules:param("triton_sum_instructions", 100, {
-  min = 10, max = 2000, description = "generated reductions: a thread's part in a sum across its block",
-})
 
 ---A generated kernel writes its results in whatever order their readers want, so nothing has to copy them.
 ---@param call gpu.Call

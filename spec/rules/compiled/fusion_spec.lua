@@ -172,9 +172,9 @@ end)
 describe("a generated kernel", function()
   it("takes the time of its instructions", function()
     -- 1,000 blocks on each multiprocessor. A block of 128 threads issues one instruction a cycle, for 8 elements each.
-    local rules = kit.rules { triton_load_instructions = 30, triton_operation_instructions = 5, dependent_cycles = 1 }
+    local rules = kit.rules { operation_instructions = 10, clock_share = 1, dependent_cycles = 1 }
     local report = kit.graph({ "x: f32[10000,1024]" }, {}, { "a = Relu(x)", "y = Neg(a)" }, rules)
-    local expected = 1000 * 8 * (30 + 2 * 5)
+    local expected = 1000 * 8 * (3 + 2 * 10)
     assert.near(expected, report.totals.compute_ns, expected / 100)
   end)
 
