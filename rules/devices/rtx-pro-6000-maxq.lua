@@ -4,30 +4,30 @@ return {
   calibrated = "100 model runs from timm's benchmarks",
   evidence = {
     rules = "gpu",
-    model_error = 0.12,
+    model_error = 0.121,
     families = {
       attention = {
-        shortest_ns = 301014, longest_ns = 17170102,
+        shortest_ns = 317648, longest_ns = 18148067,
         mac_dtypes = { "float16" },
       },
       convolution = {
-        shortest_ns = 97081, longest_ns = 93230010,
+        shortest_ns = 95550, longest_ns = 91876133,
         mac_dtypes = { "float16", "float32" },
       },
-      copy = { shortest_ns = 167171, longest_ns = 18935925 },
-      elementwise = { shortest_ns = 48963, longest_ns = 33436537 },
-      gather = { shortest_ns = 1742020, longest_ns = 6317487 },
-      normalization = { shortest_ns = 42888, longest_ns = 39003547 },
-      pool = { shortest_ns = 369943, longest_ns = 27599265 },
+      copy = { shortest_ns = 169640, longest_ns = 18425303 },
+      elementwise = { shortest_ns = 47046, longest_ns = 35114416 },
+      gather = { shortest_ns = 1853430, longest_ns = 6146726 },
+      normalization = { shortest_ns = 45573, longest_ns = 40636994 },
+      pool = { shortest_ns = 359636, longest_ns = 27782246 },
       product = {
-        shortest_ns = 131619, longest_ns = 67997623,
+        shortest_ns = 126009, longest_ns = 68201899,
         mac_dtypes = { "float16", "float32" },
       },
-      reduction = { shortest_ns = 214509, longest_ns = 7982074 },
-      resize = { shortest_ns = 369369, longest_ns = 872912077 },
-      scatter = { shortest_ns = 3832400, longest_ns = 5108762 },
-      softmax = { shortest_ns = 925994, longest_ns = 93073624 },
-      view = { shortest_ns = 252439, longest_ns = 7034992 },
+      reduction = { shortest_ns = 227332, longest_ns = 8071394 },
+      resize = { shortest_ns = 355430, longest_ns = 899883851 },
+      scatter = { shortest_ns = 3812010, longest_ns = 5081570 },
+      softmax = { shortest_ns = 1575406, longest_ns = 94412202 },
+      view = { shortest_ns = 243134, longest_ns = 7237945 },
     },
     params = {
       "average_pool_instructions", "bandwidth_share", "batch_norm_half_instructions", "batch_norm_instructions",
@@ -58,32 +58,32 @@ return {
   },
   params = {
     -- share of the datasheet's bandwidth that is reached
-    bandwidth_share = 0.9893,
+    bandwidth_share = 0.9255,
     -- batch normalisation: a 16-bit element with float32 statistics
-    batch_norm_mixed_instructions = 14.05, -- not determined by the data
+    batch_norm_mixed_instructions = 13.38, -- not determined by the data
     -- how many times as long results take to store with a bias
     bias_store = 1,
     -- share of the datasheet's clock that the card holds while a model runs
-    clock_share = 0.6942,
+    clock_share = 0.6516,
     -- elements that a multiprocessor moves to channels-last in a cycle
-    conversion_elements = 4.226, -- not determined by the data
+    conversion_elements = 4.56, -- not determined by the data
     -- channels-last depthwise: a 16-bit tap
-    depthwise_half_instructions = 7.06,
+    depthwise_half_instructions = 6.009,
     -- PyTorch's depthwise kernel: a tap
-    depthwise_instructions = 32.23,
+    depthwise_instructions = 29.82,
     -- convolutions: bytes that a multiprocessor stores in a cycle
-    implicit_store_bytes = 16.12, -- not determined by the data
+    implicit_store_bytes = 16.91, -- not determined by the data
     -- all data has left L2 after this many times its size in traffic
-    l2_reach = 2.248,
+    l2_reach = 2.316,
     -- products on the matrix units: bytes that a multiprocessor stores in a cycle
-    matrix_store_bytes = 16.33, -- not determined by the data
+    matrix_store_bytes = 14.98, -- not determined by the data
     -- how well work and traffic overlap: 1 is their sum, and infinity their maximum
-    overlap_exponent = 1.921,
+    overlap_exponent = 2.5,
     -- an aligned 1x1 convolution's speed, against the same product in cuBLAS
-    pointwise_share = 0.689,
-    -- speed of the matrix units in a model, where power limits the clock
-    sustained_share = 0.8121,
+    pointwise_share = 0.69,
+    -- speed of the matrix units in a model, against the other units'
+    sustained_share = 0.8482,
     -- how much faster autotuning makes a 16-bit convolution of an image's few channels
-    tuned_speed = 3.392, -- not determined by the data
+    tuned_speed = 3.362,
   },
 }

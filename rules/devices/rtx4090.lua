@@ -4,30 +4,30 @@ return {
   calibrated = "160 model runs from timm's benchmarks",
   evidence = {
     rules = "gpu",
-    model_error = 0.098,
+    model_error = 0.107,
     families = {
       attention = {
-        shortest_ns = 77998, longest_ns = 11616555,
+        shortest_ns = 82426, longest_ns = 12362305,
         mac_dtypes = { "float16" },
       },
       convolution = {
-        shortest_ns = 48720, longest_ns = 67665945,
+        shortest_ns = 46753, longest_ns = 67075584,
         mac_dtypes = { "float16", "float32" },
       },
-      copy = { shortest_ns = 19529, longest_ns = 12305325 },
-      elementwise = { shortest_ns = 10629, longest_ns = 14523990 },
-      gather = { shortest_ns = 1195397, longest_ns = 3963653 },
-      normalization = { shortest_ns = 28327, longest_ns = 19556176 },
-      pool = { shortest_ns = 126781, longest_ns = 16047601 },
+      copy = { shortest_ns = 19148, longest_ns = 12605378 },
+      elementwise = { shortest_ns = 10095, longest_ns = 14923819 },
+      gather = { shortest_ns = 1158265, longest_ns = 3840420 },
+      normalization = { shortest_ns = 27008, longest_ns = 19581592 },
+      pool = { shortest_ns = 125721, longest_ns = 15911272 },
       product = {
-        shortest_ns = 28078, longest_ns = 22926847,
+        shortest_ns = 28322, longest_ns = 22584315,
         mac_dtypes = { "float16", "float32" },
       },
-      reduction = { shortest_ns = 70366, longest_ns = 6556737 },
-      resize = { shortest_ns = 119966, longest_ns = 332529559 },
-      scatter = { shortest_ns = 2679582, longest_ns = 3571856 },
-      softmax = { shortest_ns = 155955, longest_ns = 41540951 },
-      view = { shortest_ns = 176159, longest_ns = 3753166 },
+      reduction = { shortest_ns = 52667, longest_ns = 6669938 },
+      resize = { shortest_ns = 118049, longest_ns = 339498322 },
+      scatter = { shortest_ns = 2654135, longest_ns = 3537924 },
+      softmax = { shortest_ns = 158131, longest_ns = 42119991 },
+      view = { shortest_ns = 172220, longest_ns = 3664473 },
     },
     params = {
       "average_pool_instructions", "bandwidth_share", "batch_norm_half_instructions", "batch_norm_instructions",
@@ -58,32 +58,32 @@ return {
   },
   params = {
     -- share of the datasheet's bandwidth that is reached
-    bandwidth_share = 1, -- at its bound
+    bandwidth_share = 0.9657,
     -- batch normalisation: a 16-bit element with float32 statistics
-    batch_norm_mixed_instructions = 14.31, -- not determined by the data
+    batch_norm_mixed_instructions = 14.39, -- not determined by the data
     -- how many times as long results take to store with a bias
     bias_store = 1,
     -- share of the datasheet's clock that the card holds while a model runs
-    clock_share = 1.267,
+    clock_share = 1.186,
     -- elements that a multiprocessor moves to channels-last in a cycle
-    conversion_elements = 4.738, -- not determined by the data
+    conversion_elements = 5.281, -- not determined by the data
     -- channels-last depthwise: a 16-bit tap
-    depthwise_half_instructions = 10.16,
+    depthwise_half_instructions = 9.502,
     -- PyTorch's depthwise kernel: a tap
-    depthwise_instructions = 30.26,
+    depthwise_instructions = 29.91,
     -- convolutions: bytes that a multiprocessor stores in a cycle
-    implicit_store_bytes = 22.52, -- not determined by the data
+    implicit_store_bytes = 20.34, -- not determined by the data
     -- all data has left L2 after this many times its size in traffic
-    l2_reach = 1.232,
+    l2_reach = 1.23,
     -- products on the matrix units: bytes that a multiprocessor stores in a cycle
-    matrix_store_bytes = 14.39, -- not determined by the data
+    matrix_store_bytes = 16.76, -- not determined by the data
     -- how well work and traffic overlap: 1 is their sum, and infinity their maximum
-    overlap_exponent = 1.979,
+    overlap_exponent = 2.5,
     -- an aligned 1x1 convolution's speed, against the same product in cuBLAS
-    pointwise_share = 0.9787,
-    -- speed of the matrix units in a model, where power limits the clock
-    sustained_share = 0.8844,
+    pointwise_share = 0.9885,
+    -- speed of the matrix units in a model, against the other units'
+    sustained_share = 0.9228,
     -- how much faster autotuning makes a 16-bit convolution of an image's few channels
-    tuned_speed = 3.693, -- not determined by the data
+    tuned_speed = 3.841, -- not determined by the data
   },
 }

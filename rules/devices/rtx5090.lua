@@ -4,30 +4,30 @@ return {
   calibrated = "100 model runs from timm's benchmarks",
   evidence = {
     rules = "gpu",
-    model_error = 0.153,
+    model_error = 0.135,
     families = {
       attention = {
-        shortest_ns = 155626, longest_ns = 11610123,
+        shortest_ns = 168167, longest_ns = 12601696,
         mac_dtypes = { "float16" },
       },
       convolution = {
-        shortest_ns = 43451, longest_ns = 46007406,
+        shortest_ns = 44065, longest_ns = 45719207,
         mac_dtypes = { "float16", "float32" },
       },
-      copy = { shortest_ns = 95632, longest_ns = 7102073 },
-      elementwise = { shortest_ns = 20135, longest_ns = 11070045 },
-      gather = { shortest_ns = 847467, longest_ns = 2808178 },
-      normalization = { shortest_ns = 16333, longest_ns = 17148081 },
-      pool = { shortest_ns = 166589, longest_ns = 11136964 },
+      copy = { shortest_ns = 83911, longest_ns = 7362801 },
+      elementwise = { shortest_ns = 20688, longest_ns = 11593565 },
+      gather = { shortest_ns = 815306, longest_ns = 2701434 },
+      normalization = { shortest_ns = 17641, longest_ns = 17699100 },
+      pool = { shortest_ns = 293076, longest_ns = 10956211 },
       product = {
-        shortest_ns = 42768, longest_ns = 31315361,
+        shortest_ns = 44658, longest_ns = 31081873,
         mac_dtypes = { "float16", "float32" },
       },
-      reduction = { shortest_ns = 78241, longest_ns = 3877168 },
-      resize = { shortest_ns = 157967, longest_ns = 366200996 },
-      scatter = { shortest_ns = 1763869, longest_ns = 2350787 },
-      softmax = { shortest_ns = 453796, longest_ns = 33540437 },
-      view = { shortest_ns = 105337, longest_ns = 2722782 },
+      reduction = { shortest_ns = 84667, longest_ns = 3939766 },
+      resize = { shortest_ns = 144595, longest_ns = 378124585 },
+      scatter = { shortest_ns = 1743686, longest_ns = 2323878 },
+      softmax = { shortest_ns = 769066, longest_ns = 34082606 },
+      view = { shortest_ns = 96316, longest_ns = 2784135 },
     },
     params = {
       "average_pool_instructions", "bandwidth_share", "batch_norm_half_instructions", "batch_norm_instructions",
@@ -58,32 +58,32 @@ return {
   },
   params = {
     -- share of the datasheet's bandwidth that is reached
-    bandwidth_share = 1, -- at its bound
+    bandwidth_share = 0.9347,
     -- batch normalisation: a 16-bit element with float32 statistics
-    batch_norm_mixed_instructions = 13.4, -- not determined by the data
+    batch_norm_mixed_instructions = 13.88, -- not determined by the data
     -- how many times as long results take to store with a bias
     bias_store = 1,
     -- share of the datasheet's clock that the card holds while a model runs
-    clock_share = 0.9975,
+    clock_share = 0.917,
     -- elements that a multiprocessor moves to channels-last in a cycle
-    conversion_elements = 5.415, -- not determined by the data
+    conversion_elements = 5.099, -- not determined by the data
     -- channels-last depthwise: a 16-bit tap
-    depthwise_half_instructions = 13.5,
+    depthwise_half_instructions = 12.39,
     -- PyTorch's depthwise kernel: a tap
-    depthwise_instructions = 36.47,
+    depthwise_instructions = 36.87,
     -- convolutions: bytes that a multiprocessor stores in a cycle
-    implicit_store_bytes = 17.8, -- not determined by the data
+    implicit_store_bytes = 19.24, -- not determined by the data
     -- all data has left L2 after this many times its size in traffic
-    l2_reach = 2.05,
+    l2_reach = 2.344,
     -- products on the matrix units: bytes that a multiprocessor stores in a cycle
-    matrix_store_bytes = 16.05, -- not determined by the data
+    matrix_store_bytes = 13.98, -- not determined by the data
     -- how well work and traffic overlap: 1 is their sum, and infinity their maximum
-    overlap_exponent = 1.869,
+    overlap_exponent = 2.5,
     -- an aligned 1x1 convolution's speed, against the same product in cuBLAS
-    pointwise_share = 0.7466,
-    -- speed of the matrix units in a model, where power limits the clock
-    sustained_share = 1.083,
+    pointwise_share = 0.7503,
+    -- speed of the matrix units in a model, against the other units'
+    sustained_share = 1.139,
     -- how much faster autotuning makes a 16-bit convolution of an image's few channels
-    tuned_speed = 3.909, -- not determined by the data
+    tuned_speed = 3.795, -- not determined by the data
   },
 }
