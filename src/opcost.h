@@ -72,6 +72,7 @@ typedef enum opcost_attr_kind {
   OPCOST_INTEGERS,
   OPCOST_REALS,
   OPCOST_TEXTS,
+  OPCOST_NAMED_INTEGERS, /* `integers` by the names in `texts`; a run of one name is a list */
 } opcost_attr_kind;
 
 /* Only the field of its kind is read; a list has `count` items. */
@@ -322,9 +323,55 @@ OPCOST_API opcost_status opcost_builder_place(opcost_builder *builder, const cha
                                               const char *device);
 /* With no output added, every node counts. */
 OPCOST_API opcost_status opcost_builder_add_output(opcost_builder *builder, const char *name);
+
+/* A body or a function, and where the latest node of the graph has it. */
+typedef struct opcost_subgraph {
+  size_t size;
+  const char *name;      /* a body's is by default that of its attribute */
+  const char *attribute; /* such as "body", "then_branch" or "region1" */
+  bool listed;           /* the attribute is a list of graphs, and this one is added to it */
+} opcost_subgraph;
+
+/* Inputs, weights, nodes and outputs go into a body or a function from its beginning to its end. A
+ * body belongs to the node that was added last, and may read the tensors around that node. */
+OPCOST_API opcost_status opcost_builder_begin_body(opcost_builder *builder,
+                                                   const opcost_subgraph *body);
+OPCOST_API opcost_status opcost_builder_begin_function(opcost_builder *builder, const char *name);
+OPCOST_API opcost_status opcost_builder_end(opcost_builder *builder);
+/* Puts a function into an attribute of the latest node. With no attribute, the node calls it. */
+OPCOST_API opcost_status opcost_builder_use_function(opcost_builder *builder,
+                                                     const opcost_subgraph *use);
+
 /* The caller frees *out with opcost_model_free(), and the builder whether or not it finished. */
 OPCOST_API opcost_status opcost_builder_finish(opcost_model **out, opcost_builder *builder);
 OPCOST_API void opcost_builder_free(opcost_builder *builder);
+
+/* A model with the same graph, bindings, fetches, rewrites and measurements. A change to one leaves
+ * the other as it is. The caller frees *out with opcost_model_free(). */
+OPCOST_API opcost_status opcost_model_copy(opcost_model **out, opcost_model *model);
+
+/* A node for an edit. Its op is as for a builder. */
+typedef struct opcost_new_node {
+  size_t size;
+  const opcost_op *op;
+  const char *scope, *device; /* or NULL */
+  bool takes_over; /* if inserted: later readers of its first input read its first output instead */
+} opcost_new_node;
+
+/* Edits of the main graph, whose nodes are found by name. One that fails changes nothing, and
+ * earlier reports stay as they are.
+ *
+ * A replacement keeps the old node's readers, output by output. It also keeps its name, outputs,
+ * scope and device, unless it gives its own. */
+OPCOST_API opcost_status opcost_model_replace_node(opcost_model *model, const char *name,
+                                                   const opcost_new_node *node);
+/* With `after` NULL, the node comes last. An op with no outputs gets one, called like the node. */
+OPCOST_API opcost_status opcost_model_insert_node(opcost_model *model, const char *after,
+                                                  const opcost_new_node *node);
+/* What read an output of the node then reads its input at the same position. A weight can be
+ * removed once nothing reads it. */
+OPCOST_API opcost_status opcost_model_remove_node(opcost_model *model, const char *name);
+OPCOST_API opcost_status opcost_model_add_weight(opcost_model *model, const opcost_tensor *weight);
 
 /* A model as it is declared, whatever has been bound. */
 typedef struct opcost_info {
@@ -358,6 +405,8 @@ OPCOST_API opcost_status opcost_model_set_input(opcost_model *model, const opcos
 OPCOST_API opcost_status opcost_model_set_value(opcost_model *model, const opcost_tensor *input);
 /* Estimate only what the fetched tensors or nodes need. */
 OPCOST_API opcost_status opcost_model_fetch(opcost_model *model, const char *name);
+/* Goes back to the model's own outputs. */
+OPCOST_API opcost_status opcost_model_clear_fetches(opcost_model *model);
 /* The caller gives up these inputs, so each is freed after its last use and not at the end of the
  * run. `name` may have a shell's wildcards, as in "past*". */
 OPCOST_API opcost_status opcost_model_donate(opcost_model *model, const char *name);
@@ -380,6 +429,7 @@ OPCOST_API opcost_status opcost_model_measure_file(opcost_model *model, const ch
 /* The bytes of such a file. `name` is for messages, and may be NULL. */
 OPCOST_API opcost_status opcost_model_read_measurements(opcost_model *model, const void *bytes,
                                                         size_t size, const char *name);
+OPCOST_API opcost_status opcost_model_clear_measurements(opcost_model *model);
 
 /* ---- Reports: report.md gives the meaning of each field ---- */
 

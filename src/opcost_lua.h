@@ -39,6 +39,13 @@ OPCOST_API opcost_status opcost_lua_model_new(opcost_model **out, opcost_engine 
 OPCOST_API opcost_status opcost_lua_add_rewrite(opcost_model *model, struct lua_State *L,
                                                 int source, int params);
 
+/* The edits of opcost.h. The value is a node or a weight as in a graph table. */
+OPCOST_API opcost_status opcost_lua_replace_node(opcost_model *model, const char *name,
+                                                 struct lua_State *L, int index);
+OPCOST_API opcost_status opcost_lua_insert_node(opcost_model *model, const char *after,
+                                                struct lua_State *L, int index);
+OPCOST_API opcost_status opcost_lua_add_weight(opcost_model *model, struct lua_State *L, int index);
+
 /* Each pushes as a table what one of the *_json calls of opcost.h gives as text. */
 OPCOST_API opcost_status opcost_lua_push_device(struct lua_State *L, opcost_engine *engine);
 OPCOST_API opcost_status opcost_lua_push_info(struct lua_State *L, opcost_model *model);

@@ -27,7 +27,7 @@ typedef struct attempt {
   opcost_engine *engine;
   const char *path;
   opcost_builder *builder;
-  opcost_model *model;
+  opcost_model *model, *copy;
   opcost_report *report;
   int64_t answer;
 } attempt;
@@ -111,6 +111,50 @@ static opcost_status build(attempt *a) {
   return walk_report(a);
 }
 
+static opcost_status build_loop(attempt *a) {
+  const opcost_subgraph body = {sizeof body, .attribute = "body"};
+  const opcost_subgraph call = {sizeof call, .name = "f"};
+  TRY(opcost_builder_new(&a->builder, a->engine, NULL));
+  TRY(opcost_builder_begin_function(a->builder, "f"));
+  TRY(opcost_builder_add_input(a->builder, &F32("argument", 10)));
+  TRY(add_node(a->builder, "Relu", "result", NAMES("argument")));
+  TRY(opcost_builder_add_output(a->builder, "result"));
+  TRY(opcost_builder_end(a->builder));
+  TRY(opcost_builder_add_input(a->builder, &F32("x", 10)));
+  TRY(add_node(a->builder, "Loop", "y", NAMES(NULL)));
+  TRY(opcost_builder_begin_body(a->builder, &body));
+  TRY(add_node(a->builder, "f", "inner", NAMES("x")));
+  TRY(opcost_builder_use_function(a->builder, &call));
+  TRY(opcost_builder_end(a->builder));
+  TRY(opcost_builder_finish(&a->model, a->builder));
+  return walk_report(a);
+}
+
+static opcost_status edit(attempt *a) {
+  const opcost_op relu = {"Relu", .inputs = &(opcost_tensor){.name = "x"}, .input_count = 1};
+  const opcost_new_node node = {sizeof node, &relu, .takes_over = true};
+  TRY(opcost_model_read(&a->copy, a->engine, net, strlen(net), NULL));
+  TRY(opcost_model_set_input(a->copy, &F32("x", 2, 100)));
+  TRY(opcost_model_fetch(a->copy, "y"));
+  TRY(opcost_model_measure(a->copy, "dense", 5));
+  TRY(opcost_model_add_rewrite(a->copy, "idle", "return function() end", NULL, 0));
+  TRY(opcost_model_copy(&a->model, a->copy));
+  TRY(opcost_model_clear_rewrites(a->model));
+  TRY(opcost_estimate(&a->report, a->model));
+  opcost_report_free(a->report);
+  a->report = NULL;
+  TRY(opcost_model_replace_node(a->model, "relu", &node));
+  TRY(opcost_estimate(&a->report, a->model));
+  opcost_report_free(a->report);
+  a->report = NULL;
+  TRY(opcost_model_insert_node(a->model, "x", &node));
+  TRY(opcost_model_remove_node(a->model, "relu"));
+  TRY(opcost_model_add_weight(a->model, &F32("v", 3)));
+  TRY(opcost_model_clear_fetches(a->model));
+  TRY(opcost_model_clear_measurements(a->model));
+  return walk_report(a);
+}
+
 static opcost_verdict five_ops(opcost_work *work, const opcost_op *op, void *data) {
   (void)op, (void)data;
   work->ops = 5;
@@ -162,6 +206,7 @@ static opcost_status run(job work, attempt *a) {
   opcost_status status = work(a);
   opcost_report_free(a->report);
   opcost_model_free(a->model);
+  opcost_model_free(a->copy);
   opcost_builder_free(a->builder);
   return status;
 }
@@ -197,6 +242,8 @@ static void in_starting_an_engine(void **state) { fail_each_allocation(start_eng
 static void in_changing_rules(void **state) { fail_each_allocation(change_rules, *state); }
 static void in_single_ops(void **state) { fail_each_allocation(estimate_ops, *state); }
 static void in_building(void **state) { fail_each_allocation(build, *state); }
+static void in_building_a_loop(void **state) { fail_each_allocation(build_loop, *state); }
+static void in_editing(void **state) { fail_each_allocation(edit, *state); }
 static void in_reading(void **state) { fail_each_allocation(read_file, *state); }
 static void in_asking(void **state) { fail_each_allocation(ask_about_report, *state); }
 static void in_measuring(void **state) { fail_each_allocation(measure, *state); }
@@ -217,6 +264,8 @@ int main(void) {
       cmocka_unit_test(in_changing_rules),
       cmocka_unit_test(in_single_ops),
       cmocka_unit_test(in_building),
+      cmocka_unit_test(in_building_a_loop),
+      cmocka_unit_test(in_editing),
       cmocka_unit_test(in_asking),
       cmocka_unit_test_prestate(in_reading, EXAMPLES "/swish_mlp.onnx"),
       ON(in_reading, "text/control.ModelProto.txtpb"),

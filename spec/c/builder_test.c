@@ -1,8 +1,6 @@
 /* The C API: a model built node by node. */
 #include "support.h"
 
-#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
-
 /* The fixture's model, with no outputs named. */
 static opcost_builder *start_net(opcost_engine *engine) {
   opcost_builder *builder = NULL;

@@ -43,6 +43,8 @@ enum { RELU_NS = 900, DENSE_NS = 2840, NET_NS = RELU_NS + DENSE_NS };
 
 opcost_totals totals_of(opcost_engine *engine, opcost_model *model);
 
+#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+
 /* Adds a node with one output, named like it. `inputs` ends in NULL. */
 opcost_status add_node(opcost_builder *builder, const char *type, const char *name,
                        const char *const *inputs);

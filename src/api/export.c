@@ -269,23 +269,17 @@ static void put_modules(oc_document *document, const oc_map *modules) {
 
 /* The first op of its dialect's own domain gives the defaults. */
 static void choose_defaults(exporter *e) {
-  const oc_map *types = &e->program->op_types;
-  for (size_t i = 0; i < types->entries.count; i++) {
-    const oc_op_type *type = types->entries.items[i]->pointer;
-    if (*type->domain) continue;
-    e->dialect = type->dialect;
-    e->opset = type->opset;
-    return;
-  }
+  const oc_op_type *usual = oc_usual_type(e->program);
+  if (!usual) return;
+  e->dialect = usual->dialect;
+  e->opset = usual->opset;
 }
 
 /* The program that an estimate is of. */
 static const oc_program *rewritten_program(opcost_model *model) {
-  if (!model->bindings.rewrites && !model->program.trace) return &model->program;
-  const oc_settings *settings = oc_engine_settings(model->engine);
-  const oc_analysis *analysis =
-      oc_analyse(&model->analysis, &model->bindings, model->engine->script, settings);
-  return analysis->rewritten.bindings->program;
+  const oc_program *program = model->version->program;
+  if (!model->bindings->rewrites && !program->trace) return program;
+  return oc_analyse_model(model)->rewritten.bindings->program;
 }
 
 static void write_graph(oc_document *document, const oc_query *query) {
@@ -307,7 +301,7 @@ static void write_graph(oc_document *document, const oc_query *query) {
   if (e.opset) oc_put_integer(document, "opset", e.opset);
   put_true(&e, "typed", program->typed);
   oc_put_text(document, "needs_fetch", program->needs_fetch);
-  put_modules(document, &query->model->program.modules);
+  put_modules(document, &query->model->version->original->modules);
   if (number_functions(&e)) put_functions(&e);
   put_graph_fields(&e, program->main, NULL);
   oc_close_object(document);

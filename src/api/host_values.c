@@ -61,6 +61,27 @@ static oc_attr texts_from_host(oc_pool *pool, oc_arena *scratch, const opcost_at
   return (oc_attr){OC_ATTR_LIST, given->count, .items = items};
 }
 
+/* The integer of item `first`, or a list if the items up to `end` share its name. */
+static const oc_attr *integers_of_name(oc_pool *pool, const opcost_attr *given, size_t first,
+                                       size_t end) {
+  oc_attr value = {OC_ATTR_INTEGERS, end - first, .integers = given->integers + first};
+  if (value.count == 1) value = (oc_attr){OC_ATTR_INTEGER, .integer = given->integers[first]};
+  return oc_attr_intern(pool, &value);
+}
+
+static oc_attr table_from_host(oc_pool *pool, oc_arena *scratch, const opcost_attr *given) {
+  require(scratch->guard, given->integers || !given->count, "an attribute's list is missing");
+  oc_attr names = texts_from_host(pool, scratch, given);
+  OC_LIST(oc_field) fields = {0};
+  for (size_t first = 0, end = 0; first < given->count; first = end) {
+    while (end < given->count && names.items[end] == names.items[first]) end++;
+    oc_field field = {oc_intern_string(pool, given->texts[first]),
+                      integers_of_name(pool, given, first, end)};
+    *OC_PUSH(scratch, fields) = field;
+  }
+  return *oc_attr_table(pool, fields.items, fields.count);
+}
+
 static oc_attr attr_from_host(oc_pool *pool, oc_arena *scratch, const opcost_attr *given) {
   oc_guard *guard = scratch->guard;
   switch (given->kind) {
@@ -71,6 +92,7 @@ static oc_attr attr_from_host(oc_pool *pool, oc_arena *scratch, const opcost_att
     return (oc_attr){OC_ATTR_TENSOR,
                      .tensor = oc_tensor_anonymous(pool, oc_tensor_from_host(pool, given->tensor))};
   case OPCOST_TEXTS: return texts_from_host(pool, scratch, given);
+  case OPCOST_NAMED_INTEGERS: return table_from_host(pool, scratch, given);
   case OPCOST_TEXT:
     require(guard, given->text, "an attribute's text is missing");
     return (oc_attr){OC_ATTR_TEXT, strlen(given->text), .text = given->text};

@@ -1,14 +1,45 @@
-/* Models: reading them, and what a caller binds. */
+/* Models: reading, copying and freeing them. */
 #include "api/model.h"
 
 #include <stdlib.h>
 #include <string.h>
 
 #include "opcost_lua.h"
-#include "passes/dim_formulas.h"
-#include "passes/input_patterns.h"
 #include "read/read.h"
 #include "script/graph_table.h"
+
+static oc_arena *scratch_of(const opcost_engine *engine) { return &engine->script->scratch; }
+
+/* An arena for bindings. */
+static oc_arena *arena_holding(const opcost_engine *engine, const oc_version *version) {
+  oc_arena *arena = oc_arena_shared(scratch_of(engine));
+  oc_arena_hold(arena, version->arena);
+  return arena;
+}
+
+static opcost_model *new_model(opcost_engine *engine, const oc_version *version,
+                               oc_bindings *bindings, oc_measurements *measurements) {
+  opcost_model *model = malloc(sizeof *model);
+  if (!model) oc_fail(&engine->guard, OPCOST_ERROR_MEMORY, "out of memory");
+  *model = (opcost_model){.engine = engine,
+                          .name = version->original->name,
+                          .version = version,
+                          .bindings = bindings,
+                          .measurements = measurements,
+                          .arena = {.guard = &engine->guard},
+                          .references = 1};
+  bindings->measurements = measurements;
+  oc_arena_retain(bindings->arena);
+  oc_arena_retain(measurements->arena);
+  engine->references++;
+  return model;
+}
+
+opcost_model *oc_model_of(opcost_engine *engine, oc_arena *arena, const oc_program *program) {
+  const oc_version *version = oc_first_version(scratch_of(engine), arena, program);
+  oc_bindings *bindings = oc_bindings_new(arena_holding(engine, version), program);
+  return new_model(engine, version, bindings, oc_shared_measurements(scratch_of(engine)));
+}
 
 typedef struct creation {
   opcost_model *model;
@@ -20,44 +51,103 @@ typedef struct creation {
 
 static void build(void *argument) {
   creation *job = argument;
-  opcost_model *model = job->model = calloc(1, sizeof *model);
-  if (!model) oc_fail(&job->engine->guard, OPCOST_ERROR_MEMORY, "out of memory");
-  model->engine = job->engine;
-  model->engine->references++;
-  model->references = 1;
-  oc_program_init(&model->program, &job->engine->guard, job->name);
-  model->measurements = oc_no_measurements(&model->program.arena);
-  job->fill(&model->program, job->argument);
-  oc_bindings_init(&model->bindings, &model->program);
-  model->bindings.measurements = &model->measurements;
+  oc_arena *arena = oc_arena_shared(scratch_of(job->engine));
+  oc_program *program = oc_program_new(arena, job->name);
+  job->fill(program, job->argument);
+  job->model = oc_model_of(job->engine, arena, program);
 }
 
 opcost_status oc_model_new(opcost_model **out, opcost_engine *engine, const char *name,
                            void (*fill)(oc_program *, void *), void *argument) {
   creation job = {NULL, engine, name, fill, argument};
   opcost_status status = oc_engine_call(engine, NULL, build, &job);
-  if (status != OPCOST_OK) opcost_model_free(job.model);
-  *out = status == OPCOST_OK ? job.model : NULL;
+  *out = job.model;
+  return status;
+}
+
+static oc_bindings *bindings_for(const opcost_model *model, const oc_version *version) {
+  oc_arena *arena = arena_holding(model->engine, version);
+  return oc_bindings_copy(arena, model->bindings, version->program);
+}
+
+static void set_bindings(opcost_model *model, oc_bindings *bindings) {
+  oc_forget_analyses(&model->analyses);
+  oc_arena_retain(bindings->arena);
+  oc_arena_release(model->bindings->arena);
+  model->bindings = bindings;
+}
+
+void oc_set_version(opcost_model *model, const oc_version *version) {
+  oc_bindings *bindings = bindings_for(model, version);
+  oc_copy_fetches(bindings, model->bindings);
+  set_bindings(model, bindings);
+  model->version = version;
+}
+
+static void clear_fetches(void *argument) {
+  opcost_model *model = argument;
+  if (model->bindings->fetches.count) set_bindings(model, bindings_for(model, model->version));
+}
+
+opcost_status opcost_model_clear_fetches(opcost_model *model) {
+  return oc_engine_call(model->engine, model->name, clear_fetches, model);
+}
+
+void oc_bound_cache(opcost_model *model) {
+  if (!oc_cache_is_full(model->version->cache)) return;
+  oc_arena *scratch = oc_arena_child(scratch_of(model->engine));
+  oc_set_version(model, oc_renewed_version(scratch, model->version));
+  oc_arena_free(scratch);
+}
+
+oc_analysis *oc_analyse_model(opcost_model *model) {
+  const oc_settings *settings = oc_engine_settings(model->engine);
+  oc_bound_cache(model);
+  return oc_analyse(&model->analyses, model->bindings, model->version->cache, model->engine->script,
+                    settings);
+}
+
+typedef struct copying {
+  const opcost_model *original;
+  opcost_model *copy;
+} copying;
+
+static void copy_model(void *argument) {
+  copying *job = argument;
+  const opcost_model *original = job->original;
+  opcost_engine *engine = original->engine;
+  oc_bindings *bindings = bindings_for(original, original->version);
+  oc_copy_fetches(bindings, original->bindings);
+  oc_measurements *measurements = oc_shared_measurements(scratch_of(engine));
+  oc_add_measurements(measurements, original->measurements);
+  job->copy = new_model(engine, original->version, bindings, measurements);
+  if (!bindings->rewrites) return;
+  bindings->rewrites = job->copy;
+  oc_copy_rewrites(engine->script, job->copy, original);
+}
+
+opcost_status opcost_model_copy(opcost_model **out, opcost_model *model) {
+  copying job = {model, NULL};
+  opcost_status status = oc_engine_call(model->engine, model->name, copy_model, &job);
+  if (status != OPCOST_OK) opcost_model_free(job.copy);
+  *out = status == OPCOST_OK ? job.copy : NULL;
   return status;
 }
 
 void oc_model_release(opcost_model *model) {
   if (--model->references) return;
-  oc_arena_free(&model->program.arena);
+  oc_arena_free(&model->arena);
+  oc_arena_release(model->bindings->arena);
+  oc_arena_release(model->measurements->arena);
   oc_engine_release(model->engine);
   free(model);
-}
-
-void oc_forget_analysis(opcost_model *model) {
-  oc_analysis_release(model->analysis);
-  model->analysis = NULL;
 }
 
 void opcost_model_free(opcost_model *model) {
   if (!model) return;
   oc_script *script = model->engine->script;
-  if (script && model->bindings.rewrites) oc_forget_rewrites(script, model);
-  oc_forget_analysis(model);
+  if (script && model->bindings->rewrites) oc_forget_rewrites(script, model);
+  oc_forget_analyses(&model->analyses);
   oc_model_release(model);
 }
 
@@ -66,8 +156,8 @@ opcost_engine *opcost_model_engine(const opcost_model *model) {
 }
 
 size_t opcost_model_memory(const opcost_model *model) {
-  size_t analysis_bytes = model->analysis ? model->analysis->arena.held : 0;
-  return model->program.arena.held + analysis_bytes;
+  size_t own_bytes = model->bindings->arena->held + model->measurements->arena->held;
+  return own_bytes + oc_version_bytes(model->version) + oc_analyses_bytes(&model->analyses);
 }
 
 typedef struct source {
@@ -123,81 +213,4 @@ opcost_status opcost_lua_model_new(opcost_model **out, opcost_engine *engine, co
                                    lua_State *L, int index) {
   graph_table table = {engine, L, index};
   return oc_model_new(out, engine, name ? name : "graph", read_graph_table, &table);
-}
-
-typedef struct change {
-  enum { DIM, FORMULA, INPUT, VALUE, FETCH, DONATE, MEASURE, MEASURE_FILE, MEASURE_BYTES } kind;
-  const char *name;
-  int64_t number;
-  const char *formula;
-  const opcost_tensor *tensor;
-  oc_bytes_view bytes;
-  opcost_model *model;
-} change;
-
-static void apply_change(void *argument) {
-  const change *c = argument;
-  opcost_model *model = c->model;
-  oc_guard *guard = &model->engine->guard;
-  if (!c->name) oc_fail(guard, OPCOST_ERROR_ARGUMENT, "a name is missing");
-  if (c->kind == MEASURE && c->number < 0)
-    oc_fail(guard, OPCOST_ERROR_ARGUMENT, "the time of node '%s' is negative", c->name);
-  switch (c->kind) {
-  case DIM: oc_bind_dim(&model->bindings, c->name, c->number); break;
-  case FORMULA: oc_bind_dim_formula(&model->bindings, c->name, c->formula); break;
-  case INPUT: oc_bind_matching_inputs(&model->bindings, c->tensor); break;
-  case VALUE: oc_bind_value(&model->bindings, c->tensor); break;
-  case FETCH: oc_bind_fetch(&model->bindings, c->name); break;
-  case DONATE: oc_donate_matching_inputs(&model->bindings, c->name); return;
-  case MEASURE: oc_add_measured_time(&model->measurements, c->name, c->number); return;
-  case MEASURE_FILE: oc_read_measurements(&model->measurements, c->name); break;
-  case MEASURE_BYTES: oc_read_measured_bytes(&model->measurements, c->bytes, c->name); break;
-  }
-  oc_forget_analysis(model);
-}
-
-static opcost_status apply(opcost_model *model, change c) {
-  c.model = model;
-  bool names_own_file = c.kind == MEASURE_FILE || c.kind == MEASURE_BYTES;
-  return oc_engine_call(model->engine, names_own_file ? NULL : model->program.name, apply_change,
-                        &c);
-}
-
-opcost_status opcost_model_bind_dim(opcost_model *model, const char *name, int64_t size) {
-  return apply(model, (change){DIM, name, .number = size});
-}
-
-opcost_status opcost_model_bind_dim_formula(opcost_model *model, const char *name,
-                                            const char *formula) {
-  return apply(model, (change){FORMULA, name, .formula = formula ? formula : ""});
-}
-
-opcost_status opcost_model_set_input(opcost_model *model, const opcost_tensor *input) {
-  return apply(model, (change){INPUT, input ? input->name : NULL, .tensor = input});
-}
-
-opcost_status opcost_model_set_value(opcost_model *model, const opcost_tensor *input) {
-  return apply(model, (change){VALUE, input ? input->name : NULL, .tensor = input});
-}
-
-opcost_status opcost_model_fetch(opcost_model *model, const char *name) {
-  return apply(model, (change){FETCH, .name = name});
-}
-
-opcost_status opcost_model_donate(opcost_model *model, const char *name) {
-  return apply(model, (change){DONATE, .name = name});
-}
-
-opcost_status opcost_model_measure(opcost_model *model, const char *node, int64_t time_ns) {
-  return apply(model, (change){MEASURE, node, .number = time_ns});
-}
-
-opcost_status opcost_model_measure_file(opcost_model *model, const char *path) {
-  return apply(model, (change){MEASURE_FILE, .name = path});
-}
-
-opcost_status opcost_model_read_measurements(opcost_model *model, const void *bytes, size_t size,
-                                             const char *name) {
-  oc_bytes_view view = {bytes, bytes ? size : 0};
-  return apply(model, (change){MEASURE_BYTES, name ? name : "measurements", .bytes = view});
 }

@@ -3,16 +3,19 @@
 #define OC_API_MODEL_H
 
 #include "api/engine.h"
+#include "api/version.h"
 #include "estimate/measured.h"
 #include "passes/analysis.h"
 
 struct opcost_model {
   opcost_engine *engine;
-  oc_program program;
-  oc_bindings bindings;
-  oc_measurements measurements;
-  oc_analysis *analysis;   /* the latest, unless the bindings have changed */
+  const char *name;
+  const oc_version *version;
+  oc_bindings *bindings;         /* in a shared arena, which holds the version */
+  oc_measurements *measurements; /* in a shared arena */
+  oc_analyses analyses;
   const opcost_info *info; /* made when first asked for */
+  oc_arena arena;          /* of the info */
   size_t references;
 };
 
@@ -21,7 +24,18 @@ opcost_status oc_model_new(opcost_model **out, opcost_engine *engine, const char
                            void (*fill)(oc_program *, void *), void *argument);
 void oc_model_release(opcost_model *model);
 
-/* After a change to what the passes start from. */
-void oc_forget_analysis(opcost_model *model);
+/* The rest is for use within a call of the API. */
+
+/* A model of a finished program that lives in a shared arena. The call must not fail after this. */
+opcost_model *oc_model_of(opcost_engine *engine, oc_arena *arena, const oc_program *program);
+
+/* Makes a version the model's own, with its bindings. If that fails, the model is as it was. */
+void oc_set_version(opcost_model *model, const oc_version *version);
+
+/* Before anything is added to the model's cache: starts a new one if it is full. */
+void oc_bound_cache(opcost_model *model);
+
+/* The analysis for the model's bindings and the engine's settings. */
+oc_analysis *oc_analyse_model(opcost_model *model);
 
 #endif

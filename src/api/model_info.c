@@ -4,11 +4,12 @@
 #include "api/model.h"
 #include "opcost_lua.h"
 
-static opcost_tensor view_input(oc_program *program, const oc_terminal *feed) {
+static opcost_tensor view_input(oc_arena *arena, const oc_program *program,
+                                const oc_terminal *feed) {
   const oc_declared *declared = program->main->nodes.items[feed->edge.node].declared;
   opcost_tensor view = {.dtype = oc_dtype_about(OC_UNKNOWN)->name, .rank = OPCOST_UNKNOWN_RANK};
   if (declared && declared->tensor) {
-    view = oc_tensor_for_host(&program->arena, declared->tensor);
+    view = oc_tensor_for_host(arena, declared->tensor);
     view.dim_names = declared->dim_names;
   }
   view.name = feed->name;
@@ -30,30 +31,32 @@ static bool has_own_devices(const oc_program *program) {
 
 static const char **keys_of(oc_arena *arena, const oc_map *map) {
   const char **keys = OC_NEW(arena, const char *, map->entries.count);
-  for (size_t i = 0; i < map->entries.count; i++) keys[i] = map->entries.items[i]->key;
+  for (size_t i = 0; i < map->entries.count; i++)
+    keys[i] = oc_copy_text(arena, map->entries.items[i]->key, map->entries.items[i]->size);
   return keys;
 }
 
 static void make_info(void *argument) {
   opcost_model *model = argument;
-  oc_program *program = &model->program;
+  const oc_program *program = model->version->original;
+  oc_arena *arena = &model->arena;
   if (model->info) return;
 
   size_t input_count = program->feeds.count;
-  opcost_tensor *inputs = OC_NEW(&program->arena, opcost_tensor, input_count);
+  opcost_tensor *inputs = OC_NEW(arena, opcost_tensor, input_count);
   for (size_t i = 0; i < input_count; i++)
-    inputs[i] = view_input(program, &program->feeds.items[i]);
+    inputs[i] = view_input(arena, program, &program->feeds.items[i]);
 
   opcost_info info = {.format = program->format,
                       .records = program->records,
-                      .dims = keys_of(&program->arena, &model->bindings.dims),
-                      .dim_count = model->bindings.dims.entries.count,
+                      .dims = keys_of(arena, &model->bindings->dims),
+                      .dim_count = model->bindings->dims.entries.count,
                       .inputs = inputs,
                       .input_count = input_count,
                       .own_devices = has_own_devices(program),
-                      .data_files = keys_of(&program->arena, &program->data_files),
+                      .data_files = keys_of(arena, &program->data_files),
                       .data_file_count = program->data_files.entries.count};
-  model->info = oc_copy(&program->arena, &info, 1, sizeof info);
+  model->info = oc_copy(arena, &info, 1, sizeof info);
 }
 
 opcost_status opcost_model_info(const opcost_info **out, opcost_model *model) {

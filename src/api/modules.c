@@ -2,7 +2,7 @@
 #include "api/report.h"
 
 static void list_modules(oc_query *query) {
-  const oc_map *classes = &query->report->model->program.modules;
+  const oc_map *classes = &query->report->model->version->original->modules;
   size_t count = classes->entries.count;
   const opcost_module **modules = OC_NEW(query->arena, const opcost_module *, count);
   for (size_t i = 0; i < count; i++) {

@@ -74,6 +74,10 @@ static void add_attr(oc_op_key *key, const opcost_attr *attr) {
   case OPCOST_INTEGERS: add_numbers(key, attr->integers, attr->count); break;
   case OPCOST_REALS: add_numbers(key, attr->reals, attr->count); break;
   case OPCOST_TEXTS: add_texts(key, attr->texts, attr->count); break;
+  case OPCOST_NAMED_INTEGERS:
+    add_texts(key, attr->texts, attr->count);
+    add_numbers(key, attr->integers, attr->count);
+    break;
   default: key->broken = true; break;
   }
 }

@@ -18,15 +18,6 @@ typedef struct default_attrs {
   oc_map by_type;
 } default_attrs;
 
-static void free_program(void *program) { oc_arena_free(&((oc_program *)program)->arena); }
-
-static oc_program *new_holder(oc_arena *arena) {
-  oc_program *holder = OC_NEW(arena, oc_program, 1);
-  *oc_defer(arena, free_program) = holder;
-  oc_program_init(holder, arena->guard, "defaults");
-  return holder;
-}
-
 static const oc_attr *defaults_for(default_attrs *defaults, const oc_op_type *type) {
   const oc_context *context = defaults->context;
   if (context->records) return NULL;
@@ -51,7 +42,8 @@ static void make_oplist(oc_query *query) {
     oc_fail(scratch->guard, OPCOST_ERROR_ARGUMENT,
             "the rules have changed since this report: estimate again");
 
-  default_attrs defaults = {&report->analysis->context, new_holder(scratch), {.arena = scratch}};
+  default_attrs defaults = {
+      &report->analysis->context, oc_program_new(scratch, "defaults"), {.arena = scratch}};
   oc_arena *entry_arena = oc_arena_child(scratch);
   OC_LIST(char) list = {0};
   OC_RESERVE(query->arena, list, 1); /* so that an empty list is not NULL */

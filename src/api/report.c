@@ -40,7 +40,7 @@ static void read_named_file(void *argument) {
 
 /* The model's own; failing those, the file that the rule set's environment variable names. */
 static const oc_measurements *measurements_for(opcost_report *report, const oc_settings *settings) {
-  const oc_measurements *own = &report->model->measurements;
+  const oc_measurements *own = report->model->measurements;
   const char *path = *settings->measured_env ? getenv(settings->measured_env) : NULL;
   if (!path || !*path || own->sources.count) return own;
   oc_measurements *named = OC_NEW(&report->arena, oc_measurements, 1);
@@ -93,23 +93,24 @@ static void estimate_model(void *argument) {
   estimation *job = argument;
   opcost_engine *engine = job->model->engine;
   const oc_settings *settings = oc_engine_settings(engine);
-  const oc_analysis *earlier = job->model->analysis;
-  oc_analysis *analysis =
-      oc_analyse(&job->model->analysis, &job->model->bindings, engine->script, settings);
+  oc_analysis *analysis = oc_analyse_model(job->model);
   opcost_report *report = job->report = calloc(1, sizeof *report);
   if (!report) oc_fail(&engine->guard, OPCOST_ERROR_MEMORY, "out of memory");
   *report = (opcost_report){job->model, analysis,
                             .arena = {.guard = &engine->guard, .spares = &engine->spares},
                             .revision = settings->revision};
   report->model->references++;
-  analysis->references++;
-  report->new_analysis = analysis != earlier;
+  oc_arena_retain(analysis->arena);
+  report->new_analysis = !analysis->reported;
+  analysis->reported = true;
+  if (job->model->measurements->sources.count)
+    oc_arena_hold(&report->arena, job->model->measurements->arena);
   report->estimate =
       (oc_estimate){.arena = &report->arena,
                     .plan = &analysis->plan,
                     .policy = settings->policy,
                     .device = oc_copy(&report->arena, &settings->device, 1, sizeof(oc_device)),
-                    .donated = &job->model->bindings.donated,
+                    .donated = &job->model->bindings->donated,
                     .record_devices = record_devices(report)};
   oc_copy_works(&report->estimate, &analysis->costing);
   oc_estimate_run(&report->estimate, measurements_for(report, settings));
@@ -124,7 +125,7 @@ static void estimate_model(void *argument) {
 
 opcost_status opcost_estimate(opcost_report **out, opcost_model *model) {
   estimation job = {model, NULL};
-  opcost_status status = oc_engine_call(model->engine, model->program.name, estimate_model, &job);
+  opcost_status status = oc_engine_call(model->engine, model->name, estimate_model, &job);
   if (status != OPCOST_OK) opcost_report_free(job.report);
   *out = status == OPCOST_OK ? job.report : NULL;
   return status;
@@ -133,7 +134,7 @@ opcost_status opcost_estimate(opcost_report **out, opcost_model *model) {
 void opcost_report_free(opcost_report *report) {
   if (!report) return;
   oc_arena_free(&report->arena);
-  oc_analysis_release(report->analysis);
+  oc_arena_release(report->analysis->arena);
   oc_model_release(report->model);
   free(report);
 }
@@ -147,7 +148,7 @@ opcost_engine *opcost_report_engine(const opcost_report *report) {
 }
 
 size_t opcost_report_memory(const opcost_report *report) {
-  size_t analysis_bytes = report->new_analysis ? report->analysis->arena.held : 0;
+  size_t analysis_bytes = report->new_analysis ? oc_analysis_bytes(report->analysis) : 0;
   return report->arena.held + analysis_bytes;
 }
 

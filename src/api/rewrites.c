@@ -8,12 +8,12 @@
 /* With the source and the parameters on the script's stack. */
 static void add_rewrite(opcost_model *model) {
   oc_script *script = model->engine->script;
-  if (model->program.records)
+  if (model->version->program->records)
     oc_fail(script->guard, OPCOST_ERROR_ARGUMENT, "%s: op records are no graph to rewrite",
-            model->program.name);
+            model->name);
   oc_add_rewrite(script, model);
-  model->bindings.rewrites = model;
-  oc_forget_analysis(model);
+  model->bindings->rewrites = model;
+  oc_forget_analyses(&model->analyses);
 }
 
 typedef struct c_rewrite {
@@ -79,8 +79,8 @@ opcost_status opcost_lua_add_rewrite(opcost_model *model, lua_State *L, int sour
 static void clear_rewrites(void *argument) {
   opcost_model *model = argument;
   oc_forget_rewrites(model->engine->script, model);
-  model->bindings.rewrites = NULL;
-  oc_forget_analysis(model);
+  model->bindings->rewrites = NULL;
+  oc_forget_analyses(&model->analyses);
 }
 
 opcost_status opcost_model_clear_rewrites(opcost_model *model) {

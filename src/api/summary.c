@@ -54,7 +54,7 @@ static void make_summary(void *argument) {
   const oc_estimate *estimate = &report->estimate;
   if (report->summary) return;
   const oc_rewrite_log *rewrites = &report->analysis->rewritten.log;
-  opcost_summary summary = {.model = report->model->program.name,
+  opcost_summary summary = {.model = report->model->name,
                             .device = report->device_name,
                             .rules = report->rule_names.items,
                             .rule_count = report->rule_names.count,

@@ -146,6 +146,30 @@ oc_arena *oc_arena_child(oc_arena *parent) {
   return child;
 }
 
+void oc_arena_retain(oc_arena *shared) { shared->references++; }
+
+void oc_arena_release(oc_arena *shared) {
+  if (--shared->references) return;
+  oc_arena_free(shared);
+  free(shared);
+}
+
+static void release_held(void *shared) { oc_arena_release(shared); }
+
+oc_arena *oc_arena_shared(oc_arena *holder) {
+  void **slot = oc_defer(holder, release_held);
+  oc_arena *shared = malloc(sizeof *shared);
+  if (!shared) out_of_memory(holder);
+  *shared = (oc_arena){.guard = holder->guard, .references = 1};
+  *slot = shared;
+  return shared;
+}
+
+void oc_arena_hold(oc_arena *holder, oc_arena *shared) {
+  *oc_defer(holder, release_held) = shared;
+  oc_arena_retain(shared);
+}
+
 void *oc_grow(oc_arena *arena, void *items, size_t wanted, size_t *capacity, size_t size) {
   if (wanted <= *capacity) return items;
   size_t old_bytes = *capacity * size;

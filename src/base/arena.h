@@ -22,6 +22,7 @@ typedef struct oc_arena {
   char *next, *end;
   struct oc_block *blocks;
   struct oc_cleanup *cleanups;
+  size_t references; /* of a shared arena */
 } oc_arena;
 
 /* Zeroed, and aligned for pointers, doubles and 64-bit integers. */
@@ -38,6 +39,14 @@ void **oc_defer(oc_arena *arena, void (*release)(void *));
 
 /* An arena that can be freed early, and is freed with its parent at the latest. */
 oc_arena *oc_arena_child(oc_arena *parent);
+
+/* A shared arena is freed with its last reference. A new one has one, which `holder` keeps until
+ * it is emptied. So a call that makes one with its scratch arena, and then fails, leaks nothing. */
+oc_arena *oc_arena_shared(oc_arena *holder);
+void oc_arena_hold(oc_arena *holder, oc_arena *shared);
+/* A reference that the caller keeps, and gives back itself. */
+void oc_arena_retain(oc_arena *shared);
+void oc_arena_release(oc_arena *shared);
 
 /* Frees all that it holds; the arena can be used again. */
 void oc_arena_free(oc_arena *arena);

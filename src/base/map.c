@@ -50,3 +50,12 @@ oc_entry *oc_map_put(oc_map *map, const void *key, size_t size, bool *added) {
   *slot = (uint64_t)hash << 32 | map->entries.count;
   return entry;
 }
+
+oc_map oc_map_copy(oc_arena *arena, const oc_map *map) {
+  oc_map copy = {.arena = arena};
+  for (size_t i = 0; i < map->entries.count; i++) {
+    const oc_entry *entry = map->entries.items[i];
+    oc_map_put(&copy, entry->key, entry->size, NULL)->number = entry->number;
+  }
+  return copy;
+}

@@ -29,4 +29,7 @@ oc_entry *oc_map_find(const oc_map *map, const void *key, size_t size);
 /* The key's entry. A new one is zeroed, and sets *added unless that is NULL. */
 oc_entry *oc_map_put(oc_map *map, const void *key, size_t size, bool *added);
 
+/* The same keys in the same order. What the entries point to is not copied. */
+oc_map oc_map_copy(oc_arena *arena, const oc_map *map);
+
 #endif

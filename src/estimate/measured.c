@@ -2,12 +2,25 @@
 
 #include <string.h>
 
+oc_measurements *oc_shared_measurements(oc_arena *holder) {
+  oc_arena *arena = oc_arena_shared(holder);
+  oc_measurements none = oc_no_measurements(arena);
+  return oc_copy(arena, &none, 1, sizeof none);
+}
+
 void oc_add_measured_source(oc_measurements *measurements, oc_measured_source source) {
+  source.costs.by_name = oc_map_copy(measurements->arena, &source.costs.by_name);
+  if (source.shared) oc_arena_hold(measurements->arena, source.shared);
   *OC_PUSH(measurements->arena, measurements->sources) = source;
   for (size_t i = 0; i < source.profile.count; i++) {
     const oc_profiled_node *node = source.profile.items[i];
     oc_map_put(&measurements->profiled, node->name, strlen(node->name), NULL)->constant = node;
   }
+}
+
+void oc_add_measurements(oc_measurements *measurements, const oc_measurements *more) {
+  for (size_t i = 0; i < more->sources.count; i++)
+    oc_add_measured_source(measurements, more->sources.items[i]);
 }
 
 /* The latest source, if more times by name may join it. */

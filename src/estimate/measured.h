@@ -16,6 +16,7 @@ typedef struct oc_costs {
 typedef struct oc_measured_source {
   oc_costs costs;
   oc_profiled_graph profile;
+  oc_arena *shared; /* NULL, or the shared arena of what was read from the file */
 } oc_measured_source;
 
 typedef struct oc_measurements {
@@ -37,8 +38,12 @@ static inline oc_measurements oc_no_measurements(oc_arena *arena) {
   return (oc_measurements){.arena = arena, .profiled = {.arena = arena}};
 }
 
-/* The source lives in the measurements' arena. */
+/* Empty ones in a new shared arena, which `holder` holds. */
+oc_measurements *oc_shared_measurements(oc_arena *holder);
+
+/* Its times by name are copied, since more may join them. Its shared arena is held. */
 void oc_add_measured_source(oc_measurements *measurements, oc_measured_source source);
+void oc_add_measurements(oc_measurements *measurements, const oc_measurements *more);
 
 void oc_add_measured_time(oc_measurements *measurements, const char *name, int64_t time_ns);
 

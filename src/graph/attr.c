@@ -27,7 +27,12 @@ const oc_attr *oc_attr_intern(oc_pool *pool, const oc_attr *draft) {
   uint64_t *key = oc_pool_key(pool, 2 + content_bytes / sizeof *key);
   key[0] = draft->kind;
   if (content_bytes) memcpy(key + 1, content, content_bytes);
-  oc_entry *entry = oc_map_put(&pool->attrs, key, sizeof *key + content_bytes, NULL);
+  size_t size = sizeof *key + content_bytes;
+  for (const oc_pool *outer = pool->parent; outer; outer = outer->parent) {
+    const oc_entry *found = oc_map_find(&outer->attrs, key, size);
+    if (found && found->constant) return found->constant;
+  }
+  oc_entry *entry = oc_map_put(&pool->attrs, key, size, NULL);
   if (entry->pointer) return entry->pointer;
 
   oc_attr *attr = oc_copy(pool->arena, draft, 1, sizeof *draft);

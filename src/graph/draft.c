@@ -76,6 +76,7 @@ uint32_t oc_draft_add_node(oc_draft *draft, const oc_node *node, uint32_t body, 
   if (node->extra) added.extra = *node->extra;
   added.node.extra = NULL;
   added.node.edges = NULL;
+  added.node.edited = false;
   const oc_tensor *unknown = oc_tensor_unknown(&draft->program->pool);
   for (uint32_t i = 0; i < oc_draft_use_count(&added); i++) add_use(draft, index, body);
   for (uint32_t i = 0; i < node->output_count; i++) add_tensor(draft, unknown, index);
@@ -150,13 +151,8 @@ void oc_draft_remove(oc_draft *draft, uint32_t node) {
 }
 
 const oc_tensor *oc_draft_keep(oc_draft *draft, const oc_tensor *type) {
-  oc_tensor copy = *type;
-  const oc_tensor **held = OC_NEW(draft->arena, const oc_tensor *, type->held_count);
-  for (uint32_t i = 0; i < type->held_count; i++) held[i] = oc_draft_keep(draft, type->held[i]);
-  copy.held = held;
-  if (type->assumed) copy.assumed = oc_draft_keep(draft, type->assumed);
   oc_pool *pool = &draft->program->pool;
-  return oc_tensor_anonymous(pool, oc_tensor_intern(pool, &copy));
+  return oc_tensor_anonymous(pool, oc_tensor_copy(pool, draft->arena, type));
 }
 
 /* The names of a node's dims stay while its rank does, for messages about those not bound. */

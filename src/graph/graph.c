@@ -22,6 +22,17 @@ oc_program *oc_program_new(oc_arena *owner, const char *name) {
   return program;
 }
 
+oc_program *oc_program_alias(oc_arena *owner, const oc_program *original) {
+  oc_program *alias = oc_copy(owner, original, 1, sizeof *original);
+  alias->arena = (oc_arena){.guard = owner->guard};
+  *oc_defer(owner, free_program) = alias;
+  oc_pool_init(&alias->pool, &alias->arena, NULL);
+  alias->graphs.items = (oc_graph **)oc_copy(&alias->arena, (const void *)original->graphs.items,
+                                             original->graphs.count, sizeof(oc_graph *));
+  alias->graphs.capacity = original->graphs.count;
+  return alias;
+}
+
 static void check_name(const oc_program *program, const char *name, size_t length) {
   if (length > OC_MAX_NAME)
     oc_fail(program->arena.guard, OPCOST_ERROR_LIMIT,
@@ -56,6 +67,14 @@ const oc_op_type *oc_op_type_intern(oc_program *program, opcost_dialect dialect,
     entry->pointer = oc_copy(&program->arena, &type, 1, sizeof type);
   }
   return entry->pointer;
+}
+
+const oc_op_type *oc_usual_type(const oc_program *program) {
+  for (size_t i = 0; i < program->op_types.entries.count; i++) {
+    const oc_op_type *type = program->op_types.entries.items[i]->pointer;
+    if (type && !*type->domain) return type;
+  }
+  return NULL;
 }
 
 oc_graph *oc_graph_new(oc_program *program, const char *name) {

@@ -85,6 +85,7 @@ typedef struct oc_node {
   bool kept : 1;        /* it runs although no output needs it, as an optimizer's update does */
   bool is_buffer : 1;   /* a weight that is no parameter: one of PyTorch's buffers or constants */
   bool no_gradient : 1; /* a frozen parameter, or an op under PyTorch's no_grad */
+  bool edited : 1;      /* a host has put it into a finished program: see edit.h */
 } oc_node;
 
 /* A model input, or a graph's result. */
@@ -129,6 +130,7 @@ typedef struct oc_program {
   oc_map data_files; /* the names of the files that hold its external data */
   bool typed;        /* every output is declared, as in MLIR */
   bool records;      /* its ops are unconnected and taken as declared, with no inference */
+  bool contradicted; /* an edit has changed a declared type, so others may be stale */
   size_t node_count;
 } oc_program;
 
@@ -140,10 +142,17 @@ oc_program *oc_program_new(oc_arena *owner, const char *name);
 const oc_op_type *oc_op_type_intern(oc_program *program, opcost_dialect dialect, const char *domain,
                                     const char *name, int opset);
 
+/* The first type that has no domain, whose dialect and opset are the program's; or NULL. */
+const oc_op_type *oc_usual_type(const oc_program *program);
+
 /* A copy of a node's or tensor's name; fails if it is past the limit. */
 const char *oc_program_name(oc_program *program, const char *name, size_t length);
 
 oc_graph *oc_graph_new(oc_program *program, const char *name);
+
+/* A program with the fields of another, and with an arena and an empty pool of its own. It has its
+ * own list of the same graphs. */
+oc_program *oc_program_alias(oc_arena *owner, const oc_program *original);
 
 /* Fails if a program may not have this many nodes. */
 void oc_check_node_count(oc_guard *guard, size_t count);

@@ -24,6 +24,20 @@ bool oc_attr_has_graph(const oc_attr *attr) {
   return attr->kind == OC_ATTR_GRAPH;
 }
 
+static void for_graphs_in(const oc_attr *attr, void (*visit)(void *, const oc_graph *),
+                          void *context) {
+  if (attr->kind == OC_ATTR_GRAPH) visit(context, attr->graph);
+  for (size_t i = 0; attr->kind == OC_ATTR_LIST && i < attr->count; i++)
+    for_graphs_in(attr->items[i], visit, context);
+  for (size_t i = 0; attr->kind == OC_ATTR_TABLE && i < attr->count; i++)
+    for_graphs_in(attr->fields[i].value, visit, context);
+}
+
+void oc_for_graphs_of(const oc_node *node, void (*visit)(void *, const oc_graph *), void *context) {
+  if (node->attrs) for_graphs_in(node->attrs, visit, context);
+  if (node->extra && node->extra->callee) visit(context, node->extra->callee);
+}
+
 static const oc_graph *copy_graph(oc_copier *copier, const oc_graph *original) {
   oc_entry *entry =
       oc_map_put(&copier->copies, (const void *)&original, sizeof(const oc_graph *), NULL);

@@ -15,7 +15,7 @@ void oc_build_source(oc_linker *linker, oc_role role, const char *name, oc_decla
   define(linker, name, edge);
   if (role != OC_INPUT) return;
   *OC_PUSH(&program->arena, linker->graph->inputs) = edge.node;
-  if (!linker->outer)
+  if (linker->graph == program->main)
     *OC_PUSH(&program->arena, program->feeds) = (oc_terminal){.name = name, .edge = edge};
 }
 

@@ -46,13 +46,14 @@ static void place(search *walk, uint32_t start) {
 }
 
 /* It starts from each node in file order, so a valid file order is kept. */
-static void order_graph(oc_program *program, oc_graph *graph, oc_arena *scratch) {
+void oc_order_graph(oc_program *program, oc_graph *graph, oc_arena *scratch) {
   size_t count = graph->nodes.count;
   search walk = {.guard = scratch->guard,
                  .graph = graph,
                  .states = OC_NEW(scratch, uint8_t, count),
                  .stack = OC_NEW(scratch, open_node, count),
                  .order = OC_NEW(&program->arena, uint32_t, count)};
+  graph->has_loops = false;
   for (uint32_t node = 0; node < count; node++) {
     if (graph->nodes.items[node].closes_loop) graph->has_loops = true;
     if (walk.states[node] == UNSEEN) place(&walk, node);
@@ -115,7 +116,7 @@ void oc_program_finish(oc_program *program) {
       expand_graph(&walk, program->graphs.items[i], &(extent){0});
   for (size_t i = 0; i < program->graphs.count; i++) {
     oc_arena_reset(scratch);
-    order_graph(program, program->graphs.items[i], scratch);
+    oc_order_graph(program, program->graphs.items[i], scratch);
   }
   oc_arena_free(scratch);
 }

@@ -9,4 +9,7 @@
  * A main graph with no outputs keeps none: every node of it is wanted. */
 void oc_program_finish(oc_program *program);
 
+/* Orders one graph again, after its nodes or edges have changed. Fails on a cycle. */
+void oc_order_graph(oc_program *program, oc_graph *graph, oc_arena *scratch);
+
 #endif

@@ -9,10 +9,11 @@ void oc_pool_init(oc_pool *pool, oc_arena *arena, const oc_pool *parent) {
 }
 
 const char *oc_intern(oc_pool *pool, const char *text, size_t length) {
-  const oc_entry *entry = NULL;
-  if (pool->parent) entry = oc_map_find(&pool->parent->texts, text, length);
-  if (!entry) entry = oc_map_put(&pool->texts, text, length, NULL);
-  return entry->key;
+  for (const oc_pool *outer = pool->parent; outer; outer = outer->parent) {
+    const oc_entry *entry = oc_map_find(&outer->texts, text, length);
+    if (entry) return entry->key;
+  }
+  return oc_map_put(&pool->texts, text, length, NULL)->key;
 }
 
 const char *oc_intern_string(oc_pool *pool, const char *string) {

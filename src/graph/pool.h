@@ -7,11 +7,12 @@
 
 typedef struct oc_pool {
   oc_arena *arena;
-  const struct oc_pool *parent; /* searched first; it outlives this pool and no longer grows */
+  const struct oc_pool *parent; /* searched first, as are its own parents; it outlives this pool */
   oc_map texts, tensors, attrs;
   OC_LIST(uint64_t) key; /* scratch */
 } oc_pool;
 
+/* While a pool is in use, its parents must not grow. */
 void oc_pool_init(oc_pool *pool, oc_arena *arena, const oc_pool *parent);
 
 /* The result ends in a NUL. */

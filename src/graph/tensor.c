@@ -135,9 +135,11 @@ const oc_tensor *oc_tensor_intern(oc_pool *pool, const oc_tensor *draft) {
   check_rank(pool->arena->guard, draft->rank);
   size_t size = 0;
   const uint64_t *key = make_key(&size, pool, draft);
-  oc_entry *entry = NULL;
-  if (pool->parent) entry = oc_map_find(&pool->parent->tensors, key, size);
-  if (!entry) entry = oc_map_put(&pool->tensors, key, size, NULL);
+  for (const oc_pool *outer = pool->parent; outer; outer = outer->parent) {
+    const oc_entry *found = oc_map_find(&outer->tensors, key, size);
+    if (found && found->constant) return found->constant;
+  }
+  oc_entry *entry = oc_map_put(&pool->tensors, key, size, NULL);
   if (!entry->pointer) entry->pointer = new_tensor(pool->arena, draft, (const void *)entry->key);
   return entry->pointer;
 }
@@ -148,6 +150,16 @@ const oc_tensor *oc_tensor_unknown(oc_pool *pool) {
 
 const oc_tensor *oc_tensor_absent(oc_pool *pool) {
   return oc_tensor_intern(pool, &(oc_tensor){.absent = true});
+}
+
+const oc_tensor *oc_tensor_copy(oc_pool *pool, oc_arena *scratch, const oc_tensor *tensor) {
+  oc_tensor copy = *tensor;
+  const oc_tensor **held = OC_NEW(scratch, const oc_tensor *, tensor->held_count);
+  for (uint32_t i = 0; i < tensor->held_count; i++)
+    held[i] = oc_tensor_copy(pool, scratch, tensor->held[i]);
+  copy.held = held;
+  if (tensor->assumed) copy.assumed = oc_tensor_copy(pool, scratch, tensor->assumed);
+  return oc_tensor_intern(pool, &copy);
 }
 
 const oc_tensor *oc_tensor_map_dims(oc_pool *pool, const oc_tensor *tensor,

@@ -62,6 +62,9 @@ const oc_tensor *oc_tensor_absent(oc_pool *pool);
 /* Makes a draft fit for a cost rule as it is, where nothing will compare its address. */
 void oc_tensor_finish(oc_guard *guard, oc_tensor *draft);
 
+/* The same tensor in another pool, with all that it holds. */
+const oc_tensor *oc_tensor_copy(oc_pool *pool, oc_arena *scratch, const oc_tensor *tensor);
+
 /* How many elements of a value of this dtype are kept. */
 size_t oc_value_limit(oc_dtype dtype);
 

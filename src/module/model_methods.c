@@ -120,6 +120,57 @@ static int model_clear_rewrites(lua_State *L) {
   return 0;
 }
 
+static int model_clear_fetches(lua_State *L) {
+  opcost_model *model = oc_check_model(L);
+  check_status(L, model, opcost_model_clear_fetches(model));
+  return 0;
+}
+
+static int model_clear_measurements(lua_State *L) {
+  opcost_model *model = oc_check_model(L);
+  check_status(L, model, opcost_model_clear_measurements(model));
+  return 0;
+}
+
+/* The copy's parent is the engine, so the original can be collected. */
+static int model_copy(lua_State *L) {
+  opcost_model *model = oc_check_model(L);
+  lua_getiuservalue(L, 1, 1);
+  oc_userdata *made = oc_push_userdata(L, OC_MODEL_TYPE, lua_gettop(L));
+  check_status(L, model, opcost_model_copy(&made->model, model));
+  oc_note_allocation(L, opcost_model_memory(made->model));
+  return 1;
+}
+
+static int model_replace_node(lua_State *L) {
+  opcost_model *model = oc_check_model(L);
+  const char *name = luaL_checkstring(L, 2);
+  luaL_checktype(L, 3, LUA_TTABLE);
+  check_status(L, model, opcost_lua_replace_node(model, name, L, 3));
+  return 0;
+}
+
+static int model_insert_node(lua_State *L) {
+  opcost_model *model = oc_check_model(L);
+  const char *after = luaL_optstring(L, 2, NULL);
+  luaL_checktype(L, 3, LUA_TTABLE);
+  check_status(L, model, opcost_lua_insert_node(model, after, L, 3));
+  return 0;
+}
+
+static int model_remove_node(lua_State *L) {
+  opcost_model *model = oc_check_model(L);
+  check_status(L, model, opcost_model_remove_node(model, luaL_checkstring(L, 2)));
+  return 0;
+}
+
+static int model_add_weight(lua_State *L) {
+  opcost_model *model = oc_check_model(L);
+  luaL_checktype(L, 2, LUA_TTABLE);
+  check_status(L, model, opcost_lua_add_weight(model, L, 2));
+  return 0;
+}
+
 static int model_graph(lua_State *L) {
   opcost_model *model = oc_check_model(L);
   check_status(L, model, opcost_lua_push_graph(L, model));
@@ -157,5 +208,12 @@ const luaL_Reg oc_model_methods[] = {
     {"graph", model_graph},
     {"rewrite", model_rewrite},
     {"clear_rewrites", model_clear_rewrites},
+    {"clear_fetches", model_clear_fetches},
+    {"clear_measurements", model_clear_measurements},
+    {"copy", model_copy},
+    {"replace_node", model_replace_node},
+    {"insert_node", model_insert_node},
+    {"remove_node", model_remove_node},
+    {"add_weight", model_add_weight},
     {NULL, NULL},
 };

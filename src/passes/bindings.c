@@ -20,18 +20,8 @@ static void list_symbols(oc_bindings *bindings, const oc_map *symbols) {
   }
 }
 
-void oc_bindings_init(oc_bindings *bindings, oc_program *program) {
-  oc_map empty = {.arena = &program->arena};
-  *bindings = (oc_bindings){.program = program,
-                            .dims = empty,
-                            .formulas = empty,
-                            .inputs = empty,
-                            .inner = empty,
-                            .donated = empty};
-  if (program->trace) {
-    list_symbols(bindings, &program->trace->symbols);
-    return;
-  }
+static void list_input_dims(oc_bindings *bindings) {
+  const oc_program *program = bindings->program;
   for (size_t i = 0; i < program->feeds.count; i++) {
     const oc_declared *declared = declared_feed(program, &program->feeds.items[i]);
     if (!declared || !declared->dim_names) continue;
@@ -42,14 +32,37 @@ void oc_bindings_init(oc_bindings *bindings, oc_program *program) {
   }
 }
 
-static oc_guard *guard_of(const oc_bindings *bindings) { return bindings->program->arena.guard; }
+static oc_bindings *empty_bindings(oc_arena *arena, const oc_program *program) {
+  oc_map empty = {.arena = arena};
+  oc_bindings *bindings = OC_NEW(arena, oc_bindings, 1);
+  *bindings = (oc_bindings){.arena = arena,
+                            .program = program,
+                            .dims = empty,
+                            .formulas = empty,
+                            .inputs = empty,
+                            .inner = empty,
+                            .donated = empty};
+  oc_pool_init(&bindings->texts, arena, NULL);
+  return bindings;
+}
+
+oc_bindings *oc_bindings_new(oc_arena *arena, const oc_program *program) {
+  oc_bindings *bindings = empty_bindings(arena, program);
+  if (program->trace)
+    list_symbols(bindings, &program->trace->symbols);
+  else
+    list_input_dims(bindings);
+  return bindings;
+}
+
+static oc_guard *guard_of(const oc_bindings *bindings) { return bindings->arena->guard; }
 
 typedef const char *name_getter(const oc_bindings *bindings, size_t index);
 
 /* "; it has a, b, c" */
 static const char *first_names(const oc_bindings *bindings, name_getter *name_at, size_t count) {
   enum { LISTED = 8 };
-  oc_arena *arena = &bindings->program->arena;
+  oc_arena *arena = bindings->arena;
   if (count == 0) return "; it has none";
   const char *list = oc_format(arena, "; it has %.100s", name_at(bindings, 0));
   for (size_t i = 1; i < count && i < LISTED; i++)
@@ -176,16 +189,22 @@ typedef struct target {
   bool is_input;
 } target;
 
-static target find_target(const oc_bindings *bindings, const char *name) {
-  const oc_program *program = bindings->program;
+/* The graph is NULL if there is no such tensor. */
+static target look_for_target(const oc_program *program, const char *name) {
   const oc_terminal *feed = find_terminal(program->feeds.items, program->feeds.count, name);
   if (feed)
     return (target){program->main, &program->main->nodes.items[feed->edge.node], feed->edge, true};
   oc_found_tensor found = oc_find_tensor(program, name);
-  if (!found.graph || program->records) unknown_input(bindings, name);
+  if (!found.graph || program->records) return (target){0};
   const oc_node *node = &found.graph->nodes.items[found.edge.node];
   bool is_fed = node->role == OC_INPUT || node->role == OC_FEED;
   return (target){found.graph, node, found.edge, is_fed && found.graph == program->main};
+}
+
+static target find_target(const oc_bindings *bindings, const char *name) {
+  target it = look_for_target(bindings->program, name);
+  if (!it.graph) unknown_input(bindings, name);
+  return it;
 }
 
 /* NULL if the file says nothing of the tensor. */
@@ -203,10 +222,10 @@ static oc_input_binding *binding_for(oc_bindings *bindings, target it, const cha
   else
     entry = oc_map_put(&bindings->inner, &key, sizeof key, NULL);
   if (!entry->pointer) {
-    oc_input_binding blank = {.name = oc_program_name(bindings->program, name, strlen(name)),
+    oc_input_binding blank = {.name = oc_intern_string(&bindings->texts, name),
                               .node = it.edge.node,
                               .rank = OC_UNKNOWN_RANK};
-    entry->pointer = oc_copy(&bindings->program->arena, &blank, 1, sizeof blank);
+    entry->pointer = oc_copy(bindings->arena, &blank, 1, sizeof blank);
   }
   return entry->pointer;
 }
@@ -261,7 +280,7 @@ void oc_bind_value(oc_bindings *bindings, const opcost_tensor *input) {
       oc_fail(guard_of(bindings), OPCOST_ERROR_ARGUMENT, "input '%s' is %s, so it cannot be %g",
               input->name, oc_dtype_about(dtype)->name, input->reals[i]);
   oc_input_binding *binding = binding_for(bindings, it, input->name);
-  OC_RESERVE(&bindings->program->arena, binding->value, input->value_count + 1);
+  OC_RESERVE(bindings->arena, binding->value, input->value_count + 1);
   oc_fill_value(binding->value.items, dtype, input);
   binding->value.count = input->value_count;
   binding->has_value = true;
@@ -274,12 +293,60 @@ static _Noreturn void unknown_fetch(const oc_bindings *bindings, const char *nam
           oc_suggestion_text(&nearest));
 }
 
-void oc_bind_fetch(oc_bindings *bindings, const char *name) {
-  oc_program *program = bindings->program;
-  const oc_graph *graph = program->main;
+/* False if the model has nothing of that name. */
+static bool add_fetch(oc_bindings *bindings, const char *name) {
+  const oc_graph *graph = bindings->program->main;
   const oc_terminal *output = find_terminal(graph->outputs.items, graph->outputs.count, name);
   oc_terminal fetch = output ? *output : (oc_terminal){.edge = oc_find_edge(graph, name)};
-  if (!output && fetch.edge.node == OC_NONE) unknown_fetch(bindings, name);
-  fetch.name = oc_program_name(program, name, strlen(name));
-  *OC_PUSH(&program->arena, bindings->fetches) = fetch;
+  if (!output && fetch.edge.node == OC_NONE) return false;
+  fetch.name = oc_intern_string(&bindings->texts, name);
+  *OC_PUSH(bindings->arena, bindings->fetches) = fetch;
+  return true;
+}
+
+void oc_bind_fetch(oc_bindings *bindings, const char *name) {
+  if (!add_fetch(bindings, name)) unknown_fetch(bindings, name);
+}
+
+/* ---- Copies ---- */
+
+void oc_copy_fetches(oc_bindings *bindings, const oc_bindings *from) {
+  for (size_t i = 0; i < from->fetches.count; i++) {
+    const char *name = from->fetches.items[i].name;
+    if (!add_fetch(bindings, name))
+      oc_fail(guard_of(bindings), OPCOST_ERROR_ARGUMENT, "'%s' is fetched, so it must stay", name);
+  }
+}
+
+static void copy_tensor_bindings(oc_bindings *bindings, const oc_map *from) {
+  for (size_t i = 0; i < from->entries.count; i++) {
+    const oc_input_binding *old = from->entries.items[i]->pointer;
+    target it = old ? look_for_target(bindings->program, old->name) : (target){0};
+    if (!it.graph) continue;
+    oc_input_binding *binding = binding_for(bindings, it, old->name);
+    binding->rank = old->rank;
+    memcpy(binding->dims, old->dims, sizeof old->dims);
+    binding->has_value = old->has_value;
+    OC_RESERVE(bindings->arena, binding->value, old->value.count + 1);
+    binding->value.count = old->value.count;
+    for (size_t v = 0; v < old->value.count; v++) binding->value.items[v] = old->value.items[v];
+  }
+}
+
+oc_bindings *oc_bindings_copy(oc_arena *arena, const oc_bindings *from, const oc_program *program) {
+  oc_bindings *bindings = empty_bindings(arena, program);
+  bindings->dims = oc_map_copy(arena, &from->dims);
+  bindings->donated = oc_map_copy(arena, &from->donated);
+  bindings->formulas = oc_map_copy(arena, &from->formulas);
+  for (size_t i = 0; i < bindings->formulas.entries.count; i++) {
+    oc_entry *formula = bindings->formulas.entries.items[i];
+    if (formula->constant)
+      formula->constant = oc_intern_string(&bindings->texts, formula->constant);
+  }
+  copy_tensor_bindings(bindings, &from->inputs);
+  copy_tensor_bindings(bindings, &from->inner);
+  bindings->shapes_variable = from->shapes_variable;
+  bindings->measurements = from->measurements;
+  bindings->rewrites = from->rewrites;
+  return bindings;
 }

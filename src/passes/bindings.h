@@ -20,7 +20,9 @@ typedef struct oc_tensor_place {
 } oc_tensor_place;
 
 typedef struct oc_bindings {
-  oc_program *program;
+  oc_arena *arena; /* holds all that is below, but for the program and the measurements */
+  const oc_program *program;
+  oc_pool texts;   /* the names and formulas that the caller has given */
   oc_map dims;     /* by name: the `number` is the size, or OC_UNKNOWN_DIM */
   oc_map formulas; /* by a dim's name: NULL, or its formula; see dim_formulas.h */
   oc_map inputs;   /* by node: an oc_input_binding */
@@ -32,8 +34,14 @@ typedef struct oc_bindings {
   const void *rewrites;                /* NULL, or the key under which the script has their list */
 } oc_bindings;
 
-/* Lists the dims that the program's inputs name. Everything lives in the program's arena. */
-void oc_bindings_init(oc_bindings *bindings, oc_program *program);
+/* Nothing is bound yet, and the dims that the program's inputs name are listed. */
+oc_bindings *oc_bindings_new(oc_arena *arena, const oc_program *program);
+
+/* The same bindings for the same program, or for an edited copy of it, in which they follow their
+ * names. What was bound to a tensor that has gone is dropped. Fetches are not copied. */
+oc_bindings *oc_bindings_copy(oc_arena *arena, const oc_bindings *from, const oc_program *program);
+/* Fails if the program no longer has what was fetched. */
+void oc_copy_fetches(oc_bindings *bindings, const oc_bindings *from);
 
 /* Each fails on a name that the model does not have, and suggests one that it has. */
 oc_entry *oc_dim_entry(oc_bindings *bindings, const char *name); /* its entry of `dims` */

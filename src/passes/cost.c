@@ -34,7 +34,8 @@ static void cost_afresh(oc_costing *costing) {
   oc_arena *arena = costing->arena;
   const oc_plan *plan = context->plan;
   oc_arena_free(arena);
-  *costing = (oc_costing){.context = context, .arena = arena, .by_op = {.arena = arena}};
+  *costing = (oc_costing){
+      .context = context, .kept = costing->kept, .arena = arena, .by_op = {.arena = arena}};
   costing->steps = OC_NEW(arena, oc_assignment, plan->steps.count);
   costing->states = OC_NEW(arena, oc_value_state, plan->values.count);
   context->states = costing->states;
@@ -83,6 +84,7 @@ static bool refresh(const oc_costing *costing, const oc_reads *changes) {
     oc_result *result = costing->results.items[i];
     if (!oc_reads_meet(&result->reads, changes)) continue;
     uint64_t before = structure_of(costing, result);
+    if (result->kept) result = oc_detach_result(costing, result);
     oc_evaluate(result, costing->arena, costing, 0);
     if (structure_of(costing, result) != before) return false;
   }
@@ -127,7 +129,7 @@ void oc_copy_works(oc_estimate *estimate, const oc_costing *costing) {
   }
   for (size_t i = 0; i < costing->groups.count; i++) {
     const oc_fused_group *fused = &costing->groups.items[i];
-    estimate->lines[fused->main].work = &works[fused->result->index];
+    estimate->lines[fused->main].work = &works[fused->result];
     estimate->lines[fused->main].fused = copy_group(arena, fused->steps);
   }
 }
@@ -137,7 +139,7 @@ void oc_trace_step(const oc_costing *costing, uint32_t step, int trace) {
   oc_evaluate(oc_new_result(scratch, costing, step, NULL), scratch, costing, trace);
   uint32_t group = costing->steps[step].group;
   if (group == OC_NONE || costing->groups.items[group].main != step) return;
-  const oc_result *fusion = costing->groups.items[group].result;
+  const oc_result *fusion = costing->results.items[costing->groups.items[group].result];
   oc_result *again = oc_new_result(scratch, costing, fusion->step, &fusion->candidate);
   oc_evaluate(again, scratch, costing, trace);
 }

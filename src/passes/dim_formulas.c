@@ -6,7 +6,7 @@
 #include "passes/infer/formula.h"
 
 void oc_bind_dim_formula(oc_bindings *bindings, const char *name, const char *formula) {
-  oc_arena *arena = &bindings->program->arena;
+  oc_arena *arena = bindings->arena;
   if (strlen(formula) > OC_MAX_FORMULA)
     oc_fail(arena->guard, OPCOST_ERROR_LIMIT, "dim '%s': its formula is past the limit of %d bytes",
             name, OC_MAX_FORMULA);
@@ -15,10 +15,10 @@ void oc_bind_dim_formula(oc_bindings *bindings, const char *name, const char *fo
             "dim '%s': '%s' is neither a size nor a formula such as past+1", name, formula);
   oc_formula_word word;
   for (const char *at = formula; oc_next_dim_name(&word, &at);)
-    oc_dim_entry(bindings, oc_intern(&bindings->program->pool, word.start, word.length));
+    oc_dim_entry(bindings, oc_intern(&bindings->texts, word.start, word.length));
   oc_bind_dim(bindings, name, OC_UNKNOWN_DIM);
   oc_entry *entry = oc_map_put(&bindings->formulas, name, strlen(name), NULL);
-  entry->constant = oc_intern_string(&bindings->program->pool, formula);
+  entry->constant = oc_intern_string(&bindings->texts, formula);
 }
 
 const char *oc_dim_formula(const oc_bindings *bindings, const char *name) {

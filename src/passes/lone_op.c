@@ -169,9 +169,7 @@ static planned *plan_graph(oc_lone_op *op, oc_script *script, const oc_policy *p
   oc_arena *arena = &script->scratch;
   const oc_node *node = build_graph(op, arena);
   planned *p = OC_NEW(arena, planned, 1);
-  oc_bindings *bindings = OC_NEW(arena, oc_bindings, 1);
-  oc_bindings_init(bindings, op->program);
-  p->bindings = bindings;
+  p->bindings = oc_bindings_new(arena, op->program);
   p->context = oc_new_context(arena, script, policy, op->program, &p->plan);
   oc_inference inference;
   oc_inference_init(&inference, &p->context, p->bindings, arena);

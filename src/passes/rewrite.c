@@ -38,17 +38,6 @@ static void make_survey(survey *out, oc_arena *arena, pipeline *p) {
     oc_add_reads(reads, &out->costing.results.items[i]->reads);
 }
 
-static void free_program(void *program) { oc_arena_free(&((oc_program *)program)->arena); }
-
-/* An empty program that lasts as long as `arena`. */
-static oc_program *new_program(oc_arena *arena, const oc_program *before) {
-  oc_program *program = OC_NEW(arena, oc_program, 1);
-  *oc_defer(arena, free_program) = program;
-  oc_program_init(program, arena->guard, before->name);
-  program->format = before->format;
-  return program;
-}
-
 static const uint32_t *results_by_step(oc_arena *arena, const oc_costing *costing) {
   size_t count = costing->context->plan->steps.count;
   uint32_t *results = OC_NEW(arena, uint32_t, count);
@@ -62,8 +51,10 @@ static void run_one(pipeline *p, size_t index) {
   survey surveyed;
   make_survey(&surveyed, scratch, p);
 
+  oc_program *program = oc_program_new(p->arena, before->name);
+  program->format = before->format;
   oc_draft draft;
-  oc_draft_init(&draft, scratch, new_program(p->arena, before), before->main);
+  oc_draft_init(&draft, scratch, program, before->main);
   oc_fill_draft(&draft, p->result.bindings, &surveyed.flattened, &surveyed.costing);
   oc_node_inferrer inferrer;
   oc_node_inferrer_init(&inferrer, &draft, &surveyed.context);
@@ -77,12 +68,10 @@ static void run_one(pipeline *p, size_t index) {
 
   if (editing.changed) {
     oc_draft_finish(&draft);
-    oc_bindings *bindings = OC_NEW(p->arena, oc_bindings, 1);
-    oc_bindings_init(bindings, draft.program);
-    p->result.bindings = bindings;
+    p->result.bindings = oc_bindings_new(p->arena, program);
     p->result.changed_by = name;
   } else {
-    free_program(draft.program);
+    oc_arena_free(&program->arena);
   }
   oc_arena_free(scratch);
 }

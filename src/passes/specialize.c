@@ -167,15 +167,9 @@ static void specialize_graph(specializer *s, oc_graph *graph) {
   graph->outputs.items = results;
 }
 
-static void free_program(void *program) { oc_arena_free(&((oc_program *)program)->arena); }
-
 /* It has graphs and a pool of its own, and shares the rest. */
 static oc_program *copy_program(oc_arena *arena, const oc_program *original) {
-  oc_program *copy = oc_copy(arena, original, 1, sizeof *original);
-  copy->arena = (oc_arena){.guard = arena->guard};
-  *oc_defer(arena, free_program) = copy;
-  oc_pool_init(&copy->pool, &copy->arena, NULL);
-  copy->graphs.items = OC_NEW(arena, oc_graph *, original->graphs.count);
+  oc_program *copy = oc_program_alias(arena, original);
   for (size_t i = 0; i < original->graphs.count; i++)
     copy->graphs.items[i] = oc_copy(arena, original->graphs.items[i], 1, sizeof(oc_graph));
   copy->main = copy->graphs.items[original->main->id];

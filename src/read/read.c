@@ -89,8 +89,9 @@ static void read_costs(void *argument) {
 /* Frees the arena, which holds the file. */
 static void add_measurements(oc_measurements *into, oc_arena *arena, oc_file file,
                              const char *name) {
+  oc_arena *kept = oc_arena_shared(arena);
   oc_sampling sampling = {
-      .arena = arena, .kept = into->arena, .file = file, .samples = oc_no_costs(arena)};
+      .arena = arena, .kept = kept, .file = file, .samples = oc_no_costs(arena)};
   oc_within_file(arena->guard, name, read_costs, &sampling);
   oc_add_measured_source(into, oc_sampled_source(&sampling));
   oc_arena_free(arena);

@@ -145,23 +145,13 @@ static void fill_graph(oc_table_reader *reader, oc_graph *graph, oc_namespace *o
   if (graph == reader->program->main && oc_has_field(reader, "feeds")) read_feeds(reader, &names);
 }
 
-/* A graph that stands alone: it has no names around it, and its inputs are not the model's. */
-static void fill_function(oc_table_reader *reader, oc_graph *graph) {
-  size_t feed_count = reader->program->feeds.count;
-  fill_graph(reader, graph, NULL);
-  reader->program->feeds.count = feed_count;
-}
-
 static oc_graph *read_body(oc_table_reader *reader, oc_namespace *outer) {
   if (++reader->body_depth > OC_MAX_GRAPH_DEPTH + 1)
     luaL_error(reader->L, "attributes nest too deeply");
   luaL_checkstack(reader->L, LUA_MINSTACK, NULL);
   oc_graph *graph = oc_graph_new(reader->program, oc_text_field(reader, "name", "body"));
   graph->is_function = oc_flag_field(reader, "is_function");
-  if (outer)
-    fill_graph(reader, graph, outer);
-  else
-    fill_function(reader, graph);
+  fill_graph(reader, graph, outer);
   reader->body_depth--;
   return graph;
 }
@@ -178,6 +168,24 @@ static oc_table_reader new_reader(oc_script *script, oc_program *program) {
 const oc_attr *oc_attrs_in_field(oc_script *script, oc_program *program, const char *field) {
   oc_table_reader reader = new_reader(script, program);
   return oc_read_attrs(&reader, NULL, field);
+}
+
+oc_new_node oc_read_new_node(oc_script *script, oc_program *parts) {
+  oc_table_reader reader = new_reader(script, parts);
+  const oc_op_type *usual = oc_usual_type(parts);
+  if (usual) {
+    reader.dialect = usual->dialect;
+    reader.opset = usual->opset;
+  }
+  return oc_read_node_for_edit(&reader);
+}
+
+oc_declared oc_read_new_weight(const char **name, oc_script *script, oc_program *parts) {
+  static const char *const keys[] = {"name", "dtype", "shape", "strides", "value"};
+  oc_table_reader reader = new_reader(script, parts);
+  oc_check_keys(reader.L, -1, "weight", keys, OC_COUNT(keys));
+  *name = oc_text_field(&reader, "name", NULL);
+  return oc_read_declared(&reader);
 }
 
 /* Makes every function, still empty, since any may call any other. */
@@ -212,7 +220,7 @@ static void fill_functions(oc_table_reader *reader) {
   for (size_t i = 0; i < reader->functions.count; i++) {
     if (reader->functions.items[i] == reader->program->main) continue;
     oc_push_table_item(reader, i, "functions");
-    fill_function(reader, reader->functions.items[i]);
+    fill_graph(reader, reader->functions.items[i], NULL);
     lua_pop(reader->L, 1);
   }
   lua_pop(reader->L, 1);

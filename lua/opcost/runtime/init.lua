@@ -334,6 +334,13 @@ function runtime.add_rewrite(model, source, given)
   runtime.rewrites[model] = list
 end
 
+---@param model lightuserdata
+---@param original lightuserdata the model that it is a copy of
+function runtime.copy_rewrites(model, original)
+  local list = runtime.rewrites[original]
+  runtime.rewrites[model] = table.move(list, 1, #list, 1, {})
+end
+
 local queued_rewrites = {} ---@type opcost.runtime.Rewrite[] of the model that is being analysed
 
 ---@param op_types table<string, boolean>

@@ -137,6 +137,27 @@ function Model:rewrite(source, params) end
 
 function Model:clear_rewrites() end
 
+function Model:clear_fetches() end
+
+function Model:clear_measurements() end
+
+---@return opcost.Model # with the same graph, bindings, fetches, rewrites and measurements
+function Model:copy() end
+
+---@param name string
+---@param node table as in a graph table; see docs/editing.md
+function Model:replace_node(name, node) end
+
+---@param after? string a node; by default the new one comes last
+---@param node table as in a graph table, and with `takes_over`
+function Model:insert_node(after, node) end
+
+---@param name string
+function Model:remove_node(name) end
+
+---@param weight table as in a graph table
+function Model:add_weight(weight) end
+
 ---@return table # the model after its rewrites, as `Engine:graph` takes it; see docs/graphs.md
 function Model:graph() end
 

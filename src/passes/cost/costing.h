@@ -2,6 +2,7 @@
 #ifndef OC_COSTING_H
 #define OC_COSTING_H
 
+#include "passes/cache.h"
 #include "script/ask_fusion.h"
 
 /* One result of a cost rule or of a fusion rule. Equal ops share it. */
@@ -12,13 +13,15 @@ typedef struct oc_result {
   uint32_t step;          /* the first step that it was evaluated for */
   oc_candidate candidate; /* what a fusion rule was asked about; no steps for a cost rule */
   oc_fusion fusion;       /* what that rule chose */
+  /* NULL, or the result in the cache that this one is or is a copy of. It then never changes. */
+  const struct oc_result *kept;
 } oc_result;
 
 /* Steps that run as one kernel. */
 typedef struct oc_fused_group {
   oc_group steps;
   uint32_t main; /* the step that has the kernel's time */
-  const oc_result *result;
+  uint32_t result;
 } oc_fused_group;
 
 typedef struct oc_assignment {
@@ -29,7 +32,8 @@ typedef struct oc_assignment {
 
 typedef struct oc_costing {
   oc_context *context;
-  oc_arena *arena; /* holds all that is below */
+  oc_kept_results *kept; /* NULL, or the results of earlier analyses */
+  oc_arena *arena;       /* holds all that is below */
   bool complete;
   oc_map by_op;
   OC_LIST(oc_result *) results;

@@ -13,7 +13,7 @@ static void offer(oc_costing *costing, const oc_candidate *candidate) {
   oc_fused_group fused = {.steps =
                               oc_fused_steps(costing->arena, candidate->group, &result->fusion),
                           .main = candidate->group.steps[result->fusion.main],
-                          .result = result};
+                          .result = result->index};
   for (uint32_t i = 0; i < fused.steps.count; i++) {
     uint32_t step = fused.steps.steps[i];
     costing->steps[step].group = (uint32_t)costing->groups.count;

@@ -24,6 +24,12 @@ static void give_operands(oc_work *work, oc_arena *arena, const oc_costing *cost
   work->outputs = work->inputs + inputs;
 }
 
+static oc_candidate copy_candidate(oc_arena *arena, const oc_candidate *candidate) {
+  oc_candidate copy = *candidate;
+  copy.group.steps = oc_copy(arena, copy.group.steps, copy.group.count, sizeof *copy.group.steps);
+  return copy;
+}
+
 oc_result *oc_new_result(oc_arena *arena, const oc_costing *costing, uint32_t step,
                          const oc_candidate *candidate) {
   oc_result *result = OC_NEW(arena, oc_result, 1);
@@ -31,8 +37,7 @@ oc_result *oc_new_result(oc_arena *arena, const oc_costing *costing, uint32_t st
   result->step = step;
   give_operands(&result->work, arena, costing, group);
   if (!candidate) return result;
-  result->candidate = *candidate;
-  result->candidate.group.steps = oc_copy(arena, group.steps, group.count, sizeof *group.steps);
+  result->candidate = copy_candidate(arena, candidate);
   result->fusion.positions = OC_NEW(arena, uint32_t, group.count);
   return result;
 }
@@ -47,26 +52,62 @@ void oc_evaluate(oc_result *result, oc_arena *arena, const oc_costing *costing, 
     oc_ask_cost(&result->work, &result->reads, context, result->step, trace);
 }
 
-static oc_result *add_result(oc_costing *costing, uint32_t step, const oc_candidate *candidate) {
-  oc_result *result = oc_new_result(costing->arena, costing, step, candidate);
+oc_result *oc_detach_result(const oc_costing *costing, const oc_result *kept) {
+  const oc_candidate *candidate = kept->candidate.group.count ? &kept->candidate : NULL;
+  oc_result *own = oc_new_result(costing->arena, costing, kept->step, candidate);
+  own->index = kept->index;
+  costing->results.items[own->index] = own;
+  return own;
+}
+
+static oc_result *list_result(oc_costing *costing, oc_result *result) {
   result->index = (uint32_t)costing->results.count;
-  oc_evaluate(result, costing->arena, costing, 0);
   *OC_PUSH(costing->arena, costing->results) = result;
+  return result;
+}
+
+static oc_result *add_result(oc_costing *costing, uint32_t step, const oc_candidate *candidate) {
+  oc_arena *arena = costing->kept ? costing->kept->by_op.arena : costing->arena;
+  oc_result *result = oc_new_result(arena, costing, step, candidate);
+  oc_evaluate(result, arena, costing, 0);
+  if (costing->kept) result->kept = result;
+  return list_result(costing, result);
+}
+
+/* The copy is for other steps, and shares the arrays of the work. */
+static oc_result *add_copy(oc_costing *costing, const oc_result *kept, uint32_t step,
+                           const oc_candidate *candidate) {
+  oc_result *copy = oc_copy(costing->arena, kept, 1, sizeof *kept);
+  copy->step = step;
+  if (candidate) copy->candidate = copy_candidate(costing->arena, candidate);
+  return list_result(costing, copy);
+}
+
+/* The result for the first op of its kind in this analysis. */
+static oc_result *first_result(oc_costing *costing, const oc_entry *entry, uint32_t step,
+                               const oc_candidate *candidate) {
+  const oc_result *kept = oc_find_kept(costing->kept, entry);
+  if (kept) return add_copy(costing, kept, step, candidate);
+  oc_result *result = add_result(costing, step, candidate);
+  bool holds_anywhere = !result->reads.node && !result->reads.function;
+  if (holds_anywhere) oc_keep_result(costing->kept, entry, result, &result->reads);
   return result;
 }
 
 static const oc_result *look_up(oc_costing *costing, key k, uint32_t step,
                                 const oc_candidate *candidate) {
   const oc_function *function = oc_step_at(costing, step)->frame->function;
+  oc_entry *entry = oc_map_put(&costing->by_op, k.words, k.count * sizeof *k.words, NULL);
+  if (!entry->pointer) return entry->pointer = first_result(costing, entry, step, candidate);
   for (;;) {
-    oc_entry *entry = oc_map_put(&costing->by_op, k.words, k.count * sizeof *k.words, NULL);
-    if (!entry->pointer) return entry->pointer = add_result(costing, step, candidate);
     const oc_result *result = entry->pointer;
     /* A result that read its node or its function holds only there. */
     if (result->reads.node) return add_result(costing, step, candidate);
     bool same_function = oc_step_at(costing, result->step)->frame->function == function;
     if (!result->reads.function || same_function) return result;
     add_word(&k, (uintptr_t)function);
+    entry = oc_map_put(&costing->by_op, k.words, k.count * sizeof *k.words, NULL);
+    if (!entry->pointer) return entry->pointer = add_result(costing, step, candidate);
   }
 }
 
@@ -105,7 +146,8 @@ static uint64_t number_of(oc_costing *costing, uint32_t value, uint64_t first) {
 static void add_member(key *k, oc_costing *costing, oc_group group, uint32_t step, uint64_t first) {
   oc_plan *plan = costing->context->plan;
   const oc_step *it = oc_step_at(costing, step);
-  add_word(k, costing->steps[step].result);
+  const oc_result *own = oc_own_result(costing, step);
+  add_word(k, (uintptr_t)(own->kept ? own->kept : own));
   for (uint32_t i = 0; i < it->node->input_count; i++)
     add_word(k, number_of(costing, oc_step_links(plan, it)[i], first));
   for (uint32_t value = it->first_output; value < it->first_output + it->output_count; value++)
@@ -125,7 +167,7 @@ const oc_result *oc_result_for_candidate(oc_costing *costing, const oc_candidate
 
   key k = {oc_pool_key(costing->context->pool, room), 0};
   add_word(&k, 0); /* which no op's key starts with */
-  add_word(&k, (uintptr_t)candidate->rule);
+  add_word(&k, candidate->rule ? candidate->rule->number : 0);
   add_word(&k, candidate->start);
   add_word(&k, group.count);
   uint64_t first = costing->last_value_number + 1;

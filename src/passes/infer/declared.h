@@ -32,4 +32,7 @@ oc_difference oc_change_of_inputs(const oc_node *node, const oc_tensor *const *i
 const oc_tensor *oc_with_set_dtype(const oc_inference *inference, const oc_tensor *tensor,
                                    const oc_shape_query *query, uint32_t port);
 
+/* Whether they differ in a dtype, a rank or a dim that both know. */
+bool oc_types_disagree(const oc_tensor *a, const oc_tensor *b);
+
 #endif

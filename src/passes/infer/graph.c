@@ -17,6 +17,7 @@ void oc_inference_init(oc_inference *inference, const oc_context *context,
                               .bindings = bindings,
                               .scratch = scratch,
                               .sizes = empty,
+                              .contradicted = bindings->program->contradicted,
                               .profiled_inputs = empty,
                               .profiled_bodies = empty,
                               .shapings = empty,
@@ -156,6 +157,7 @@ static bool has_grown_large(const oc_inference *inference) {
 
 static void infer_body(const oc_shape_query *query, oc_body *body) {
   oc_inference *inference = query->inferrer;
+  inference->bodies_asked_for++;
   if (body->optional && has_grown_large(inference)) return;
   const oc_graph *graph = body->graph;
   size_t count = body->argument_count + graph->captures.count;

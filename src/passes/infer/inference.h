@@ -3,6 +3,7 @@
 #define OC_INFERENCE_H
 
 #include "passes/bindings.h"
+#include "passes/cache.h"
 #include "passes/infer/instance.h"
 
 typedef struct oc_inference {
@@ -19,11 +20,12 @@ typedef struct oc_inference {
   oc_map profiled_bodies; /* by name: an oc_profiled_node within a loop or a branch */
 
   oc_map shapings;                     /* equal ops are asked about once */
+  oc_kept_results *kept;               /* NULL, or those of earlier analyses */
   oc_map instances;                    /* and equal calls inferred once */
   const oc_instance **first_instances; /* by graph */
   uint32_t **demands;                  /* by graph: see oc_demand() */
   const oc_tensor *unknown, *absent;
-  size_t nodes_inferred;
+  size_t nodes_inferred, bodies_asked_for;
   const oc_node *current; /* the innermost op that is being inferred, which a failure leaves set */
 } oc_inference;
 

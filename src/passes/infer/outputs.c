@@ -76,12 +76,27 @@ static const oc_tensor *with_sample(const oc_inference *inference, const oc_tens
   return oc_tensor_assume(pool, certain, oc_tensor_assumed(sample));
 }
 
-static const oc_tensor *inferred_output(const oc_inference *inference, const oc_evidence *said,
+/* An edited node declares the type that its readers had, and the later declarations rest on it. */
+static void check_edited_output(oc_inference *inference, const oc_node *node,
+                                const oc_tensor *ruled, const oc_declared *declared) {
+  const oc_tensor *stated =
+      oc_with_declared(inference, inference->unknown, declared, OC_TRUST_GAPS);
+  if (inference->contradicted || !oc_types_disagree(ruled, stated)) return;
+  if (inference->bindings->program->typed)
+    oc_fail(inference->scratch->guard, OPCOST_ERROR_ARGUMENT,
+            "node '%s' gives %s, but the file's types are final, and its readers take %s: use a "
+            "rewrite",
+            node->name, oc_tensor_to_text(ruled).text, oc_tensor_to_text(stated).text);
+  inference->contradicted = true;
+}
+
+static const oc_tensor *inferred_output(oc_inference *inference, const oc_evidence *said,
                                         uint32_t port) {
   const oc_node *node = said->query->node;
   if (node->output_names && !*node->output_names[port]) return inference->absent;
   const oc_tensor *tensor = ruled_output(inference, said, port);
   if (!node->declared || port >= node->output_count || !node->declared[port].tensor) return tensor;
+  if (node->edited) check_edited_output(inference, node, tensor, &node->declared[port]);
   oc_trust trust = trust_in(inference, said, tensor);
   if (declares_a_sample(inference, said, tensor))
     tensor = with_sample(inference, tensor, &node->declared[port], trust);

@@ -7,8 +7,8 @@
 
 void oc_node_inferrer_init(oc_node_inferrer *inferrer, oc_draft *draft, const oc_context *context) {
   *inferrer = (oc_node_inferrer){.draft = draft, .context = *context};
-  oc_bindings_init(&inferrer->bindings, draft->program);
-  oc_inference_init(&inferrer->inference, &inferrer->context, &inferrer->bindings, draft->arena);
+  const oc_bindings *bindings = oc_bindings_new(draft->arena, draft->program);
+  oc_inference_init(&inferrer->inference, &inferrer->context, bindings, draft->arena);
 }
 
 static void cover_new_types(oc_node_inferrer *inferrer) {

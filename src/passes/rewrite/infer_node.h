@@ -9,7 +9,6 @@ typedef struct oc_node_inferrer {
   oc_draft *draft;
   oc_context context; /* for the op types of the draft's program, which grow in number */
   OC_LIST(oc_op_rules) op_rules;
-  oc_bindings bindings;
   oc_inference inference;
   oc_node node; /* the one in hand */
   OC_LIST(const oc_tensor *) inputs;

@@ -54,5 +54,5 @@ oc_measured_source oc_sampled_source(const oc_sampling *sampling) {
   add_medians(&costs.by_name, &sampling->samples.by_name);
   add_medians(&costs.by_key, &sampling->samples.by_key);
   add_medians(&costs.by_position, &sampling->samples.by_position);
-  return (oc_measured_source){costs, sampling->profile};
+  return (oc_measured_source){costs, sampling->profile, sampling->kept};
 }

@@ -78,9 +78,7 @@ static void make_feed(const oc_table_reader *reader, oc_namespace *names, uint32
   *OC_PUSH(&program->arena, program->feeds) = (oc_terminal){.name = node->name, .edge = {index, 0}};
 }
 
-void oc_add_table_node(const oc_table_reader *reader, oc_namespace *names) {
-  oc_check_keys(reader->L, -1, "node", NODE_KEYS, OC_COUNT(NODE_KEYS));
-  bool numbered = oc_flag_field(reader, "numbered");
+static oc_named_op read_op(const oc_table_reader *reader, bool numbered) {
   oc_named_op op = {.name = oc_text_field(reader, "name", ""),
                     .type = oc_text_field(reader, "op", NULL),
                     .domain = oc_text_field(reader, "domain", ""),
@@ -88,6 +86,38 @@ void oc_add_table_node(const oc_table_reader *reader, oc_namespace *names) {
   int inherited_opset = op.dialect == reader->dialect ? reader->opset : 0;
   op.opset = (int)oc_integer_field(reader, "opset", inherited_opset);
   read_outputs(&op, reader, numbered);
+  return op;
+}
+
+oc_new_node oc_read_node_for_edit(oc_table_reader *reader) {
+  static const char *const keys[] = {"op",      "name",  "inputs", "outputs", "attrs",     "domain",
+                                     "dialect", "opset", "scope",  "device",  "takes_over"};
+  lua_State *L = reader->L;
+  oc_check_keys(L, -1, "node", keys, OC_COUNT(keys));
+  oc_new_node node = {.op = read_op(reader, false)};
+  node.attrs = oc_read_attrs(reader, NULL, "attrs");
+  node.scope = label_field(reader, "scope", NULL);
+  node.device = label_field(reader, "device", NULL);
+  node.takes_over = oc_flag_field(reader, "takes_over");
+
+  oc_arena *scratch = &reader->script->scratch;
+  node.input_count = oc_push_list_field(reader, "inputs");
+  const char **inputs = OC_NEW(scratch, const char *, node.input_count);
+  for (size_t i = 0; i < node.input_count; i++) {
+    if (lua_rawgeti(L, -1, (lua_Integer)i + 1) != LUA_TSTRING)
+      luaL_error(L, "'inputs' must list names");
+    inputs[i] = oc_copy_text(scratch, lua_tostring(L, -1), lua_rawlen(L, -1));
+    lua_pop(L, 1);
+  }
+  lua_pop(L, 1);
+  node.inputs = inputs;
+  return node;
+}
+
+void oc_add_table_node(const oc_table_reader *reader, oc_namespace *names) {
+  oc_check_keys(reader->L, -1, "node", NODE_KEYS, OC_COUNT(NODE_KEYS));
+  bool numbered = oc_flag_field(reader, "numbered");
+  oc_named_op op = read_op(reader, numbered);
   uint32_t index = oc_build_op(&names->tensors, &op);
 
   oc_node *node = &names->tensors.graph->nodes.items[index];

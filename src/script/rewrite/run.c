@@ -23,6 +23,12 @@ void oc_add_rewrite(oc_script *script, const void *key) {
   lua_call(script->L, 3, 0);
 }
 
+void oc_copy_rewrites(oc_script *script, const void *key, const void *from) {
+  push_function(script, "copy_rewrites", key);
+  lua_pushlightuserdata(script->L, (void *)from);
+  lua_call(script->L, 2, 0);
+}
+
 /* It allocates nothing, so it needs no protection. */
 void oc_forget_rewrites(oc_script *script, const void *key) {
   lua_State *L = script->L;

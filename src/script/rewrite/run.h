@@ -17,6 +17,7 @@ typedef struct oc_rewrite_log {
 
 /* Loads a rewrite and adds it to the list. Pops its source, and above that its parameters. */
 void oc_add_rewrite(oc_script *script, const void *key);
+void oc_copy_rewrites(oc_script *script, const void *key, const void *from);
 void oc_forget_rewrites(oc_script *script, const void *key);
 
 /* Queues the rewrites that the rule set asks for on such a program, then those of the key, which
