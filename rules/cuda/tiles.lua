@@ -60,6 +60,9 @@ end
 ---@field crowding number an exponent: loads slow down by this power of the multiprocessors at work
 ---@field persistent boolean?
 ---@field multiprocessors number
+---@field steps number along k, if it is not split
+---@field wanted_blocks number with fewer, k may be split
+---@field most_parts number that it may be split into
 
 ---@param card cuda.Card
 ---@param name string|false of a parameter
@@ -78,6 +81,7 @@ local function tile_costs(card, library, product)
   local params, names = card.params, library.params
   local feed_bytes = figure(card, names.feed_bytes, math.huge) * (product.load_share or 1)
   local step_flops = FLOPS_PER_MAC * library.step_bytes / product.element_bytes
+  local steps = max(1, ceil(product.k * product.element_bytes / library.step_bytes))
   local costs = {
     multiply = step_flops * card.multiprocessors * card.ghz / (product.peak * params[names.share]),
     load = library.step_bytes / feed_bytes,
@@ -88,6 +92,9 @@ local function tile_costs(card, library, product)
     crowding = 0,
     persistent = library.persistent,
     multiprocessors = card.multiprocessors,
+    steps = steps,
+    wanted_blocks = (library.fill or 0) * card.multiprocessors,
+    most_parts = min(steps / LEAST_SPLIT_STEPS, product.most_parts or 1),
   }
   if library.persistent then
     costs.counter = params.tile_counter_cycles
@@ -96,6 +103,9 @@ local function tile_costs(card, library, product)
   end
   return costs
 end
+
+-- The next two functions run for every tile size of every product, and a call of math.min, max or ceil would take most
+-- of their time. So they compare, and round x up as -(-x // 1).
 
 ---@param costs cuda.TileCosts
 ---@param product cuda.TiledProduct
@@ -107,35 +117,43 @@ local function time_blocks(costs, product, tile, blocks, steps)
   local rows, columns = tile[1], tile[2]
   local results = rows * columns
   local blocks_each = blocks / costs.multiprocessors
-  local waves = ceil(blocks_each)
+  local waves = -(-blocks_each // 1)
   local concurrent = 1
-  if not costs.persistent then concurrent = min(waves, max(1, RESIDENT_RESULTS / results)) end
+  if not costs.persistent then
+    if results < RESIDENT_RESULTS then concurrent = RESIDENT_RESULTS / results end
+    if concurrent > waves then concurrent = waves end
+  end
 
   local multiplying = results * costs.multiply
-  local loading = (min(rows, product.m) + min(columns, product.n)) * costs.load
+  if rows > product.m then rows = product.m end
+  if columns > product.n then columns = product.n end
+  local loading = (rows + columns) * costs.load
   if blocks_each < 1 then loading = loading * blocks_each ^ costs.crowding end -- fewer share L2
   local waiting = costs.step_latency / concurrent
   local step = (multiplying ^ STEP_OVERLAP + loading ^ STEP_OVERLAP + waiting ^ STEP_OVERLAP) ^ (1 / STEP_OVERLAP)
 
   local tile_cycles = steps * step + results * costs.store + costs.tile_latency / concurrent
-  local counter_cycles = costs.counter * max(0, min(1, blocks_each - 1)) -- a single wave needs no counter
+  local counter_cycles = 0 -- a single wave needs no counter
+  if blocks_each > 1 then counter_cycles = costs.counter * (blocks_each < 2 and blocks_each - 1 or 1) end
   return waves * tile_cycles + counter_cycles, waves / concurrent * steps
 end
 
 ---The product in tiles of one size, split along k if that is faster.
 ---@param card cuda.Card
----@param library cuda.Library
 ---@param costs cuda.TileCosts
 ---@param product cuda.TiledProduct
 ---@param tile integer[]
 ---@return number cycles, number serial_steps
-local function time_tile_size(card, library, costs, product, tile)
-  local steps = max(1, ceil(product.k * product.element_bytes / library.step_bytes))
-  local blocks = max(1, 1.0 * product.batch * ceil(product.m / tile[1]) * ceil(product.n / tile[2]))
+local function time_tile_size(card, costs, product, tile)
+  local steps = costs.steps
+  local tiles_down = -(-product.m / tile[1] // 1)
+  local tiles_across = -(-product.n / tile[2] // 1)
+  local blocks = product.batch * tiles_down * tiles_across
+  if blocks < 1 then blocks = 1 end
   local cycles, serial_steps = time_blocks(costs, product, tile, blocks, steps)
 
-  local wanted_blocks = (library.fill or 0) * card.multiprocessors
-  local parts = min(wanted_blocks / blocks, steps / LEAST_SPLIT_STEPS, product.most_parts or 1)
+  local parts = costs.wanted_blocks / blocks
+  if parts > costs.most_parts then parts = costs.most_parts end
   if parts <= 1 then return cycles, serial_steps end
 
   local params = card.params
@@ -155,7 +173,7 @@ function tiles.kernel(card, library, product)
   local first_cycles -- the weights are relative to it, which keeps their powers in range
   local total_weight, total_cycles, total_steps = 0, 0, 0
   for _, tile in ipairs(library.tiles) do
-    local cycles, serial_steps = time_tile_size(card, library, costs, product, tile)
+    local cycles, serial_steps = time_tile_size(card, costs, product, tile)
     first_cycles = first_cycles or cycles
     local weight = (first_cycles / cycles) ^ library.sharpness
     total_weight = total_weight + weight

@@ -13,13 +13,16 @@ local sizes = {}
 ---@return integer[] dims
 ---@return boolean guessed
 function sizes.fit(shape, rank)
-  local guessed = not shape or (#shape ~= rank and #shape > 0)
   local dims = shape or {}
-  for i = #dims, rank + 1, -1 do dims[i] = nil end
+  local length = #dims
+  local guessed = not shape
+  if length ~= rank then
+    guessed = guessed or length > 0
+    for i = length, rank + 1, -1 do dims[i] = nil end
+    for i = length + 1, rank do dims[i] = 1 end
+  end
   for i = 1, rank do
-    local dim = dims[i] or 1
-    if dim < 0 then dim, guessed = 1, true end
-    dims[i] = dim
+    if dims[i] < 0 then dims[i], guessed = 1, true end
   end
   return dims, guessed
 end
@@ -62,16 +65,18 @@ end
 function sizes.elementwise_count(op)
   local inputs, output = op.inputs, op.outputs[1]
   local count = output and output.elements or 0
+  local has_several = #inputs > 1
   local first, joint -- a lone tensor of some rank broadcasts to no more than its own elements
   for i = 1, #inputs do
     local input = inputs[i]
     local elements = input.elements
     if elements > count then count = elements end
-    if #inputs > 1 and (input.rank or 0) > 0 then
+    if has_several and (input.rank or 0) > 0 then
       if first then joint = sizes.broadcast(joint or first.shape, input.shape) else first = input end
     end
   end
-  return joint and max(count, product(joint)) or count
+  if not joint then return count end
+  return max(count, product(joint))
 end
 
 return sizes

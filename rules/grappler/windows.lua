@@ -39,6 +39,7 @@ end
 ---@return integer
 function windows.places(extent, kernel, stride, padding)
   local span = sum(extent, stride, padding == "VALID" and -kernel or -1)
+  if span >= 0 and stride > 0 then return span // stride end
   return (span - math.fmod(span, stride)) // stride -- toward zero, as in C
 end
 

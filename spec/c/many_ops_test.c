@@ -206,6 +206,20 @@ static void a_change_of_any_setting_reaches_an_op_asked_before(void **state) {
   assert_int_equal(single(f->engine, op)->time_ns, 40);
 }
 
+/* Their attributes alone take more memory than the cache may hold. */
+static void a_cache_that_has_been_emptied_works_on(void **state) {
+  static int64_t list[400];
+  const fixture *f = *state;
+  const opcost_attr attr = {"list", OPCOST_INTEGERS, .count = 400, .integers = list};
+  const opcost_op op = {.type = "Mine", .attrs = &attr, .attr_count = 1};
+  const char *rules = RULES("rules:cost('Mine', function(op) return {ops = op.attrs.list[1]} end)");
+  assert_ok(f->engine, opcost_engine_add_rules(f->engine, "mine", rules));
+  for (int64_t i = 0; i < 6000; i++) {
+    list[0] = i / 2;
+    assert_int_equal(single(f->engine, op)->ops, i / 2);
+  }
+}
+
 static void an_op_too_large_for_the_cache_is_worked_out_each_time(void **state) {
   static const int64_t zeros[1000];
   const fixture *f = *state;
@@ -229,6 +243,7 @@ int main(void) {
       TEST(only_an_equal_op_is_a_cache_hit),
       TEST(a_cache_hit_has_its_own_name_and_a_rule_may_read_that),
       TEST(a_change_of_any_setting_reaches_an_op_asked_before),
+      TEST(a_cache_that_has_been_emptied_works_on),
       TEST(an_op_too_large_for_the_cache_is_worked_out_each_time),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);

@@ -2,15 +2,17 @@
 
 #include <string.h>
 
-enum { MOST_BYTES = 8 << 20 }; /* some 15,000 ops */
+enum {
+  RING_BYTES = 4 << 20,                /* some 10,000 ops */
+  MOST_BYTES = RING_BYTES + (4 << 20), /* with their attributes, texts and inferred tensors */
+};
 
-/* In the place of a node, it says that the key goes on with the op's name. */
+/* A node with no op says that the key goes on with the op's name. */
 static const opcost_node by_name = {0};
 
 static void start_empty(oc_op_cache *cache, oc_guard *guard) {
   *cache = (oc_op_cache){0};
   oc_program_init(&cache->program, guard, "op");
-  cache->nodes.arena = &cache->program.arena;
 }
 
 static void free_contents(void *cache) { oc_arena_free(&((oc_op_cache *)cache)->program.arena); }
@@ -37,14 +39,13 @@ oc_op_rules *oc_cached_op_rules(oc_op_cache *cache, const oc_settings *settings)
 }
 
 static const opcost_node *find(const oc_op_cache *cache, const oc_op_key *key) {
-  if (key->broken) return NULL;
-  const oc_entry *entry = oc_map_find(&cache->nodes, key->bytes, key->size);
-  return entry ? entry->constant : NULL;
+  if (key->broken || !cache->nodes.size) return NULL;
+  return oc_ring_find(&cache->nodes, key->bytes, key->size);
 }
 
 const opcost_node *oc_find_op(const oc_op_cache *cache, oc_op_key *key, const char *name) {
   const opcost_node *node = find(cache, key);
-  if (node != &by_name) return node;
+  if (!node || node->op) return node;
   size_t size = key->size;
   oc_add_text_to_key(key, name);
   node = find(cache, key);
@@ -53,11 +54,12 @@ const opcost_node *oc_find_op(const oc_op_cache *cache, oc_op_key *key, const ch
 }
 
 static void put(oc_op_cache *cache, const oc_op_key *key, const opcost_node *node) {
-  if (!key->broken) oc_map_put(&cache->nodes, key->bytes, key->size, NULL)->constant = node;
+  if (!key->broken) oc_ring_add(&cache->nodes, key->bytes, key->size, node, sizeof *node);
 }
 
 void oc_keep_op(oc_op_cache *cache, oc_op_key *key, const char *name, bool read_name,
                 const opcost_node *node) {
+  if (!cache->nodes.size) cache->nodes = oc_ring_new(&cache->program.arena, RING_BYTES);
   if (read_name) {
     put(cache, key, &by_name);
     oc_add_text_to_key(key, name);

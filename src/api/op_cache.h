@@ -3,6 +3,7 @@
 #define OC_API_OP_CACHE_H
 
 #include "api/op_key.h"
+#include "base/ring.h"
 #include "script/context.h"
 #include "script/settings.h"
 
@@ -10,13 +11,14 @@ typedef struct oc_op_cache {
   oc_program program; /* it has no graphs. Its arena holds all that is here */
   OC_LIST(oc_op_rules) op_rules;
   int64_t rules_revision; /* that those are for */
-  oc_map nodes;           /* by an op's key */
+  oc_ring nodes;          /* by an op's key; made with the first */
 } oc_op_cache;
 
 /* An empty one that is freed with `owner`. */
 oc_op_cache *oc_op_cache_new(oc_arena *owner);
 
-/* Empties it if it has grown past its bound, which ends the life of all its nodes. */
+/* Empties it if what its nodes point to has grown past a bound. Until then, all that stays valid.
+ */
 void oc_trim_op_cache(oc_op_cache *cache);
 
 /* The rules of the types in its program. */
@@ -24,7 +26,7 @@ oc_op_rules *oc_cached_op_rules(oc_op_cache *cache, const oc_settings *settings)
 
 /* These two may add the op's name to the key. The first returns NULL if there is no such node. */
 const opcost_node *oc_find_op(const oc_op_cache *cache, oc_op_key *key, const char *name);
-/* The node lives in the cache's arena. With `read_name`, it holds for ops of that name only. */
+/* Copies a node that points into the cache's arena. With `read_name`, it is for that name only. */
 void oc_keep_op(oc_op_cache *cache, oc_op_key *key, const char *name, bool read_name,
                 const opcost_node *node);
 

@@ -61,7 +61,8 @@ typedef struct request {
   oc_op_cache **cache; /* made when first needed */
   const opcost_op *op;
   const opcost_op_options *options;
-  const opcost_node *result;
+  opcost_node *result;
+  oc_op_key *key;
 } request;
 
 /* Only a graph needs them interned. */
@@ -100,7 +101,7 @@ static void move_texts(opcost_node *node, oc_pool *pool) {
   }
 }
 
-/* Fills a node in the cache's arena. Returns whether a rule read the op's name. */
+/* Fills a node that points only into the cache. Returns whether a rule read the op's name. */
 static bool work_out(opcost_node *node, oc_op_cache *cache, const request *job) {
   opcost_engine *engine = job->engine;
   oc_arena *scratch = &engine->script->scratch;
@@ -118,34 +119,26 @@ static bool work_out(opcost_node *node, oc_op_cache *cache, const request *job) 
   return op->read_name;
 }
 
-typedef struct miss {
-  request *job;
-  oc_op_key *key;
-} miss;
-
 static void add_to_cache(void *argument) {
-  const miss *it = argument;
-  request *job = it->job;
-  oc_op_cache *cache = *job->cache;
+  const request *job = argument;
   oc_check_op(&job->engine->guard, job->op);
-  opcost_node *node = OC_NEW(&cache->program.arena, opcost_node, 1);
-  bool read_name = work_out(node, cache, job);
-  oc_keep_op(cache, it->key, job->op->name, read_name, node);
-  job->result = node;
+  bool read_name = work_out(job->result, *job->cache, job);
+  oc_keep_op(*job->cache, job->key, job->op->name, read_name, job->result);
 }
 
 /* For a prepared engine. A cache hit needs no protected call. */
-static opcost_status look_up(opcost_node *out, request *job) {
+static opcost_status look_up(request job) {
   oc_op_key key;
-  oc_make_op_key(&key, job->engine->settings.first_revision, job->op, job->options);
-  job->result = key.broken ? NULL : oc_find_op(*job->cache, &key, job->op->name);
-  if (!job->result) {
-    opcost_status status = oc_engine_call(job->engine, NULL, add_to_cache, &(miss){job, &key});
-    if (status != OPCOST_OK) return status;
-  }
-  *out = *job->result;
-  out->name = job->op->name;
-  return OPCOST_OK;
+  job.key = &key;
+  oc_make_op_key(&key, job.engine->settings.first_revision, job.op, job.options);
+  const opcost_node *kept = key.broken ? NULL : oc_find_op(*job.cache, &key, job.op->name);
+  opcost_status status = OPCOST_OK;
+  if (kept)
+    *job.result = *kept;
+  else
+    status = oc_engine_call(job.engine, NULL, add_to_cache, &job);
+  if (status == OPCOST_OK) job.result->name = job.op->name;
+  return status;
 }
 
 static void prepare(void *argument) {
@@ -157,12 +150,12 @@ static void prepare(void *argument) {
 opcost_status opcost_estimate_op(const opcost_node **out, opcost_engine *engine,
                                  const opcost_op *op) {
   static const opcost_op_options defaults = {0};
-  request job = {.engine = engine, .cache = &engine->op_cache, .op = op, .options = &defaults};
+  request job = {engine, &engine->op_cache, op, &defaults, .result = &engine->op_node};
   bool is_ready = engine->script && !engine->busy && engine->prepared && engine->op_cache;
   opcost_status status = is_ready ? OPCOST_OK : oc_engine_call(engine, NULL, prepare, &job);
   if (status == OPCOST_OK) {
     oc_trim_op_cache(engine->op_cache);
-    status = look_up(&engine->op_node, &job);
+    status = look_up(job);
   }
   *out = status == OPCOST_OK ? &engine->op_node : NULL;
   return status;
@@ -206,7 +199,8 @@ opcost_status opcost_estimate_ops(const opcost_node *const **out, opcost_engine 
   opcost_status status = oc_query_engine(&query, OC_LENT_OPS, begin_batch);
   for (size_t i = 0; i < count && status == OPCOST_OK; i++) {
     all.job.op = &ops[i];
-    status = look_up(&all.nodes[i], &all.job);
+    all.job.result = &all.nodes[i];
+    status = look_up(all.job);
     if (status != OPCOST_OK) name_failed_op(engine, i);
   }
   *out = status == OPCOST_OK ? (const opcost_node *const *)query.result : NULL;

@@ -100,11 +100,22 @@ static const char *simplify(char *buffer, size_t size, const char *name) {
   return buffer;
 }
 
+static bool is_named(oc_dtype dtype, const char *name) {
+  const char *own = dtypes[dtype].name;
+  return name[0] == own[0] && strcmp(name, own) == 0;
+}
+
 bool oc_dtype_parse(oc_dtype *out, const char *name) {
+  static const oc_dtype commonest[] = {OC_FLOAT32, OC_FLOAT16, OC_BFLOAT16, OC_INT64, OC_INT32};
+  for (size_t i = 0; i < OC_COUNT(commonest); i++)
+    if (is_named(commonest[i], name)) {
+      *out = commonest[i];
+      return true;
+    }
   char buffer[32] = "";
   const char *plain = simplify(buffer, sizeof buffer, name);
   for (int i = OC_DTYPE_COUNT - 1; i >= 0; i--)
-    if (plain[0] == dtypes[i].name[0] && strcmp(plain, dtypes[i].name) == 0) {
+    if (is_named((oc_dtype)i, plain)) {
       *out = (oc_dtype)i;
       return true;
     }

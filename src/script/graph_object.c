@@ -43,9 +43,10 @@ static void append_ops(lua_State *L, const oc_graph *graph) {
 }
 
 static int graph_field(lua_State *L) {
-  const oc_script *script = oc_running_script(L);
-  const oc_graph *graph = oc_check_object(script, 1, OC_KEPT_GRAPH_TYPE)->graph;
-  switch (oc_look_up(L, "graph field")) {
+  const oc_object *object = oc_indexed_object(L);
+  const oc_script *script = object->script;
+  const oc_graph *graph = object->graph;
+  switch (oc_look_up(object, "graph field")) {
   case GRAPH_NAME: lua_pushstring(L, graph->name); break;
   case GRAPH_INPUTS: push_inputs(script, graph); break;
   case GRAPH_OUTPUTS: push_outputs(script, graph); break;
@@ -57,6 +58,6 @@ static int graph_field(lua_State *L) {
   return 1;
 }
 
-void oc_define_graph_type(const oc_script *script) {
+void oc_define_graph_type(oc_script *script) {
   oc_define_type(script, OC_KEPT_GRAPH_TYPE, graph_field, graph_fields, NULL, NULL);
 }

@@ -4,6 +4,6 @@
 
 #include "script/script.h"
 
-void oc_define_graph_type(const oc_script *script);
+void oc_define_graph_type(oc_script *script);
 
 #endif

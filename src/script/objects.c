@@ -24,12 +24,24 @@ void oc_push_tensors(const oc_script *script, const oc_tensor *const *tensors, s
   }
 }
 
+static void check_age(const oc_object *object) {
+  const oc_script *script = object->script;
+  if (!script->call || object->serial != script->call->serial)
+    luaL_error(script->L, "an op or a tensor was kept from an earlier call of a rule");
+}
+
 const oc_object *oc_to_object(const oc_script *script, int at, oc_kept type) {
   const oc_object *object = lua_touserdata(script->L, at);
   if (!object || lua_rawlen(script->L, at) != sizeof *object) return NULL;
   if (object->script != script || object->type != type) return NULL;
-  if (!script->call || object->serial != script->call->serial)
-    luaL_error(script->L, "an op or a tensor was kept from an earlier call of a rule");
+  check_age(object);
+  return object;
+}
+
+const oc_object *oc_indexed_object(lua_State *L) {
+  const oc_object *object = lua_touserdata(L, 1);
+  if (!object->script->call || L != object->script->L) oc_running_script(L); /* which raises */
+  check_age(object);
   return object;
 }
 
@@ -63,8 +75,25 @@ static void add_functions(const oc_script *script, const luaL_Reg *functions) {
   luaL_setfuncs(script->L, functions, 1);
 }
 
-void oc_define_type(const oc_script *script, oc_kept type, lua_CFunction index,
-                    const char *const *fields, const luaL_Reg *methods, const luaL_Reg *meta) {
+static size_t slot_of(const void *name) {
+  enum { ALIGNMENT = 16 };
+  return (uintptr_t)name / ALIGNMENT % OC_FIELD_SLOTS;
+}
+
+/* Enters the field in the index, and in the table at the top of the stack, which keeps its name. */
+static void add_field(oc_field_index *index, lua_State *L, const char *name, int position) {
+  lua_pushstring(L, name);
+  const void *address = lua_topointer(L, -1);
+  lua_pushinteger(L, position);
+  lua_rawset(L, -3);
+  size_t slot = slot_of(address);
+  while (index->names[slot]) slot = (slot + 1) % OC_FIELD_SLOTS;
+  index->names[slot] = address;
+  index->positions[slot] = (uint8_t)position;
+}
+
+void oc_define_type(oc_script *script, oc_kept type, lua_CFunction index, const char *const *fields,
+                    const luaL_Reg *methods, const luaL_Reg *meta) {
   lua_State *L = script->L;
   lua_newtable(L);
   if (meta) add_functions(script, meta);
@@ -75,10 +104,8 @@ void oc_define_type(const oc_script *script, oc_kept type, lua_CFunction index,
   lua_rawgeti(L, LUA_REGISTRYINDEX, script->anchor);
   lua_newtable(L);
   if (methods) add_functions(script, methods);
-  for (int i = 0; fields[i]; i++) {
-    lua_pushinteger(L, i);
-    lua_setfield(L, -2, fields[i]);
-  }
+  for (int i = 0; fields[i]; i++)
+    add_field(&script->fields[type - OC_KEPT_TENSOR_TYPE], L, fields[i], i);
   lua_pushcclosure(L, index, 2);
   lua_setfield(L, -2, "__index");
   oc_keep(script, type);
@@ -92,11 +119,13 @@ int oc_unknown_key(lua_State *L, const char *what, int key, int known) {
   return luaL_error(L, "unknown %s '%s'%s", what, nearest.given, oc_suggestion_text(&nearest));
 }
 
-int oc_look_up(lua_State *L, const char *owner) {
+int oc_look_up(const oc_object *object, const char *owner) {
+  lua_State *L = object->script->L;
+  const oc_field_index *index = &object->script->fields[object->type - OC_KEPT_TENSOR_TYPE];
+  const void *name = lua_topointer(L, 2);
+  for (size_t slot = slot_of(name); index->names[slot]; slot = (slot + 1) % OC_FIELD_SLOTS)
+    if (index->names[slot] == name) return index->positions[slot];
   lua_pushvalue(L, 2);
-  switch (lua_rawget(L, lua_upvalueindex(2))) {
-  case LUA_TNUMBER: return (int)lua_tointeger(L, -1);
-  case LUA_TFUNCTION: return -1;
-  default: return oc_unknown_key(L, owner, 2, lua_upvalueindex(2));
-  }
+  if (lua_rawget(L, lua_upvalueindex(2)) == LUA_TFUNCTION) return -1;
+  return oc_unknown_key(L, owner, 2, lua_upvalueindex(2));
 }

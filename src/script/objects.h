@@ -29,10 +29,12 @@ const oc_object *oc_check_object(const oc_script *script, int at, oc_kept type);
 
 /* Keeps a metatable whose __index is `index`. That has two upvalues: the script, and a table from
  * each name in `fields` to its position, and from each method's name to the method. */
-void oc_define_type(const oc_script *script, oc_kept type, lua_CFunction index,
-                    const char *const *fields, const luaL_Reg *methods, const luaL_Reg *meta);
-/* For such an __index: the field's position, or -1 with the method pushed. Raises on other keys. */
-int oc_look_up(lua_State *L, const char *owner);
+void oc_define_type(oc_script *script, oc_kept type, lua_CFunction index, const char *const *fields,
+                    const luaL_Reg *methods, const luaL_Reg *meta);
+/* For such an __index, which no rule can call with another value: its object, if that is usable. */
+const oc_object *oc_indexed_object(lua_State *L);
+/* Then the field's position, or -1 with the method pushed. Raises on other keys. */
+int oc_look_up(const oc_object *object, const char *owner);
 /* Raises "unknown WHAT 'key'", suggesting a string key of the table at `known`. */
 int oc_unknown_key(lua_State *L, const char *what, int key, int known);
 

@@ -112,10 +112,10 @@ static void push_hints(const oc_script *script, const oc_node *node) {
 }
 
 static int op_field(lua_State *L) {
-  const oc_script *script = oc_running_script(L);
-  const oc_object *op = oc_check_object(script, 1, OC_KEPT_OP_TYPE);
+  const oc_object *op = oc_indexed_object(L);
+  const oc_script *script = op->script;
   const oc_op_type *type = op->node->type;
-  int field = oc_look_up(L, "op field");
+  int field = oc_look_up(op, "op field");
   switch (field) {
   case INPUTS:
   case OUTPUTS:
@@ -222,7 +222,7 @@ static int op_equal(lua_State *L) {
   return 1;
 }
 
-void oc_define_op_type(const oc_script *script) {
+void oc_define_op_type(oc_script *script) {
   static const luaL_Reg methods[] = {{"input", op_input},       {"output", op_output},
                                      {"producer", op_producer}, {"consumers", op_consumers},
                                      {"runs", op_runs},         {NULL, NULL}};

@@ -60,8 +60,23 @@ static int fold(lua_State *L, bool multiply) {
   return 1;
 }
 
-static int product(lua_State *L) { return fold(L, true); }
-static int sum(lua_State *L) { return fold(L, false); }
+/* The usual case is that every argument is an integer, and nothing overflows. */
+static inline int fold_integers(lua_State *L, bool multiply) {
+  lua_Integer result = multiply ? 1 : 0;
+  int count = lua_gettop(L);
+  for (int i = 1; i <= count; i++) {
+    if (!lua_isinteger(L, i)) return fold(L, multiply);
+    lua_Integer number = lua_tointeger(L, i);
+    bool wrapped = multiply ? __builtin_mul_overflow(result, number, &result)
+                            : __builtin_add_overflow(result, number, &result);
+    if (wrapped) return fold(L, multiply);
+  }
+  lua_pushinteger(L, result);
+  return 1;
+}
+
+static int product(lua_State *L) { return fold_integers(L, true); }
+static int sum(lua_State *L) { return fold_integers(L, false); }
 
 /* suggest(name, names) -> " (did you mean 'x'?)" or "" */
 static int suggest(lua_State *L) {

@@ -15,14 +15,14 @@ static const double LEAST_SECONDS = 3;
 static const double LARGEST_SHARE_OF_A_LAP = 0.2;
 static const double SLOW_LAP_SECONDS = 0.05;
 
-/* After a refusal, Lua collects all its garbage and asks again. That must free this share of the
+/* After a refusal, Lua collects all its garbage and asks again. That must free one part of the
  * limit, or a runaway rule would have a host's whole heap collected for every few bytes. */
-static const double LEAST_SHARE_FREED = 1.0 / 16;
+enum { PARTS_OF_THE_LIMIT = 16 };
 
 static bool exceeds_limit(oc_script *script, int64_t growth) {
-  double limit = (double)script->memory_limit;
-  if (script->just_refused) limit -= LEAST_SHARE_FREED * limit;
-  script->just_refused = (double)script->memory + (double)growth > limit;
+  int64_t limit = script->memory_limit;
+  if (script->just_refused) limit -= limit / PARTS_OF_THE_LIMIT;
+  script->just_refused = script->memory > limit - growth;
   return script->just_refused;
 }
 

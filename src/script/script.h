@@ -24,6 +24,14 @@ typedef enum oc_kept {
   OC_KEPT_COUNT
 } oc_kept;
 
+/* The fields of one type of object, by the addresses of their names. Lua keeps one copy of each
+ * short string, so that is quicker than a table. */
+enum { OC_FIELD_SLOTS = 64 };
+typedef struct oc_field_index {
+  const void *names[OC_FIELD_SLOTS];
+  uint8_t positions[OC_FIELD_SLOTS];
+} oc_field_index;
+
 typedef struct oc_script {
   lua_State *L;     /* the engine's own coroutine, so that hooks leave a host's alone */
   lua_State *owned; /* the state, unless it is a host's */
@@ -31,6 +39,7 @@ typedef struct oc_script {
   oc_arena scratch; /* emptied at the end of each protected call */
   const char *shipped_rules;
   int kept[OC_KEPT_COUNT], anchor;
+  oc_field_index fields[OC_KEPT_GRAPH_TYPE - OC_KEPT_TENSOR_TYPE + 1]; /* by type of object */
 
   int64_t instruction_limit, memory_limit; /* 0 is none */
   int64_t instructions, memory;            /* used by this rule, and in this protected call */

@@ -37,6 +37,7 @@ static void *take(heap *h, size_t size) {
   link *block = h->free[grains(size)];
   if (block) {
     h->free[grains(size)] = block->next;
+    __builtin_prefetch(block->next, 1); /* it has been free since the last collection */
     return block;
   }
   size = grains(size) * GRAIN;

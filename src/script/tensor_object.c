@@ -39,10 +39,10 @@ static int64_t measure(const oc_script *script, const oc_tensor *tensor, int fie
 }
 
 static int tensor_field(lua_State *L) {
-  const oc_script *script = oc_running_script(L);
-  const oc_object *object = oc_check_object(script, 1, OC_KEPT_TENSOR_TYPE);
+  const oc_object *object = oc_indexed_object(L);
+  const oc_script *script = object->script;
   const oc_tensor *tensor = object->tensor;
-  int field = oc_look_up(L, "tensor field");
+  int field = oc_look_up(object, "tensor field");
   switch (field) {
   case DTYPE: oc_push_dtype(script, tensor->dtype); break;
   case BITS: lua_pushinteger(L, script->call->context->policy.sizing.bits[tensor->dtype]); break;
@@ -129,7 +129,7 @@ static int tensor_equal(lua_State *L) {
   return 1;
 }
 
-void oc_define_tensor_type(const oc_script *script) {
+void oc_define_tensor_type(oc_script *script) {
   static const luaL_Reg methods[] = {{"dim", tensor_dim},
                                      {"dims", tensor_dims},
                                      {"copy", tensor_copy},

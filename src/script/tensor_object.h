@@ -5,6 +5,6 @@
 
 #include "script/script.h"
 
-void oc_define_tensor_type(const oc_script *script);
+void oc_define_tensor_type(oc_script *script);
 
 #endif

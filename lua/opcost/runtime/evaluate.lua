@@ -5,6 +5,9 @@ local new_context = require("opcost.runtime.context")
 local resolve = require("opcost.runtime.resolve")
 local tables = require("opcost.runtime.tables")
 
+local run_costs, NO_RULE = costs.run, costs.NO_RULE
+local ALL_LAYERS = math.maxinteger
+
 ---@class opcost.runtime.Evaluator
 ---@field stack opcost.runtime.Stack
 ---@field ctx opcost.Context
@@ -13,13 +16,13 @@ local tables = require("opcost.runtime.tables")
 ---@field defaults table<integer, table> by op type: the metatable that gives attribute defaults
 ---@field record_defaults table<integer, table> the same for op records, to which no shape rule applies
 ---@field regions opcost.runtime.RegionRule[] in the order in which they are tried
----The call in progress:
+---The call in progress. None is false, since a field that is nil is slow to set:
 ---@field current opcost.runtime.Resolved its op's type
 ---@field layer integer the layer of the running rule
----@field running? string where the latest rule to run is
----@field credit? string where the rule is that the report will name
+---@field running? string|false where the latest rule to run is
+---@field credit? string|false where the rule is that the report will name
 ---@field credit_rank integer that rule's layer
----@field trace? table[] gets each rule that takes part
+---@field trace? table[]|false gets each rule that takes part
 local Evaluator = {}
 Evaluator.__index = Evaluator
 
@@ -87,24 +90,26 @@ end
 ---@param op opcost.Op
 ---@param trace? table[]
 ---@return opcost.Work
----@return string? rule
+---@return string|false rule
 ---@return boolean unruled
 ---@return integer layer that rule's
 function Evaluator:cost(index, op, trace)
-  self.current = self.types[index]
-  self.credit = nil
+  local current = self.types[index]
+  self.current = current
+  self.credit = false
   self.credit_rank = 0
-  self.trace = trace
-  local work = costs.run(self, op, self.current.links, math.huge)
-  self.running = self.credit
-  return work, self.credit, work.inaccurate == costs.NO_RULE, self.credit_rank
+  self.trace = trace or false
+  local work = run_costs(self, op, current.links, ALL_LAYERS)
+  local credit = self.credit
+  self.running = credit
+  return work, credit, work.inaccurate == NO_RULE, self.credit_rank
 end
 
 ---Starts a call in which the cost rules that run are not traced.
 ---@param index integer
 function Evaluator:begin_untraced(index)
   self.current = self.types[index]
-  self.trace = nil
+  self.trace = false
 end
 
 ---@param index integer

@@ -1,0 +1,24 @@
+/* A cache of fixed size, from byte strings to values. New entries overwrite the oldest, in memory
+ * that is used again and again, so adding one neither allocates nor fails. */
+#ifndef OC_RING_H
+#define OC_RING_H
+
+#include "base/arena.h"
+
+typedef struct oc_ring {
+  char *bytes;
+  size_t size;
+  uint64_t end; /* the position after the latest entry. Positions only grow, past `size` too */
+  struct oc_bucket *buckets;
+  size_t bucket_count;
+} oc_ring;
+
+/* `size` is a power of two, and is well above that of any key with its value. */
+oc_ring oc_ring_new(oc_arena *arena, size_t size);
+
+/* The key's value, which is valid until the next entry is added; or NULL. */
+const void *oc_ring_find(const oc_ring *ring, const void *key, size_t key_size);
+void oc_ring_add(oc_ring *ring, const void *key, size_t key_size, const void *value,
+                 size_t value_size);
+
+#endif
