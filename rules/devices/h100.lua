@@ -4,30 +4,30 @@ return {
   calibrated = "7,126 op times and 133 model runs from opcost's own measurements; 156 op times from NVIDIA's aiconfigurator tables",
   evidence = {
     rules = "gpu",
-    model_error = 0.117,
+    model_error = 0.116,
     families = {
       attention = {
-        error = 0.2, shortest_ns = 3116, longest_ns = 3235394,
+        error = 0.2, shortest_ns = 3119, longest_ns = 3234205,
         mac_dtypes = { "bfloat16", "float16", "float32", "tf32" },
       },
       collective = { error = 0.194, shortest_ns = 6006, longest_ns = 2366247 },
       convolution = {
-        error = 0.496, shortest_ns = 1781, longest_ns = 5082799,
+        error = 0.496, shortest_ns = 1770, longest_ns = 5085022,
         mac_dtypes = { "bfloat16", "float16", "float32", "tf32" },
       },
-      copy = { error = 0.236, shortest_ns = 1224, longest_ns = 1271529 },
-      elementwise = { error = 0.188, shortest_ns = 1181, longest_ns = 1492072 },
-      gather = { error = 0.169, shortest_ns = 1425, longest_ns = 1729421 },
-      normalization = { error = 0.19, shortest_ns = 1496, longest_ns = 15931186 },
-      pool = { error = 0.157, shortest_ns = 2238, longest_ns = 1946719 },
+      copy = { error = 0.236, shortest_ns = 1210, longest_ns = 1271019 },
+      elementwise = { error = 0.185, shortest_ns = 1170, longest_ns = 1487691 },
+      gather = { error = 0.172, shortest_ns = 1425, longest_ns = 1730412 },
+      normalization = { error = 0.191, shortest_ns = 1496, longest_ns = 15932375 },
+      pool = { error = 0.155, shortest_ns = 2236, longest_ns = 1947824 },
       product = {
-        error = 0.247, shortest_ns = 2103, longest_ns = 21275852,
+        error = 0.245, shortest_ns = 2089, longest_ns = 21201309,
         mac_dtypes = { "bfloat16", "float16", "float32", "tf32" },
       },
-      reduction = { error = 0.212, shortest_ns = 1806, longest_ns = 612936 },
-      resize = { error = 0.31, shortest_ns = 2318, longest_ns = 50232503 },
-      softmax = { error = 0.259, shortest_ns = 1619, longest_ns = 2204752 },
-      view = { shortest_ns = 1607, longest_ns = 96893 },
+      reduction = { error = 0.209, shortest_ns = 1814, longest_ns = 615545 },
+      resize = { error = 0.311, shortest_ns = 2312, longest_ns = 50261728 },
+      softmax = { error = 0.253, shortest_ns = 1611, longest_ns = 2209134 },
+      view = { shortest_ns = 1609, longest_ns = 97171 },
     },
     params = {
       "all_reduce_scaling", "all_to_all_scaling", "average_pool_instructions", "bandwidth_share",
@@ -69,139 +69,139 @@ return {
     -- what they do to an all-to-all besides, whose traffic takes every path
     all_to_all_scaling = 0.9609,
     -- average pool: a result
-    average_pool_instructions = 345.6,
+    average_pool_instructions = 346.9,
     -- share of the datasheet's bandwidth that is reached
-    bandwidth_share = 0.9451,
+    bandwidth_share = 0.9442,
     -- batch normalisation: a 16-bit element
-    batch_norm_half_instructions = 38.15,
+    batch_norm_half_instructions = 38.23,
     -- batch normalisation: an element
-    batch_norm_instructions = 34.37,
+    batch_norm_instructions = 34.7,
     -- how many times as long results take to store with a bias
-    bias_store = 1.814,
+    bias_store = 1.758,
     -- the least time between two blocks on one multiprocessor
-    block_cycles = 149.3,
+    block_cycles = 149.4,
     -- a thread's part in a sum across its block
-    block_sum_instructions = 254.4,
+    block_sum_instructions = 253.9,
     -- the bulk protocol: filling its pipeline
     bulk_start_ns = 13500,
     -- share of the datasheet's clock that the card holds while a model runs
-    clock_share = 0.979,
+    clock_share = 0.9798,
     -- what a library's kernel adds in a model, where its code is not cached
-    code_fetch_ns = 683.6, -- not determined by the data
+    code_fetch_ns = 664.2, -- not determined by the data
     -- starting and ending a collective
     collective_start_ns = 5226,
     -- concatenation: one load and store
-    concat_instructions = 54.64,
+    concat_instructions = 54.8,
     -- concatenation: wide loads for one thread
-    concat_loads = 1.241,
+    concat_loads = 1.141,
     -- concatenation: an element, where a part is a view
-    concat_view_instructions = 174.7,
+    concat_view_instructions = 175.6,
     -- elements that a multiprocessor moves to channels-last in a cycle
-    conversion_elements = 2.655,
+    conversion_elements = 2.681,
     -- persistent tiles: loads slow by this power of the multiprocessors at work
-    crowding_exponent = 0.296,
+    crowding_exponent = 0.2968,
     -- decoding: starting and ending the kernel
-    decode_start_cycles = 3463,
+    decode_start_cycles = 3492,
     -- decoding: 128 keys, for each element of a head
-    decode_step_cycles = 18.95,
+    decode_step_cycles = 19.01,
     -- from one instruction of a thread to the next
-    dependent_cycles = 4.537,
+    dependent_cycles = 4.577,
     -- channels-last depthwise: a 16-bit tap
-    depthwise_half_instructions = 6.443,
+    depthwise_half_instructions = 6.569,
     -- PyTorch's depthwise kernel: a tap
-    depthwise_instructions = 14.81,
+    depthwise_instructions = 14.86,
     -- depthwise: slow-down above 5x5, where loops are not unrolled
-    depthwise_large = 1.257,
+    depthwise_large = 1.252,
     -- channels-last depthwise: a tap
-    depthwise_last_instructions = 6.116,
+    depthwise_last_instructions = 5.947,
     -- PyTorch's depthwise kernel: loads waited for
-    depthwise_loads = 4.185,
+    depthwise_loads = 4.194,
     -- channels-last depthwise: a tap slows by this power of the strides
-    depthwise_stride_exponent = 0.3985,
+    depthwise_stride_exponent = 0.418,
     -- PyTorch's depthwise kernel: a result
-    depthwise_thread_instructions = 143.2,
+    depthwise_thread_instructions = 143.1,
     -- cuDNN's planar depthwise kernel: a tap
-    depthwise_tiled_instructions = 11.57,
+    depthwise_tiled_instructions = 11.56,
     -- direct convolutions: bytes that a multiprocessor loads in a cycle
-    direct_feed_bytes = 9.35,
+    direct_feed_bytes = 9.226,
     -- a direct convolution's speed in 16 bits, against float32
-    direct_half_share = 0.7189,
+    direct_half_share = 0.7224,
     -- direct convolutions: share of the peak within a step
-    direct_share = 0.4786,
+    direct_share = 0.4791,
     -- direct convolutions: what main memory adds to a step
-    direct_stall_ns = 93.6,
+    direct_stall_ns = 93.73,
     -- direct convolutions: starting and ending the kernel
-    direct_start_cycles = 3243,
+    direct_start_cycles = 3282,
     -- direct convolutions: the least time of a step along k
-    direct_step_cycles = 576.5,
+    direct_step_cycles = 575.2,
     -- direct convolutions: bytes that a multiprocessor stores in a cycle
-    direct_store_bytes = 16.72,
+    direct_store_bytes = 16.65,
     -- float32 attention: slow-down of a small tile alone on a multiprocessor
-    efficient_alone = 1.577,
+    efficient_alone = 1.579,
     -- float32 attention: slow-down of the softmax with a mask
-    efficient_mask = 1.254,
+    efficient_mask = 1.255,
     -- float32 attention: the softmax of one score
-    efficient_score_cycles = 1.053,
+    efficient_score_cycles = 1.05,
     -- float32 attention: share of the TF32 peak
-    efficient_share = 0.4338,
+    efficient_share = 0.433,
     -- float32 attention: slow-down for heads too large for the registers
-    efficient_spill = 1.426,
+    efficient_spill = 1.424,
     -- float32 attention: starting and ending a tile of queries
-    efficient_tile_cycles = 2822,
+    efficient_tile_cycles = 2844,
     -- flash attention: what each element of a head adds to a tile
-    flash_head_cycles = 14.44,
+    flash_head_cycles = 14.76,
     -- flash attention: slow-down of the softmax with a mask
-    flash_mask = 2.955,
+    flash_mask = 2.956,
     -- flash attention: slow-down of the softmax with an unaligned mask
-    flash_ragged_mask = 5.364,
+    flash_ragged_mask = 5.365,
     -- flash attention and decoding: what main memory adds
-    flash_stall_ns = 458.8,
+    flash_stall_ns = 456.7,
     -- flash attention: starting and ending the kernel
-    flash_start_cycles = 6062,
+    flash_start_cycles = 6077,
     -- flash attention: the softmax of 128 by 128 scores
-    flash_step_cycles = 1216,
+    flash_step_cycles = 1215,
     -- flash attention: starting and ending a tile of queries
-    flash_tile_cycles = 1010,
+    flash_tile_cycles = 998.2,
     -- gather and scatter: one load and store
-    gather_instructions = 73.57,
+    gather_instructions = 74.68,
     -- matrix by vector: elements for a multiprocessor in a cycle
-    gemv_elements = 5.991,
+    gemv_elements = 5.921,
     -- matrix by vector: starting and ending the kernel
-    gemv_start_cycles = 2044,
+    gemv_start_cycles = 2041,
     -- how fast grouped channels load
-    grouped_feed = 0.8598,
+    grouped_feed = 0.8821,
     -- convolutions: bytes that a multiprocessor loads in a cycle
-    implicit_feed_bytes = 48.44,
+    implicit_feed_bytes = 46.46,
     -- convolutions: starting and ending the kernel
-    implicit_start_cycles = 6848,
+    implicit_start_cycles = 6844,
     -- convolutions: bytes that a multiprocessor stores in a cycle
-    implicit_store_bytes = 12.45,
+    implicit_store_bytes = 12.62,
     -- a convolution's speed in TF32, against the share in 16 bits
-    implicit_tf32_share = 1.041,
+    implicit_tf32_share = 1.039,
     -- strided loop: finding an element's place
-    index_instructions = 45.95,
+    index_instructions = 46.98,
     -- resize: each input that a result is interpolated from
-    interpolate_instructions = 6.597,
+    interpolate_instructions = 6.688,
     -- all data has left L2 after this many times its size in traffic
-    l2_reach = 1.006,
+    l2_reach = 1.01,
     -- bytes that a multiprocessor reads from L2 in a cycle
     l2_read_bytes = 20.96,
     -- all data is still in L2 after this share of l2_reach in traffic
-    l2_sure_share = 0.3612,
+    l2_sure_share = 0.3591,
     -- bytes that a multiprocessor writes to L2 in a cycle
     l2_write_bytes = 14.72,
     -- how fast channels load for filters above 3x3, which get older kernels
-    large_filter_feed = 0.7606,
+    large_filter_feed = 0.776,
     -- starting a kernel
-    launch_ns = 1045,
+    launch_ns = 1033,
     -- layer normalisation: four elements
-    layer_norm_instructions = 140.9,
+    layer_norm_instructions = 142.5,
     -- layer normalisation: its barriers
-    layer_norm_sum_loads = 5.902,
+    layer_norm_sum_loads = 6.078,
     -- layer normalisation: a thread
-    layer_norm_thread_instructions = 108.7,
+    layer_norm_thread_instructions = 107,
     -- transposing loop: an element that has a cache line to itself
-    line_cycles = 0.9766,
+    line_cycles = 0.9808,
     -- a ring's step, in a link's latencies
     link_latency_share = 1.654,
     -- what twice the devices in a machine do to a link's bandwidth
@@ -209,151 +209,151 @@ return {
     -- the bulk protocol: share of a link's bandwidth between two devices
     link_share = 0.6041,
     -- a load from L2
-    load_cycles = 185.8,
+    load_cycles = 180.5,
     -- what main memory adds to a load
-    load_miss_ns = 228,
+    load_miss_ns = 229.5,
     -- the low-latency protocol: share of a link's bandwidth between two devices
     low_latency_share = 0.2611,
     -- products on the matrix units: bytes that a multiprocessor loads in a cycle
-    matrix_feed_bytes = 62.88,
+    matrix_feed_bytes = 62.39,
     -- products on the matrix units: share of the peak within a step
-    matrix_share = 0.9588,
+    matrix_share = 0.9662,
     -- products on the matrix units: what main memory adds to a step
-    matrix_stall_ns = 19.59,
+    matrix_stall_ns = 21.32,
     -- products on the matrix units: starting and ending the kernel
-    matrix_start_cycles = 1840,
+    matrix_start_cycles = 1895,
     -- products on the matrix units: the least time of a step along k
-    matrix_step_cycles = 155.3,
+    matrix_step_cycles = 154.2,
     -- products on the matrix units: bytes that a multiprocessor stores in a cycle
-    matrix_store_bytes = 29.38,
+    matrix_store_bytes = 28.2,
     -- products on the matrix units: the least time of a tile
-    matrix_tile_cycles = 578.5,
+    matrix_tile_cycles = 564.3,
     -- maximum pool: a result
-    max_pool_instructions = 175,
+    max_pool_instructions = 178.5,
     -- maximum pool: an element of a window
-    max_tap_instructions = 34.32,
+    max_tap_instructions = 34.01,
     -- what a cold first load adds to a kernel
-    miss_ns = 338,
+    miss_ns = 329.9,
     -- running mean and variance: an element
-    moments_instructions = 43.14,
+    moments_instructions = 43.52,
     -- unaligned products: loads slow by this power of the alignment
-    narrow_load_exponent = 0.5312,
+    narrow_load_exponent = 0.503,
     -- unaligned products: stores slow by this power of the alignment
-    narrow_store_exponent = 0.2169,
+    narrow_store_exponent = 0.1847,
     -- resize: a result from its nearest input
-    nearest_instructions = 82.06,
+    nearest_instructions = 81.53,
     -- strided loop: finding it in each operand
-    operand_instructions = 8.208,
+    operand_instructions = 7.621,
     -- elementwise: each operation that the roofline counts
-    operation_instructions = 1.446,
+    operation_instructions = 1.364,
     -- how well work and traffic overlap: 1 is their sum, and infinity their maximum
-    overlap_exponent = 3.008,
+    overlap_exponent = 3.028,
     -- how fast channels load where several taps share a step
-    packed_feed = 0.2122,
+    packed_feed = 0.2171,
     -- padding the number of filters, with a cold launch
-    pad_filters_cycles = 17940,
+    pad_filters_cycles = 18050,
     -- padding an input's channels, with a cold launch
-    pad_input_cycles = 5074,
+    pad_input_cycles = 5128,
     -- a TF32 convolution's speed where it writes planar results itself
-    planar_output_share = 0.7248,
-    -- a 1x1 convolution's speed, against the same product in cuBLAS
-    pointwise_share = 1.092,
+    planar_output_share = 0.7368,
+    -- an aligned 1x1 convolution's speed, against the same product in cuBLAS
+    pointwise_share = 1.128,
     -- pool: loads waited for, for each row of a window
-    pool_row_loads = 1.778,
+    pool_row_loads = 1.731,
     -- share of a loop's bandwidth that tiles reach
-    product_bandwidth_share = 0.9697,
+    product_bandwidth_share = 0.9693,
     -- loads slow down by this power of their rows' alignment
-    read_alignment_exponent = 0.1845,
+    read_alignment_exponent = 0.1734,
     -- what timing an op by itself adds to each of its kernels
-    record_launch_ns = 10.85,
+    record_launch_ns = 9.645,
     -- reduction: combining the results of several blocks
-    reduce_combine_loads = 38.67,
+    reduce_combine_loads = 40.13,
     -- reduction: finding a value where they lie in several runs
-    reduce_index_instructions = 35.86,
+    reduce_index_instructions = 35.74,
     -- reduction: a value
     reduce_instructions = 5.317,
     -- reduction: a thread
-    reduce_thread_instructions = 222.5,
+    reduce_thread_instructions = 223.4,
     -- padding: an element, with a reflected or repeated border
     reflect_instructions = 173.6,
     -- transposing loop: an element that has a sector of L2 to itself
-    sector_cycles = 1.721,
+    sector_cycles = 1.718,
     -- strided loop: loads waited for with three operands
-    select_loads = 2.149,
+    select_loads = 2.178,
     -- fetching a kernel's sizes and strides
-    setup_cycles = 167.3,
+    setup_cycles = 199.7,
     -- up to 16 float32 rows: a step along k
-    skinny_depth_cycles = 6.126,
+    skinny_depth_cycles = 6.11,
     -- up to 16 float32 rows: elements for a multiprocessor in a cycle
-    skinny_elements = 2.152,
+    skinny_elements = 2.153,
     -- up to 16 float32 rows: starting and ending the kernel
-    skinny_start_cycles = 3558,
+    skinny_start_cycles = 3573,
     -- a kernel on a few values, less its launch
-    small_kernel_cycles = 1759,
+    small_kernel_cycles = 1762,
     -- softmax along an outer axis: combining threads that share a row
-    softmax_across_combine_loads = 211.8,
+    softmax_across_combine_loads = 218.3,
     -- softmax along an outer axis: an element
-    softmax_across_instructions = 84.03,
+    softmax_across_instructions = 84.09,
     -- softmax of short rows: loads waited for, for each 16-bit element
-    softmax_half_loads = 0.2221,
+    softmax_half_loads = 0.2178,
     -- softmax of short rows: a true element
-    softmax_instructions = 36.15,
+    softmax_instructions = 37.7,
     -- softmax of long rows: an element
-    softmax_long_instructions = 43.58,
+    softmax_long_instructions = 43.7,
     -- softmax of short rows: an element, padding included
-    softmax_slot_instructions = 8.173,
+    softmax_slot_instructions = 8.237, -- not determined by the data
     -- softmax of short rows: a thread
-    softmax_thread_instructions = 87.9,
+    softmax_thread_instructions = 76.18,
     -- bytes of partial sums that a multiprocessor takes in a cycle
-    split_bytes = 16.57,
+    split_bytes = 12.65,
     -- the second kernel of a product that is split along k
-    split_cycles = 6166,
+    split_cycles = 5820,
     -- gemv and skinny products: the k past which they are split
-    streamed_split_length = 3944,
+    streamed_split_length = 3950,
     -- gemv and skinny products: what main memory adds
-    streamed_stall_ns = 389.6,
-    -- speed of the matrix units in a model, where power limits the clock
-    sustained_share = 0.9854,
+    streamed_stall_ns = 410.9,
+    -- speed of the matrix units in a model, against the other units'
+    sustained_share = 0.9756,
     -- TF32 products: share of the peak within a step
-    tf32_share = 0.7568,
+    tf32_share = 0.7694,
     -- TF32 products: starting and ending the kernel
-    tf32_start_cycles = 2786,
+    tf32_start_cycles = 2882,
     -- TF32 products: the least time of a step along k
-    tf32_step_cycles = 372.6,
+    tf32_step_cycles = 376.3,
     -- TF32 products: bytes that a multiprocessor stores in a cycle
-    tf32_store_bytes = 40.29,
+    tf32_store_bytes = 38.52,
     -- TF32 products: the least time of a tile
-    tf32_tile_cycles = 959.9,
+    tf32_tile_cycles = 911,
     -- clearing the counter from which persistent blocks take tiles
-    tile_counter_cycles = 2073,
+    tile_counter_cycles = 2086,
     -- unaligned products: bytes that a multiprocessor loads in a cycle
-    unaligned_feed_bytes = 17.02,
+    unaligned_feed_bytes = 16.38,
     -- unaligned products: starting and ending the kernel
-    unaligned_start_cycles = 2683,
+    unaligned_start_cycles = 2670,
     -- unaligned products: the least time of a step along k
-    unaligned_step_cycles = 312.3,
+    unaligned_step_cycles = 324.2,
     -- unaligned products: bytes that a multiprocessor stores in a cycle
-    unaligned_store_bytes = 14.2,
+    unaligned_store_bytes = 14.26,
     -- unaligned products: how much faster TF32 operands load
-    unaligned_tf32_feed = 1.411,
+    unaligned_tf32_feed = 1.457,
     -- float32 products: bytes that a multiprocessor loads in a cycle
-    vector_feed_bytes = 10.83,
+    vector_feed_bytes = 10.61,
     -- float32 products: share of the peak within a step
-    vector_share = 0.8487,
+    vector_share = 0.8556,
     -- float32 products: what main memory adds to a step
-    vector_stall_ns = 58.44,
+    vector_stall_ns = 63.45,
     -- float32 products: starting and ending the kernel
-    vector_start_cycles = 2276,
+    vector_start_cycles = 2364,
     -- float32 products: the least time of a step along k
-    vector_step_cycles = 313.4,
+    vector_step_cycles = 299.1,
     -- float32 products: bytes that a multiprocessor stores in a cycle
-    vector_store_bytes = 12.23,
+    vector_store_bytes = 12.41,
     -- how fast float32 operands load when they must be transposed
-    vector_transposed_feed = 0.8295,
+    vector_transposed_feed = 0.8443,
     -- elementwise: independent chains of instructions in a thread
-    vectorized_chains = 1.912,
+    vectorized_chains = 1.402,
     -- stores slow down by this power of their rows' alignment
-    write_alignment_exponent = 0.3543,
+    write_alignment_exponent = 0.3531,
   },
   sets = {
     vllm = {

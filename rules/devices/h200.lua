@@ -4,30 +4,30 @@ return {
   calibrated = "7,126 op times and 133 model runs from opcost's own measurements; 156 op times from NVIDIA's aiconfigurator tables",
   evidence = {
     rules = "gpu",
-    model_error = 0.147,
+    model_error = 0.133,
     families = {
       attention = {
-        error = 0.227, shortest_ns = 3108, longest_ns = 3235370,
+        error = 0.225, shortest_ns = 3107, longest_ns = 3230521,
         mac_dtypes = { "bfloat16", "float16", "float32", "tf32" },
       },
       collective = { error = 0.214, shortest_ns = 5893, longest_ns = 2281127 },
       convolution = {
-        error = 0.485, shortest_ns = 1626, longest_ns = 5105426,
+        error = 0.498, shortest_ns = 1652, longest_ns = 5048071,
         mac_dtypes = { "bfloat16", "float16", "float32", "tf32" },
       },
-      copy = { error = 0.236, shortest_ns = 1114, longest_ns = 1098340 },
-      elementwise = { error = 0.169, shortest_ns = 1090, longest_ns = 1407929 },
-      gather = { error = 0.159, shortest_ns = 1279, longest_ns = 1727024 },
-      normalization = { error = 0.19, shortest_ns = 1357, longest_ns = 15754038 },
-      pool = { error = 0.172, shortest_ns = 2182, longest_ns = 1951337 },
+      copy = { error = 0.241, shortest_ns = 1110, longest_ns = 1096587 },
+      elementwise = { error = 0.167, shortest_ns = 1080, longest_ns = 1406463 },
+      gather = { error = 0.16, shortest_ns = 1264, longest_ns = 1724206 },
+      normalization = { error = 0.195, shortest_ns = 1357, longest_ns = 15646033 },
+      pool = { error = 0.179, shortest_ns = 2203, longest_ns = 1949023 },
       product = {
-        error = 0.269, shortest_ns = 2001, longest_ns = 21517126,
+        error = 0.267, shortest_ns = 2007, longest_ns = 21469057,
         mac_dtypes = { "bfloat16", "float16", "float32", "tf32" },
       },
-      reduction = { error = 0.223, shortest_ns = 1672, longest_ns = 597190 },
-      resize = { error = 0.367, shortest_ns = 2185, longest_ns = 48270118 },
-      softmax = { error = 0.25, shortest_ns = 1499, longest_ns = 2069996 },
-      view = { shortest_ns = 1575, longest_ns = 92765 },
+      reduction = { error = 0.233, shortest_ns = 1719, longest_ns = 595938 },
+      resize = { error = 0.367, shortest_ns = 2199, longest_ns = 48009880 },
+      softmax = { error = 0.238, shortest_ns = 1502, longest_ns = 2076249 },
+      view = { shortest_ns = 1565, longest_ns = 92523 },
     },
     params = {
       "all_reduce_scaling", "all_to_all_scaling", "average_pool_instructions", "bandwidth_share",
@@ -69,139 +69,139 @@ return {
     -- what they do to an all-to-all besides, whose traffic takes every path
     all_to_all_scaling = 0.9629,
     -- average pool: a result
-    average_pool_instructions = 346.3,
+    average_pool_instructions = 346.5,
     -- share of the datasheet's bandwidth that is reached
-    bandwidth_share = 0.9542,
+    bandwidth_share = 0.9485,
     -- batch normalisation: a 16-bit element
-    batch_norm_half_instructions = 36.05,
+    batch_norm_half_instructions = 36.97,
     -- batch normalisation: an element
-    batch_norm_instructions = 34.37,
+    batch_norm_instructions = 36.02,
     -- how many times as long results take to store with a bias
-    bias_store = 1.704,
+    bias_store = 1.616,
     -- the least time between two blocks on one multiprocessor
-    block_cycles = 149.9,
+    block_cycles = 150,
     -- a thread's part in a sum across its block
-    block_sum_instructions = 254.8,
+    block_sum_instructions = 248.2,
     -- the bulk protocol: filling its pipeline
     bulk_start_ns = 14040,
     -- share of the datasheet's clock that the card holds while a model runs
-    clock_share = 0.9687,
+    clock_share = 0.9668,
     -- what a library's kernel adds in a model, where its code is not cached
-    code_fetch_ns = 538.9, -- not determined by the data
+    code_fetch_ns = 552.8, -- not determined by the data
     -- starting and ending a collective
     collective_start_ns = 5007,
     -- concatenation: one load and store
-    concat_instructions = 50.04,
+    concat_instructions = 48.87,
     -- concatenation: wide loads for one thread
-    concat_loads = 1.207,
+    concat_loads = 1.169,
     -- concatenation: an element, where a part is a view
-    concat_view_instructions = 176.9,
+    concat_view_instructions = 175.5,
     -- elements that a multiprocessor moves to channels-last in a cycle
-    conversion_elements = 2.678,
+    conversion_elements = 2.701,
     -- persistent tiles: loads slow by this power of the multiprocessors at work
-    crowding_exponent = 0.3041,
+    crowding_exponent = 0.2946,
     -- decoding: starting and ending the kernel
-    decode_start_cycles = 3664,
+    decode_start_cycles = 3657,
     -- decoding: 128 keys, for each element of a head
-    decode_step_cycles = 18.53,
+    decode_step_cycles = 18.5,
     -- from one instruction of a thread to the next
-    dependent_cycles = 4.777,
+    dependent_cycles = 5.293,
     -- channels-last depthwise: a 16-bit tap
-    depthwise_half_instructions = 6.419,
+    depthwise_half_instructions = 6.095,
     -- PyTorch's depthwise kernel: a tap
-    depthwise_instructions = 14.99,
+    depthwise_instructions = 14.9,
     -- depthwise: slow-down above 5x5, where loops are not unrolled
-    depthwise_large = 1.235,
+    depthwise_large = 1.228,
     -- channels-last depthwise: a tap
-    depthwise_last_instructions = 5.787,
+    depthwise_last_instructions = 5.607,
     -- PyTorch's depthwise kernel: loads waited for
-    depthwise_loads = 3.826,
+    depthwise_loads = 3.722,
     -- channels-last depthwise: a tap slows by this power of the strides
-    depthwise_stride_exponent = 0.4414,
+    depthwise_stride_exponent = 0.4528,
     -- PyTorch's depthwise kernel: a result
-    depthwise_thread_instructions = 142.2,
+    depthwise_thread_instructions = 143.4,
     -- cuDNN's planar depthwise kernel: a tap
-    depthwise_tiled_instructions = 11.42,
+    depthwise_tiled_instructions = 11.37,
     -- direct convolutions: bytes that a multiprocessor loads in a cycle
-    direct_feed_bytes = 8.474,
+    direct_feed_bytes = 7.911,
     -- a direct convolution's speed in 16 bits, against float32
-    direct_half_share = 0.7432,
+    direct_half_share = 0.7768,
     -- direct convolutions: share of the peak within a step
-    direct_share = 0.4678,
+    direct_share = 0.4697,
     -- direct convolutions: what main memory adds to a step
-    direct_stall_ns = 90.32,
+    direct_stall_ns = 70.12,
     -- direct convolutions: starting and ending the kernel
-    direct_start_cycles = 2723,
+    direct_start_cycles = 2672,
     -- direct convolutions: the least time of a step along k
-    direct_step_cycles = 621.8,
+    direct_step_cycles = 598.8,
     -- direct convolutions: bytes that a multiprocessor stores in a cycle
-    direct_store_bytes = 19.65,
+    direct_store_bytes = 17.25,
     -- float32 attention: slow-down of a small tile alone on a multiprocessor
-    efficient_alone = 1.65,
+    efficient_alone = 1.651,
     -- float32 attention: slow-down of the softmax with a mask
-    efficient_mask = 1.31,
+    efficient_mask = 1.311,
     -- float32 attention: the softmax of one score
-    efficient_score_cycles = 0.9173,
+    efficient_score_cycles = 0.9172,
     -- float32 attention: share of the TF32 peak
     efficient_share = 0.3982,
     -- float32 attention: slow-down for heads too large for the registers
     efficient_spill = 1.327,
     -- float32 attention: starting and ending a tile of queries
-    efficient_tile_cycles = 2580,
+    efficient_tile_cycles = 2576,
     -- flash attention: what each element of a head adds to a tile
-    flash_head_cycles = 13.71,
+    flash_head_cycles = 13.42,
     -- flash attention: slow-down of the softmax with a mask
-    flash_mask = 2.939,
+    flash_mask = 2.938,
     -- flash attention: slow-down of the softmax with an unaligned mask
-    flash_ragged_mask = 5.369,
+    flash_ragged_mask = 5.384,
     -- flash attention and decoding: what main memory adds
-    flash_stall_ns = 389.6,
+    flash_stall_ns = 391.7,
     -- flash attention: starting and ending the kernel
-    flash_start_cycles = 6024,
+    flash_start_cycles = 6005,
     -- flash attention: the softmax of 128 by 128 scores
-    flash_step_cycles = 1213,
+    flash_step_cycles = 1209,
     -- flash attention: starting and ending a tile of queries
-    flash_tile_cycles = 1218,
+    flash_tile_cycles = 1264,
     -- gather and scatter: one load and store
-    gather_instructions = 70.69,
+    gather_instructions = 72.64,
     -- matrix by vector: elements for a multiprocessor in a cycle
-    gemv_elements = 5.941,
+    gemv_elements = 5.865,
     -- matrix by vector: starting and ending the kernel
-    gemv_start_cycles = 2044,
+    gemv_start_cycles = 2046,
     -- how fast grouped channels load
-    grouped_feed = 0.8229,
+    grouped_feed = 0.8325,
     -- convolutions: bytes that a multiprocessor loads in a cycle
-    implicit_feed_bytes = 54.67,
+    implicit_feed_bytes = 51,
     -- convolutions: starting and ending the kernel
-    implicit_start_cycles = 7456,
+    implicit_start_cycles = 7294,
     -- convolutions: bytes that a multiprocessor stores in a cycle
-    implicit_store_bytes = 12.38,
+    implicit_store_bytes = 14.58,
     -- a convolution's speed in TF32, against the share in 16 bits
-    implicit_tf32_share = 0.9796,
+    implicit_tf32_share = 1.025,
     -- strided loop: finding an element's place
-    index_instructions = 45.4,
+    index_instructions = 45.32,
     -- resize: each input that a result is interpolated from
-    interpolate_instructions = 7.062,
+    interpolate_instructions = 7.714,
     -- all data has left L2 after this many times its size in traffic
-    l2_reach = 1.054,
+    l2_reach = 1.051,
     -- bytes that a multiprocessor reads from L2 in a cycle
-    l2_read_bytes = 26.01,
+    l2_read_bytes = 26.04,
     -- all data is still in L2 after this share of l2_reach in traffic
-    l2_sure_share = 0.4558,
+    l2_sure_share = 0.4568,
     -- bytes that a multiprocessor writes to L2 in a cycle
-    l2_write_bytes = 16.72,
+    l2_write_bytes = 16.83,
     -- how fast channels load for filters above 3x3, which get older kernels
-    large_filter_feed = 0.6831,
+    large_filter_feed = 0.729,
     -- starting a kernel
-    launch_ns = 1042,
+    launch_ns = 1035,
     -- layer normalisation: four elements
-    layer_norm_instructions = 147.4,
+    layer_norm_instructions = 146.6,
     -- layer normalisation: its barriers
-    layer_norm_sum_loads = 4.77,
+    layer_norm_sum_loads = 5.141,
     -- layer normalisation: a thread
-    layer_norm_thread_instructions = 108.6,
+    layer_norm_thread_instructions = 110.3,
     -- transposing loop: an element that has a cache line to itself
-    line_cycles = 1.014,
+    line_cycles = 1.019,
     -- a ring's step, in a link's latencies
     link_latency_share = 1.88,
     -- what twice the devices in a machine do to a link's bandwidth
@@ -209,151 +209,151 @@ return {
     -- the bulk protocol: share of a link's bandwidth between two devices
     link_share = 0.6354,
     -- a load from L2
-    load_cycles = 188.7,
+    load_cycles = 151,
     -- what main memory adds to a load
-    load_miss_ns = 203.7,
+    load_miss_ns = 206.2,
     -- the low-latency protocol: share of a link's bandwidth between two devices
     low_latency_share = 0.2692,
     -- products on the matrix units: bytes that a multiprocessor loads in a cycle
-    matrix_feed_bytes = 74.9,
+    matrix_feed_bytes = 74.27,
     -- products on the matrix units: share of the peak within a step
-    matrix_share = 0.9654,
+    matrix_share = 0.9579,
     -- products on the matrix units: what main memory adds to a step
-    matrix_stall_ns = 19.43,
+    matrix_stall_ns = 16.95,
     -- products on the matrix units: starting and ending the kernel
-    matrix_start_cycles = 1856,
+    matrix_start_cycles = 1871,
     -- products on the matrix units: the least time of a step along k
-    matrix_step_cycles = 171.8,
+    matrix_step_cycles = 174.7,
     -- products on the matrix units: bytes that a multiprocessor stores in a cycle
-    matrix_store_bytes = 30.47,
+    matrix_store_bytes = 30.15,
     -- products on the matrix units: the least time of a tile
-    matrix_tile_cycles = 569.5,
+    matrix_tile_cycles = 548.9,
     -- maximum pool: a result
-    max_pool_instructions = 215.1,
+    max_pool_instructions = 214.3,
     -- maximum pool: an element of a window
-    max_tap_instructions = 29.99,
+    max_tap_instructions = 29.95,
     -- what a cold first load adds to a kernel
-    miss_ns = 293.2,
+    miss_ns = 298.4,
     -- running mean and variance: an element
-    moments_instructions = 41.73,
+    moments_instructions = 43.46,
     -- unaligned products: loads slow by this power of the alignment
-    narrow_load_exponent = 0.5244,
+    narrow_load_exponent = 0.4877,
     -- unaligned products: stores slow by this power of the alignment
-    narrow_store_exponent = 0.1992,
+    narrow_store_exponent = 0.1507,
     -- resize: a result from its nearest input
-    nearest_instructions = 79.51,
+    nearest_instructions = 79.17,
     -- strided loop: finding it in each operand
-    operand_instructions = 8.546,
+    operand_instructions = 8.618,
     -- elementwise: each operation that the roofline counts
-    operation_instructions = 1.421,
+    operation_instructions = 1.394,
     -- how well work and traffic overlap: 1 is their sum, and infinity their maximum
-    overlap_exponent = 2.976,
+    overlap_exponent = 3.03,
     -- how fast channels load where several taps share a step
-    packed_feed = 0.1908,
+    packed_feed = 0.2051,
     -- padding the number of filters, with a cold launch
-    pad_filters_cycles = 15220,
+    pad_filters_cycles = 15250,
     -- padding an input's channels, with a cold launch
-    pad_input_cycles = 3720,
+    pad_input_cycles = 3868,
     -- a TF32 convolution's speed where it writes planar results itself
-    planar_output_share = 0.7802,
-    -- a 1x1 convolution's speed, against the same product in cuBLAS
-    pointwise_share = 1.115,
+    planar_output_share = 0.7282,
+    -- an aligned 1x1 convolution's speed, against the same product in cuBLAS
+    pointwise_share = 1.171,
     -- pool: loads waited for, for each row of a window
-    pool_row_loads = 1.743,
+    pool_row_loads = 1.692,
     -- share of a loop's bandwidth that tiles reach
-    product_bandwidth_share = 0.9996,
+    product_bandwidth_share = 0.9916,
     -- loads slow down by this power of their rows' alignment
-    read_alignment_exponent = 0.1871,
+    read_alignment_exponent = 0.1809,
     -- what timing an op by itself adds to each of its kernels
-    record_launch_ns = -88.21,
+    record_launch_ns = -76.29,
     -- reduction: combining the results of several blocks
-    reduce_combine_loads = 36.85,
+    reduce_combine_loads = 45.8,
     -- reduction: finding a value where they lie in several runs
-    reduce_index_instructions = 35.63,
+    reduce_index_instructions = 33.58,
     -- reduction: a value
-    reduce_instructions = 5.538,
+    reduce_instructions = 5.61,
     -- reduction: a thread
-    reduce_thread_instructions = 215.6,
+    reduce_thread_instructions = 212.8,
     -- padding: an element, with a reflected or repeated border
-    reflect_instructions = 172.5,
+    reflect_instructions = 170.9,
     -- transposing loop: an element that has a sector of L2 to itself
-    sector_cycles = 1.342,
+    sector_cycles = 1.336,
     -- strided loop: loads waited for with three operands
-    select_loads = 2.061,
+    select_loads = 2.117,
     -- fetching a kernel's sizes and strides
-    setup_cycles = 71.76,
+    setup_cycles = 83.8,
     -- up to 16 float32 rows: a step along k
-    skinny_depth_cycles = 5.617,
+    skinny_depth_cycles = 5.61,
     -- up to 16 float32 rows: elements for a multiprocessor in a cycle
-    skinny_elements = 2.146,
+    skinny_elements = 2.144,
     -- up to 16 float32 rows: starting and ending the kernel
-    skinny_start_cycles = 3398,
+    skinny_start_cycles = 3405,
     -- a kernel on a few values, less its launch
-    small_kernel_cycles = 1621,
+    small_kernel_cycles = 1535,
     -- softmax along an outer axis: combining threads that share a row
-    softmax_across_combine_loads = 189.9,
+    softmax_across_combine_loads = 237.5,
     -- softmax along an outer axis: an element
-    softmax_across_instructions = 82.22,
+    softmax_across_instructions = 82.96,
     -- softmax of short rows: loads waited for, for each 16-bit element
-    softmax_half_loads = 0.2485,
+    softmax_half_loads = 0.2391,
     -- softmax of short rows: a true element
-    softmax_instructions = 36.91,
+    softmax_instructions = 35.1,
     -- softmax of long rows: an element
-    softmax_long_instructions = 44.48,
+    softmax_long_instructions = 44.4,
     -- softmax of short rows: an element, padding included
-    softmax_slot_instructions = 7.457,
+    softmax_slot_instructions = 9.172,
     -- softmax of short rows: a thread
-    softmax_thread_instructions = 90.4,
+    softmax_thread_instructions = 89.41,
     -- bytes of partial sums that a multiprocessor takes in a cycle
-    split_bytes = 18.75,
+    split_bytes = 19.18,
     -- the second kernel of a product that is split along k
-    split_cycles = 5956,
+    split_cycles = 5898,
     -- gemv and skinny products: the k past which they are split
-    streamed_split_length = 4362,
+    streamed_split_length = 4365,
     -- gemv and skinny products: what main memory adds
-    streamed_stall_ns = 276.8,
-    -- speed of the matrix units in a model, where power limits the clock
-    sustained_share = 0.9596,
+    streamed_stall_ns = 270.9,
+    -- speed of the matrix units in a model, against the other units'
+    sustained_share = 0.9569,
     -- TF32 products: share of the peak within a step
-    tf32_share = 0.7715,
+    tf32_share = 0.7731,
     -- TF32 products: starting and ending the kernel
-    tf32_start_cycles = 2400,
+    tf32_start_cycles = 2406,
     -- TF32 products: the least time of a step along k
-    tf32_step_cycles = 332.8,
+    tf32_step_cycles = 345.7,
     -- TF32 products: bytes that a multiprocessor stores in a cycle
-    tf32_store_bytes = 35.83,
+    tf32_store_bytes = 35.01,
     -- TF32 products: the least time of a tile
-    tf32_tile_cycles = 1416,
+    tf32_tile_cycles = 1433,
     -- clearing the counter from which persistent blocks take tiles
-    tile_counter_cycles = 2207,
+    tile_counter_cycles = 2386,
     -- unaligned products: bytes that a multiprocessor loads in a cycle
-    unaligned_feed_bytes = 17.1,
+    unaligned_feed_bytes = 16.02,
     -- unaligned products: starting and ending the kernel
-    unaligned_start_cycles = 2681,
+    unaligned_start_cycles = 2555,
     -- unaligned products: the least time of a step along k
-    unaligned_step_cycles = 322.3,
+    unaligned_step_cycles = 344.1,
     -- unaligned products: bytes that a multiprocessor stores in a cycle
-    unaligned_store_bytes = 13.2,
+    unaligned_store_bytes = 13.54,
     -- unaligned products: how much faster TF32 operands load
-    unaligned_tf32_feed = 1.487,
+    unaligned_tf32_feed = 1.531,
     -- float32 products: bytes that a multiprocessor loads in a cycle
-    vector_feed_bytes = 11.48,
+    vector_feed_bytes = 11.38,
     -- float32 products: share of the peak within a step
-    vector_share = 0.848,
+    vector_share = 0.8554,
     -- float32 products: what main memory adds to a step
-    vector_stall_ns = 61.66,
+    vector_stall_ns = 65.7,
     -- float32 products: starting and ending the kernel
-    vector_start_cycles = 2382,
+    vector_start_cycles = 2429,
     -- float32 products: the least time of a step along k
-    vector_step_cycles = 315.2,
+    vector_step_cycles = 302.3,
     -- float32 products: bytes that a multiprocessor stores in a cycle
-    vector_store_bytes = 13.27,
+    vector_store_bytes = 13.26,
     -- how fast float32 operands load when they must be transposed
-    vector_transposed_feed = 0.7738,
+    vector_transposed_feed = 0.7798,
     -- elementwise: independent chains of instructions in a thread
-    vectorized_chains = 1.766,
+    vectorized_chains = 1.799,
     -- stores slow down by this power of their rows' alignment
-    write_alignment_exponent = 0.3385,
+    write_alignment_exponent = 0.3668,
   },
   sets = {
     vllm = {
