@@ -1,7 +1,8 @@
 """timm's published times under torch.compile; see bench/timm_runs.py.
 
-Most kernels keep the values of the card's `gpu` fit. Three parameters are free: the generated kernels' bandwidth, the
-channels-last depthwise kernel, which eager models seldom run, and the matrix units' speed, since they now idle less.
+Most kernels keep the values of the card's `gpu` fit. Two parameters are free: the generated kernels' bandwidth, and the
+channels-last depthwise kernel, which eager models seldom run. Freeing `sustained_share` too gains under a point, and
+takes it past any clock that the cards reach.
 """
 
 from collections.abc import Iterator
@@ -12,7 +13,7 @@ import timm_runs
 from . import Fit
 
 CARDS = "rtx4090", "rtx5090", "rtx-pro-6000-maxq"
-FREE = "triton_bandwidth_share", "depthwise_half_instructions", "sustained_share"
+FREE = "triton_bandwidth_share", "depthwise_half_instructions"
 ROUNDS = 2
 FOLDS = 3
 
