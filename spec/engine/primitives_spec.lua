@@ -49,6 +49,10 @@ describe("a primitive that a layer changes", function()
     assert.same({ 200 * EXP, 100 * EXP }, { ops_of("Exp", mine), ops_of("Softmax", mine) - ops_of("Softmax") })
   end)
 
+  it("does not follow the weight of an op that is only named like it", function()
+    assert.equal(ops_of("Softmax"), ops_of("Softmax", file("rules:elementwise { EXP = 800 }")))
+  end)
+
   it("does not follow a scoped weight, or that of a plain instruction", function()
     assert.equal(ops_of("Softmax"), ops_of("Softmax", file('rules:elementwise({ Exp = 800 }, { dialect = "onnx" })')))
     assert.equal(ops_of("Softmax"), ops_of("Softmax", file("rules:elementwise { Add = 0 }")))

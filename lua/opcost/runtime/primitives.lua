@@ -44,7 +44,7 @@ end
 
 ---A layer's file does not see what its own ops' weights set, so `Exp = 2 * primitives.exp` doubles it only once.
 ---@param stack opcost.runtime.Stack
----@return opcost.runtime.Primitives? # nil if no layer changes any
+---@return opcost.runtime.Primitives
 function primitives.changed_in(stack)
   local all, by_layer = {}, {}
   for i = stack.floor, #stack.layers do
@@ -60,7 +60,32 @@ function primitives.changed_in(stack)
     end
     tables.merge(all, own)
   end
-  if next(all) then return { all = all, by_layer = by_layer } end
+  return { all = all, by_layer = by_layer }
+end
+
+---What a layer seems to change, by the names of its ops. The layers below it know better, but if this is right they
+---need to be loaded only once.
+---@param layer opcost.runtime.Layer
+---@return table<string, number>
+function primitives.guess(layer)
+  local weights = {}
+  for key, weight in next, layer.weights do
+    if SET_BY_THEIR_OPS[key:lower()] then weights[key:lower()] = weight end
+  end
+  for name, rule in next, layer.primitives do
+    weights[name] = rule.weight
+  end
+  return weights
+end
+
+---@param a table<string, number>
+---@param b table<string, number>
+---@return boolean
+function primitives.are_equal(a, b)
+  for name in next, tables.merge({}, a, b) do
+    if a[name] ~= b[name] then return false end
+  end
+  return true
 end
 
 return primitives

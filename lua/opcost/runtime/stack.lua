@@ -9,6 +9,7 @@ local tables = require("opcost.runtime.tables")
 ---@class opcost.runtime.Stack
 ---@field loader opcost.runtime.Loader
 ---@field shipped_modules opcost.runtime.Modules
+---@field shipped_primitives table<string, number> the changed ones that those modules see
 ---@field layers opcost.runtime.Layer[] bottom first
 ---@field floor integer the lowest layer of which more than shape rules apply
 ---@field names string[] of the sets that were asked for
@@ -55,6 +56,17 @@ function Stack:load_layer(file, name, changed)
   return layer
 end
 
+---Weights are worked out as their files load, so a change to a primitive means loading the files again.
+---@param changed table<string, number>
+function Stack:load_shipped_with(changed)
+  if primitives.are_equal(changed, self.shipped_primitives) then return end
+  self.shipped_primitives = changed
+  self.shipped_modules = new_modules(self.loader, nil, changed)
+  for i, layer in ipairs(self.layers) do
+    if layer.shipped then self.layers[i] = self:load_layer(layer.file, layer.name) end
+  end
+end
+
 ---Puts a set on top, after the one that it extends. A set that is in use is not applied again, unless it is asked for
 ---and stands alone: then it hides all that came before.
 ---@param source opcost.RulesSource
@@ -69,6 +81,9 @@ function Stack:push(source, default, from, depth)
   if in_use and (from or in_use.about.extends ~= false) then return name end
   if depth > DEEPEST then expect.fail(file.label, "rule sets extend each other in a circle") end
   local layer = self:load_layer(file, name)
+  if #self.layers == 1 and not layer.shipped then -- no set below it has been loaded yet
+    self:load_shipped_with(tables.merge(primitives.guess(layer), self.shipped_primitives))
+  end
   local extends = layer.about.extends
   if extends then
     self:push(extends, default, file, depth + 1)
@@ -82,12 +97,12 @@ function Stack:push(source, default, from, depth)
   return layer.name
 end
 
----Weights are worked out as their files load, so a change to a primitive means loading the files again.
 ---@param changed opcost.runtime.Primitives
-function Stack:load_again(changed)
-  self.shipped_modules = new_modules(self.loader, nil, changed.all)
+function Stack:apply(changed)
+  self:load_shipped_with(changed.all)
+  if not next(changed.all) then return end
   for i, layer in ipairs(self.layers) do
-    self.layers[i] = self:load_layer(layer.file, layer.name, changed.by_layer[i])
+    if not layer.shipped then self.layers[i] = self:load_layer(layer.file, layer.name, changed.by_layer[i]) end
   end
 end
 
@@ -127,6 +142,7 @@ return function(loader, sources, default)
   local stack = setmetatable({ loader = loader, names = {}, options = {}, params = {}, param_index = {} }, Stack)
   stack.retired = {}
   stack.shipped_modules = new_modules(loader)
+  stack.shipped_primitives = {}
   stack.layers = { stack:load_layer(loader:find("rule set", "shapes"), "shapes") }
   stack.floor = 2
   if #sources == 0 then
@@ -138,8 +154,7 @@ return function(loader, sources, default)
     local name = stack:push(source, default)
     if #stack.layers > layers then stack.names[#stack.names + 1] = name end
   end
-  local changed = primitives.changed_in(stack)
-  if changed then stack:load_again(changed) end
+  stack:apply(primitives.changed_in(stack))
   stack:settle()
   return stack
 end
