@@ -90,7 +90,7 @@ end
 ---@param op opcost.Op
 ---@param trace? table[]
 ---@return opcost.Work
----@return string|false rule
+---@return (string|false)? rule
 ---@return boolean unruled
 ---@return integer layer that rule's
 function Evaluator:cost(index, op, trace)
