@@ -3,7 +3,8 @@ local arrays, rows = {}, {}
 for i = 3, #arg do
   local name, path = arg[i]:match("^(.-)=(.*)$")
   local file = assert(io.open(path, "rb"))
-  local chunk = string.dump(assert(load(file:read("a"), "=" .. name)))
+  local is_ours = name:find("^opcost") ~= nil -- only ours keep their line numbers, which take time to load
+  local chunk = string.dump(assert(load(file:read("a"), "=" .. name)), not is_ours)
   file:close()
   local bytes = chunk:gsub(".", function(byte) return byte:byte() .. "," end)
   arrays[#arrays + 1] = ("static const unsigned char chunk%d[] = {%s};\n"):format(i, bytes)

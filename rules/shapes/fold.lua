@@ -70,10 +70,23 @@ end
 ---@param shape shapes.Shape
 ---@return shapes.Value
 function fold.broadcast(tensor, shape)
-  if not (shape and values.count(shape)) then return nil end
-  local value = values.elements(tensor)
-  if not value then return nil end
+  local count = values.count(shape)
+  local value = count and values.elements(tensor)
+  if not value or #value == count then return value end
+  ---@cast shape integer[]
   return view(value, shape, strides_of(tensor.shape, #shape))
+end
+
+---@param tensors opcost.Tensor[]
+---@return shapes.Element[]? # the one element that each tensor has throughout, if it is a scalar or wholly unknown
+local function uniform_elements(tensors)
+  local uniform = {}
+  for i, tensor in ipairs(tensors) do
+    local count = values.count(tensor.shape)
+    if not count or (count ~= 1 and tensor.partial) then return nil end
+    uniform[i] = values.scalar(tensor)
+  end
+  return uniform
 end
 
 ---Applies an operation of `shapes.elements` to one to three tensors, broadcast to the result's shape.
@@ -84,6 +97,9 @@ end
 ---@return shapes.Value
 function fold.map(operation, tensors, shape, dtype)
   if not any_known(tensors) then return nil end
+  local uniform = uniform_elements(tensors)
+  if uniform then return fold.fill(elements.cast(operation(table.unpack(uniform)), dtype), shape) end
+
   local operands = { {}, {}, {} }
   for i, tensor in ipairs(tensors) do
     operands[i] = fold.broadcast(tensor, shape)

@@ -7,10 +7,19 @@
 #include "base/checked.h"
 #include "estimate/kernels.h"
 
-/* Names have to be put together, so only the fields that are names pay for that. */
-static bool is_name(const opcost_field *field) {
+/* Names and bounds have to be worked out, so only those fields pay for that. */
+static bool is_derived(const opcost_field *field) {
   return field->offset == offsetof(opcost_node, name) ||
-         field->offset == offsetof(opcost_node, fused_into);
+         field->offset == offsetof(opcost_node, fused_into) ||
+         field->offset == offsetof(opcost_node, bound);
+}
+
+/* The derived fields are there only if they have an arena. */
+static void view(opcost_node *out, oc_arena *derived, const oc_estimate *estimate, uint32_t step) {
+  if (derived)
+    oc_view_step(out, derived, estimate, step);
+  else
+    oc_view_figures(out, estimate, step);
 }
 
 /* ---- Columns ---- */
@@ -26,11 +35,11 @@ static void make_column(oc_query *query) {
   const opcost_field *field = oc_node_field(query->arena->guard, request->field);
   size_t count = oc_nodes_from(report, request->first, request->count);
   size_t size = oc_field_size(field);
-  oc_arena *names = is_name(field) ? query->arena : NULL;
+  oc_arena *derived = is_derived(field) ? query->arena : NULL;
   char *values = oc_alloc(query->arena, count, size);
   for (size_t i = 0; i < count; i++) {
     opcost_node node;
-    oc_view_step(&node, names, &report->estimate, oc_step_of_node(report, request->first + i));
+    view(&node, derived, &report->estimate, oc_step_of_node(report, request->first + i));
     memcpy(values + i * size, oc_field_value(field, &node), size);
   }
   opcost_column column = {field, values, count};
@@ -117,18 +126,18 @@ static void add_up(oc_map *tallies, const oc_query *query) {
   const oc_estimate *estimate = &query->report->estimate;
   oc_guard *guard = query->arena->guard;
   const opcost_field *field = check_grouping(guard, grouping);
-  oc_arena *names = NULL;
-  if (field && is_name(field)) names = oc_arena_child(&query->engine->script->scratch);
+  oc_arena *derived = NULL;
+  if (field && is_derived(field)) derived = oc_arena_child(&query->engine->script->scratch);
   size_t count = grouping->nodes ? grouping->node_count : oc_node_count(query->report);
   for (size_t i = 0; i < count; i++) {
     size_t index = grouping->nodes ? grouping->nodes[i] : i;
     uint32_t step = oc_step_of_node(query->report, index);
     opcost_node node;
-    oc_view_step(&node, names, estimate, step);
+    view(&node, derived, estimate, step);
     const char *key =
         field ? *(const char *const *)oc_field_value(field, &node) : grouping->keys[index];
     add_node(guard, tally_for(tallies, key), &node, oc_bound_of(estimate, step));
-    if (names) oc_arena_reset(names);
+    if (derived) oc_arena_reset(derived);
   }
 }
 

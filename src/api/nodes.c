@@ -18,9 +18,8 @@ static const char *domain_or_null(const oc_op_type *type) {
   return *type->domain ? type->domain : NULL;
 }
 
-void oc_view_step(opcost_node *out, oc_arena *arena, const oc_estimate *estimate, uint32_t index) {
-  const oc_step *steps = estimate->plan->steps.items;
-  const oc_step *step = &steps[index];
+void oc_view_figures(opcost_node *out, const oc_estimate *estimate, uint32_t index) {
+  const oc_step *step = &estimate->plan->steps.items[index];
   const oc_line *line = &estimate->lines[index];
   const oc_work *work = line->work;
   const char *reason = oc_reason(step, line);
@@ -51,17 +50,20 @@ void oc_view_step(opcost_node *out, oc_arena *arena, const oc_estimate *estimate
                        .device = step->node->device,
                        .phase = oc_node_phase(step->node)};
   if (step->node->extra) out->origin = step->node->extra->origin;
-  if (!estimate->policy.unitless) out->bound = oc_bound_name(oc_bound_of(estimate, index));
+  if (line->fused_into != OC_NONE) return;
+  out->read_bytes = work->read;
+  out->written_bytes = work->written;
+  out->output_bytes = work->output_bytes;
+}
 
-  bool fused = line->fused_into != OC_NONE;
-  if (!fused) {
-    out->read_bytes = work->read;
-    out->written_bytes = work->written;
-    out->output_bytes = work->output_bytes;
-  }
+void oc_view_step(opcost_node *out, oc_arena *arena, const oc_estimate *estimate, uint32_t index) {
+  oc_view_figures(out, estimate, index);
+  if (!estimate->policy.unitless) out->bound = oc_bound_name(oc_bound_of(estimate, index));
   if (!arena) return;
-  out->name = oc_step_name(arena, step);
-  if (fused) out->fused_into = oc_step_name(arena, &steps[line->fused_into]);
+  const oc_step *steps = estimate->plan->steps.items;
+  uint32_t fused_into = estimate->lines[index].fused_into;
+  out->name = oc_step_name(arena, &steps[index]);
+  if (fused_into != OC_NONE) out->fused_into = oc_step_name(arena, &steps[fused_into]);
 }
 
 opcost_tensor oc_view_value(oc_arena *arena, const oc_plan *plan, uint32_t value) {

@@ -5,6 +5,9 @@
 #include "api/document.h"
 #include "estimate/estimate.h"
 
+/* What can be copied from a step as it stands: no tensors, names or bound. */
+void oc_view_figures(opcost_node *out, const oc_estimate *estimate, uint32_t index);
+
 /* A step without its tensors. Its names are put together in `arena`; with none, they are NULL. */
 void oc_view_step(opcost_node *out, oc_arena *arena, const oc_estimate *estimate, uint32_t index);
 

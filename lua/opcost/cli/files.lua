@@ -1,9 +1,11 @@
 -- Small chores on files that several commands have.
-local lfs = require("lfs")
-
 local files = {}
 
 local LARGEST_PIPE = 128 << 20 -- bytes, as in docs/limits.md
+
+---Loaded on demand, since a plain estimate needs none of it.
+---@return table
+local function lfs() return (require("lfs")) end
 
 ---@param path string
 ---@param size? integer at most this many bytes
@@ -16,7 +18,7 @@ end
 ---@param path string
 ---@return "file"|"directory"|string|nil
 function files.kind(path)
-  return (lfs.attributes(path, "mode"))
+  return (lfs().attributes(path, "mode"))
 end
 
 ---@param path string as it was typed
@@ -40,7 +42,7 @@ end
 ---@param b string
 ---@return boolean
 function files.same(a, b)
-  local first, second = lfs.attributes(a), lfs.attributes(b)
+  local first, second = lfs().attributes(a), lfs().attributes(b)
   if not (first and second) then return false end
   return first.dev == second.dev and first.ino == second.ino
 end
@@ -49,7 +51,7 @@ end
 ---@return string[] # none if it cannot be read
 local function entries_of(folder)
   local entries = {}
-  local ok, next_entry, listing = pcall(lfs.dir, folder)
+  local ok, next_entry, listing = pcall(lfs().dir, folder)
   if not ok then return entries end
   for entry in next_entry, listing do table.insert(entries, entry) end
   return entries
@@ -67,7 +69,7 @@ end
 ---@param path string
 ---@return string
 function files.folder_of(path)
-  if files.source(path) == "/dev/stdin" then path = lfs.symlinkattributes("/proc/self/fd/0", "target") or "" end
+  if files.source(path) == "/dev/stdin" then path = lfs().symlinkattributes("/proc/self/fd/0", "target") or "" end
   return path:match("^(.*)/") or "."
 end
 

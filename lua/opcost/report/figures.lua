@@ -11,6 +11,7 @@ local units = require("opcost.report.units")
 ---@field unit fun(figure: number): string prints that field
 ---@field column table<string, any[]> by field of a node, or by a key of DERIVED
 ---@field private repeating? boolean
+---@field private marked_indices? integer[]
 local Figures = {}
 Figures.__index = Figures
 
@@ -86,6 +87,17 @@ end
 function Figures:all()
   local indices = {}
   for i = 1, self.count do indices[i] = i end
+  return indices
+end
+
+---@return integer[] the indices of the nodes whose figures are guesses
+function Figures:marked()
+  if self.marked_indices then return self.marked_indices end
+  local marks, indices = self.column.inaccurate, {}
+  for i = 1, self.count do
+    if marks[i] then indices[#indices + 1] = i end
+  end
+  self.marked_indices = indices
   return indices
 end
 

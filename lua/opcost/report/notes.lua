@@ -48,10 +48,7 @@ end
 ---@return string?
 local function marked_note(figures)
   if figures.totals.inaccurate_nodes == 0 then return nil end
-  local marked, marks = {}, figures.column.inaccurate
-  for i = 1, figures.count do
-    if marks[i] then marked[#marked + 1] = i end
-  end
+  local marked = figures:marked()
   local reasons, words = figures:groups("reason", marked), {}
   for i, reason in ipairs(selection.sort_by(reasons, function(group) return group.spent end, MOST_REASONS)) do
     words[i] = ("%s (%s)"):format(reason.name, units.exact(reason.nodes))

@@ -81,8 +81,12 @@ function Page:line(columns, widths, cell_of)
   local parts = {}
   for c, column in ipairs(columns) do
     local cell, style = cell_of(c)
-    cell = text.clip(cell, widths[c])
-    local padding = (" "):rep(widths[c] - text.width(cell))
+    local room = widths[c] - text.width(cell)
+    if room < 0 then
+      cell = text.clip(cell, widths[c])
+      room = widths[c] - text.width(cell)
+    end
+    local padding = (" "):rep(room)
     local painted = self:paint(cell, style)
     parts[c] = column.text and painted .. padding or padding .. painted
   end

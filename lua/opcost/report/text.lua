@@ -12,14 +12,18 @@ local WIDE = {
 }
 
 ---@param code integer
----@param ranges integer[][]
+---@param ranges integer[][] in rising order
 ---@return boolean
 local function within(code, ranges)
   for _, range in ipairs(ranges) do
-    if code >= range[1] and code <= range[2] then return true end
+    if code <= range[2] then return code >= range[1] end
   end
   return false
 end
+
+---@param raw string
+---@return boolean
+local function is_ascii(raw) return utf8.len(raw) == #raw end
 
 ---@param byte string
 ---@return string
@@ -45,7 +49,7 @@ end
 ---@param printable string
 ---@return integer columns
 function text.width(printable)
-  if printable:find(PLAIN) then return #printable end
+  if is_ascii(printable) then return #printable end
   local width = 0
   for _, code in utf8.codes(printable) do width = width + (within(code, WIDE) and 2 or 1) end
   return width
@@ -56,6 +60,7 @@ end
 ---@return string head as much as fits
 ---@return string rest
 function text.split(printable, width)
+  if width >= 0 and is_ascii(printable) then return printable:sub(1, width), printable:sub(width + 1) end
   for position, code in utf8.codes(printable) do
     width = width - (within(code, WIDE) and 2 or 1)
     if width < 0 then return printable:sub(1, position - 1), printable:sub(position) end

@@ -17,19 +17,11 @@ local BY_REASON = {
 }
 local BY_OP = { manual_computation = SHARDED }
 
----@param notes string[] gets each note that a value of the column calls for, once
----@param figures opcost.Figures
----@param name string of the column
----@param by_value table<string, string>
-local function add_notes(notes, figures, name, by_value)
-  local column, seen = figures.column[name], {}
-  for i = 1, figures.count do
-    local note = by_value[column[i]]
-    if note and not seen[note] then
-      seen[note] = true
-      notes[#notes + 1] = note
-    end
-  end
+---@param notes string[] gets the note that each group calls for
+---@param groups opcost.Group[]
+---@param by_name table<string, string>
+local function add_notes(notes, groups, by_name)
+  for _, group in ipairs(groups) do notes[#notes + 1] = by_name[group.name] end
 end
 
 ---@param figures opcost.Figures
@@ -37,7 +29,7 @@ end
 ---@return string[] sentences
 return function(figures, model)
   local notes = {}
-  if figures.totals.inaccurate_nodes > 0 then add_notes(notes, figures, "reason", BY_REASON) end
-  if model:info().format == "mlir" then add_notes(notes, figures, "op", BY_OP) end
+  if figures.totals.inaccurate_nodes > 0 then add_notes(notes, figures:groups("reason", figures:marked()), BY_REASON) end
+  if model:info().format == "mlir" then add_notes(notes, figures:groups("op"), BY_OP) end
   return notes
 end

@@ -269,9 +269,9 @@ end
 ---@return string[] notes
 function runtime.names() return current_device().name, current_stack().names, retired_notes() end
 
----@return opcost.Device
+---@return opcost.Device # its inner tables are the engine's own, and the C side copies them
 function runtime.device()
-  local copy = tables.copy(current_device())
+  local copy = tables.merge({}, current_device())
   if copy.sets then copy.calibrated = calibration.text(copy, current_stack()) end
   return copy
 end

@@ -51,21 +51,28 @@ tables.pairs = order.pairs
 
 function tables.refuse_write() error("this table is read-only", 2) end
 
----A read-only copy, all the way down.
+---A read-only view, all the way down. A field is wrapped when it is first read, since most never are.
 ---@generic T
----@param value T
+---@param value T a table that no longer changes
 ---@return T
 function tables.frozen(value)
   if type(value) ~= "table" then return value end
-  local fields = {}
-  for key, item in next, value do
-    fields[key] = tables.frozen(item)
+  local function wrap_field(fields, key)
+    local field = tables.frozen(value[key])
+    if field ~= nil then fields[key] = field end
+    return field
+  end
+  local fields = setmetatable({}, { __index = wrap_field })
+  local function all_fields()
+    local all = {}
+    for key in next, value do all[key] = fields[key] end
+    return tables.pairs(all)
   end
   return setmetatable({}, {
     __index = fields,
     __newindex = tables.refuse_write,
-    __len = function() return #fields end,
-    __pairs = function() return tables.pairs(fields) end,
+    __len = function() return #value end,
+    __pairs = all_fields,
   })
 end
 

@@ -12,6 +12,11 @@ enum {
 };
 
 static inline oc_wire_status take_varint(uint64_t *out, oc_bytes_view *rest) {
+  if (rest->size && rest->data[0] < MORE) { /* most tags and lengths */
+    *out = rest->data[0];
+    *rest = oc_after(*rest, 1);
+    return OC_WIRE_OK;
+  }
   *out = 0;
   for (size_t i = 0; i < LONGEST_VARINT; i++) {
     if (i == rest->size) return OC_WIRE_CUT;

@@ -101,13 +101,13 @@ const oc_attr *oc_tf_attr(oc_tf_body *body, const OcTf__AttrValue *value) {
 /* The value is NULL for an attribute that is left out. */
 static oc_field read_entry(oc_tf_body *body, oc_bytes_view message) {
   oc_tf *reader = body->reader;
+  body->uncacheable = false;
   const oc_field *cached = oc_cache_find(&reader->attrs, message);
   if (cached) return *cached;
   oc_arena_reset(body->attr);
   const OcTf__AttrEntry *entry =
       oc_unpack(&reader->decoder, body->attr, &oc_tf__attr_entry__descriptor, message, NULL);
   oc_field field = {oc_intern_string(&reader->program->pool, oc_or_empty(entry->key)), NULL};
-  body->uncacheable = false;
   if (!is_ignored(field.name)) field.value = oc_tf_attr(body, entry->value);
   if (!body->uncacheable) oc_cache_put(&reader->attrs, message, &field, sizeof field);
   return field;
@@ -117,6 +117,7 @@ oc_tf_attrs oc_tf_read_attrs(oc_tf_body *body, oc_parts entries) {
   oc_tf_attrs attrs = {0};
   for (oc_bytes_view message; oc_next_part(&message, &entries);) {
     oc_field field = read_entry(body, message);
+    attrs.uncacheable |= body->uncacheable;
     if (!field.value) continue;
     if (strcmp(field.name, "_output_shapes") == 0)
       attrs.output_shapes = field.value;

@@ -11,6 +11,7 @@
 typedef struct oc_tf_attrs {
   oc_fields fields;
   const oc_attr *output_shapes, *op_key; /* NULL if it has none */
+  bool uncacheable;                      /* one of them depends on more than its bytes */
 } oc_tf_attrs;
 
 oc_tf_attrs oc_tf_read_attrs(oc_tf_body *body, oc_parts entries);

@@ -3,6 +3,7 @@
 #include "graph/scope.h"
 #include "read/common/attrs.h"
 #include "read/common/graphs.h"
+#include "read/protobuf/cache.h"
 #include "read/tensorflow/attr.h"
 #include "read/tensorflow/function.h"
 #include "read/tensorflow/references.h"
@@ -18,6 +19,10 @@ typedef struct unlinked {
 } unlinked;
 
 typedef OC_LIST(unlinked) unlinked_list;
+
+typedef struct attr_set {
+  const oc_attr *table, *output_shapes, *op_key; /* each may be NULL */
+} attr_set;
 
 static oc_node_extra *extra_of(oc_program *program, oc_node *node) {
   if (!node->extra) node->extra = OC_NEW(&program->arena, oc_node_extra, 1);
@@ -85,13 +90,27 @@ static void declare_placeholder(oc_program *program, oc_node *node) {
   node->output_count = 1;
 }
 
+/* Most nodes have the very attributes of an earlier one. */
+static attr_set read_attr_set(oc_tf_body *body, const oc_node *node, oc_parts entries) {
+  oc_tf *reader = body->reader;
+  oc_pool *pool = &reader->program->pool;
+  bool is_old_feed = reader->producer <= LAST_VERSION_WITHOUT_SCALAR_FEEDS &&
+                     strcmp(node->type->name, "Placeholder") == 0;
+  const attr_set *cached = oc_cache_find(&reader->attr_sets, entries.span);
+  if (cached && !is_old_feed) return *cached;
+
+  oc_tf_attrs attrs = oc_tf_read_attrs(body, entries);
+  if (is_old_feed) forget_scalar_shape(pool, &attrs.fields);
+  attr_set set = {oc_table_or_null(pool, &attrs.fields), attrs.output_shapes, attrs.op_key};
+  if (!is_old_feed && !attrs.uncacheable)
+    oc_cache_put(&reader->attr_sets, entries.span, &set, sizeof set);
+  return set;
+}
+
 static void read_attrs(oc_node *node, oc_tf_body *body, oc_parts entries) {
   oc_program *program = body->reader->program;
-  oc_tf_attrs attrs = oc_tf_read_attrs(body, entries);
-  if (body->reader->producer <= LAST_VERSION_WITHOUT_SCALAR_FEEDS &&
-      strcmp(node->type->name, "Placeholder") == 0)
-    forget_scalar_shape(&program->pool, &attrs.fields);
-  node->attrs = oc_table_or_null(&program->pool, &attrs.fields);
+  attr_set attrs = read_attr_set(body, node, entries);
+  node->attrs = attrs.table;
   declare_outputs(program, node, attrs.output_shapes);
   if (oc_tf_is_placeholder(node)) {
     declare_placeholder(program, node);
