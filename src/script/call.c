@@ -1,11 +1,13 @@
 #include "script/call.h"
 
+#include "script/protected_call.h"
+
 void oc_begin_call(oc_call *call, const oc_node *node) {
   oc_script *script = call->context->script;
   call->serial = ++script->calls;
   script->call = call;
   script->blamed = node;
-  script->instructions = 0;
+  oc_begin_rule(script);
   script->located = false;
 }
 

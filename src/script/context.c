@@ -1,11 +1,13 @@
 #include "script/context.h"
 
+#include "script/protected_call.h"
+
 const oc_op_rules *oc_rules_for(const oc_context *context, const oc_op_type *type) {
   oc_op_rules *rules = &context->op_rules[type->id];
   if (rules->index) return rules;
   oc_script *script = context->script;
   lua_State *L = script->L;
-  script->instructions = 0;
+  oc_begin_rule(script);
   oc_push_method(script, "resolve");
   lua_pushstring(L, oc_dialect_name(type->dialect));
   lua_pushstring(L, type->domain);

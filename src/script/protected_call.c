@@ -4,8 +4,11 @@
 #include <stdio.h>
 #include <string.h>
 
-/* Instructions between calls of the hook: as a rule, and once they have turned out to be slow. */
-enum { HOOK_PERIOD = 250, SLOW_HOOK_PERIOD = 10 };
+/* Instructions between calls of the hook, once they have turned out to be slow. */
+enum { SLOW_HOOK_PERIOD = 10 };
+
+/* About as many as Lua runs between two ticks of a watchdog. */
+enum { INSTRUCTIONS_PER_TICK = 1000000 };
 
 /* A rule may take this long for each instruction of its limit, and so long at the least. */
 static const double SECONDS_PER_INSTRUCTION = 60e-9;
@@ -58,12 +61,31 @@ static void stop_rule(lua_State *L, oc_script *script, lua_Debug *event, const c
   lua_error(L);
 }
 
+static bool has_watchdog(const oc_script *script) {
+  return script->watchdog && script->watchdog->ticking;
+}
+
+static void stop_counting(lua_State *L) { lua_sethook(L, NULL, 0, OC_HOOK_PERIOD); }
+
+void oc_begin_rule(oc_script *script) {
+  script->instructions = 0;
+  if (!has_watchdog(script)) return;
+  /* A rule that another has called may be part of that one's endless loop. */
+  lua_Debug caller;
+  if (!lua_getstack(script->L, 1, &caller)) stop_counting(script->L);
+}
+
 static void check_limits(lua_State *L, lua_Debug *event) {
   void *context = NULL;
   /* A coroutine that a host's closure made inherits the hook, and may outlive the call. */
   if (lua_getallocf(L, &context) != allocate_within_limit) return;
   oc_script *script = context;
   if (!script->instruction_limit) return;
+  if (has_watchdog(script) && script->instructions < -INSTRUCTIONS_PER_TICK) {
+    script->instructions += INSTRUCTIONS_PER_TICK; /* an allowance need not be counted exactly */
+    stop_counting(L);
+    return;
+  }
   double lap = lap_seconds(script);
   double allowed = allowed_seconds(script);
   int period = lua_gethookcount(L);
@@ -79,8 +101,8 @@ static void check_limits(lua_State *L, lua_Debug *event) {
     stop_rule(L, script, event, lua_pushfstring(L, "%I seconds", (lua_Integer)allowed));
   if (lap > SLOW_LAP_SECONDS)
     lua_sethook(L, check_limits, LUA_MASKCOUNT, SLOW_HOOK_PERIOD);
-  else if (period != HOOK_PERIOD && script->seconds <= 0)
-    lua_sethook(L, check_limits, LUA_MASKCOUNT, HOOK_PERIOD);
+  else if (period != OC_HOOK_PERIOD && script->seconds <= 0)
+    lua_sethook(L, check_limits, LUA_MASKCOUNT, OC_HOOK_PERIOD);
 }
 
 static void raise_in_lua(void *target) {
@@ -199,6 +221,17 @@ opcost_status oc_nested_protected_call(oc_script *script, void (*body)(void *), 
   return guard->status;
 }
 
+static void guard_against_loops(oc_script *script) {
+  stop_counting(script->L);
+  if (!script->instruction_limit) return;
+  if (has_watchdog(script)) {
+    script->watchdog->hook = check_limits;
+    script->watchdog->running = script->L;
+  } else {
+    lua_sethook(script->L, check_limits, LUA_MASKCOUNT, OC_HOOK_PERIOD);
+  }
+}
+
 opcost_status oc_protected_call(oc_script *script, void (*body)(void *), void *argument) {
   lua_State *L = script->L;
   script->memory = script->instructions = 0;
@@ -206,8 +239,10 @@ opcost_status oc_protected_call(oc_script *script, void (*body)(void *), void *a
   script->just_refused = false;
   script->allocate = lua_getallocf(L, &script->allocator);
   lua_setallocf(L, allocate_within_limit, script);
-  lua_sethook(L, check_limits, script->instruction_limit ? LUA_MASKCOUNT : 0, HOOK_PERIOD);
+  lua_State *outer = script->watchdog ? script->watchdog->running : NULL;
+  guard_against_loops(script);
   opcost_status status = oc_nested_protected_call(script, body, argument);
+  if (script->watchdog) script->watchdog->running = outer;
   lua_setallocf(L, script->allocate, script->allocator);
   oc_arena_reset(&script->scratch);
   return status;

@@ -7,6 +7,7 @@
 
 #include "graph/graph.h"
 #include "script/stopwatch.h"
+#include "script/watchdog.h"
 
 /* Lua values that the C side keeps, as references in the registry. */
 typedef enum oc_kept {
@@ -44,6 +45,7 @@ typedef struct oc_script {
   int64_t instruction_limit, memory_limit; /* 0 is none */
   int64_t instructions, memory;            /* used by this rule, and in this protected call */
   bool just_refused;                       /* the last growth of memory was over the limit */
+  oc_watchdog *watchdog;                   /* the host's, or NULL */
   oc_stopwatch stopwatch;
   double seconds;               /* of processor time, used by this rule */
   int64_t instructions_at_hook; /* as the hook last left them */

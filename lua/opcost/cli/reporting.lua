@@ -10,6 +10,9 @@ local reporting = {}
 -- Each is a module of opcost.report that returns an opcost.Format.
 local FORMATS = { "table", "json", "csv", "html", "trace", "oplist" }
 
+-- A model and its report stay to the end, so their memory is no reason for an early collection.
+local UNCOLLECTED_KB = 4096
+
 -- These have a place for what a reader should distrust. The others say it on standard error.
 local HAS_NOTES = { table = true, json = true, html = true }
 
@@ -94,6 +97,7 @@ end
 ---@param accept? fun(model: opcost.Model) raises if the file is of the wrong kind
 function reporting.run(path, args, accept)
   reporting.check(args)
+  collectgarbage("step", -UNCOLLECTED_KB) -- a negative step is credit
   local engine = options.new_engine(args)
   local model = models.open(engine, path, args)
   if accept then accept(model) end
