@@ -29,7 +29,8 @@ end
 ---@return string[] sentences
 return function(figures, model)
   local notes = {}
-  if figures.totals.inaccurate_nodes > 0 then add_notes(notes, figures:groups("reason", figures:marked()), BY_REASON) end
+  local has_guesses = figures.totals.inaccurate_nodes > 0
+  if has_guesses then add_notes(notes, figures:groups("reason", figures:marked()), BY_REASON) end
   if model:info().format == "mlir" then add_notes(notes, figures:groups("op"), BY_OP) end
   return notes
 end
