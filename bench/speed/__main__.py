@@ -133,6 +133,20 @@ class Bench:
         path = self.options.data / "onnx/light/light_densenet121.onnx"
         self.beside_release("densenet121 again after switching between `h100` and `xeon-8480`", "api", "switch", path)
 
+    def rebind(self) -> None:
+        path = self.options.data / "onnx/light/light_densenet121.onnx"
+        self.beside_release("densenet121 again at a batch seen before", "rebind", "seen", path, "data_0")
+        self.beside_release("the same at a new batch", "rebind", "new", path, "data_0")
+
+    def edit(self) -> None:
+        for kind, widths in (("that all differ", 2500), ("in 100 kinds of block", 100), ("in equal blocks", 1)):
+            self.row(
+                f"again after replacing one of 10,000 nodes {kind}",
+                self.host("edit", "edit", widths),
+                "built afresh",
+                self.host("edit", "afresh", widths),
+            )
+
     def ops(self) -> None:
         folder = self.options.data / "tensorflow"
         sound = [not json.loads(line)["expect"]["inaccurate"] for line in (folder / "ops.jsonl").open()]
@@ -196,8 +210,8 @@ class Bench:
         )
 
 
-NEED_DATA = ["onnx", "pytorch", "tensorflow", "again", "switch", "ops", "rewrites"]
-CASES = [*NEED_DATA, "heavy", "chain", "scaling", "rewrite_scaling", "sweep"]
+NEED_DATA = ["onnx", "pytorch", "tensorflow", "again", "switch", "rebind", "ops", "rewrites"]
+CASES = [*NEED_DATA, "edit", "heavy", "chain", "scaling", "rewrite_scaling", "sweep"]
 
 
 def main() -> None:

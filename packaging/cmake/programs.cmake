@@ -2,5 +2,7 @@
 add_executable(example_choose examples/choose.c)
 target_link_libraries(example_choose PRIVATE opcost::opcost)
 
-add_executable(bench_api EXCLUDE_FROM_ALL bench/speed/api.c)
-target_link_libraries(bench_api PRIVATE opcost::opcost)
+foreach(name api edit rebind)
+  add_executable(bench_${name} EXCLUDE_FROM_ALL bench/speed/${name}.c)
+  target_link_libraries(bench_${name} PRIVATE opcost::opcost)
+endforeach()

@@ -170,8 +170,7 @@ void oc_arena_hold(oc_arena *holder, oc_arena *shared) {
   oc_arena_retain(shared);
 }
 
-void *oc_grow(oc_arena *arena, void *items, size_t wanted, size_t *capacity, size_t size) {
-  if (wanted <= *capacity) return items;
+void *oc_enlarge(oc_arena *arena, void *items, size_t wanted, size_t *capacity, size_t size) {
   size_t old_bytes = *capacity * size;
   size_t larger = 2 * *capacity + 4;
   if (wanted > larger) larger = wanted;

@@ -67,6 +67,12 @@ void oc_arena_reset(oc_arena *arena);
 #define OC_RESERVE(arena, list, wanted)                                                            \
   ((list).items = oc_grow(arena, (list).items, wanted, &(list).capacity, sizeof *(list).items))
 
-void *oc_grow(oc_arena *arena, void *items, size_t wanted, size_t *capacity, size_t size);
+void *oc_enlarge(oc_arena *arena, void *items, size_t wanted, size_t *capacity, size_t size);
+
+static inline void *oc_grow(oc_arena *arena, void *items, size_t wanted, size_t *capacity,
+                            size_t size) {
+  if (wanted <= *capacity) return items;
+  return oc_enlarge(arena, items, wanted, capacity, size);
+}
 
 #endif

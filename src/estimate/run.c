@@ -7,9 +7,12 @@
 #include "estimate/schedule_ready.h"
 #include "estimate/totals.h"
 
+enum { REMEMBERED_WORKS = 64 };
+
 typedef struct timing_pass {
   oc_estimate *estimate;
   size_t step;
+  uint32_t latest[REMEMBERED_WORKS]; /* by work, modulo their count: 1 + the last step timed */
 } timing_pass;
 
 static double fused_compute_time(const oc_estimate *estimate, size_t step) {
@@ -24,6 +27,27 @@ static double fused_compute_time(const oc_estimate *estimate, size_t step) {
   return time;
 }
 
+static bool have_equal_timing(const oc_estimate *estimate, size_t step, size_t other) {
+  const oc_line *a = &estimate->lines[step];
+  const oc_line *b = &estimate->lines[other];
+  if (a->work != b->work || estimate->plan->records) return false;
+  if (a->traffic.main_bytes != b->traffic.main_bytes) return false;
+  if (a->traffic.missed != b->traffic.missed) return false;
+  return a->traffic.fused_compute_ns == b->traffic.fused_compute_ns;
+}
+
+/* The layers of a model mostly repeat both the work and the cache hits of an earlier one. */
+static oc_timing time_step(timing_pass *pass, size_t step) {
+  const oc_estimate *estimate = pass->estimate;
+  const oc_line *line = &estimate->lines[step];
+  uint32_t *latest = &pass->latest[oc_work_index(estimate, step) % REMEMBERED_WORKS];
+  if (*latest && have_equal_timing(estimate, step, *latest - 1))
+    return estimate->lines[*latest - 1].timing;
+  *latest = (uint32_t)step + 1;
+  return oc_time(estimate->arena->guard, oc_device_of(estimate, step), line->work, line->traffic,
+                 oc_overlaps(estimate, step));
+}
+
 static void time_steps(void *argument) {
   timing_pass *pass = argument;
   const oc_estimate *estimate = pass->estimate;
@@ -34,13 +58,12 @@ static void time_steps(void *argument) {
     line->cost = line->work->cost;
     if (estimate->policy.unitless) continue;
     line->traffic.fused_compute_ns = fused_compute_time(estimate, i);
-    line->timing = oc_time(estimate->arena->guard, oc_device_of(estimate, i), line->work,
-                           line->traffic, oc_overlaps(estimate, i));
+    line->timing = time_step(pass, i);
   }
 }
 
 static void time_all(oc_estimate *estimate) {
-  timing_pass pass = {estimate, 0};
+  timing_pass pass = {.estimate = estimate};
   if (oc_try(estimate->arena->guard, time_steps, &pass) == OPCOST_OK) return;
   const oc_node *node = estimate->plan->steps.items[pass.step].node;
   const char *rule = estimate->lines[pass.step].work->rule;
