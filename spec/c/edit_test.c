@@ -140,7 +140,7 @@ static void fetches_and_measurements_can_be_undone(void **state) {
   assert_int_equal(time_of(f), NET_NS);
 }
 
-/* Each round leaves a new name, attribute and scope behind, and every hundredth a new result. */
+/* Each round leaves 2 kB behind in an attribute and a scope, and every hundredth a new result. */
 static void endless_edits_take_bounded_memory(void **state) {
   enum { ROUNDS = 50000, MOST_BYTES = 10 << 20 };
   const fixture *f = *state;
@@ -161,6 +161,34 @@ static void endless_edits_take_bounded_memory(void **state) {
   }
 }
 
+static opcost_verdict count_call(opcost_work *work, const opcost_op *op, void *calls) {
+  (void)work, (void)op;
+  ++*(int *)calls;
+  return OPCOST_RULE_DONE;
+}
+
+/* Together the trials leave 20 MB behind, which fills the cache twice. */
+static void trials_on_copies_go_on_sharing_results(void **state) {
+  enum { TRIALS = 200 };
+  static char text[100000];
+  const fixture *f = *state;
+  int calls = 0;
+  memset(text, 'n', sizeof text);
+  assert_ok(f->engine, opcost_engine_add_callback(f->engine, "MatMul", count_call, &calls));
+  for (int round = 0; round < TRIALS; round++) {
+    opcost_model *trial = NULL;
+    snprintf(text + sizeof text - 20, 20, "%d", round);
+    const opcost_attr note = {"note", OPCOST_TEXT, .text = text};
+    const opcost_new_node *node =
+        NODE("Neg", .attrs = &note, .attr_count = 1, INPUTS({.name = "x"}));
+    assert_ok(f->engine, opcost_model_copy(&trial, f->model));
+    assert_ok(f->engine, opcost_model_replace_node(trial, "relu", node));
+    totals_of(f->engine, trial);
+    opcost_model_free(trial);
+  }
+  assert_in_range(calls, 2, 6);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(a_replacement_keeps_the_name_and_the_readers),
@@ -173,6 +201,7 @@ int main(void) {
       TEST(a_copy_has_the_bindings_and_goes_its_own_way),
       TEST(fetches_and_measurements_can_be_undone),
       TEST(endless_edits_take_bounded_memory),
+      TEST(trials_on_copies_go_on_sharing_results),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

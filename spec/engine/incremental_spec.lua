@@ -165,8 +165,8 @@ local MIX = {
   "rebind", "rebind", "fetch", "measure", "rewrite", "copy", "settings",
 }
 
--- Rules that read a parameter, a neighbour and a name, whose results are kept for less long than others.
-local function nosy_rules()
+-- Results that read a parameter, a neighbour or a name are kept for less long than others.
+local function rules_with_parameter()
   local rules = kit.new_rules {}
   rules:param("factor", 1)
   rules:shape("Mine", function(op) return op.inputs[1]:copy() end)
@@ -174,8 +174,8 @@ local function nosy_rules()
   return rules
 end
 
-local function neighbourly_rules()
-  local rules = nosy_rules()
+local function rules_with_neighbours()
+  local rules = rules_with_parameter()
   rules:cost("Neg", function(op)
     local producer, consumer = op:producer(1), op:consumers()[1]
     return { ops = 1000 * #op.name + 100 * #(producer and producer.type or "") + #(consumer and consumer.type or "") }
@@ -225,11 +225,11 @@ describe("an estimate after random changes equals a fresh one, and earlier repor
   }
   for rules, devices in pairs(DEVICES) do
     it("under " .. rules, function()
-      for seed = 1, SEEDS do follow(seed, rules, devices, nosy_rules) end
+      for seed = 1, SEEDS do follow(seed, rules, devices, rules_with_parameter) end
     end)
   end
 
   it("under rules that read a node's neighbours", function()
-    for seed = 1, SEEDS do follow(seed, "gpu", DEVICES.gpu, neighbourly_rules) end
+    for seed = 1, SEEDS do follow(seed, "gpu", DEVICES.gpu, rules_with_neighbours) end
   end)
 end)

@@ -108,14 +108,14 @@ oc_analysis *oc_analyse_model(opcost_model *model) {
 }
 
 typedef struct copying {
-  const opcost_model *original;
-  opcost_model *copy;
+  opcost_model *original, *copy;
 } copying;
 
 static void copy_model(void *argument) {
   copying *job = argument;
-  const opcost_model *original = job->original;
+  opcost_model *original = job->original;
   opcost_engine *engine = original->engine;
+  oc_bound_cache(original); /* or each copy of a model that is only copied would start a new one */
   oc_bindings *bindings = bindings_for(original, original->version);
   oc_copy_fetches(bindings, original->bindings);
   oc_measurements *measurements = oc_shared_measurements(scratch_of(engine));
