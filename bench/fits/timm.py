@@ -26,10 +26,14 @@ START = {
     "depthwise_instructions": 30,
     "bandwidth_share": 0.93,
     "l2_reach": 1.8,
+    "clock_share": 1.1,
 }
 # If the overlap is free, the fit trades it for more bandwidth than the memory has, and predicts no better.
 FIXED = {"bias_store": 1, "overlap_exponent": 2.5}
-CLOCK_SHARES = {"rtx3090": 1.1, "rtx4090": 1.1, "rtx5090": 1.1, "rtx-pro-6000-maxq": 0.7}
+BY_CARD = {
+    "rtx3090": {"overlap_exponent": 4, "matrix_store_bytes": 18, "pointwise_share": 1, "l2_reach": 1.1},
+    "rtx-pro-6000-maxq": {"clock_share": 0.7},
+}
 SEARCH = ["--rounds", 2, "--folds", 3]
 
 MODES = {
@@ -43,7 +47,7 @@ MODES = {
 def options(folder: Path, card: str) -> list[object]:
     # The data's own rule frees the casts that were no kernels. It lies below gpu, so that the values are saved for gpu.
     words: list[object] = ["--rules", "roofline", "--rules", folder / "fused_cast.lua", "--rules", "gpu"]
-    for name, value in (START | FIXED | {"clock_share": CLOCK_SHARES[card]}).items():
+    for name, value in (START | FIXED | BY_CARD.get(card, {})).items():
         words += ["--set", f"{name}={value}"]
     free = CARD + LIBRARIES + LOOPS + (GRADIENTS if "training" in MODES[card] else [])
     return [*words, "--models", folder / "autocast", "--only", ",".join(free), *SEARCH]

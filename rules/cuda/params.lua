@@ -69,7 +69,7 @@ param("batch_norm_instructions", 34, "batch normalisation: an element")
 param("batch_norm_half_instructions", 37, "batch normalisation: a 16-bit element")
 param("batch_norm_mixed_instructions", 17, "batch normalisation: a 16-bit element with float32 statistics")
 param("batch_training_instructions", 16, "batch normalisation in training: an element of each operand")
-param("batch_training_loads", 0.25, "batch normalisation in training: loads waited for, for each planar element")
+param("batch_training_loads", 0.6, "batch normalisation in training: loads waited for, for each planar element")
 
 -- Windows.
 param("max_pool_instructions", 160, "maximum pool: a result")
@@ -82,7 +82,7 @@ param("depthwise_thread_instructions", 150, "PyTorch's depthwise kernel: a resul
 param("depthwise_instructions", 14, "PyTorch's depthwise kernel: a tap")
 param("depthwise_large", 1.3, "depthwise: slow-down above 5x5, where loops are not unrolled", 1, 8)
 param("depthwise_loads", 4, "PyTorch's depthwise kernel: loads waited for")
-param("depthwise_gradient_instructions", 80, "PyTorch's depthwise kernel: a term of a filter's gradient")
+param("depthwise_gradient_instructions", 160, "PyTorch's depthwise kernel: a term of a filter's gradient")
 param("depthwise_tiled_instructions", 11, "cuDNN's planar depthwise kernel: a tap")
 param("depthwise_last_instructions", 7, "channels-last depthwise: a tap")
 param("depthwise_half_instructions", 7.5, "channels-last depthwise: a 16-bit tap")

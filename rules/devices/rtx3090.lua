@@ -4,28 +4,29 @@ return {
   calibrated = "160 model runs from timm's benchmarks",
   evidence = {
     rules = "gpu",
-    model_error = 0.166,
+    start_error = 0.213,
+    model_error = 0.192,
     families = {
       attention = {
-        shortest_ns = 367185, longest_ns = 28024674,
+        shortest_ns = 370676, longest_ns = 28418304,
         mac_dtypes = { "float16" },
       },
       convolution = {
-        shortest_ns = 56225, longest_ns = 100407102,
+        shortest_ns = 58507, longest_ns = 100171384,
         mac_dtypes = { "float16", "float32" },
       },
-      copy = { shortest_ns = 63240, longest_ns = 13356421 },
-      elementwise = { shortest_ns = 28898, longest_ns = 14403738 },
-      normalization = { shortest_ns = 36279, longest_ns = 30049128 },
-      pool = { shortest_ns = 130733, longest_ns = 23504245 },
+      copy = { shortest_ns = 64116, longest_ns = 14383584 },
+      elementwise = { shortest_ns = 30940, longest_ns = 15471590 },
+      normalization = { shortest_ns = 36153, longest_ns = 30240428 },
+      pool = { shortest_ns = 129927, longest_ns = 22765629 },
       product = {
-        shortest_ns = 112897, longest_ns = 11915897,
+        shortest_ns = 108537, longest_ns = 12043784,
         mac_dtypes = { "float16" },
       },
-      reduction = { shortest_ns = 48060, longest_ns = 6025955 },
-      resize = { shortest_ns = 319572, longest_ns = 1583694 },
-      scatter = { shortest_ns = 351576, longest_ns = 395434 },
-      view = { shortest_ns = 512106, longest_ns = 4677303 },
+      reduction = { shortest_ns = 45091, longest_ns = 5690244 },
+      resize = { shortest_ns = 301133, longest_ns = 1500139 },
+      scatter = { shortest_ns = 366243, longest_ns = 411862 },
+      view = { shortest_ns = 484426, longest_ns = 4422844 },
     },
     params = {
       "average_pool_instructions", "bandwidth_share", "batch_norm_half_instructions", "batch_norm_instructions",
@@ -55,40 +56,40 @@ return {
   },
   params = {
     -- share of the datasheet's bandwidth that is reached
-    bandwidth_share = 1, -- at its bound
+    bandwidth_share = 0.9094,
     -- batch normalisation: a 16-bit element with float32 statistics
-    batch_norm_mixed_instructions = 11.52, -- not determined by the data
+    batch_norm_mixed_instructions = 10.25, -- not determined by the data
     -- batch normalisation in training: an element of each operand
-    batch_training_instructions = 18.02, -- not determined by the data
+    batch_training_instructions = 16.31, -- not determined by the data
     -- batch normalisation in training: loads waited for, for each planar element
-    batch_training_loads = 0.6449,
+    batch_training_loads = 0.6746,
     -- how many times as long results take to store with a bias
     bias_store = 1,
     -- share of the datasheet's clock that the card holds while a model runs
-    clock_share = 1.213,
+    clock_share = 1.196,
     -- elements that a multiprocessor moves to channels-last in a cycle
-    conversion_elements = 5.188, -- not determined by the data
+    conversion_elements = 3.878, -- not determined by the data
     -- PyTorch's depthwise kernel: a term of a filter's gradient
-    depthwise_gradient_instructions = 174.4,
+    depthwise_gradient_instructions = 196.9,
     -- channels-last depthwise: a 16-bit tap
-    depthwise_half_instructions = 4.285, -- not determined by the data
+    depthwise_half_instructions = 4.393, -- not determined by the data
     -- PyTorch's depthwise kernel: a tap
-    depthwise_instructions = 31.72,
+    depthwise_instructions = 29.44,
     -- the speed of a filter's gradient, against the convolution's
-    filter_gradient_share = 0.4195,
+    filter_gradient_share = 0.4518,
     -- convolutions: bytes that a multiprocessor stores in a cycle
-    implicit_store_bytes = 14.34, -- not determined by the data
+    implicit_store_bytes = 23.53, -- not determined by the data
     -- all data has left L2 after this many times its size in traffic
-    l2_reach = 1.091, -- not determined by the data
+    l2_reach = 0.7003, -- not determined by the data
     -- products on the matrix units: bytes that a multiprocessor stores in a cycle
-    matrix_store_bytes = 20.2, -- not determined by the data
+    matrix_store_bytes = 19.31, -- not determined by the data
     -- how well work and traffic overlap: 1 is their sum, and infinity their maximum
-    overlap_exponent = 2.5,
+    overlap_exponent = 4,
     -- an aligned 1x1 convolution's speed, against the same product in cuBLAS
-    pointwise_share = 0.9991,
+    pointwise_share = 1.07,
     -- speed of the matrix units in a model, against the other units'
-    sustained_share = 0.9539,
+    sustained_share = 0.9549,
     -- how much faster autotuning makes a 16-bit convolution of an image's few channels
-    tuned_speed = 3.971, -- not determined by the data
+    tuned_speed = 4.489, -- not determined by the data
   },
 }
