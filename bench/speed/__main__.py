@@ -69,6 +69,10 @@ class Bench:
     def beside_release(self, work: str, name: str, *words: object) -> None:
         self.row(work, self.host(name, *words), "release 1.0", self.released_host(name, *words))
 
+    def command_beside_release(self, *words: object, work: str = "the same") -> None:
+        peer = partial(run, self.release / "opcost", *words) if self.release else None
+        self.row(work, partial(run, self.options.build / "opcost", *words), "release 1.0", peer)
+
     def predict_costs(self, op_list: bytes) -> Contender | None:
         cases = self.folder / "cases.txt"
         infos = [dict(inputs.fields(entry))[1] for _, entry in inputs.fields(op_list)]
@@ -84,6 +88,7 @@ class Bench:
         for name in ("resnet50", "densenet121"):
             path = self.options.data / f"onnx/light/light_{name}.onnx"
             self.row(f"{name}, ONNX", self.estimate(path), "onnx-tool", self.python("onnx_tool", ONNX_TOOL, path))
+            self.command_beside_release("estimate", path)
 
     def pytorch(self) -> None:
         python, script = self.options.torch_python, Path(__file__).with_name("flop_counter.py")
@@ -116,6 +121,7 @@ class Bench:
                 "its C++ job, less start-up",
                 self.oracle("job_ms", 1e-3, "job", path, device, feeds, fetches),
             )
+            self.command_beside_release("estimate", *words)
 
     def again(self) -> None:
         for name in TF_GRAPHS:
@@ -164,6 +170,7 @@ class Bench:
     def heavy(self) -> None:
         path = inputs.heavy(self.folder)
         self.row("1 GB of inline weights", self.estimate(path), "onnx-tool", self.python("onnx_tool", ONNX_TOOL, path))
+        self.command_beside_release("estimate", path)
         path.unlink()
 
     def chain(self) -> None:
@@ -171,15 +178,13 @@ class Bench:
         self.row(
             "a chain of 100,000 nodes", self.estimate(path), "onnx's shape inference", self.python("onnx", ONNX, path)
         )
+        self.command_beside_release("estimate", path)
 
     def scaling(self) -> None:
         for kind, make, nodes in (("in a chain", inputs.chain, 100_000), ("that all differ", inputs.growing, 10_000)):
-            self.row(
-                f"{nodes:,} nodes {kind}",
-                self.estimate(make(self.folder, nodes)),
-                "ten times as many",
-                self.estimate(make(self.folder, 10 * nodes)),
-            )
+            small, large = make(self.folder, nodes), make(self.folder, 10 * nodes)
+            self.row(f"{nodes:,} nodes {kind}", self.estimate(small), "ten times as many", self.estimate(large))
+            self.command_beside_release("estimate", large, work=f"{10 * nodes:,} nodes {kind}")
 
     def rewrites(self) -> None:
         file, shapes = EXPORTS["70b_step"]
@@ -208,6 +213,7 @@ class Bench:
             "1,000 runs",
             lambda: run("sh", "-c", loop, command, model),
         )
+        self.command_beside_release("sweep", model, *dims)
 
 
 NEED_DATA = ["onnx", "pytorch", "tensorflow", "again", "switch", "rebind", "ops", "rewrites"]

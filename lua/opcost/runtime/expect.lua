@@ -2,6 +2,8 @@
 local dialects = require("opcost.runtime.dialects")
 local native = require("opcost.runtime.native")
 
+local next, type = next, type
+
 local expect = {}
 
 ---@param where string

@@ -95,6 +95,19 @@ local function expect_indexed(key, rule, file)
 end
 
 ---@param kind string
+---@param key string
+---@param rule opcost.runtime.Rule
+---@param others opcost.runtime.Rule[] those of the same kind and key
+local function expect_no_overlap(kind, key, rule, others)
+  for _, other in ipairs(others) do
+    local same_ops = key ~= "*" or rule.scope.domain == other.scope.domain
+    if same_ops and scopes.overlap(rule.scope, other.scope) then
+      expect.fail(rule.where, "'%s' has a %s rule in this layer already, at %s", key, kind, other.where)
+    end
+  end
+end
+
+---@param kind string
 ---@param names any
 ---@param rule opcost.runtime.Rule
 ---@param file opcost.runtime.Inclusion
@@ -102,15 +115,13 @@ function Layer:add(kind, names, rule, file)
   local by_key = self.rules[kind]
   for _, key in ipairs(scopes.keys(rule.where, names, rule.scope)) do
     expect_indexed(key, rule, file)
-    local rules = by_key[key] or {}
-    for _, other in ipairs(rules) do
-      local same_ops = key ~= "*" or rule.scope.domain == other.scope.domain
-      if same_ops and scopes.overlap(rule.scope, other.scope) then
-        expect.fail(rule.where, "'%s' has a %s rule in this layer already, at %s", key, kind, other.where)
-      end
+    local others = by_key[key]
+    if others then
+      expect_no_overlap(kind, key, rule, others)
+      others[#others + 1] = rule
+    else
+      by_key[key] = { rule }
     end
-    rules[#rules + 1] = rule
-    by_key[key] = rules
   end
 end
 

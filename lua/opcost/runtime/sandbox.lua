@@ -64,10 +64,13 @@ end
 ---@param name any
 local function undeclared(_, name) error(("assignment to global '%s': declare it local"):format(name), 2) end
 
----@param shipped boolean they are for the shipped rules, whose results depend on no order of keys
+---@param shipped boolean they are for the shipped rules, which depend on no order of keys and set no finalizers
 ---@return table
 return function(shipped)
   local globals = tables.merge({}, GLOBALS)
-  if shipped then globals.next = next end
+  if shipped then
+    globals.next = next
+    globals.setmetatable = setmetatable
+  end
   return setmetatable(globals, { __index = library, __newindex = undeclared })
 end

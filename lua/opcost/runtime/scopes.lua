@@ -47,6 +47,10 @@ function scopes.first(rules, op, by_domain)
   end
 end
 
+---@param key string "domain:Type"
+---@return string
+local function without_default_domain(key) return (key:gsub("^ai%.onnx:", ""):gsub("^:", "")) end
+
 ---@param where string
 ---@param names any a name or a list of them
 ---@param scope opcost.Scope
@@ -57,8 +61,12 @@ function scopes.keys(where, names, scope)
   for i = 1, math.max(#names, 1) do
     local name = names[i]
     if type(name) ~= "string" then expect.value(where, "an op's name", name, "a string") end
-    if domain and name ~= "*" and not name:find(":", 1, true) then name = domain .. ":" .. name end
-    keys[i] = name:find(":", 1, true) and name:gsub("^ai%.onnx:", ""):gsub("^:", "") or name
+    if name:find(":", 1, true) then
+      name = without_default_domain(name)
+    elseif domain and name ~= "*" then
+      name = without_default_domain(domain .. ":" .. name)
+    end
+    keys[i] = name
   end
   return keys
 end

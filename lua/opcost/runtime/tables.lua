@@ -1,6 +1,8 @@
 -- Copies and views of tables.
 local order = require("opcost.runtime.order")
 
+local next, select, type = next, select, type
+
 local tables = {}
 
 ---Copies the fields of each table into the first.
