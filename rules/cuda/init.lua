@@ -3,7 +3,9 @@
 -- and nothing of ops or graphs.
 local Card = require("cuda.card")
 
-local rules = require("opcost.rules").new { description = "the parameters of NVIDIA kernels, for a runtime of your own to include" }
+local rules = require("opcost.rules").new {
+  description = "the parameters of NVIDIA kernels, for a runtime of your own to include",
+}
 
 rules:options { overlap = true, residency = true, repeated = true }
 rules:device(Card.figures)

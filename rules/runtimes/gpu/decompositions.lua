@@ -36,10 +36,10 @@ rules:fuse_region({
   single_result = true,
 }, variance)
 
----@param region gpu.Region
----@param member gpu.Member
+---@param region runtime.Region
+---@param member runtime.Member
 ---@param kind string
----@return gpu.Member? # the first of that kind that makes one of the member's operands
+---@return runtime.Member? # the first of that kind that makes one of the member's operands
 local function made_by(region, member, kind)
   for _, operand in ipairs(member.operands) do
     local producer = region:producer(operand)
@@ -48,7 +48,7 @@ local function made_by(region, member, kind)
   return nil
 end
 
----@param region gpu.Region
+---@param region runtime.Region
 ---@param tensor opcost.Tensor
 ---@param ctx opcost.Context
 ---@return boolean
@@ -75,7 +75,7 @@ local function math_attention(grown, ctx)
   local call = Call.new(softmax.op, ctx:cost(softmax.op), ctx)
   local geometry = call.geometry
   for _, kernel in ipairs(unfused.safeguards(call.card, geometry.outer, geometry.reduced)) do call:after(kernel) end
-  local was_widened = made_by(region, region:producer(query) --[[@as gpu.Member]], CAST)
+  local was_widened = made_by(region, region:producer(query) --[[@as runtime.Member]], CAST)
   if was_widened then call:after(unfused.narrow_scores(call.card, geometry.elements, hardware.FLOAT16)) end
   return call.work, { softmax.index }
 end

@@ -80,7 +80,8 @@ end)
 describe("an optimiser's update", function()
   it("is one vectorised loop over all the weights", function()
     local weights = { "w: f32[64,64]", "v: f32[64,64]" }
-    local node, kernels = in_step("_foreach_add_", { "x: f32[8,64]" }, weights, { "a = MatMul(x, w)", "y = MatMul(a, v)" })
+    local layers = { "a = MatMul(x, w)", "y = MatMul(a, v)" }
+    local node, kernels = in_step("_foreach_add_", { "x: f32[8,64]" }, weights, layers)
     assert.same({ "vectorized loop" }, kernels)
     assert.costs({ read_bytes = 4 * 64 * 64 * 4, written_bytes = 2 * 64 * 64 * 4 }, node)
   end)
