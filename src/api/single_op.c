@@ -9,6 +9,7 @@
 #include "opcost_lua.h"
 #include "passes/lone_op.h"
 #include "script/op_table.h"
+#include "script/state.h"
 
 static bool needs_graph(const opcost_op_options *options) {
   return options->infer || options->in_graph;
@@ -144,7 +145,10 @@ static opcost_status look_up(request job) {
 static void prepare(void *argument) {
   const request *job = argument;
   oc_engine_settings(job->engine);
-  if (!*job->cache) *job->cache = oc_op_cache_new(&job->engine->arena);
+  if (*job->cache) return;
+  const oc_script *script = job->engine->script;
+  if (script->owned) oc_state_collect_sooner(script->L);
+  *job->cache = oc_op_cache_new(&job->engine->arena);
 }
 
 opcost_status opcost_estimate_op(const opcost_node **out, opcost_engine *engine,

@@ -13,7 +13,7 @@ enum { LARGEST = 512 };
 enum { GRAIN = 16, SLAB = 64 * 1024 };
 
 /* A short run never collects: most of what it makes is rules, which stay. */
-enum { UNCOLLECTED_KB = 4096, YOUNG_PERCENT = 40 };
+enum { UNCOLLECTED_KB = 4096, YOUNG_PERCENT = 40, SOONER_YOUNG_PERCENT = 4 };
 
 typedef struct link {
   struct link *next;
@@ -87,6 +87,11 @@ lua_State *oc_state_new(void) {
   lua_gc(L, LUA_GCGEN, YOUNG_PERCENT, 0);
   lua_gc(L, LUA_GCSTEP, -UNCOLLECTED_KB); /* a negative step is credit */
   return L;
+}
+
+void oc_state_collect_sooner(lua_State *L) {
+  lua_gc(L, LUA_GCGEN, SOONER_YOUNG_PERCENT, 0);
+  lua_gc(L, LUA_GCSTEP, 0); /* which ends the credit */
 }
 
 void oc_state_close(lua_State *L) {

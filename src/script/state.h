@@ -8,4 +8,8 @@
 lua_State *oc_state_new(void);
 void oc_state_close(lua_State *L);
 
+/* For a long run of short rules: from now on garbage is collected while it is still in the
+ * processor's cache. `L` is any thread of such a state. */
+void oc_state_collect_sooner(lua_State *L);
+
 #endif
