@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures the gpu rules on the eight GPUs of NeuSight's data set, and prints the tables of docs/other-gpus.md.
+"""Measures the gpu rules on the eight GPUs of NeuSight's data set, and prints their tables for docs/accuracy.md.
 
 FOLDER holds the extract that the page describes. It is third-party data, so nothing made from it is kept.
 """
@@ -7,6 +7,7 @@ FOLDER holds the extract that the page describes. It is third-party data, so not
 import argparse
 import csv
 import json
+import random
 import subprocess
 import sys
 import tempfile
@@ -25,6 +26,7 @@ SHIPPED = {
     "a100-40-pcie": "a100-40gb", "a100-80-pcie": "a100-pcie", "h100-sxm": "h100-sxm", "l4": "l4", "t4": "t4",
     "v100-pcie": "v100-pcie",
 }  # fmt: skip
+FITTED_ROWS = 600  # of each card
 P4_MULTIPROCESSORS = 20  # The source's table says 40; its own blocks-per-SM column shows 20.
 ELEMENTWISE = {"add": "Add", "mul": "Mul", "div": "Div", "pow": "Pow", "relu": "Relu", "gelu": "Gelu", "tanh": "Tanh"}
 
@@ -120,29 +122,21 @@ class Bench:
             errors[each["kind"]].append(abs(case[column] / case["measured_ns"] - 1))
         return errors
 
-    def score(self, records: list[Row], rules: str, device: str = "") -> Errors:
-        self.run("score", records, "--device", device or self.device, "--rules", rules, "-o", self.cases)
+    def score(self, records: list[Row], rules: str) -> Errors:
+        self.run("score", records, "--device", self.device, "--rules", rules, "-o", self.cases)
         return self.errors(records, "predicted_ns")
 
-    def fit(self, records: list[Row], *options: str | Path) -> None:
-        self.run("fit", records, "--device", self.device, "--rules", EAGER, "--fix", "*launch_ns", "--quiet", *options)
-
-    def fit_and_score(self, train: list[Row], test: list[Row]) -> Errors:
-        fitted = self.scratch / "fitted.lua"
-        self.fit(train, "--folds", "0", "-o", fitted)
-        return self.score(test, EAGER, str(fitted))
-
     def cross_validate(self, records: list[Row]) -> Errors:
-        self.fit(records, "--folds", "2", "--predictions", self.cases)
+        options = "--rules", EAGER, "--fix", "*launch_ns", "--quiet", "--folds", "2", "--predictions", self.cases
+        self.run("fit", records, "--device", self.device, *options)
         return self.errors(records, "held_out_ns")
 
 
-def measure(bench: Bench, train: list[Row], test: list[Row]) -> dict[str, Errors]:
+def measure(bench: Bench, test: list[Row]) -> dict[str, Errors]:
     return {
         "Roofline": bench.score(test, "roofline"),
         "Datasheet": bench.score(test, "gpu"),
-        "Fitted to train": bench.fit_and_score(train, test) if train else {},
-        "Fitted to half of test": bench.cross_validate(test),
+        "Fitted": bench.cross_validate(random.Random(0).sample(test, FITTED_ROWS)),
     }
 
 
@@ -166,7 +160,7 @@ def main() -> None:
         for card in read_rows(folder / "devices.csv"):
             name, bench = card["device"], Bench(Path(scratch), datasheet(card, Path(scratch)))
             print(name, file=sys.stderr)
-            for method, errors in measure(bench, records[name, "train"], records[name, "test"]).items():
+            for method, errors in measure(bench, records[name, "test"]).items():
                 for kind in KINDS.keys() - {"conv2d"}:
                     by_card[name][method] += errors.get(kind, [])
                     by_kind[kind][method] += errors.get(kind, [])

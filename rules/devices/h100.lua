@@ -360,14 +360,15 @@ return {
       calibrated = "2,252 op times from NVIDIA's aiconfigurator tables",
       evidence = {
         rules = "vllm",
+        start_error = 0.184,
         families = {
           attention = {
-            error = 0.186, shortest_ns = 10961, longest_ns = 52494744,
+            error = 0.187, shortest_ns = 10955, longest_ns = 52501171,
             mac_dtypes = { "bfloat16" },
           },
           collective = { error = 0.435, shortest_ns = 4582, longest_ns = 4709104 },
           product = {
-            error = 0.167, shortest_ns = 2801, longest_ns = 76729375,
+            error = 0.167, shortest_ns = 2814, longest_ns = 76785455,
             mac_dtypes = { "bfloat16", "float8e4m3fn" },
           },
         },
@@ -389,83 +390,83 @@ return {
       },
       params = {
         -- appending to the cache: a block's time, in loads
-        append_loads = 23.72,
+        append_loads = 24.44,
         -- share of the datasheet's bandwidth that is reached
-        bandwidth_share = 0.8998,
+        bandwidth_share = 0.8976,
         -- persistent tiles: loads slow by this power of the multiprocessors at work
-        crowding_exponent = 0.3209, -- not determined by the data
+        crowding_exponent = 0.3225, -- not determined by the data
         -- all data has left L2 after this many times its size in traffic
-        l2_reach = 0.8288,
+        l2_reach = 0.8381,
         -- bytes that a multiprocessor reads from L2 in a cycle
-        l2_read_bytes = 21.95,
+        l2_read_bytes = 22.74,
         -- all data is still in L2 after this share of l2_reach in traffic
-        l2_sure_share = 0.453, -- not determined by the data
+        l2_sure_share = 0.4311, -- not determined by the data
         -- bytes that a multiprocessor writes to L2 in a cycle
-        l2_write_bytes = 13.1,
+        l2_write_bytes = 13.05,
         -- products on the matrix units: bytes that a multiprocessor loads in a cycle
-        matrix_feed_bytes = 86.62,
+        matrix_feed_bytes = 86.14,
         -- products on the matrix units: share of the peak within a step
-        matrix_share = 0.9785,
+        matrix_share = 0.9795,
         -- products on the matrix units: what main memory adds to a step
-        matrix_stall_ns = 13.06,
+        matrix_stall_ns = 13.73,
         -- products on the matrix units: starting and ending the kernel
-        matrix_start_cycles = 2418,
+        matrix_start_cycles = 2450,
         -- products on the matrix units: the least time of a step along k
-        matrix_step_cycles = 161.8,
+        matrix_step_cycles = 160.7,
         -- products on the matrix units: bytes that a multiprocessor stores in a cycle
-        matrix_store_bytes = 21.01,
+        matrix_store_bytes = 20.81,
         -- products on the matrix units: the least time of a tile
-        matrix_tile_cycles = 148.7, -- not determined by the data
+        matrix_tile_cycles = 186.2, -- not determined by the data
         -- how well work and traffic overlap: 1 is their sum, and infinity their maximum
-        overlap_exponent = 3.86,
+        overlap_exponent = 3.868,
         -- attention: combining the parts of split keys
-        paged_combine_cycles = 540.8, -- not determined by the data
+        paged_combine_cycles = 600.7, -- not determined by the data
         -- decoding: starting and ending a tile
-        paged_decode_cycles = 4316,
+        paged_decode_cycles = 4289,
         -- attention: keys are split until there are this many blocks for each multiprocessor
-        paged_fill = 1.463,
+        paged_fill = 1.462,
         -- decoding: an element of a key, with that of its value
-        paged_key_cycles = 0.2164,
+        paged_key_cycles = 0.2186,
         -- attention: what each part adds to that, for each element of a head
-        paged_part_cycles = 0.6227,
+        paged_part_cycles = 0.619,
         -- prefill: starting and ending a tile
-        paged_prefill_cycles = 6849,
+        paged_prefill_cycles = 6826,
         -- attention: an element of a tile's queries, with that of its results
-        paged_query_cycles = 0.2234,
+        paged_query_cycles = 0.225,
         -- prefill: the softmax of one score
-        paged_score_cycles = 0.05151,
+        paged_score_cycles = 0.05153,
         -- prefill: share of the peak within a step
         paged_share = 1, -- at its bound
         -- prefill: the wait for the last tile, in what the longest takes above the mean
-        paged_tail = 0.5207,
+        paged_tail = 0.5194,
         -- vLLM's all-reduce: one exchange with every other device, less its bytes
         peer_barrier_ns = 4580,
         -- vLLM's all-reduce: share of a link's bandwidth that is reached
         peer_share = 0.7115,
         -- quantising a product's input: an element
-        quantize_element_cycles = 0.3716,
+        quantize_element_cycles = 0.371,
         -- quantising a product's input: a row
-        quantize_row_cycles = 1518,
+        quantize_row_cycles = 1519,
         -- what timing attention by itself, as a CUDA graph of one call, adds
-        record_attention_ns = 2774,
+        record_attention_ns = 2797,
         -- 8-bit products: bytes that a multiprocessor loads in a cycle
-        scaled_feed_bytes = 126.3, -- not determined by the data
+        scaled_feed_bytes = 153.1, -- not determined by the data
         -- 8-bit products: share of the peak within a step
-        scaled_share = 0.8103,
+        scaled_share = 0.8106,
         -- 8-bit products: what main memory adds to a step
-        scaled_stall_ns = 29.71,
+        scaled_stall_ns = 30.38,
         -- 8-bit products: starting and ending the kernel
-        scaled_start_cycles = 3113,
+        scaled_start_cycles = 3208,
         -- 8-bit products: the least time of a step along k
-        scaled_step_cycles = 99.38,
+        scaled_step_cycles = 100.7,
         -- 8-bit products: bytes that a multiprocessor stores in a cycle
-        scaled_store_bytes = 15.11,
+        scaled_store_bytes = 15.22,
         -- bytes of partial sums that a multiprocessor takes in a cycle
-        split_bytes = 22.87, -- not determined by the data
+        split_bytes = 17.02, -- not determined by the data
         -- the second kernel of a product that is split along k
-        split_cycles = 5520,
+        split_cycles = 5502,
         -- clearing the counter from which persistent blocks take tiles
-        tile_counter_cycles = 1082, -- not determined by the data
+        tile_counter_cycles = 979.7, -- not determined by the data
       },
     },
   },

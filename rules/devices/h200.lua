@@ -360,19 +360,20 @@ return {
       calibrated = "2,252 op times from NVIDIA's aiconfigurator tables; 12 model runs from NVIDIA's aiconfigurator tables",
       evidence = {
         rules = "vllm",
-        model_error = 0.072,
+        start_error = 0.215,
+        model_error = 0.081,
         families = {
           attention = {
-            error = 0.181, shortest_ns = 10968, longest_ns = 53197749,
+            error = 0.182, shortest_ns = 10952, longest_ns = 53196340,
             mac_dtypes = { "bfloat16" },
           },
-          collective = { error = 0.438, shortest_ns = 4559, longest_ns = 4537906 },
-          elementwise = { shortest_ns = 1217, longest_ns = 3835 },
+          collective = { error = 0.439, shortest_ns = 4559, longest_ns = 4537906 },
+          elementwise = { shortest_ns = 1196, longest_ns = 3789 },
           product = {
-            error = 0.186, shortest_ns = 548, longest_ns = 77919638,
+            error = 0.187, shortest_ns = 552, longest_ns = 78078094,
             mac_dtypes = { "bfloat16", "float8e4m3fn" },
           },
-          server = { shortest_ns = 1283680, longest_ns = 2041720 },
+          server = { shortest_ns = 1219760, longest_ns = 1961840 },
         },
         params = {
           "all_reduce_scaling", "append_loads", "bandwidth_share", "block_cycles", "block_sum_instructions",
@@ -395,87 +396,87 @@ return {
       },
       params = {
         -- appending to the cache: a block's time, in loads
-        append_loads = 22.05,
+        append_loads = 27.56,
         -- share of the datasheet's bandwidth that is reached
-        bandwidth_share = 0.887,
+        bandwidth_share = 0.8741,
         -- persistent tiles: loads slow by this power of the multiprocessors at work
-        crowding_exponent = 0.1347, -- not determined by the data
+        crowding_exponent = 0.1655, -- not determined by the data
         -- all data has left L2 after this many times its size in traffic
-        l2_reach = 0.8707,
+        l2_reach = 0.82,
         -- bytes that a multiprocessor reads from L2 in a cycle
-        l2_read_bytes = 24.76,
+        l2_read_bytes = 25.64,
         -- all data is still in L2 after this share of l2_reach in traffic
-        l2_sure_share = 0.3813, -- not determined by the data
+        l2_sure_share = 0.4776,
         -- bytes that a multiprocessor writes to L2 in a cycle
-        l2_write_bytes = 14.7,
+        l2_write_bytes = 14.43,
         -- products on the matrix units: bytes that a multiprocessor loads in a cycle
-        matrix_feed_bytes = 109.5,
+        matrix_feed_bytes = 104.2,
         -- products on the matrix units: share of the peak within a step
-        matrix_share = 0.9536,
+        matrix_share = 0.9488,
         -- products on the matrix units: what main memory adds to a step
-        matrix_stall_ns = 9.906,
+        matrix_stall_ns = 8.836,
         -- products on the matrix units: starting and ending the kernel
-        matrix_start_cycles = 2666,
+        matrix_start_cycles = 2667,
         -- products on the matrix units: the least time of a step along k
-        matrix_step_cycles = 174.4,
+        matrix_step_cycles = 177.8,
         -- products on the matrix units: bytes that a multiprocessor stores in a cycle
-        matrix_store_bytes = 24.34,
+        matrix_store_bytes = 24.32,
         -- products on the matrix units: the least time of a tile
-        matrix_tile_cycles = 124, -- not determined by the data
+        matrix_tile_cycles = 97.34, -- not determined by the data
         -- how well work and traffic overlap: 1 is their sum, and infinity their maximum
-        overlap_exponent = 3.385,
+        overlap_exponent = 3.527,
         -- attention: combining the parts of split keys
-        paged_combine_cycles = 607.6, -- not determined by the data
+        paged_combine_cycles = 619.9, -- not determined by the data
         -- decoding: starting and ending a tile
-        paged_decode_cycles = 4812,
+        paged_decode_cycles = 4762,
         -- attention: keys are split until there are this many blocks for each multiprocessor
-        paged_fill = 1.59,
+        paged_fill = 1.589,
         -- decoding: an element of a key, with that of its value
-        paged_key_cycles = 0.1723,
+        paged_key_cycles = 0.1767,
         -- attention: what each part adds to that, for each element of a head
-        paged_part_cycles = 0.6341,
+        paged_part_cycles = 0.6333,
         -- prefill: starting and ending a tile
-        paged_prefill_cycles = 6930,
+        paged_prefill_cycles = 6942,
         -- attention: an element of a tile's queries, with that of its results
-        paged_query_cycles = 0.1929,
+        paged_query_cycles = 0.1931,
         -- prefill: the softmax of one score
-        paged_score_cycles = 0.05458,
+        paged_score_cycles = 0.05456,
         -- prefill: share of the peak within a step
         paged_share = 1, -- at its bound
         -- prefill: the wait for the last tile, in what the longest takes above the mean
-        paged_tail = 0.4906,
+        paged_tail = 0.489,
         -- vLLM's all-reduce: one exchange with every other device, less its bytes
         peer_barrier_ns = 4557,
         -- vLLM's all-reduce: share of a link's bandwidth that is reached
-        peer_share = 0.7853,
+        peer_share = 0.7854,
         -- quantising a product's input: an element
-        quantize_element_cycles = 0.4229,
+        quantize_element_cycles = 0.4218,
         -- quantising a product's input: a row
-        quantize_row_cycles = 1573,
+        quantize_row_cycles = 1577,
         -- what timing attention by itself, as a CUDA graph of one call, adds
-        record_attention_ns = 3181,
+        record_attention_ns = 3144,
         -- 8-bit products: bytes that a multiprocessor loads in a cycle
-        scaled_feed_bytes = 111.5,
+        scaled_feed_bytes = 106.8,
         -- 8-bit products: share of the peak within a step
-        scaled_share = 0.9325,
+        scaled_share = 0.9289,
         -- 8-bit products: what main memory adds to a step
-        scaled_stall_ns = 28.15,
+        scaled_stall_ns = 27.74,
         -- 8-bit products: starting and ending the kernel
-        scaled_start_cycles = 3665,
+        scaled_start_cycles = 3583,
         -- 8-bit products: the least time of a step along k
-        scaled_step_cycles = 101.4,
+        scaled_step_cycles = 102.6,
         -- 8-bit products: bytes that a multiprocessor stores in a cycle
-        scaled_store_bytes = 12.59,
+        scaled_store_bytes = 12.5,
         -- what each sequence adds to that, with its share of other requests' prompts
-        sequence_ns = 63170,
+        sequence_ns = 61840,
         -- bytes of partial sums that a multiprocessor takes in a cycle
-        split_bytes = 34.56, -- not determined by the data
+        split_bytes = 28.53, -- not determined by the data
         -- the second kernel of a product that is split along k
-        split_cycles = 5497,
+        split_cycles = 5464,
         -- the server's own work in a step
-        step_ns = 1031000,
+        step_ns = 972400,
         -- clearing the counter from which persistent blocks take tiles
-        tile_counter_cycles = 886.6, -- not determined by the data
+        tile_counter_cycles = 882.5, -- not determined by the data
       },
     },
   },

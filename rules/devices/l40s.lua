@@ -4,8 +4,9 @@ return {
   calibrated = "461 op times from NVIDIA's aiconfigurator tables; 156 op times from NVIDIA's aiconfigurator tables",
   evidence = {
     rules = "gpu",
+    start_error = 0.667,
     families = {
-      collective = { error = 0.366, shortest_ns = 6883, longest_ns = 646800044 },
+      collective = { error = 0.377, shortest_ns = 6890, longest_ns = 646165650 },
       product = {
         error = 0.321, shortest_ns = 2342, longest_ns = 276732353,
         mac_dtypes = { "bfloat16" },
@@ -22,15 +23,15 @@ return {
   },
   params = {
     -- what they do to an all-reduce besides, where a switch adds the values
-    all_reduce_scaling = 1.093,
+    all_reduce_scaling = 1.096,
     -- what they do to an all-to-all besides, whose traffic takes every path
-    all_to_all_scaling = 0.9778,
+    all_to_all_scaling = 0.98,
     -- share of the datasheet's bandwidth that is reached
     bandwidth_share = 0.8272,
     -- the bulk protocol: filling its pipeline
-    bulk_start_ns = 14360,
+    bulk_start_ns = 15030,
     -- starting and ending a collective
-    collective_start_ns = 6106,
+    collective_start_ns = 6105,
     -- persistent tiles: loads slow by this power of the multiprocessors at work
     crowding_exponent = 0.1648, -- not determined by the data
     -- all data has left L2 after this many times its size in traffic
@@ -42,13 +43,13 @@ return {
     -- bytes that a multiprocessor writes to L2 in a cycle
     l2_write_bytes = 13.9, -- not determined by the data
     -- a ring's step, in a link's latencies
-    link_latency_share = 0.7564,
+    link_latency_share = 0.7646,
     -- what twice the devices in a machine do to a link's bandwidth
-    link_scaling = 0.2477,
+    link_scaling = 0.2467,
     -- the bulk protocol: share of a link's bandwidth between two devices
-    link_share = 0.6393,
+    link_share = 0.6416,
     -- the low-latency protocol: share of a link's bandwidth between two devices
-    low_latency_share = 0.4183,
+    low_latency_share = 0.4247,
     -- products on the matrix units: bytes that a multiprocessor loads in a cycle
     matrix_feed_bytes = 39.85,
     -- products on the matrix units: share of the peak within a step
@@ -77,14 +78,15 @@ return {
       calibrated = "2,252 op times from NVIDIA's aiconfigurator tables",
       evidence = {
         rules = "vllm",
+        start_error = 0.488,
         families = {
           attention = {
-            error = 0.143, shortest_ns = 8252, longest_ns = 177567403,
+            error = 0.144, shortest_ns = 8252, longest_ns = 177567403,
             mac_dtypes = { "bfloat16" },
           },
-          collective = { error = 0.675, shortest_ns = 5248, longest_ns = 323415550 },
+          collective = { error = 0.678, shortest_ns = 5248, longest_ns = 323098745 },
           product = {
-            error = 0.34, shortest_ns = 2559, longest_ns = 278116001,
+            error = 0.346, shortest_ns = 2559, longest_ns = 278116001,
             mac_dtypes = { "bfloat16", "float8e4m3fn" },
           },
         },

@@ -249,6 +249,19 @@ static void a_report_knows_its_engine_until_that_is_freed(void **state) {
   opcost_report_free(report);
 }
 
+static void an_unfitted_time_has_a_reason_and_a_wide_range(void **state) {
+  const fixture *f = *state;
+  opcost_report *report = estimate(f);
+  const opcost_totals *totals = opcost_report_totals(report);
+  const opcost_summary *summary = NULL;
+  assert_ok(f->engine, opcost_report_summary(&summary, report));
+  assert_int_equal(totals->uncalibrated_ns, RELU_NS + DENSE_NS);
+  assert_int_equal(totals->time_high_ns, 4 * (RELU_NS + DENSE_NS));
+  assert_int_equal(summary->uncalibrated_count, 1);
+  assert_string_equal(summary->uncalibrated[0]->cause, "no_fit");
+  opcost_report_free(report);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(a_field_is_found_by_its_offset),
@@ -264,6 +277,7 @@ int main(void) {
       TEST(the_json_report_is_its_summary_and_its_nodes),
       TEST(a_record_reads_back_as_the_same_op),
       TEST(an_op_list_reads_back_as_the_same_ops),
+      TEST(an_unfitted_time_has_a_reason_and_a_wide_range),
       TEST(a_node_has_its_scope_and_device),
       TEST(a_report_knows_its_engine_until_that_is_freed),
   };

@@ -9,7 +9,9 @@ rules:param("twice", 0, { switch = true })
 rules:cost("Relu", function(op, ctx)
   return { family = "elementwise", time_ns = op.inputs[1].elements * ctx.params.relu * (1 + ctx.params.twice) }
 end)
-rules:cost("Neg", function(op, ctx) return { family = "elementwise", time_ns = op.inputs[1].elements * ctx.params.neg } end)
+rules:cost("Neg", function(op, ctx)
+  return { family = "elementwise", time_ns = op.inputs[1].elements * ctx.params.neg }
+end)
 rules:cost("Abs", function(op) return { family = "sort", time_ns = op.inputs[1].elements } end)
 rules:cost("Exp", function(op) return { family = "elementwise", time_ns = op.inputs[1].elements, macs = 1 } end)
 rules:cost("Sin", function(op)
@@ -22,7 +24,8 @@ local function fitted_set(rules, params, model_error)
   local elementwise = { error = 0.25, shortest_ns = 800, longest_ns = 1000, mac_dtypes = { "bfloat16" } }
   local reached = {}
   for name in pairs(params) do table.insert(reached, name) end
-  local evidence = { rules = rules, model_error = model_error, families = { elementwise = elementwise }, params = reached }
+  local families = { elementwise = elementwise }
+  local evidence = { rules = rules, model_error = model_error, families = families, params = reached }
   return { calibrated = "some times", params = params, evidence = evidence }
 end
 
@@ -159,7 +162,8 @@ describe("a time is uncalibrated", function()
       local nodes = {
         { op = "Relu", inputs = { "x" }, outputs = { "y" } }, { op = "Relu", inputs = { "y" }, outputs = { "z" } },
       }
-      local graph = { inputs = { { name = "x", dtype = "float16", shape = { 1000 } } }, nodes = nodes, outputs = { "z" } }
+      local inputs = { { name = "x", dtype = "float16", shape = { 1000 } } }
+      local graph = { inputs = inputs, nodes = nodes, outputs = { "z" } }
       local summary = with_layer('rules:fuse({ "Relu", "Relu" })'):graph(graph):estimate():summary()
       assert.equal("layer", summary.uncalibrated[1].cause)
     end)

@@ -75,8 +75,8 @@ describe("a device that was fitted to text models", function()
 
   setup(function()
     folder = Folder.new()
-    local runs = "gzip -dc bench/data/h100/models.jsonl.gz | grep -E '(bert_base|electra_small)_float16' >'%s/text.jsonl'"
-    assert(os.execute(runs:format(folder.path)))
+    local runs = "gzip -dc bench/data/h100/models.jsonl.gz | grep -E '(bert_base|electra_small)_float16'"
+    assert(os.execute(("%s >'%s/text.jsonl'"):format(runs, folder.path)))
     folder:output("fit text.jsonl --device t4 --only 'matrix_*,*_share' -o card.lua --models " .. MODELS)
   end)
   teardown(function() folder:remove() end)

@@ -115,6 +115,12 @@ describe("opcost fit", function()
     assert.near(3 * 1, found.element_ns.value, 0.5) -- the times cannot tell it from start_ns
   end)
 
+  it("takes a retired parameter's name, with a note", function()
+    folder:write("old.lua", 'local rules = require("opcost.rules").new {} rules:param("old", 1, { retired = "gone" }) '
+      .. "return rules")
+    assert.matches("^0 %-%-fix: the parameter old is retired", refusal(FIT .. " --rules old.lua --fix old"))
+  end)
+
   it("says where the measurements are from", function()
     folder:output(FIT .. " --source 'my bench' -o card.lua")
     assert.matches('calibrated = "20 op times from my bench"', folder:read("card.lua"))
@@ -233,7 +239,8 @@ describe("opcost fit", function()
     end)
 
     it("a missing folder before it starts", function()
-      assert.equal("1 opcost: no/card.lua: cannot be written: No such file or directory\n", refusal(FIT .. " -o no/card.lua"))
+      local message = "1 opcost: no/card.lua: cannot be written: No such file or directory\n"
+      assert.equal(message, refusal(FIT .. " -o no/card.lua"))
     end)
 
     it("a misspelt parameter", function()

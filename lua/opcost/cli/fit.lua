@@ -22,11 +22,18 @@ local function pattern_of(glob)
   return "^" .. escaped:gsub("%%%*", ".*") .. "$"
 end
 
+---The engine takes a retired parameter's name, though it does not list it.
+---@param engine opcost.Engine
+---@param name string that matches no listed parameter
+---@return boolean
+local function is_retired(engine, name) return (pcall(engine.set_param, engine, name, nil)) end
+
+---@param engine opcost.Engine
 ---@param params table[]
 ---@param option string
 ---@param words string[] each holds names between commas, in which `*` is any text
 ---@return table<string, boolean>
-local function matching(params, option, words)
+local function matching(engine, params, option, words)
   local names = {}
   for i, param in ipairs(params) do names[i] = param.name end
   local found = {}
@@ -39,7 +46,11 @@ local function matching(params, option, words)
         matches = matches + 1
       end
     end
-    if matches == 0 then usage.fail(("%s: no parameter matches '%s'%s"):format(option, glob, suggest(glob, names))) end
+    if matches == 0 and is_retired(engine, glob) then
+      io.stderr:write(("%s: the parameter %s is retired, and is not fitted\n"):format(option, glob))
+    elseif matches == 0 then
+      usage.fail(("%s: no parameter matches '%s'%s"):format(option, glob, suggest(glob, names)))
+    end
   end
   return found
 end
@@ -50,8 +61,8 @@ end
 local function chosen_params(engine, args)
   local params = engine:params()
   if #params == 0 then error("these rules declare no parameter to fit; choose others with --rules", 0) end
-  local only = matching(params, "--only", args.only)
-  local fixed = matching(params, "--fix", args.fix)
+  local only = matching(engine, params, "--only", args.only)
+  local fixed = matching(engine, params, "--fix", args.fix)
   local chosen = {}
   for _, param in ipairs(params) do
     local can_move = not param.switch and (param.min or -math.huge) < (param.max or math.huge)

@@ -175,8 +175,8 @@ function prior.update(states, linear, round)
   end
   local losses = { {} }
   if #pulls > 1 then
-    losses = system.parallel(#pulls, function(p) return held_out_losses(linear, states[1].weights, pulls[p]) end)
-    for p, packed in ipairs(losses) do losses[p] = unpacked(packed) end
+    local results = system.parallel(#pulls, function(p) return held_out_losses(linear, states[1].weights, pulls[p]) end)
+    for p, packed in ipairs(results) do losses[p] = unpacked(packed) end
   end
   for _, state in ipairs(states) do
     descent.pull(state, math.min(state.prior.pull, choose_pull(losses, state.weights)))

@@ -138,7 +138,7 @@ end
 ---@return number[][] for each sample: axis, slope, axis, slope...
 function Problem:slopes(positions, round)
   local batches = batches_of(self.data.sources)
-  -- The rules have just run within their limits at these positions, and counting instructions takes a fifth of the time.
+  -- The rules have just run within their limits at these positions, and counting instructions is slow.
   local limits = self.engine:limits()
   self.engine:set_limits { instructions = 0 }
   local results = system.parallel(#batches, function(i) return self:slopes_of(batches[i], positions, round) end)

@@ -24,7 +24,7 @@ end
 ---@param stack opcost.runtime.Stack
 ---@return opcost.FittedSet[]
 local function holders_in_use(fields, stack)
-  local holders = { fields }
+  local holders = { fields } ---@type opcost.FittedSet[]
   if not fields.sets then return holders end
   for i = stack.floor, #stack.layers do
     holders[#holders + 1] = fields.sets[calibration.set_key(stack.layers[i].name)]
@@ -117,8 +117,9 @@ end
 local function borrowed_value(param, fits)
   local own = fits.own
   for _, fit in ipairs(fits.others) do
-    local value = fit.reached[param.name] and fit.params[param.name]
-    local is_usable = value and value >= (param.min or value) and value <= (param.max or value)
+    local value = fit.params[param.name]
+    local is_in_bounds = value and value >= (param.min or value) and value <= (param.max or value)
+    local is_usable = is_in_bounds and fit.reached[param.name]
     local keeps_default = is_usable and own and own.reached[param.name] and not is_narrower(own, fit)
     if is_usable and not keeps_default then return value end
   end

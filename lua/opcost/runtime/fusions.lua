@@ -1,4 +1,4 @@
--- Runs the fusion rules. Each function returns the kernel's work, the rule, the fused ops' indices and the rule's layer.
+-- Runs the fusion rules. Each function returns the kernel's work, the rule, the fused ops' indices and its layer.
 local native = require("opcost.runtime.native")
 local works = require("opcost.runtime.works")
 

@@ -57,7 +57,7 @@ local function uncalibrated_note(sweep)
   local note, most = nil, 0
   for _, point in ipairs(sweep.points) do
     local share = point.totals and (point.totals.uncalibrated_ns or 0) / math.max(point.totals.time_ns, 1) or 0
-    local own = share > most and range.note(point)
+    local own = share > most and range.note(point --[[@as opcost.Summary]])
     if own then note, most = ("At worst, on %s: %s"):format(point.device, (own:gsub("^%u", string.lower))), share end
   end
   return note
