@@ -128,7 +128,8 @@ def peak_memory() -> list[float]:
     with gzip.open(ROOT / "bench/data/h100/models.jsonl.gz", "rt") as runs:
         for run in map(json.loads, runs):
             dims = [f"--dim={name}={size}" for name, size in run["dims"].items()]
-            report = opcost("estimate", f"bench/data/models/{run['model']}.gz", "--format", "json", *dims)
+            switches = [f"--set={name}={value}" for name, value in run.get("set", {}).items()]
+            report = opcost("estimate", f"bench/data/models/{run['model']}.gz", "--format", "json", *dims, *switches)
             found.append(abs(json.loads(report)["totals"]["peak_activation_bytes"] / run["peak_activation_bytes"] - 1))
     return found
 
