@@ -2,6 +2,9 @@
 local json = require("opcost.json")
 local models = require("opcost.cli.models")
 
+-- Nearly all that a point makes is garbage at once. Collected this early, it stays in the processor's cache.
+local YOUNG_PERCENT = 8
+
 ---@class opcost.Point
 ---@field device string
 ---@field rewrites? table<string, string|number>
@@ -60,6 +63,7 @@ return function(subject, axes)
   local engine, model = subject.engine, subject.model
   local current = {} -- each axis's value
   local device = engine:device()
+  collectgarbage("generational", YOUNG_PERCENT)
 
   local SETTERS = {
     rewrites = function(name, value) subject.rewrites.move(model, name, value) end,
