@@ -25,7 +25,7 @@ rules:param("threads", 0, { min = 0, switch = true, description = "threads for o
 -- The cores.
 param("clock_ratio", 1, "the clock that the cores really run at, over the device's clock_mhz", 0.2, 4)
 param("launch_ns", 650, "starting a kernel", 100, 100000)
-param("record_launch_ns", 1800, "what timing an op by itself adds to each of its kernels")
+param("record_launch_ns", 1800, "what timing an op by itself adds to each of its kernels", -500, 100000)
 param("record_miss_ns", 16000, "what an op that is timed by itself loses to its own code being cold")
 param("fork_ns", 2000, "handing a kernel to several threads and waiting for them")
 param("thread_exponent", 0.9, "a kernel's speed grows by this power of its threads", 0.2, 1)
