@@ -54,6 +54,15 @@ describe("a rule that asks the core", function()
     assert.equal(7 + 10, kit.unary(engine, "Relu").time_ns)
   end)
 
+  it("for a kernel's time runs again when the overlap changes", function()
+    local engine = engine_of(function(_, ctx) return { time_ns = ctx:time { compute_ns = 7, read = 100 } } end)
+    local relu = { op = "Relu", inputs = { "x" }, outputs = { "y" } }
+    local model = engine:graph { inputs = { { name = "x", dtype = "float32", shape = { 4 } } }, nodes = { relu } }
+    assert.equal(7 + 10, model:estimate():summary().totals.time_ns)
+    engine:set_overlap(true)
+    assert.equal(10, model:estimate():summary().totals.time_ns)
+  end)
+
   it("for the evicted share runs again when a parameter changes the cache", function()
     local rules = kit.costing("Relu", function(_, ctx) return { time_ns = 100 * ctx:evicted(1500) } end)
     rules:options { residency = true }

@@ -220,7 +220,7 @@ end
 function runtime.prepare()
   revision = revision + 1
   local fitting = current_fitting()
-  loaded:update(fitting, value_of, revision)
+  loaded:update(fitting, value_of, overlap, revision)
   if fitting.choices ~= choices then
     fitting.since = revision
     fitting.choices = choices

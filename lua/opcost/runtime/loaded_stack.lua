@@ -28,6 +28,7 @@ local tables = require("opcost.runtime.tables")
 ---@field changed_at integer[] the revision at which each value last changed
 ---@field fittings table<opcost.Device, opcost.runtime.Fitting>
 ---@field fitting opcost.runtime.Fitting the one in use, once there is one
+---@field overlap? boolean the host's choice, which counts as part of the device
 ---@field device_changed_at integer
 ---@field since? integer the revision at which it was first used
 local LoadedStack = {}
@@ -46,8 +47,9 @@ end
 
 ---@param fitting opcost.runtime.Fitting
 ---@param value_of fun(param: opcost.Param, fitted: number?): number
+---@param overlap? boolean
 ---@param revision integer
-function LoadedStack:update(fitting, value_of, revision)
+function LoadedStack:update(fitting, value_of, overlap, revision)
   local fitted, overridden = fitting.values, fitting.overridden
   for i, param in ipairs(self.stack.params) do
     local value = value_of(param, fitted[param.name])
@@ -61,9 +63,9 @@ function LoadedStack:update(fitting, value_of, revision)
       self.values[i] = value
     end
   end
-  if fitting ~= self.fitting then
+  if fitting ~= self.fitting or overlap ~= self.overlap then
     self.device_changed_at = revision
-    self.fitting = fitting
+    self.fitting, self.overlap = fitting, overlap
   end
   self.since = self.since or revision
 end

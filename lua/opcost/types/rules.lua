@@ -29,7 +29,6 @@
 ---@field holds? opcost.Tensor[]
 ---@field absent boolean it stands for an optional operand that is left out
 ---@field weight boolean it is a weight, or a view of one
----@field strides? integer[] in elements, where the file records that it is not contiguous
 ---@field layout? string what its producer's work said of it
 ---@field strides? integer[] in elements, if the file records them and it is not contiguous
 ---@field position? integer its place among its op's inputs or outputs, for `alias`, `read` and `written`
