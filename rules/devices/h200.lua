@@ -4,30 +4,31 @@ return {
   calibrated = "7,126 op times and 133 model runs from opcost's own measurements; 156 op times from NVIDIA's aiconfigurator tables",
   evidence = {
     rules = "gpu",
+    start_error = 0.263,
     model_error = 0.133,
     families = {
       attention = {
-        error = 0.225, shortest_ns = 3107, longest_ns = 3230521,
+        error = 0.225, shortest_ns = 3111, longest_ns = 3235453,
         mac_dtypes = { "bfloat16", "float16", "float32", "tf32" },
       },
-      collective = { error = 0.214, shortest_ns = 5893, longest_ns = 2281127 },
+      collective = { error = 0.213, shortest_ns = 5893, longest_ns = 2281513 },
       convolution = {
-        error = 0.498, shortest_ns = 1652, longest_ns = 5048071,
+        error = 0.491, shortest_ns = 1658, longest_ns = 5036983,
         mac_dtypes = { "bfloat16", "float16", "float32", "tf32" },
       },
-      copy = { error = 0.241, shortest_ns = 1110, longest_ns = 1096587 },
-      elementwise = { error = 0.167, shortest_ns = 1080, longest_ns = 1406463 },
-      gather = { error = 0.16, shortest_ns = 1264, longest_ns = 1724206 },
-      normalization = { error = 0.195, shortest_ns = 1357, longest_ns = 15646033 },
-      pool = { error = 0.179, shortest_ns = 2203, longest_ns = 1949023 },
+      copy = { error = 0.238, shortest_ns = 1111, longest_ns = 1096776 },
+      elementwise = { error = 0.168, shortest_ns = 1083, longest_ns = 1407809 },
+      gather = { error = 0.163, shortest_ns = 1263, longest_ns = 1723766 },
+      normalization = { error = 0.195, shortest_ns = 1357, longest_ns = 15636812 },
+      pool = { error = 0.155, shortest_ns = 2206, longest_ns = 1948678 },
       product = {
-        error = 0.267, shortest_ns = 2007, longest_ns = 21469057,
+        error = 0.266, shortest_ns = 1997, longest_ns = 21470917,
         mac_dtypes = { "bfloat16", "float16", "float32", "tf32" },
       },
-      reduction = { error = 0.233, shortest_ns = 1719, longest_ns = 595938 },
-      resize = { error = 0.367, shortest_ns = 2199, longest_ns = 48009880 },
-      softmax = { error = 0.238, shortest_ns = 1502, longest_ns = 2076249 },
-      view = { shortest_ns = 1565, longest_ns = 92523 },
+      reduction = { error = 0.235, shortest_ns = 1724, longest_ns = 594401 },
+      resize = { error = 0.367, shortest_ns = 2200, longest_ns = 47998162 },
+      softmax = { error = 0.238, shortest_ns = 1502, longest_ns = 2079269 },
+      view = { shortest_ns = 1574, longest_ns = 92371 },
     },
     params = {
       "all_reduce_scaling", "all_to_all_scaling", "average_pool_instructions", "bandwidth_share",
@@ -67,313 +68,313 @@ return {
     -- what they do to an all-reduce besides, where a switch adds the values
     all_reduce_scaling = 1.146,
     -- what they do to an all-to-all besides, whose traffic takes every path
-    all_to_all_scaling = 0.9629,
+    all_to_all_scaling = 0.963,
     -- average pool: a result
-    average_pool_instructions = 346.5,
+    average_pool_instructions = 346.4,
     -- share of the datasheet's bandwidth that is reached
-    bandwidth_share = 0.9485,
+    bandwidth_share = 0.9493,
     -- batch normalisation: a 16-bit element
-    batch_norm_half_instructions = 36.97,
+    batch_norm_half_instructions = 37.15,
     -- batch normalisation: an element
-    batch_norm_instructions = 36.02,
+    batch_norm_instructions = 36.28,
     -- how many times as long results take to store with a bias
-    bias_store = 1.616,
+    bias_store = 1.631,
     -- the least time between two blocks on one multiprocessor
     block_cycles = 150,
     -- a thread's part in a sum across its block
-    block_sum_instructions = 248.2,
+    block_sum_instructions = 247.4,
     -- the bulk protocol: filling its pipeline
-    bulk_start_ns = 14040,
+    bulk_start_ns = 14070,
     -- share of the datasheet's clock that the card holds while a model runs
-    clock_share = 0.9668,
+    clock_share = 0.9673,
     -- what a library's kernel adds in a model, where its code is not cached
-    code_fetch_ns = 552.8, -- not determined by the data
+    code_fetch_ns = 540.6, -- not determined by the data
     -- starting and ending a collective
     collective_start_ns = 5007,
     -- concatenation: one load and store
-    concat_instructions = 48.87,
+    concat_instructions = 48.56,
     -- concatenation: wide loads for one thread
-    concat_loads = 1.169,
+    concat_loads = 1.171,
     -- concatenation: an element, where a part is a view
-    concat_view_instructions = 175.5,
+    concat_view_instructions = 175.2,
     -- elements that a multiprocessor moves to channels-last in a cycle
-    conversion_elements = 2.701,
+    conversion_elements = 2.706,
     -- persistent tiles: loads slow by this power of the multiprocessors at work
-    crowding_exponent = 0.2946,
+    crowding_exponent = 0.2995,
     -- decoding: starting and ending the kernel
-    decode_start_cycles = 3657,
+    decode_start_cycles = 3660,
     -- decoding: 128 keys, for each element of a head
-    decode_step_cycles = 18.5,
+    decode_step_cycles = 18.36,
     -- from one instruction of a thread to the next
-    dependent_cycles = 5.293,
+    dependent_cycles = 5.361,
     -- channels-last depthwise: a 16-bit tap
-    depthwise_half_instructions = 6.095,
+    depthwise_half_instructions = 6.03,
     -- PyTorch's depthwise kernel: a tap
-    depthwise_instructions = 14.9,
+    depthwise_instructions = 14.84,
     -- depthwise: slow-down above 5x5, where loops are not unrolled
-    depthwise_large = 1.228,
+    depthwise_large = 1.23,
     -- channels-last depthwise: a tap
-    depthwise_last_instructions = 5.607,
+    depthwise_last_instructions = 5.603,
     -- PyTorch's depthwise kernel: loads waited for
-    depthwise_loads = 3.722,
+    depthwise_loads = 3.362,
     -- channels-last depthwise: a tap slows by this power of the strides
-    depthwise_stride_exponent = 0.4528,
+    depthwise_stride_exponent = 0.4548,
     -- PyTorch's depthwise kernel: a result
-    depthwise_thread_instructions = 143.4,
+    depthwise_thread_instructions = 145.6,
     -- cuDNN's planar depthwise kernel: a tap
-    depthwise_tiled_instructions = 11.37,
+    depthwise_tiled_instructions = 11.36,
     -- direct convolutions: bytes that a multiprocessor loads in a cycle
-    direct_feed_bytes = 7.911,
+    direct_feed_bytes = 8.137,
     -- a direct convolution's speed in 16 bits, against float32
-    direct_half_share = 0.7768,
+    direct_half_share = 0.766,
     -- direct convolutions: share of the peak within a step
-    direct_share = 0.4697,
+    direct_share = 0.4633,
     -- direct convolutions: what main memory adds to a step
-    direct_stall_ns = 70.12,
+    direct_stall_ns = 70.42,
     -- direct convolutions: starting and ending the kernel
-    direct_start_cycles = 2672,
+    direct_start_cycles = 2812,
     -- direct convolutions: the least time of a step along k
-    direct_step_cycles = 598.8,
+    direct_step_cycles = 609.3,
     -- direct convolutions: bytes that a multiprocessor stores in a cycle
-    direct_store_bytes = 17.25,
+    direct_store_bytes = 18.43,
     -- float32 attention: slow-down of a small tile alone on a multiprocessor
-    efficient_alone = 1.651,
+    efficient_alone = 1.65,
     -- float32 attention: slow-down of the softmax with a mask
     efficient_mask = 1.311,
     -- float32 attention: the softmax of one score
-    efficient_score_cycles = 0.9172,
+    efficient_score_cycles = 0.9182,
     -- float32 attention: share of the TF32 peak
-    efficient_share = 0.3982,
+    efficient_share = 0.3983,
     -- float32 attention: slow-down for heads too large for the registers
     efficient_spill = 1.327,
     -- float32 attention: starting and ending a tile of queries
-    efficient_tile_cycles = 2576,
+    efficient_tile_cycles = 2569,
     -- flash attention: what each element of a head adds to a tile
-    flash_head_cycles = 13.42,
+    flash_head_cycles = 13.78,
     -- flash attention: slow-down of the softmax with a mask
-    flash_mask = 2.938,
+    flash_mask = 2.937,
     -- flash attention: slow-down of the softmax with an unaligned mask
-    flash_ragged_mask = 5.384,
+    flash_ragged_mask = 5.365,
     -- flash attention and decoding: what main memory adds
-    flash_stall_ns = 391.7,
+    flash_stall_ns = 387.7,
     -- flash attention: starting and ending the kernel
-    flash_start_cycles = 6005,
+    flash_start_cycles = 6009,
     -- flash attention: the softmax of 128 by 128 scores
-    flash_step_cycles = 1209,
+    flash_step_cycles = 1213,
     -- flash attention: starting and ending a tile of queries
-    flash_tile_cycles = 1264,
+    flash_tile_cycles = 1217,
     -- gather and scatter: one load and store
-    gather_instructions = 72.64,
+    gather_instructions = 73.12,
     -- matrix by vector: elements for a multiprocessor in a cycle
-    gemv_elements = 5.865,
+    gemv_elements = 5.884,
     -- matrix by vector: starting and ending the kernel
-    gemv_start_cycles = 2046,
+    gemv_start_cycles = 2018,
     -- how fast grouped channels load
-    grouped_feed = 0.8325,
+    grouped_feed = 0.8336,
     -- convolutions: bytes that a multiprocessor loads in a cycle
-    implicit_feed_bytes = 51,
+    implicit_feed_bytes = 50.89,
     -- convolutions: starting and ending the kernel
-    implicit_start_cycles = 7294,
+    implicit_start_cycles = 7279,
     -- convolutions: bytes that a multiprocessor stores in a cycle
-    implicit_store_bytes = 14.58,
+    implicit_store_bytes = 14.59,
     -- a convolution's speed in TF32, against the share in 16 bits
-    implicit_tf32_share = 1.025,
+    implicit_tf32_share = 1.032,
     -- strided loop: finding an element's place
-    index_instructions = 45.32,
+    index_instructions = 45.04,
     -- resize: each input that a result is interpolated from
-    interpolate_instructions = 7.714,
+    interpolate_instructions = 7.806,
     -- all data has left L2 after this many times its size in traffic
-    l2_reach = 1.051,
+    l2_reach = 1.053,
     -- bytes that a multiprocessor reads from L2 in a cycle
-    l2_read_bytes = 26.04,
+    l2_read_bytes = 26.17,
     -- all data is still in L2 after this share of l2_reach in traffic
-    l2_sure_share = 0.4568,
+    l2_sure_share = 0.4556,
     -- bytes that a multiprocessor writes to L2 in a cycle
-    l2_write_bytes = 16.83,
+    l2_write_bytes = 16.91,
     -- how fast channels load for filters above 3x3, which get older kernels
-    large_filter_feed = 0.729,
+    large_filter_feed = 0.7307,
     -- starting a kernel
-    launch_ns = 1035,
+    launch_ns = 1049,
     -- layer normalisation: four elements
     layer_norm_instructions = 146.6,
     -- layer normalisation: its barriers
-    layer_norm_sum_loads = 5.141,
+    layer_norm_sum_loads = 5.321,
     -- layer normalisation: a thread
-    layer_norm_thread_instructions = 110.3,
+    layer_norm_thread_instructions = 109.8,
     -- transposing loop: an element that has a cache line to itself
-    line_cycles = 1.019,
+    line_cycles = 1.014,
     -- a ring's step, in a link's latencies
     link_latency_share = 1.88,
     -- what twice the devices in a machine do to a link's bandwidth
     link_scaling = 1.089,
     -- the bulk protocol: share of a link's bandwidth between two devices
-    link_share = 0.6354,
+    link_share = 0.6353,
     -- a load from L2
-    load_cycles = 151,
+    load_cycles = 145.5,
     -- what main memory adds to a load
-    load_miss_ns = 206.2,
+    load_miss_ns = 206.8,
     -- the low-latency protocol: share of a link's bandwidth between two devices
-    low_latency_share = 0.2692,
+    low_latency_share = 0.2694,
     -- products on the matrix units: bytes that a multiprocessor loads in a cycle
-    matrix_feed_bytes = 74.27,
+    matrix_feed_bytes = 74.44,
     -- products on the matrix units: share of the peak within a step
-    matrix_share = 0.9579,
+    matrix_share = 0.957,
     -- products on the matrix units: what main memory adds to a step
-    matrix_stall_ns = 16.95,
+    matrix_stall_ns = 16.58,
     -- products on the matrix units: starting and ending the kernel
-    matrix_start_cycles = 1871,
+    matrix_start_cycles = 1864,
     -- products on the matrix units: the least time of a step along k
-    matrix_step_cycles = 174.7,
+    matrix_step_cycles = 174.4,
     -- products on the matrix units: bytes that a multiprocessor stores in a cycle
-    matrix_store_bytes = 30.15,
+    matrix_store_bytes = 30.39,
     -- products on the matrix units: the least time of a tile
-    matrix_tile_cycles = 548.9,
+    matrix_tile_cycles = 550.6,
     -- maximum pool: a result
-    max_pool_instructions = 214.3,
+    max_pool_instructions = 213.4,
     -- maximum pool: an element of a window
-    max_tap_instructions = 29.95,
+    max_tap_instructions = 30.02,
     -- what a cold first load adds to a kernel
-    miss_ns = 298.4,
+    miss_ns = 299.3,
     -- running mean and variance: an element
-    moments_instructions = 43.46,
+    moments_instructions = 43.73,
     -- unaligned products: loads slow by this power of the alignment
-    narrow_load_exponent = 0.4877,
+    narrow_load_exponent = 0.4878,
     -- unaligned products: stores slow by this power of the alignment
-    narrow_store_exponent = 0.1507,
+    narrow_store_exponent = 0.1414,
     -- resize: a result from its nearest input
-    nearest_instructions = 79.17,
+    nearest_instructions = 79.09,
     -- strided loop: finding it in each operand
-    operand_instructions = 8.618,
+    operand_instructions = 8.776,
     -- elementwise: each operation that the roofline counts
-    operation_instructions = 1.394,
+    operation_instructions = 1.398,
     -- how well work and traffic overlap: 1 is their sum, and infinity their maximum
-    overlap_exponent = 3.03,
+    overlap_exponent = 3.012,
     -- how fast channels load where several taps share a step
-    packed_feed = 0.2051,
+    packed_feed = 0.2056,
     -- padding the number of filters, with a cold launch
-    pad_filters_cycles = 15250,
+    pad_filters_cycles = 15270,
     -- padding an input's channels, with a cold launch
-    pad_input_cycles = 3868,
+    pad_input_cycles = 3897,
     -- a TF32 convolution's speed where it writes planar results itself
-    planar_output_share = 0.7282,
+    planar_output_share = 0.7262,
     -- an aligned 1x1 convolution's speed, against the same product in cuBLAS
     pointwise_share = 1.171,
     -- pool: loads waited for, for each row of a window
-    pool_row_loads = 1.692,
+    pool_row_loads = 1.696,
     -- share of a loop's bandwidth that tiles reach
-    product_bandwidth_share = 0.9916,
+    product_bandwidth_share = 0.992,
     -- loads slow down by this power of their rows' alignment
-    read_alignment_exponent = 0.1809,
+    read_alignment_exponent = 0.1813,
     -- what timing an op by itself adds to each of its kernels
-    record_launch_ns = -76.29,
+    record_launch_ns = -85.94,
     -- reduction: combining the results of several blocks
-    reduce_combine_loads = 45.8,
+    reduce_combine_loads = 47.45,
     -- reduction: finding a value where they lie in several runs
-    reduce_index_instructions = 33.58,
+    reduce_index_instructions = 33.32,
     -- reduction: a value
-    reduce_instructions = 5.61,
+    reduce_instructions = 5.656,
     -- reduction: a thread
-    reduce_thread_instructions = 212.8,
+    reduce_thread_instructions = 211.8,
     -- padding: an element, with a reflected or repeated border
-    reflect_instructions = 170.9,
+    reflect_instructions = 170.7,
     -- transposing loop: an element that has a sector of L2 to itself
-    sector_cycles = 1.336,
+    sector_cycles = 1.34,
     -- strided loop: loads waited for with three operands
-    select_loads = 2.117,
+    select_loads = 2.12,
     -- fetching a kernel's sizes and strides
-    setup_cycles = 83.8,
+    setup_cycles = 79.28,
     -- up to 16 float32 rows: a step along k
-    skinny_depth_cycles = 5.61,
+    skinny_depth_cycles = 5.623,
     -- up to 16 float32 rows: elements for a multiprocessor in a cycle
-    skinny_elements = 2.144,
+    skinny_elements = 2.147,
     -- up to 16 float32 rows: starting and ending the kernel
-    skinny_start_cycles = 3405,
+    skinny_start_cycles = 3374,
     -- a kernel on a few values, less its launch
-    small_kernel_cycles = 1535,
+    small_kernel_cycles = 1516,
     -- softmax along an outer axis: combining threads that share a row
-    softmax_across_combine_loads = 237.5,
+    softmax_across_combine_loads = 246.3,
     -- softmax along an outer axis: an element
-    softmax_across_instructions = 82.96,
+    softmax_across_instructions = 83.21,
     -- softmax of short rows: loads waited for, for each 16-bit element
-    softmax_half_loads = 0.2391,
+    softmax_half_loads = 0.2385,
     -- softmax of short rows: a true element
-    softmax_instructions = 35.1,
+    softmax_instructions = 34.31,
     -- softmax of long rows: an element
-    softmax_long_instructions = 44.4,
+    softmax_long_instructions = 44.39,
     -- softmax of short rows: an element, padding included
-    softmax_slot_instructions = 9.172,
+    softmax_slot_instructions = 9.686,
     -- softmax of short rows: a thread
-    softmax_thread_instructions = 89.41,
+    softmax_thread_instructions = 90,
     -- bytes of partial sums that a multiprocessor takes in a cycle
-    split_bytes = 19.18,
+    split_bytes = 18.41,
     -- the second kernel of a product that is split along k
-    split_cycles = 5898,
+    split_cycles = 5869,
     -- gemv and skinny products: the k past which they are split
-    streamed_split_length = 4365,
+    streamed_split_length = 4359,
     -- gemv and skinny products: what main memory adds
-    streamed_stall_ns = 270.9,
+    streamed_stall_ns = 278.8,
     -- speed of the matrix units in a model, against the other units'
-    sustained_share = 0.9569,
+    sustained_share = 0.9573,
     -- TF32 products: share of the peak within a step
-    tf32_share = 0.7731,
+    tf32_share = 0.7727,
     -- TF32 products: starting and ending the kernel
-    tf32_start_cycles = 2406,
+    tf32_start_cycles = 2393,
     -- TF32 products: the least time of a step along k
-    tf32_step_cycles = 345.7,
+    tf32_step_cycles = 345.3,
     -- TF32 products: bytes that a multiprocessor stores in a cycle
-    tf32_store_bytes = 35.01,
+    tf32_store_bytes = 35.51,
     -- TF32 products: the least time of a tile
-    tf32_tile_cycles = 1433,
+    tf32_tile_cycles = 1446,
     -- clearing the counter from which persistent blocks take tiles
-    tile_counter_cycles = 2386,
+    tile_counter_cycles = 2424,
     -- unaligned products: bytes that a multiprocessor loads in a cycle
     unaligned_feed_bytes = 16.02,
     -- unaligned products: starting and ending the kernel
-    unaligned_start_cycles = 2555,
+    unaligned_start_cycles = 2548,
     -- unaligned products: the least time of a step along k
-    unaligned_step_cycles = 344.1,
+    unaligned_step_cycles = 344.4,
     -- unaligned products: bytes that a multiprocessor stores in a cycle
-    unaligned_store_bytes = 13.54,
+    unaligned_store_bytes = 13.43,
     -- unaligned products: how much faster TF32 operands load
-    unaligned_tf32_feed = 1.531,
+    unaligned_tf32_feed = 1.534,
     -- float32 products: bytes that a multiprocessor loads in a cycle
-    vector_feed_bytes = 11.38,
+    vector_feed_bytes = 11.41,
     -- float32 products: share of the peak within a step
-    vector_share = 0.8554,
+    vector_share = 0.8545,
     -- float32 products: what main memory adds to a step
-    vector_stall_ns = 65.7,
+    vector_stall_ns = 65.31,
     -- float32 products: starting and ending the kernel
-    vector_start_cycles = 2429,
+    vector_start_cycles = 2415,
     -- float32 products: the least time of a step along k
-    vector_step_cycles = 302.3,
+    vector_step_cycles = 303.2,
     -- float32 products: bytes that a multiprocessor stores in a cycle
-    vector_store_bytes = 13.26,
+    vector_store_bytes = 13.28,
     -- how fast float32 operands load when they must be transposed
-    vector_transposed_feed = 0.7798,
+    vector_transposed_feed = 0.7775,
     -- elementwise: independent chains of instructions in a thread
-    vectorized_chains = 1.799,
+    vectorized_chains = 1.822,
     -- stores slow down by this power of their rows' alignment
-    write_alignment_exponent = 0.3668,
+    write_alignment_exponent = 0.3641,
   },
   sets = {
     vllm = {
       calibrated = "2,252 op times from NVIDIA's aiconfigurator tables; 12 model runs from NVIDIA's aiconfigurator tables",
       evidence = {
         rules = "vllm",
-        start_error = 0.215,
+        start_error = 0.217,
         model_error = 0.081,
         families = {
           attention = {
-            error = 0.182, shortest_ns = 10952, longest_ns = 53196340,
+            error = 0.182, shortest_ns = 10954, longest_ns = 53200779,
             mac_dtypes = { "bfloat16" },
           },
-          collective = { error = 0.439, shortest_ns = 4559, longest_ns = 4537906 },
-          elementwise = { shortest_ns = 1196, longest_ns = 3789 },
+          collective = { error = 0.438, shortest_ns = 4559, longest_ns = 4538646 },
+          elementwise = { shortest_ns = 1208, longest_ns = 3800 },
           product = {
-            error = 0.187, shortest_ns = 552, longest_ns = 78078094,
+            error = 0.185, shortest_ns = 548, longest_ns = 78029046,
             mac_dtypes = { "bfloat16", "float8e4m3fn" },
           },
-          server = { shortest_ns = 1219760, longest_ns = 1961840 },
+          server = { shortest_ns = 1213640, longest_ns = 1951160 },
         },
         params = {
           "all_reduce_scaling", "append_loads", "bandwidth_share", "block_cycles", "block_sum_instructions",
@@ -396,87 +397,87 @@ return {
       },
       params = {
         -- appending to the cache: a block's time, in loads
-        append_loads = 27.56,
+        append_loads = 28.44,
         -- share of the datasheet's bandwidth that is reached
-        bandwidth_share = 0.8741,
+        bandwidth_share = 0.8734,
         -- persistent tiles: loads slow by this power of the multiprocessors at work
-        crowding_exponent = 0.1655, -- not determined by the data
+        crowding_exponent = 0.2099, -- not determined by the data
         -- all data has left L2 after this many times its size in traffic
-        l2_reach = 0.82,
+        l2_reach = 0.8303,
         -- bytes that a multiprocessor reads from L2 in a cycle
-        l2_read_bytes = 25.64,
+        l2_read_bytes = 25.7,
         -- all data is still in L2 after this share of l2_reach in traffic
-        l2_sure_share = 0.4776,
+        l2_sure_share = 0.4318, -- not determined by the data
         -- bytes that a multiprocessor writes to L2 in a cycle
-        l2_write_bytes = 14.43,
+        l2_write_bytes = 14.66,
         -- products on the matrix units: bytes that a multiprocessor loads in a cycle
-        matrix_feed_bytes = 104.2,
+        matrix_feed_bytes = 106.8,
         -- products on the matrix units: share of the peak within a step
-        matrix_share = 0.9488,
+        matrix_share = 0.9506,
         -- products on the matrix units: what main memory adds to a step
-        matrix_stall_ns = 8.836,
+        matrix_stall_ns = 9.296,
         -- products on the matrix units: starting and ending the kernel
-        matrix_start_cycles = 2667,
+        matrix_start_cycles = 2645,
         -- products on the matrix units: the least time of a step along k
-        matrix_step_cycles = 177.8,
+        matrix_step_cycles = 177.2,
         -- products on the matrix units: bytes that a multiprocessor stores in a cycle
-        matrix_store_bytes = 24.32,
+        matrix_store_bytes = 23.86,
         -- products on the matrix units: the least time of a tile
-        matrix_tile_cycles = 97.34, -- not determined by the data
+        matrix_tile_cycles = 106.9, -- not determined by the data
         -- how well work and traffic overlap: 1 is their sum, and infinity their maximum
-        overlap_exponent = 3.527,
+        overlap_exponent = 3.524,
         -- attention: combining the parts of split keys
-        paged_combine_cycles = 619.9, -- not determined by the data
+        paged_combine_cycles = 580.8, -- not determined by the data
         -- decoding: starting and ending a tile
         paged_decode_cycles = 4762,
         -- attention: keys are split until there are this many blocks for each multiprocessor
         paged_fill = 1.589,
         -- decoding: an element of a key, with that of its value
-        paged_key_cycles = 0.1767,
+        paged_key_cycles = 0.1766,
         -- attention: what each part adds to that, for each element of a head
-        paged_part_cycles = 0.6333,
+        paged_part_cycles = 0.6359,
         -- prefill: starting and ending a tile
-        paged_prefill_cycles = 6942,
+        paged_prefill_cycles = 6924,
         -- attention: an element of a tile's queries, with that of its results
-        paged_query_cycles = 0.1931,
+        paged_query_cycles = 0.1949,
         -- prefill: the softmax of one score
-        paged_score_cycles = 0.05456,
+        paged_score_cycles = 0.05457,
         -- prefill: share of the peak within a step
         paged_share = 1, -- at its bound
         -- prefill: the wait for the last tile, in what the longest takes above the mean
-        paged_tail = 0.489,
+        paged_tail = 0.4914,
         -- vLLM's all-reduce: one exchange with every other device, less its bytes
         peer_barrier_ns = 4557,
         -- vLLM's all-reduce: share of a link's bandwidth that is reached
-        peer_share = 0.7854,
+        peer_share = 0.7853,
         -- quantising a product's input: an element
-        quantize_element_cycles = 0.4218,
+        quantize_element_cycles = 0.4236,
         -- quantising a product's input: a row
-        quantize_row_cycles = 1577,
+        quantize_row_cycles = 1571,
         -- what timing attention by itself, as a CUDA graph of one call, adds
-        record_attention_ns = 3144,
+        record_attention_ns = 3150,
         -- 8-bit products: bytes that a multiprocessor loads in a cycle
-        scaled_feed_bytes = 106.8,
+        scaled_feed_bytes = 113.8,
         -- 8-bit products: share of the peak within a step
-        scaled_share = 0.9289,
+        scaled_share = 0.932,
         -- 8-bit products: what main memory adds to a step
-        scaled_stall_ns = 27.74,
+        scaled_stall_ns = 28.27,
         -- 8-bit products: starting and ending the kernel
-        scaled_start_cycles = 3583,
+        scaled_start_cycles = 3601,
         -- 8-bit products: the least time of a step along k
-        scaled_step_cycles = 102.6,
+        scaled_step_cycles = 102.3,
         -- 8-bit products: bytes that a multiprocessor stores in a cycle
-        scaled_store_bytes = 12.5,
+        scaled_store_bytes = 12.51,
         -- what each sequence adds to that, with its share of other requests' prompts
-        sequence_ns = 61840,
+        sequence_ns = 61460,
         -- bytes of partial sums that a multiprocessor takes in a cycle
-        split_bytes = 28.53, -- not determined by the data
+        split_bytes = 28.63, -- not determined by the data
         -- the second kernel of a product that is split along k
-        split_cycles = 5464,
+        split_cycles = 5481,
         -- the server's own work in a step
-        step_ns = 972400,
+        step_ns = 967800,
         -- clearing the counter from which persistent blocks take tiles
-        tile_counter_cycles = 882.5, -- not determined by the data
+        tile_counter_cycles = 939.1, -- not determined by the data
       },
     },
   },

@@ -4,30 +4,31 @@ return {
   calibrated = "100 model runs from timm's benchmarks",
   evidence = {
     rules = "gpu",
+    start_error = 0.162,
     model_error = 0.121,
     families = {
       attention = {
-        shortest_ns = 317648, longest_ns = 18148067,
+        shortest_ns = 317549, longest_ns = 18142529,
         mac_dtypes = { "float16" },
       },
       convolution = {
-        shortest_ns = 95550, longest_ns = 91876133,
+        shortest_ns = 95372, longest_ns = 91856236,
         mac_dtypes = { "float16", "float32" },
       },
-      copy = { shortest_ns = 169640, longest_ns = 18425303 },
-      elementwise = { shortest_ns = 47046, longest_ns = 35114416 },
-      gather = { shortest_ns = 1853430, longest_ns = 6146726 },
-      normalization = { shortest_ns = 45573, longest_ns = 40636994 },
-      pool = { shortest_ns = 359636, longest_ns = 27782246 },
+      copy = { shortest_ns = 169555, longest_ns = 18423756 },
+      elementwise = { shortest_ns = 47027, longest_ns = 35114400 },
+      gather = { shortest_ns = 1853122, longest_ns = 6145705 },
+      normalization = { shortest_ns = 45572, longest_ns = 40625732 },
+      pool = { shortest_ns = 359587, longest_ns = 27774952 },
       product = {
-        shortest_ns = 126009, longest_ns = 68201899,
+        shortest_ns = 125996, longest_ns = 68193535,
         mac_dtypes = { "float16", "float32" },
       },
-      reduction = { shortest_ns = 227332, longest_ns = 8071394 },
-      resize = { shortest_ns = 355430, longest_ns = 899883851 },
-      scatter = { shortest_ns = 3812010, longest_ns = 5081570 },
-      softmax = { shortest_ns = 1575406, longest_ns = 94412202 },
-      view = { shortest_ns = 243134, longest_ns = 7237945 },
+      reduction = { shortest_ns = 227261, longest_ns = 8071212 },
+      resize = { shortest_ns = 355357, longest_ns = 899748969 },
+      scatter = { shortest_ns = 3811576, longest_ns = 5080992 },
+      softmax = { shortest_ns = 1575369, longest_ns = 94408162 },
+      view = { shortest_ns = 243066, longest_ns = 7235891 },
     },
     params = {
       "average_pool_instructions", "bandwidth_share", "batch_norm_half_instructions", "batch_norm_instructions",
@@ -60,31 +61,31 @@ return {
     -- share of the datasheet's bandwidth that is reached
     bandwidth_share = 0.9255,
     -- batch normalisation: a 16-bit element with float32 statistics
-    batch_norm_mixed_instructions = 13.38, -- not determined by the data
+    batch_norm_mixed_instructions = 14.16, -- not determined by the data
     -- how many times as long results take to store with a bias
     bias_store = 1,
     -- share of the datasheet's clock that the card holds while a model runs
-    clock_share = 0.6516,
+    clock_share = 0.6518,
     -- elements that a multiprocessor moves to channels-last in a cycle
-    conversion_elements = 4.56, -- not determined by the data
+    conversion_elements = 4.568, -- not determined by the data
     -- channels-last depthwise: a 16-bit tap
-    depthwise_half_instructions = 6.009,
+    depthwise_half_instructions = 6.018,
     -- PyTorch's depthwise kernel: a tap
-    depthwise_instructions = 29.82,
+    depthwise_instructions = 29.79,
     -- convolutions: bytes that a multiprocessor stores in a cycle
-    implicit_store_bytes = 16.91, -- not determined by the data
+    implicit_store_bytes = 17, -- not determined by the data
     -- all data has left L2 after this many times its size in traffic
-    l2_reach = 2.316,
+    l2_reach = 2.317,
     -- products on the matrix units: bytes that a multiprocessor stores in a cycle
-    matrix_store_bytes = 14.98, -- not determined by the data
+    matrix_store_bytes = 14.97, -- not determined by the data
     -- how well work and traffic overlap: 1 is their sum, and infinity their maximum
     overlap_exponent = 2.5,
     -- an aligned 1x1 convolution's speed, against the same product in cuBLAS
-    pointwise_share = 0.69,
+    pointwise_share = 0.6912,
     -- speed of the matrix units in a model, against the other units'
-    sustained_share = 0.8482,
+    sustained_share = 0.8479,
     -- how much faster autotuning makes a 16-bit convolution of an image's few channels
-    tuned_speed = 3.362,
+    tuned_speed = 3.363,
   },
   sets = {
     compiled = {
@@ -95,28 +96,28 @@ return {
         model_error = 0.183,
         families = {
           attention = {
-            shortest_ns = 317648, longest_ns = 10731170,
+            shortest_ns = 317549, longest_ns = 10727882,
             mac_dtypes = { "float16" },
           },
           convolution = {
-            shortest_ns = 47145, longest_ns = 39778576,
+            shortest_ns = 47108, longest_ns = 39767786,
             mac_dtypes = { "float16", "float32" },
           },
-          copy = { shortest_ns = 47026, longest_ns = 13018330 },
-          elementwise = { shortest_ns = 51472, longest_ns = 17595104 },
-          gather = { shortest_ns = 1302052, longest_ns = 2848250 },
-          normalization = { shortest_ns = 37566, longest_ns = 16929085 },
-          pool = { shortest_ns = 196836, longest_ns = 10463839 },
+          copy = { shortest_ns = 47002, longest_ns = 13024153 },
+          elementwise = { shortest_ns = 51460, longest_ns = 17603188 },
+          gather = { shortest_ns = 1302677, longest_ns = 2849590 },
+          normalization = { shortest_ns = 37546, longest_ns = 16937477 },
+          pool = { shortest_ns = 196801, longest_ns = 10469263 },
           product = {
-            shortest_ns = 82891, longest_ns = 68201899,
+            shortest_ns = 82896, longest_ns = 68193535,
             mac_dtypes = { "float16", "float32" },
           },
-          reduction = { shortest_ns = 132763, longest_ns = 8405454 },
-          resize = { shortest_ns = 1368195, longest_ns = 1368195 },
-          scan = { shortest_ns = 260242, longest_ns = 260242 },
-          scatter = { shortest_ns = 3812010, longest_ns = 5081570 },
-          softmax = { shortest_ns = 426066, longest_ns = 66373365 },
-          view = { shortest_ns = 243134, longest_ns = 7237945 },
+          reduction = { shortest_ns = 132741, longest_ns = 8409757 },
+          resize = { shortest_ns = 1368757, longest_ns = 1368757 },
+          scan = { shortest_ns = 260163, longest_ns = 260163 },
+          scatter = { shortest_ns = 3811576, longest_ns = 5080992 },
+          softmax = { shortest_ns = 426240, longest_ns = 66407205 },
+          view = { shortest_ns = 243066, longest_ns = 7235891 },
         },
         params = {
           "average_pool_instructions", "bandwidth_share", "batch_norm_half_instructions", "batch_norm_instructions",
@@ -149,9 +150,9 @@ return {
       },
       params = {
         -- channels-last depthwise: a 16-bit tap
-        depthwise_half_instructions = 4.694,
+        depthwise_half_instructions = 4.699,
         -- generated kernels: share of an eager loop's bandwidth
-        triton_bandwidth_share = 0.9522,
+        triton_bandwidth_share = 0.9517,
       },
     },
   },

@@ -4,6 +4,7 @@ return {
   calibrated = "160 model runs from timm's benchmarks",
   evidence = {
     rules = "gpu",
+    start_error = 0.126,
     model_error = 0.107,
     families = {
       attention = {

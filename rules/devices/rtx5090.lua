@@ -4,30 +4,31 @@ return {
   calibrated = "100 model runs from timm's benchmarks",
   evidence = {
     rules = "gpu",
-    model_error = 0.135,
+    start_error = 0.19,
+    model_error = 0.137,
     families = {
       attention = {
-        shortest_ns = 168167, longest_ns = 12601696,
+        shortest_ns = 165593, longest_ns = 12405736,
         mac_dtypes = { "float16" },
       },
       convolution = {
-        shortest_ns = 44065, longest_ns = 45719207,
+        shortest_ns = 43282, longest_ns = 45672820,
         mac_dtypes = { "float16", "float32" },
       },
-      copy = { shortest_ns = 83911, longest_ns = 7362801 },
-      elementwise = { shortest_ns = 20688, longest_ns = 11593565 },
-      gather = { shortest_ns = 815306, longest_ns = 2701434 },
-      normalization = { shortest_ns = 17641, longest_ns = 17699100 },
-      pool = { shortest_ns = 293076, longest_ns = 10956211 },
+      copy = { shortest_ns = 88766, longest_ns = 7403874 },
+      elementwise = { shortest_ns = 21244, longest_ns = 11660024 },
+      gather = { shortest_ns = 812397, longest_ns = 2691802 },
+      normalization = { shortest_ns = 17381, longest_ns = 17483601 },
+      pool = { shortest_ns = 161891, longest_ns = 10841894 },
       product = {
-        shortest_ns = 44658, longest_ns = 31081873,
+        shortest_ns = 44416, longest_ns = 31030184,
         mac_dtypes = { "float16", "float32" },
       },
-      reduction = { shortest_ns = 84667, longest_ns = 3939766 },
-      resize = { shortest_ns = 144595, longest_ns = 378124585 },
-      scatter = { shortest_ns = 1743686, longest_ns = 2323878 },
-      softmax = { shortest_ns = 769066, longest_ns = 34082606 },
-      view = { shortest_ns = 96316, longest_ns = 2784135 },
+      reduction = { shortest_ns = 83367, longest_ns = 3958926 },
+      resize = { shortest_ns = 149769, longest_ns = 375824233 },
+      scatter = { shortest_ns = 1743029, longest_ns = 2323007 },
+      softmax = { shortest_ns = 772841, longest_ns = 34206543 },
+      view = { shortest_ns = 97293, longest_ns = 2748438 },
     },
     params = {
       "average_pool_instructions", "bandwidth_share", "batch_norm_half_instructions", "batch_norm_instructions",
@@ -58,65 +59,65 @@ return {
   },
   params = {
     -- share of the datasheet's bandwidth that is reached
-    bandwidth_share = 0.9347,
+    bandwidth_share = 0.9293,
     -- batch normalisation: a 16-bit element with float32 statistics
-    batch_norm_mixed_instructions = 13.88, -- not determined by the data
+    batch_norm_mixed_instructions = 13.64, -- not determined by the data
     -- how many times as long results take to store with a bias
     bias_store = 1,
     -- share of the datasheet's clock that the card holds while a model runs
-    clock_share = 0.917,
+    clock_share = 0.9315,
     -- elements that a multiprocessor moves to channels-last in a cycle
-    conversion_elements = 5.099, -- not determined by the data
+    conversion_elements = 5.203, -- not determined by the data
     -- channels-last depthwise: a 16-bit tap
-    depthwise_half_instructions = 12.39,
+    depthwise_half_instructions = 12.47,
     -- PyTorch's depthwise kernel: a tap
-    depthwise_instructions = 36.87,
+    depthwise_instructions = 37.07,
     -- convolutions: bytes that a multiprocessor stores in a cycle
-    implicit_store_bytes = 19.24, -- not determined by the data
+    implicit_store_bytes = 19.77, -- not determined by the data
     -- all data has left L2 after this many times its size in traffic
-    l2_reach = 2.344,
+    l2_reach = 2.244,
     -- products on the matrix units: bytes that a multiprocessor stores in a cycle
-    matrix_store_bytes = 13.98, -- not determined by the data
+    matrix_store_bytes = 13.82, -- not determined by the data
     -- how well work and traffic overlap: 1 is their sum, and infinity their maximum
     overlap_exponent = 2.5,
     -- an aligned 1x1 convolution's speed, against the same product in cuBLAS
-    pointwise_share = 0.7503,
+    pointwise_share = 0.7476,
     -- speed of the matrix units in a model, against the other units'
-    sustained_share = 1.139,
+    sustained_share = 1.127,
     -- how much faster autotuning makes a 16-bit convolution of an image's few channels
-    tuned_speed = 3.795, -- not determined by the data
+    tuned_speed = 3.919, -- not determined by the data
   },
   sets = {
     compiled = {
       calibrated = "100 model runs from timm's benchmarks",
       evidence = {
         rules = "compiled",
-        start_error = 0.208,
+        start_error = 0.203,
         model_error = 0.214,
         families = {
           attention = {
-            shortest_ns = 154927, longest_ns = 12601696,
+            shortest_ns = 152625, longest_ns = 12405736,
             mac_dtypes = { "float16" },
           },
           convolution = {
-            shortest_ns = 23984, longest_ns = 20508192,
+            shortest_ns = 23299, longest_ns = 20467286,
             mac_dtypes = { "float16", "float32" },
           },
-          copy = { shortest_ns = 15378, longest_ns = 7235291 },
-          elementwise = { shortest_ns = 33839, longest_ns = 7904022 },
-          gather = { shortest_ns = 589155, longest_ns = 1286658 },
-          normalization = { shortest_ns = 17937, longest_ns = 7660103 },
-          pool = { shortest_ns = 106477, longest_ns = 4755109 },
+          copy = { shortest_ns = 15302, longest_ns = 7274803 },
+          elementwise = { shortest_ns = 36512, longest_ns = 7948896 },
+          gather = { shortest_ns = 592693, longest_ns = 1294181 },
+          normalization = { shortest_ns = 17882, longest_ns = 7708206 },
+          pool = { shortest_ns = 108428, longest_ns = 4786741 },
           product = {
-            shortest_ns = 36945, longest_ns = 23312565,
+            shortest_ns = 38187, longest_ns = 23273793,
             mac_dtypes = { "float16", "float32" },
           },
-          reduction = { shortest_ns = 47115, longest_ns = 3822904 },
-          resize = { shortest_ns = 609426, longest_ns = 609426 },
-          scan = { shortest_ns = 97549, longest_ns = 97549 },
-          scatter = { shortest_ns = 1743686, longest_ns = 2323878 },
-          softmax = { shortest_ns = 190334, longest_ns = 22577997 },
-          view = { shortest_ns = 96316, longest_ns = 2784135 },
+          reduction = { shortest_ns = 51038, longest_ns = 3847861 },
+          resize = { shortest_ns = 612364, longest_ns = 612364 },
+          scan = { shortest_ns = 96046, longest_ns = 96046 },
+          scatter = { shortest_ns = 1743029, longest_ns = 2323007 },
+          softmax = { shortest_ns = 191231, longest_ns = 22725126 },
+          view = { shortest_ns = 97293, longest_ns = 2748438 },
         },
         params = {
           "average_pool_instructions", "bandwidth_share", "batch_norm_half_instructions", "batch_norm_instructions",
@@ -149,9 +150,9 @@ return {
       },
       params = {
         -- channels-last depthwise: a 16-bit tap
-        depthwise_half_instructions = 9.971,
+        depthwise_half_instructions = 9.822,
         -- generated kernels: share of an eager loop's bandwidth
-        triton_bandwidth_share = 1.039,
+        triton_bandwidth_share = 1.038,
       },
     },
   },
