@@ -26,6 +26,14 @@ return rules"""
 PATIENCE_SECONDS = 60
 
 
+@pytest.fixture(autouse=True)
+def ctrl_c_is_heard():
+    """A shell starts a job in the background with SIGINT ignored, and its children would inherit that."""
+    inherited = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, inherited)
+
+
 def test_ctrl_c_raises_and_ends_the_work():
     Path("slow.lua").write_text(SLOW_RULES)
     interrupt = threading.Timer(1, os.kill, [os.getpid(), signal.SIGINT])
