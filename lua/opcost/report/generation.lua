@@ -6,6 +6,7 @@ local range = require("opcost.report.range")
 local spreadsheet = require("opcost.report.spreadsheet")
 local sums = require("opcost.report.sums")
 local units = require("opcost.report.units")
+local wording = require("opcost.report.words")
 
 local report = {}
 
@@ -42,6 +43,7 @@ local function per_second(count, time_ns) return count * NS_PER_SECOND / math.ma
 
 ---@param generation opcost.Generation
 ---@return opcost.GenerationFigures
+---@return opcost.Totals decoding of all the steps
 local function figures_of(generation)
   local decoding = sums.of(generation.steps)
   local totals = sums.of { { totals = generation.prefill, count = 1 }, { totals = decoding, count = 1 } }
@@ -51,22 +53,14 @@ local function figures_of(generation)
     tokens_per_second = per_second((generation.batch + 0.0) * generation.tokens, totals.time_ns),
     totals = totals,
     fits = generation.memory_bytes and totals.peak_bytes <= generation.memory_bytes,
-  }
-end
-
----@param generation opcost.Generation
----@param figures opcost.GenerationFigures
----@return string
-local function memory_words(generation, figures)
-  if figures.fits == nil then return "" end
-  local verdict = figures.fits and "fits in" or "DOES NOT FIT in"
-  return ("%s the device's %s"):format(verdict, units.bytes(generation.memory_bytes))
+  }, decoding
 end
 
 ---@param generation opcost.Generation
 ---@return opcost.Headline[]
 local function headlines_of(generation)
-  local figures, steps = figures_of(generation), generation.steps
+  local figures, decoding = figures_of(generation)
+  local steps = generation.steps
   local first, last, totals = steps[1].totals, steps[#steps].totals, figures.totals
   local lines = {}
   local function add(label, figure, guess, detail)
@@ -79,13 +73,14 @@ local function headlines_of(generation)
   end
   add_time("First token", generation.prefill, 1,
     ("after a prompt of %s"):format(units.plural(generation.prompt, "token")))
-  add_time("Each later token", sums.of(steps), generation.tokens - 1,
+  add_time("Each later token", decoding, generation.tokens - 1,
     ("on average; %s at first and %s at last"):format(units.time(first.time_ns), units.time(last.time_ns)))
   add_time("Whole time", totals, 1,
     ("for %s of %s"):format(units.plural(generation.batch, "sequence"), units.plural(generation.tokens, "token")))
   add("Tokens a second", units.count(figures.tokens_per_second), totals,
     ("in all; %s for one sequence after its first"):format(units.count(per_second(1, figures.later_token_ns))))
-  add("Peak memory", units.bytes(totals.peak_bytes), totals, memory_words(generation, figures))
+  local verdict = generation.memory_bytes and wording.fit_in_memory(totals.peak_bytes, generation.memory_bytes)
+  add("Peak memory", units.bytes(totals.peak_bytes), totals, verdict or "")
   return lines
 end
 
@@ -108,7 +103,7 @@ end
 function report.json(out, generation)
   local document = { version = 1 }
   for field, value in pairs(generation) do document[field] = value end
-  for field, value in pairs(figures_of(generation)) do document[field] = value end
+  for field, value in pairs((figures_of(generation))) do document[field] = value end
   document.has_ranges = nil
   out.write(json.encode(document), "\n")
 end

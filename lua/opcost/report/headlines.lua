@@ -2,6 +2,7 @@
 local Figures = require("opcost.report.figures")
 local range = require("opcost.report.range")
 local units = require("opcost.report.units")
+local wording = require("opcost.report.words")
 
 local BOUNDS_BESIDE_A_RANGE = 2 -- more would not fit on a line
 
@@ -45,8 +46,7 @@ end
 local function memory_words(totals, device)
   local words = ("%s of it activations"):format(units.bytes(totals.peak_activation_bytes))
   if not device.memory_bytes then return words end
-  local verdict = totals.peak_bytes > device.memory_bytes and "DOES NOT FIT in" or "fits in"
-  return ("%s; %s the device's %s"):format(words, verdict, units.bytes(device.memory_bytes))
+  return ("%s; %s"):format(words, wording.fit_in_memory(totals.peak_bytes, device.memory_bytes))
 end
 
 ---@param figure number

@@ -42,7 +42,7 @@ local function unbound_note(unbound, model)
   if #unbound == 0 then return nil end
   local shapes = {}
   for _, input in ipairs(model:info().inputs) do shapes[input.name] = input.shape end
-  local flags, seen = {}, {}
+  local flags = {}
   for _, dim in ipairs(unbound) do
     local text
     if dim.name then
@@ -50,10 +50,9 @@ local function unbound_note(unbound, model)
     else
       text = flag("--input", input_setting(dim.input, shapes[dim.input]))
     end
-    if not seen[text] then table.insert(flags, text) end
-    seen[text] = true
+    table.insert(flags, text)
   end
-  return ("Unknown input dims count as 1. Settle them with %s."):format(words.some_of(flags))
+  return ("Unknown input dims count as 1. Settle them with %s."):format(words.some_of(words.distinct(flags)))
 end
 
 ---@param size opcost.UnknownSize

@@ -13,6 +13,26 @@ function words.some_of(names)
   return ("%s and %s more"):format(listed, units.exact(#names - MOST_NAMED))
 end
 
+---@generic T
+---@param items T[]
+---@return T[] # each once, in order of first appearance
+function words.distinct(items)
+  local kept, seen = {}, {}
+  for _, item in ipairs(items) do
+    if not seen[item] then table.insert(kept, item) end
+    seen[item] = true
+  end
+  return kept
+end
+
+---@param peak_bytes integer
+---@param memory_bytes integer the device's
+---@return string
+function words.fit_in_memory(peak_bytes, memory_bytes)
+  local verdict = peak_bytes > memory_bytes and "DOES NOT FIT in" or "fits in"
+  return ("%s the device's %s"):format(verdict, units.bytes(memory_bytes))
+end
+
 ---@param word string
 ---@return string # as a shell needs it
 function words.quoted(word)

@@ -122,14 +122,11 @@ local function estimate(phase, sizes)
   return phase.model:estimate()
 end
 
----@param list string[]
+---@param generation opcost.Generation
 ---@param more string[]
-local function add_new(list, more)
-  local seen = {}
-  for _, note in ipairs(list) do seen[note] = true end
-  for _, note in ipairs(more) do
-    if not seen[note] then table.insert(list, note) end
-  end
+local function add_notes(generation, more)
+  table.move(more, 1, #more, #generation.notes + 1, generation.notes)
+  generation.notes = words.distinct(generation.notes)
 end
 
 ---@param generation opcost.Generation gets its steps
@@ -144,7 +141,7 @@ local function add_steps(generation, step, quiet)
   end
   local last <close> = estimate(step, sizes_at(#steps))
   steps[#steps].totals = last:summary().totals
-  add_new(generation.notes, notes.of(Figures.of(last), step))
+  add_notes(generation, notes.of(Figures.of(last), step))
   local function job(index)
     local report <close> = estimate(step, sizes_at(index))
     return json.encode(report:summary().totals)
@@ -176,8 +173,8 @@ local function generate(args)
     memory_bytes = engine:device().memory_bytes, batch = batch, prompt = prompt, tokens = tokens,
     prefill = summary.totals, has_ranges = range.is_shown(summary), notes = { roles_note(prefill) },
   }
-  add_new(generation.notes, { roles_note(step), cache_note(step) })
-  add_new(generation.notes, notes.of(Figures.of(first), prefill))
+  add_notes(generation, { roles_note(step), cache_note(step) })
+  add_notes(generation, notes.of(Figures.of(first), prefill))
   add_steps(generation, step, args.quiet)
   return generation
 end

@@ -6,6 +6,7 @@ local lines = require("opcost.report.sweep.lines")
 local markup = require("opcost.report.html.markup")
 local summary = require("opcost.report.sweep.summary")
 local units = require("opcost.report.units")
+local words = require("opcost.report.words")
 
 local escape = markup.escape
 
@@ -77,13 +78,9 @@ end
 ---@param along opcost.Axis
 ---@return (string|number)[] # as the points have them, each once
 local function values_along(sweep, along)
-  local values, seen = {}, {}
-  for _, point in ipairs(sweep.points) do
-    local value = lines.value_of(point, along)
-    if not seen[value] then table.insert(values, value) end
-    seen[value] = true
-  end
-  return values
+  local values = {}
+  for i, point in ipairs(sweep.points) do values[i] = lines.value_of(point, along) end
+  return words.distinct(values)
 end
 
 ---@param line opcost.Line

@@ -1,6 +1,7 @@
 -- What a sweep is, and what a reader must know to trust it.
 local range = require("opcost.report.range")
 local units = require("opcost.report.units")
+local words = require("opcost.report.words")
 
 local summary = {}
 
@@ -35,17 +36,13 @@ end
 ---@param sweep opcost.Sweep
 ---@return string[]
 function summary.notes(sweep)
-  local notes, seen = {}, {}
-  local function add(note)
-    if not seen[note] then table.insert(notes, note) end
-    seen[note] = true
-  end
-  for _, note in ipairs(sweep.notes) do add(note) end
-  local most = #notes + MOST_POINT_NOTES
+  local all = words.distinct(sweep.notes)
+  local most = #all + MOST_POINT_NOTES
   for _, point in ipairs(sweep.points) do
-    for _, note in ipairs(point.notes or {}) do add(note) end
-    for _, note in ipairs(point.rewrite_notes or {}) do add(note) end
+    for _, note in ipairs(point.notes or {}) do table.insert(all, note) end
+    for _, note in ipairs(point.rewrite_notes or {}) do table.insert(all, note) end
   end
+  local notes = words.distinct(all)
   if #notes <= most then return notes end
   local more = ("And %s; --format json has each point's."):format(units.plural(#notes - most, "more note"))
   return table.move(notes, 1, most, 1, { [most + 1] = more })
@@ -66,17 +63,14 @@ end
 ---@param sweep opcost.Sweep
 ---@return string[] # the notes, and what a table's marks and devices mean
 function summary.warnings(sweep)
-  local warnings, seen = summary.notes(sweep), {}
-  local function add(warning)
-    if not seen[warning] then table.insert(warnings, warning) end
-    seen[warning] = true
-  end
+  local warnings = summary.notes(sweep)
+  local function add(warning) table.insert(warnings, warning) end
   for _, point in ipairs(sweep.points) do
     if point.not_calibrated then add(point.device .. " is not calibrated: its times come from a datasheet.") end
     if point.totals and point.totals.inaccurate then add("~ marks a guess; 'opcost estimate' says why.") end
   end
   warnings[#warnings + 1] = uncalibrated_note(sweep)
-  return warnings
+  return words.distinct(warnings)
 end
 
 return summary
