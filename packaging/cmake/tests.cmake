@@ -32,7 +32,7 @@ set_tests_properties(locale_test PROPERTIES ENVIRONMENT "LOCPATH=${test_folder}"
 
 # These link only where OPCOST_SANITIZE has fuzzer-no-link, which needs clang.
 add_custom_target(fuzzers)
-foreach(name model measurements pt2)
+foreach(name model disk measurements pt2)
   add_executable(fuzz_${name} EXCLUDE_FROM_ALL spec/fuzz/${name}.c spec/fuzz/harness.c)
   target_link_libraries(fuzz_${name} PRIVATE ${library_parts} PkgConfig::OPCOST_LUA)
   target_link_options(fuzz_${name} PRIVATE -fsanitize=fuzzer)

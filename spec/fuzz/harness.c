@@ -4,7 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void require(bool holds, const char *claim) {
+void fuzz_require(bool holds, const char *claim) {
   if (holds) return;
   fprintf(stderr, "it is not true that %s\n", claim);
   abort();
@@ -14,21 +14,22 @@ opcost_engine *fuzz_engine(int index) {
   static const char *const rules[FUZZ_ENGINES] = {"gpu", "grappler", "tfrt"};
   static opcost_engine *engines[FUZZ_ENGINES];
   if (!engines[index])
-    require(opcost_engine_new(&engines[index]) == OPCOST_OK &&
-                opcost_engine_add_rules(engines[index], rules[index], NULL) == OPCOST_OK,
-            "the shipped rules load");
+    fuzz_require(opcost_engine_new(&engines[index]) == OPCOST_OK &&
+                     opcost_engine_add_rules(engines[index], rules[index], NULL) == OPCOST_OK,
+                 "the shipped rules load");
   return engines[index];
 }
 
 static void check_tensors(const opcost_tensor *tensors, size_t count) {
   for (size_t i = 0; i < count; i++)
     for (int axis = 0; axis < tensors[i].rank; axis++)
-      require(tensors[i].dims[axis] >= OPCOST_UNKNOWN_DIM, "a dim is a size or unknown");
+      fuzz_require(tensors[i].dims[axis] >= OPCOST_UNKNOWN_DIM, "a dim is a size or unknown");
 }
 
 static void check_node(const opcost_node *node) {
-  require(node->name && node->op && strlen(node->name) + strlen(node->op) > 0, "a node has a name");
-  require(node->macs >= 0 && node->ops >= 0 && node->live_bytes >= 0, "no count has wrapped");
+  fuzz_require(node->name && node->op && strlen(node->name) + strlen(node->op) > 0,
+               "a node has a name");
+  fuzz_require(node->macs >= 0 && node->ops >= 0 && node->live_bytes >= 0, "no count has wrapped");
   check_tensors(node->inputs, node->input_count);
   check_tensors(node->outputs, node->output_count);
 }
@@ -37,16 +38,17 @@ void fuzz_estimate(opcost_model *model) {
   opcost_report *report = NULL;
   if (opcost_estimate(&report, model) != OPCOST_OK) return;
   const opcost_totals *totals = opcost_report_totals(report);
-  require(totals->macs >= 0 && totals->param_bytes >= 0 && totals->peak_bytes >= 0,
-          "no total has wrapped");
+  fuzz_require(totals->macs >= 0 && totals->param_bytes >= 0 && totals->peak_bytes >= 0,
+               "no total has wrapped");
   for (size_t i = 0; i < (size_t)totals->nodes; i++) {
     const opcost_node *node = NULL;
-    require(opcost_report_node(&node, report, i) == OPCOST_OK, "each node can be read");
+    fuzz_require(opcost_report_node(&node, report, i) == OPCOST_OK, "each node can be read");
     check_node(node);
   }
   const opcost_tensor *outputs = NULL;
   size_t count = 0;
-  require(opcost_report_outputs(&outputs, &count, report) == OPCOST_OK, "the outputs can be read");
+  fuzz_require(opcost_report_outputs(&outputs, &count, report) == OPCOST_OK,
+               "the outputs can be read");
   check_tensors(outputs, count);
   opcost_report_free(report);
 }

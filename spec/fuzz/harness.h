@@ -6,6 +6,9 @@
 
 enum { FUZZ_ENGINES = 3 };
 
+/* Ends the run, and so saves the input, unless the claim holds. */
+void fuzz_require(bool holds, const char *claim);
+
 /* The default rules, grappler and tfrt. They last for the run, so they must outlive bad input. */
 opcost_engine *fuzz_engine(int index);
 

@@ -5,7 +5,7 @@ set -euo pipefail
 here=$(cd "$(dirname "$0")" && pwd)
 root=$here/../..
 build=$1 seconds=$2 readers=("${@:3}")
-((${#readers[@]})) || readers=(wire text mlir records pt2 measurements)
+((${#readers[@]})) || readers=(wire disk text mlir records pt2 measurements)
 
 # The binary seeds are the text ones, which are named NAME.MESSAGE.txtpb.
 encode_seeds() {
@@ -19,6 +19,20 @@ encode_seeds() {
   cp "$build"/corpus/wire/*.OpPerformanceList "$here"/seeds/text/*.OpPerformanceList.txtpb "$build/corpus/measurements"
 }
 
+# Models with fields that are too large to be copied from a file as they are: a weight, and a text.
+encode_large_seeds() {
+  local filler
+  filler=$(printf '%017000d' 0)
+  protoc -I "$root/proto" --encode=oc_onnx.ModelProto onnx.proto >"$build/corpus/disk/weight" <<<"
+    ir_version: 10 opset_import { version: 20 } graph {
+      initializer { name: 'w' data_type: 2 dims: 17000 raw_data: '$filler' }
+      node { op_type: 'Abs' input: 'w' output: 'y' } output { name: 'y' } }"
+  protoc -I "$root/proto" --encode=oc_tf.GraphDef tensorflow.proto >"$build/corpus/disk/text" <<<"
+    node { name: 'x' op: 'Placeholder' attr { key: 'note' value { s: '$filler' } } }
+    node { name: 'y' op: 'Relu' input: 'x' }"
+  cp "$build"/corpus/wire/*.* "$build/corpus/disk"
+}
+
 # Lua is not instrumented, so the fuzzer cannot find by itself the ops and attributes that rules look for.
 write_dictionary() {
   grep -rhoE '"[A-Za-z][A-Za-z0-9_.]{2,30}"' "$root/rules" "$root/src/read" | sort -u >"$build/words.dict"
@@ -29,9 +43,9 @@ write_dictionary() {
 fuzz() {
   local reader=$1 target=fuzz_model log=$build/$1.log folders=("$build/corpus/$1")
   [[ ! -f $here/$reader.c ]] || target=fuzz_$reader
-  [[ $reader == wire ]] || folders+=("$here/seeds/$reader")
+  [[ ! -d $here/seeds/$reader ]] || folders+=("$here/seeds/$reader")
   TIMEFORMAT="$reader: %0R s, of which %0U s + %0S s on a processor"
-  if time "$build/$target" -seed="${FUZZ_SEED:-1}" -max_total_time="$seconds" -max_len=16384 -timeout=60 \
+  if time "$build/$target" -seed="${FUZZ_SEED:-1}" -max_total_time="$seconds" -max_len=20000 -timeout=60 \
     -print_funcs=0 -detect_leaks=0 -dict="$build/words.dict" -artifact_prefix="$build/$reader-" \
     "${folders[@]}" >"$log" 2>&1; then
     echo "$reader: $(tail -n 1 "$log")"
@@ -40,8 +54,9 @@ fuzz() {
   fi
 }
 
-mkdir -p "$build"/corpus/{wire,text,mlir,records,pt2,measurements}
+mkdir -p "$build"/corpus/{wire,disk,text,mlir,records,pt2,measurements}
 encode_seeds
+encode_large_seeds
 write_dictionary
 runs=() status=0
 for reader in "${readers[@]}"; do
