@@ -24,7 +24,7 @@
 extern "C" {
 #endif
 
-#define OPCOST_VERSION "1.0.0"
+#define OPCOST_VERSION "1.1.0"
 #define OPCOST_API __attribute__((visibility("default")))
 
 typedef enum opcost_status {

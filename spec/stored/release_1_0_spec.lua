@@ -1,5 +1,4 @@
--- Files as users stored them with a release must open in every later one. Add a folder for each release that changes
--- a format, and never edit an old one.
+-- The files of 1.0/ are as users stored them with release 1.0. They must open in every later release: never edit them.
 local Folder = require("spec.cli.support.folder")
 
 describe("what release 1.0 stored", function()
