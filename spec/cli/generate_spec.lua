@@ -1,5 +1,5 @@
 local Folder = require("spec.cli.support.folder")
-local steps_of = require("opcost.cli.generate.steps")
+local steps_of = require("opcost.cli.commands.generate.steps")
 
 -- Each graph applies a Relu to every input: 0.9 ns an element on ten.lua, so 9 ns for each token of a row.
 local function graph(...)

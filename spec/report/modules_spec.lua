@@ -1,6 +1,6 @@
-local Figures = require("opcost.report.figures")
+local Figures = require("opcost.report.nodes.figures")
 local opcost = require("opcost")
-local rows = require("opcost.report.rows")
+local rows = require("opcost.report.nodes.rows")
 
 local engine = opcost.new { device = { gigaops = 1, gb_per_sec = 1 }, rules = { "roofline" }, overlap = false }
 
@@ -53,7 +53,7 @@ local function tree_of(layers, choice)
   local model, parts = model_of(layers), {}
   local out = { write = function(...) table.insert(parts, table.concat { ... }) end }
   choice.filter = {}
-  require("opcost.report.table")(out, model:estimate(), { engine = engine, model = model, choice = choice })
+  require("opcost.report.estimate.table")(out, model:estimate(), { engine = engine, model = model, choice = choice })
   local lines = {}
   for line in table.concat(parts):match("\nModule [^\n]*\n(.-)\n\n"):gmatch("[^\n]+") do
     table.insert(lines, (line:gsub("  +", " ")))

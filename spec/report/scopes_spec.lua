@@ -1,4 +1,4 @@
-local scopes = require("opcost.report.scopes")
+local scopes = require("opcost.report.nodes.scopes")
 
 describe("a node's scope", function()
   it("is cut at its dots", function()

@@ -1,4 +1,4 @@
-local selection = require("opcost.report.selection")
+local selection = require("opcost.report.nodes.selection")
 
 describe("ranking", function()
   it("gives the head of a full sort for every length", function()

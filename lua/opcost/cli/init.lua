@@ -4,7 +4,7 @@ local usage = require("opcost.cli.usage")
 
 local cli = {}
 
----A module of this folder. It is loaded only when it is asked for.
+---A module of cli/commands. It is loaded only when it is asked for.
 ---@class opcost.Command
 ---@field usage string what follows the command's name in its usage line
 ---@field examples string[] command lines for `--help`
@@ -87,7 +87,7 @@ local function dispatch(words)
   if name == "--version" then return output.print("opcost " .. require("opcost").version .. "\n") end
 
   local summary = summary_of(name)
-  local command = require("opcost.cli." .. name) --[[@as opcost.Command]]
+  local command = require("opcost.cli.commands." .. name) --[[@as opcost.Command]]
   local args, help = usage.parse(name, summary, command, table.move(words, 2, #words, 1, {}))
   if not args then return output.print(help) end
   output.check { args.output }

@@ -2,12 +2,12 @@
 local models = require("opcost.cli.models")
 local options = require("opcost.cli.options")
 local output = require("opcost.cli.output")
-local selection = require("opcost.report.selection")
+local selection = require("opcost.report.nodes.selection")
 local usage = require("opcost.cli.usage")
 
 local reporting = {}
 
--- Each is a module of opcost.report that returns an opcost.Format.
+-- Each is a module of report/estimate that returns an opcost.Format.
 local FORMATS = { "table", "json", "csv", "html", "trace", "oplist" }
 
 -- A model and its report stay to the end, so their memory is no reason for an early collection.
@@ -86,10 +86,10 @@ end
 ---@param view opcost.View
 ---@param args table
 local function write(report, view, args)
-  local format = require("opcost.report." .. args.format) --[[@as opcost.Format]]
+  local format = require("opcost.report.estimate." .. args.format) --[[@as opcost.Format]]
   output.to(args.output, function(out) format(out, report, view) end)
   if HAS_NOTES[args.format] then return end
-  output.note(require("opcost.report.notes").of(require("opcost.report.figures").of(report), view))
+  output.note(require("opcost.report.notes").of(require("opcost.report.nodes.figures").of(report), view))
 end
 
 ---@param path string

@@ -1,6 +1,6 @@
 -- Runs one command for a host in the same process, such as the Python package, and keeps its result so that the host
 -- can ask for it in several formats. Every method takes strings and returns one.
-local Figures = require("opcost.report.figures")
+local Figures = require("opcost.report.nodes.figures")
 local argparse = require("argparse")
 local json = require("opcost.json")
 local models = require("opcost.cli.models")
@@ -8,8 +8,8 @@ local notes = require("opcost.report.notes")
 local options = require("opcost.cli.options")
 local output = require("opcost.cli.output")
 local reporting = require("opcost.cli.reporting")
-local rows = require("opcost.report.rows")
-local selection = require("opcost.report.selection")
+local rows = require("opcost.report.nodes.rows")
+local selection = require("opcost.report.nodes.selection")
 local system = require("opcost.system")
 local usage = require("opcost.cli.usage")
 
@@ -42,7 +42,7 @@ local function parser_of(command)
   if command == "listing" then
     reporting.add_options(parser)
   else
-    require("opcost.cli." .. command).define(parser)
+    require("opcost.cli.commands." .. command).define(parser)
   end
   return parser
 end
@@ -130,7 +130,7 @@ end
 ---@return string? # JSON: the result's notes and failure; nil if the command wrote its own output
 function Session:run(command, ...)
   self.command, self.words = command, { ... }
-  self.result = require("opcost.cli." .. command).run(self:parse_with_held(command, self.words))
+  self.result = require("opcost.cli.commands." .. command).run(self:parse_with_held(command, self.words))
   if not self.result then return nil end
   if self.result.check then self.result.check() end
   return json.encode { notes = self.result.notes or {}, failure = self.result.failure }
@@ -169,7 +169,7 @@ end
 ---@return string
 function Session:write_report(...)
   local view, args = self:view { ... }
-  local format = require("opcost.report." .. args.format) --[[@as opcost.Format]]
+  local format = require("opcost.report.estimate." .. args.format) --[[@as opcost.Format]]
   return write_to(args.output, function(out) format(out, self.report, view) end)
 end
 
@@ -190,7 +190,7 @@ end
 ---@param format string
 ---@return string
 function Session:explain(node, format)
-  local result = require("opcost.cli.explain").explain(self.report, node, self.report:summary().model)
+  local result = require("opcost.cli.commands.explain").explain(self.report, node, self.report:summary().model)
   return write_to(nil, function(out) result.write(out, format) end)
 end
 

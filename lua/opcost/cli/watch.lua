@@ -1,8 +1,8 @@
 -- --watch: estimates again whenever a rule or device file is saved, until it is interrupted.
-local Figures = require("opcost.report.figures")
+local Figures = require("opcost.report.nodes.figures")
 local Page = require("opcost.report.page")
-local changes = require("opcost.report.changes")
-local comparison = require("opcost.report.comparison")
+local changes = require("opcost.report.diff.changes")
+local comparison = require("opcost.report.diff.comparison")
 local files = require("opcost.cli.files")
 local output = require("opcost.cli.output")
 local system = require("opcost.system")

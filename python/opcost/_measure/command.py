@@ -1,4 +1,4 @@
-"""`opcost measure` on the command line. Its options and its help are in lua/opcost/cli/measure.lua."""
+"""`opcost measure` on the command line. Its options and its help are in lua/opcost/cli/commands/measure.lua."""
 
 from __future__ import annotations
 

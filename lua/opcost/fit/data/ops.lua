@@ -1,5 +1,5 @@
 -- Op records with times.
-local alone = require("opcost.fit.alone")
+local alone = require("opcost.fit.single_op")
 local rows = require("opcost.fit.data.rows")
 
 local ops = {}
