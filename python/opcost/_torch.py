@@ -3,7 +3,6 @@
 import contextlib
 import io
 import json
-import math
 import re
 import threading
 import zipfile
@@ -32,10 +31,13 @@ _PLAIN_OUTPUTS = (torch.Tensor, torch.SymInt, torch.SymFloat, torch.SymBool, int
 
 
 def _ranges(program: ExportedProgram, names: Mapping[str, str]) -> dict[str, Any]:
-    """Where several symbols have one name, the narrowest range comes last and holds."""
-    ranges = serialize.serialize_range_constraints(program.range_constraints)
-    widest_first = sorted(ranges.items(), key=lambda item: item[1].max_val or math.inf, reverse=True)
-    return {names.get(symbol, symbol): bounds for symbol, bounds in widest_first}
+    """Where several symbols have one name, it has the part that their ranges share."""
+    ranges: dict[str, Any] = {}
+    for symbol, bounds in serialize.serialize_range_constraints(program.range_constraints).items():
+        shared = ranges.setdefault(names.get(symbol, symbol), bounds)
+        shared.min_val = max((end for end in (shared.min_val, bounds.min_val) if end is not None), default=None)
+        shared.max_val = min((end for end in (shared.max_val, bounds.max_val) if end is not None), default=None)
+    return ranges
 
 
 def _graph_json(program: ExportedProgram, names: Mapping[str, str]) -> str:

@@ -71,6 +71,18 @@ describe("A symbol of a .pt2 file", function()
     assert.matches("n is 9, but the export holds only up to 8", notes(bound))
   end)
 
+  it("gets a note below the range of the export", function()
+    local bound = model({ { N } }, { N }, { n = { min_val = 4, max_val = 8 } })
+    bound:bind_dim("n", 3)
+    assert.matches("n is 3, but the export holds only from 4", notes(bound))
+  end)
+
+  it("may be 1 in a range from 2, as PyTorch allows", function()
+    local bound = model({ { N } }, { N }, { n = { min_val = 2, max_val = 8 } })
+    bound:bind_dim("n", 1)
+    assert.not_matches("the export holds", notes(bound))
+  end)
+
   it("may be bound to a formula of others, traced or bound", function()
     local bound = model({ { N }, { { "$total", 7 } } }, { { "$total", 7 } })
     bound:bind_dim("total", "n + 1")

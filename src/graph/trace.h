@@ -19,6 +19,7 @@ typedef OC_LIST(const char *) oc_notes;
 
 typedef struct oc_trace {
   oc_map symbols;  /* by name, in order of appearance: the largest size that the export allows */
+  oc_map minimums; /* by symbol: the smallest size that it allows, where the file says */
   oc_map formulas; /* by text: the value that it had when traced */
   oc_map integers; /* by name: the formula of an int argument, or of what item() returns */
   oc_notes notes;  /* on what the reader had to assume */

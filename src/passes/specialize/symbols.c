@@ -232,16 +232,28 @@ static void take_traced_sizes(solver *s, bool needed_only) {
   }
 }
 
+/* The end of the export's range that a size is past, as in "up to 512". NULL if it is within. */
+static const char *broken_bound(const solver *s, const oc_entry *size) {
+  /* PyTorch's ranges start at 2 by default, but it runs such programs at sizes 0 and 1 too. */
+  enum { UNENFORCED_MINIMUM = 2 };
+  const oc_entry *largest = find(&s->trace->symbols, size->key);
+  if (largest && largest->number != OC_NOT_TRACED && size->number > largest->number)
+    return oc_format(s->arena, "up to %" PRId64, largest->number);
+  const oc_entry *smallest = find(&s->trace->minimums, size->key);
+  if (smallest && smallest->number > UNENFORCED_MINIMUM && size->number < smallest->number)
+    return oc_format(s->arena, "from %" PRId64, smallest->number);
+  return NULL;
+}
+
 static void note_sizes_past_range(const solver *s, oc_notes *notes) {
   for (size_t i = 0; i < s->sizes.entries.count; i++) {
     const oc_entry *size = s->sizes.entries.items[i];
-    const oc_entry *largest = find(&s->trace->symbols, size->key);
-    if (!largest || largest->number == OC_NOT_TRACED || size->number <= largest->number) continue;
-    *OC_PUSH(s->arena, *notes) =
-        oc_format(s->arena,
-                  "%s is %" PRId64 ", but the export holds only up to %" PRId64
-                  ". The model may run other ops at that size.",
-                  size->key, size->number, largest->number);
+    const char *bound = broken_bound(s, size);
+    if (!bound) continue;
+    *OC_PUSH(s->arena, *notes) = oc_format(
+        s->arena,
+        "%s is %" PRId64 ", but the export holds only %s. The model may run other ops at that size.",
+        size->key, size->number, bound);
     return;
   }
 }

@@ -93,13 +93,17 @@ static void list_integers(const oc_pt2_graph *in) {
   }
 }
 
-static void read_largest_sizes(oc_trace *trace, const oc_json *json) {
+static void read_ranges(oc_trace *trace, const oc_json *json) {
   const oc_json *ranges = oc_json_find(json, "range_constraints", OC_JSON_OBJECT);
   for (uint32_t i = 0; ranges && i < ranges->count; i++) {
     const oc_json *range = &ranges->items[i];
-    const oc_json *largest = oc_json_find(range, "max_val", OC_JSON_INTEGER);
     oc_entry *symbol = oc_map_find(&trace->symbols, range->key, strlen(range->key));
-    if (symbol && largest) symbol->number = largest->integer;
+    if (!symbol) continue;
+    const oc_json *smallest = oc_json_find(range, "min_val", OC_JSON_INTEGER);
+    const oc_json *largest = oc_json_find(range, "max_val", OC_JSON_INTEGER);
+    if (largest) symbol->number = largest->integer;
+    if (smallest)
+      oc_map_put(&trace->minimums, symbol->key, symbol->size, NULL)->number = smallest->integer;
   }
 }
 
@@ -107,6 +111,7 @@ static oc_pt2_reader new_reader(const oc_reading *reading) {
   oc_program *program = reading->program;
   oc_trace *trace = OC_NEW(&program->arena, oc_trace, 1);
   trace->symbols.arena = trace->formulas.arena = trace->integers.arena = &program->arena;
+  trace->minimums.arena = &program->arena;
   program->trace = trace;
   program->typed = true;
   return (oc_pt2_reader){.program = program,
@@ -136,5 +141,5 @@ void oc_read_pt2(oc_reading *reading) {
   oc_pt2_keep_unread_nodes(&in);
   oc_pt2_count_ties_once(&reader, archive);
   list_integers(&in);
-  read_largest_sizes(reader.trace, json);
+  read_ranges(reader.trace, json);
 }
