@@ -84,6 +84,47 @@ local function pair(plan, left, right, wanted, simplifies)
   return sizes, has.k or (has.m and has.n)
 end
 
+---Whether some of an operand's dims lie side by side in this order, so that a view can join them into one.
+---@param plan shapes.Einsum
+---@param term shapes.Label[] the operand's
+---@param order shapes.Label[]
+---@param is_joined fun(label: shapes.Label): boolean
+---@return boolean
+local function joins_in_place(plan, term, order, is_joined)
+  local places, count = {}, 0
+  for _, label in ipairs(term) do
+    if plan.sizes[label] ~= 1 then
+      count = count + 1
+      places[label] = count
+    end
+  end
+  local previous
+  for _, label in ipairs(order) do
+    local place = is_joined(label) and places[label]
+    if place then
+      if previous and place ~= previous + 1 then return false end
+      previous = place
+    end
+  end
+  return true
+end
+
+---PyTorch makes one dim of an operand's batch dims and one of its own, both in the output's order, and one of the
+---summed dims in the order of their letters. It copies the operand unless a view can do that.
+---@param plan shapes.Einsum of two operands
+---@param index 1|2
+---@return true?
+local function needs_reordering(plan, index)
+  local term = plan.inputs[index]
+  local in_other, in_output = label_set(plan.inputs[3 - index]), label_set(plan.output)
+  local by_letter = table.move(term, 1, #term, 1, {})
+  table.sort(by_letter, function(a, b) return tostring(a) < tostring(b) end)
+  local is_view = joins_in_place(plan, term, plan.output, function(label) return in_other[label] end)
+    and joins_in_place(plan, term, plan.output, function(label) return not in_other[label] end)
+    and joins_in_place(plan, term, by_letter, function(label) return not in_output[label] end)
+  if not is_view then return true end
+end
+
 ---The work has the geometry of the most expensive pair.
 ---@param op opcost.Op
 ---@param plan shapes.Einsum
@@ -111,7 +152,10 @@ local function contract(op, plan, way)
   if not most_expensive then return elementwise(op, steps * p.multiply) end
   most_expensive.macs, most_expensive.ops = macs, ops
   if steps == 1 then
-    most_expensive.geometry.equation = product.equation(plan.inputs[1], plan.inputs[2], plan.output)
+    local geometry = most_expensive.geometry
+    geometry.equation = product.equation(plan.inputs[1], plan.inputs[2], plan.output)
+    geometry.reorders_source = needs_reordering(plan, 1)
+    geometry.reorders_weights = needs_reordering(plan, 2)
   end
   return most_expensive
 end

@@ -8,6 +8,7 @@ local GATED = { sigmoid = "silu", hard_sigmoid = "hard_swish" } -- x times such 
 local ERROR_FUNCTIONS = { erf = true, erfc = true }
 local ARITHMETIC = { add = true, multiply = true, divide = true, negate = true }
 local MOST_SCALAR_STEPS = 4 -- in a row, within a GELU
+local MOST_POLYNOMIAL_STEPS = 6 -- in a row, from x to the argument of a GELU's tanh
 
 ---@alias training.Makers table<opcost.GraphTensor, training.Entry>
 
@@ -69,6 +70,50 @@ local function find(entry, makers)
     if computes then return computes, source end
     return find_gated(second, first, makers)
   end
+end
+
+---Whether a tensor is made from `x` and scalars by a few steps of arithmetic.
+---@param tensor opcost.GraphTensor
+---@param x opcost.GraphTensor
+---@param makers training.Makers
+---@param depth integer the most steps in a row
+---@return boolean
+local function is_polynomial_of(tensor, x, makers, depth)
+  if tensor == x then return true end
+  local entry = makers[tensor]
+  if not entry then return types.elements(tensor) == 1 end
+  local computes = entry.geometry.computes
+  if depth == 0 or not (ARITHMETIC[computes] or computes == "power") then return false end
+  for _, input in ipairs(entry.inputs) do
+    if not is_polynomial_of(input, x, makers, depth - 1) then return false end
+  end
+  return true
+end
+
+---Whether the two factors are x and 1 + tanh(p(x)), each perhaps scaled, for a polynomial p.
+---@param factor opcost.GraphTensor
+---@param gate opcost.GraphTensor
+---@param makers training.Makers
+---@return boolean
+local function is_tanh_gelu(factor, gate, makers)
+  local entry, argument = sole_step(before_scalars(gate, makers), makers)
+  if not (entry and argument and entry.geometry.computes == "tanh") then return false end
+  local x = before_scalars(factor, makers)
+  return argument ~= x and is_polynomial_of(argument, x, makers, MOST_POLYNOMIAL_STEPS)
+end
+
+---Some models spell out the tanh form of GELU for autograd too, as GPT-2 does. Others have a backward pass of their
+---own for it, as BLOOM does, and their graphs look the same. So it stays as it is written, and is marked.
+---@param graph opcost.EditableGraph
+---@param entry training.Entry
+---@param makers training.Makers
+function idioms.mark_ambiguous(graph, entry, makers)
+  local first, second = entry.inputs[1], entry.inputs[2]
+  if not (entry.geometry.computes == "multiply" and makers[first] and makers[second]) then return end
+  if not (is_tanh_gelu(first, second, makers) or is_tanh_gelu(second, first, makers)) then return end
+  graph:set(entry.node, { inaccurate = "a GELU is spelt out, and may be one op in training" })
+  graph:note("A GELU is spelt out with tanh, and each of its ops saves tensors. If the model runs it as one op or as a "
+    .. "custom autograd.Function, the step needs less memory and time.")
 end
 
 ---Makes the last op of such a function stand for all of it. No gradient then reaches the others.

@@ -172,6 +172,7 @@ function Recorder:record(nodes)
     nodes[i] = entry.node
     self.checkpoints:enter(entry)
     idioms.simplify(entry, self.makers)
+    idioms.mark_ambiguous(self.graph, entry, self.makers)
     self:find_wanted(entry)
     if entry.bodies or next(entry.wanted) then
       refuse_lowered_loop(node)
@@ -203,6 +204,6 @@ return function(graph, nodes, weights, params)
   end
   recorder.entries = recorder:record(outermost)
   recorder.checkpoints:check_used()
-  modes.note_folded(graph, recorder.entries)
+  modes.mark_folded(graph, recorder.entries)
   return recorder
 end

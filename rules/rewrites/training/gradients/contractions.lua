@@ -32,7 +32,8 @@ local function give_product(step, role, inputs, sizes)
 end
 
 ---What a product saves of an operand. A batch of matrices that is not evenly spaced in memory is copied first: a part
----of a larger tensor, or one that is broadcast along other dims than the whole batch.
+---of a larger tensor, or one that is broadcast along other dims than the whole batch. So is an operand that an einsum
+---reorders.
 ---@param step training.Step
 ---@param role "source"|"weights"
 ---@param matrix integer[] the dims of one of its matrices
@@ -41,6 +42,7 @@ local function saved_operand(step, role, matrix)
   local operand, batch = step:input(role) --[[@as opcost.GraphTensor]], step.geometry.batch
   local repeats = operand.producer and operand.producer.viewed and views.repeats(operand) or 1
   if repeats > 1 and repeats ~= batch then return step:contiguous(role) end
+  if step.geometry["reorders_" .. role] then return step:side_output(types.of(operand)) end
   if batch == 1 then return operand end
   local matrices = types.elements(operand) // math.max(types.count(matrix), 1)
   if matrices > 1 and matrices < batch then

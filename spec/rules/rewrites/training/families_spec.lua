@@ -38,6 +38,21 @@ describe("The backward pass of a product", function()
   end)
 end)
 
+describe("An einsum", function()
+  local function saved_bytes(equation)
+    local einsum = node("y = Einsum(h, w)", { equation = equation })
+    return step("[2,3,4]", { einsum }, { "w: f32[5,3,4]" }).totals.saved_bytes
+  end
+
+  it("saves no weight whose summed dims are in the order of their letters", function()
+    assert.equal(2 * 3 * 4 * FLOAT, saved_bytes("bdn,hdn->bh"))
+  end)
+
+  it("saves a reordered copy of any other", function()
+    assert.equal((2 * 3 * 4 + 5 * 3 * 4) * FLOAT, saved_bytes("bnd,hnd->bh"))
+  end)
+end)
+
 describe("The backward pass of a convolution", function()
   it("is two more of its size, with groups too", function()
     local conv = node("y = Conv(h, w, b)", { group = 2 })
@@ -85,6 +100,18 @@ describe("The backward pass of an elementwise op", function()
 
   it("takes a sigmoid and a product as the SiLU that they spell", function()
     expect(step("[2,3]", { "s = Sigmoid(h)", "y = Mul(h, s)" }), "silu_backward", 6 * FLOAT)
+  end)
+
+  it("marks a GELU that is spelt out with tanh, which a model may or may not run as one op", function()
+    local gelu = { "a = Pow(h, k)", "b = Mul(a, k)", "c = Add(h, b)", "t = Tanh(c)", "g = Add(t, k)", "y = Mul(h, g)" }
+    local report = step("[2,3]", gelu, { "k: f32[]" })
+    assert.is_true(report.totals.inaccurate)
+    assert.matches("custom autograd.Function", kit.notes(report), 1, true)
+  end)
+
+  it("does not take another gate with a tanh for a GELU", function()
+    local gate = { "a = MatMul(h, w)", "t = Tanh(a)", "y = Mul(h, t)" }
+    assert.is_false(step("[2,3]", gate, { "w: f32[3,3]" }).totals.inaccurate)
   end)
 
   it("starts no kernel for an addition, but sums over what was broadcast", function()

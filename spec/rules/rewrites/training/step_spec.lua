@@ -194,9 +194,29 @@ describe("A step in 8 bits", function()
 end)
 
 describe("A model that seems to have lost its batch normalisation", function()
-  it("gets a note", function()
-    local nodes = { "a = Conv(x, w, b)", "c = Conv(a, w, b)", "d = Conv(c, w, b)", "y = Conv(d, w, b)" }
-    local report = kit.step(kit.graph({ "x: f32[1,2,4,4]" }, { "w: f32[2,2,1,1]", "b: f32[2]" }, nodes))
+  ---Four blocks, each a convolution with a bias from `x` to `c`, and then these ops from `c` to `y`.
+  local function blocks(lines)
+    local nodes = {}
+    for i = 1, 4 do
+      local names = { x = i == 1 and "x" or "y" .. i - 1, c = "c" .. i, r = "r" .. i, y = i == 4 and "y" or "y" .. i }
+      for _, line in ipairs { "c = Conv(x, w, b)", table.unpack(lines) } do
+        table.insert(nodes, (line:gsub("%a+", names)))
+      end
+    end
+    return kit.step(kit.graph({ "x: f32[1,2,4,4]" }, { "w: f32[2,2,1,1]", "b: f32[2]" }, nodes))
+  end
+
+  it("is marked, with a note", function()
+    local report = blocks { "y = Neg(c)" }
+    assert.is_true(report.totals.inaccurate)
     assert.matches("folded BatchNorm", kit.notes(report), 1, true)
+  end)
+
+  it("is marked though it has kept the normalisations that follow no convolution", function()
+    assert.is_true(blocks({ "r = Relu(c)", "y = BatchNormalization(r, b, b, b, b)" }).totals.inaccurate)
+  end)
+
+  it("is not one whose convolutions are normalised", function()
+    assert.is_false(blocks({ "r = BatchNormalization(c, b, b, b, b)", "y = Relu(r)" }).totals.inaccurate)
   end)
 end)
