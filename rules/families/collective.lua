@@ -15,15 +15,6 @@ local REDUCES = {
   broadcast = false,
 }
 
----Within a group of one device, each result is its input.
----@param op opcost.Op
----@return opcost.Work
-local function alone(op)
-  local sources = {}
-  for i = 1, math.min(#op.inputs, #op.outputs) do sources[i] = i end
-  return free.view(op, sources)
-end
-
 ---@param work opcost.Work
 ---@param device opcost.Device
 local function add_link_time(work, device)
@@ -48,7 +39,7 @@ local function collective(op, geometry, ctx)
   if reduces == nil then error(("no collective is called '%s'"):format(geometry.kind), 2) end
   local devices = geometry.devices
   if devices and devices < 1 then error(("1 or more devices expected, got %d"):format(devices), 0) end
-  if devices == 1 then return alone(op) end
+  if devices == 1 then return free.views(op) end -- each result is its input
 
   local source = roles.assign(op, "collective", geometry).source
   local elements = 0

@@ -71,6 +71,15 @@ function free.view(op, of)
   return work
 end
 
+---Each output is the same memory as the input in the same place.
+---@param op opcost.Op
+---@return opcost.Work
+function free.views(op)
+  local sources = {}
+  for i = 1, math.min(#op.inputs, #op.outputs) do sources[i] = i end
+  return free.view(op, sources)
+end
+
 ---A view that matters in training: `stops_gradient`, or `idle_dropout` for a dropout that is switched off.
 ---@param op opcost.Op
 ---@param flag "stops_gradient"|"idle_dropout"

@@ -17,6 +17,15 @@ function tensors.plain(tensor)
   return tensor --[[@as opcost.TensorSpec]]
 end
 
+---The same for each of a list, as a shape rule returns them.
+---@param list shapes.Tensor[]
+---@return opcost.TensorSpec ...
+function tensors.unpack(list)
+  local plain = {}
+  for i, tensor in ipairs(list) do plain[i] = tensors.plain(tensor) end
+  return table.unpack(plain)
+end
+
 ---The tensor with its assumed sizes, if it has any.
 ---@param tensor shapes.Tensor?
 ---@return opcost.TensorSpec

@@ -1,7 +1,7 @@
 -- Branches, loops and regions, whose arguments have no names and are called arg1, arg2 and so on. Their shape rules
 -- enter the bodies, whose nodes carry the cost. The results are as the file records them.
 local arguments = require("ops.aten.common.arguments")
-local fail = require("shapes.fail")
+local bodies = require("shapes.bodies")
 local free = require("families.free")
 local loops = require("shapes.loops")
 local shapes = require("shapes.shapes")
@@ -9,36 +9,10 @@ local tensors = require("shapes.tensors")
 
 local rules = require("opcost.rules").new { dialect = "aten", domain = "higher_order" }
 
----@param op opcost.Op
----@param name string
----@return opcost.Graph
-local function graph_of(op, name)
-  local graph = op.attrs[name]
-  if type(graph) ~= "userdata" then fail("'%s' must be a graph", name) end
-  return graph
-end
-
----@param results opcost.Tensor[]
----@return opcost.TensorSpec ...
-local function copies(results)
-  local list = {}
-  for i, tensor in ipairs(results) do list[i] = tensor:copy() end
-  return table.unpack(list)
-end
-
----A region that runs once, on all the inputs.
----@param name string the argument that is its body
----@return opcost.OpRules
-local function region(name)
-  return {
-    shape = function(op, ctx) return copies(ctx:enter(graph_of(op, name), op.inputs, { returns = true })) end,
-    cost = free.control,
-  }
-end
-
-rules:op("wrap_with_set_grad_enabled", region("arg2"))
-rules:op("wrap_with_autocast", region("arg5"))
-rules:op({ "wrap", "tag_activation_checkpoint" }, region("arg1"))
+-- Regions that run once, on all the inputs.
+rules:op("wrap_with_set_grad_enabled", { shape = bodies.calling("arg2"), cost = free.control })
+rules:op("wrap_with_autocast", { shape = bodies.calling("arg5"), cost = free.control })
+rules:op({ "wrap", "tag_activation_checkpoint" }, { shape = bodies.calling("arg1"), cost = free.control })
 
 rules:op("cond", {
   shape = function(op, ctx)
@@ -46,11 +20,11 @@ rules:op("cond", {
     if predicate then chosen = tensors.truth(predicate) end
     local operands = shapes.sub(op.inputs, predicate and 2 or 1) --[[@as opcost.Tensor[] ]]
     if type(chosen) == "boolean" then
-      return copies(ctx:enter(graph_of(op, chosen and "arg2" or "arg3"), operands, { returns = true }))
+      return bodies.call(ctx, bodies.graph(op, chosen and "arg2" or "arg3"), operands)
     end
     local how = { alternative = true, guess = "the branch depends on data, so the more expensive one counts" }
-    ctx:enter(graph_of(op, "arg2"), operands, how)
-    ctx:enter(graph_of(op, "arg3"), operands, how)
+    ctx:enter(bodies.graph(op, "arg2"), operands, how)
+    ctx:enter(bodies.graph(op, "arg3"), operands, how)
   end,
   cost = free.control,
 })
@@ -65,17 +39,9 @@ rules:op("cond", {
 ---@param initial shapes.State
 ---@return aten.WhileLoop
 local function follow(op, ctx, initial)
-  local condition, body = graph_of(op, "arg1"), graph_of(op, "arg2")
+  local condition, body = bodies.graph(op, "arg1"), bodies.graph(op, "arg2")
   local fixed = shapes.sub(op.inputs, #initial + 1)
-  local function with_fixed(state) return shapes.join(state, fixed) end
-  local loop = {
-    initial = initial,
-    body = body,
-    condition = condition,
-    arguments = with_fixed,
-    step = function(state) return ctx:infer(body, with_fixed(state)) end,
-    test = function(state) return tensors.truth(ctx:infer(condition, with_fixed(state))[1]) end,
-  }
+  local loop = bodies.while_loop(ctx, condition, body, initial, fixed) --[[@as aten.WhileLoop]]
   loop.settled = loops.settle(initial, loop.step)
   loop.trips, loop.guess = loops.estimate(loop, loop.settled)
   return loop
@@ -95,7 +61,7 @@ end
 
 rules:op("while_loop", {
   shape = function(op, ctx)
-    local carried = shapes.sub(op.inputs, 1, #graph_of(op, "arg2").outputs) --[[@as opcost.Tensor[] ]]
+    local carried = shapes.sub(op.inputs, 1, #bodies.graph(op, "arg2").outputs) --[[@as opcost.Tensor[] ]]
     local loop = follow(op, ctx, carried)
     if loop.guess and loop.trips == 1 then
       local from_zero = follow(op, ctx, counting_from_zero(carried))
@@ -117,7 +83,8 @@ local function over_slices(name)
     shape = function(op, ctx)
       local inputs, length = {}, -1
       for i, tensor in ipairs(op.inputs) do
-        inputs[i] = tensor.value and tensor.rank == 0 and { dtype = tensor.dtype, shape = {} } or tensor
+        local is_known_scalar = tensor.rank == 0 and tensor.value -- its value holds only for the first step
+        inputs[i] = is_known_scalar and { dtype = tensor.dtype, shape = {} } or tensor
       end
       for _, tensor in ipairs(arguments.tensors(op, name)) do
         local shape = shapes.at_least(tensor.shape, 1, "a scanned input") or { -1 }
@@ -125,7 +92,7 @@ local function over_slices(name)
         inputs[tensor.position] = { dtype = tensor.dtype, shape = tensor.rank and shape }
       end
       local how = length >= 0 and { times = length } or { guess = "the length is unknown, so one step counts" }
-      ctx:enter(graph_of(op, "arg1"), inputs, how)
+      ctx:enter(bodies.graph(op, "arg1"), inputs, how)
     end,
     cost = free.control,
   }

@@ -1,4 +1,5 @@
 -- Random tensors, and dropout.
+local algorithms = require("families.algorithms")
 local api = require("opcost.rules")
 local arguments = require("ops.aten.common.arguments")
 local define = require("ops.aten.common.forms").define
@@ -37,7 +38,7 @@ rules:cost(define("randperm", function(op) return reduction.sort(op, 1, output(o
 -- A running total of each row's probabilities, then a binary search for each sample.
 rules:cost(define("multinomial", function(op)
   local x = input(op, 1)
-  local search_steps = math.ceil(math.log(math.max(x:dim(-1), 2), 2))
+  local search_steps = algorithms.search_steps(x:dim(-1))
   local searches = api.product(output(op).elements, p.random + search_steps * p.compare)
   return { ops = api.sum(api.product(x.elements, p.add), searches) }
 end))

@@ -1,4 +1,5 @@
 -- Sorts, searches and counts.
+local algorithms = require("families.algorithms")
 local arguments = require("ops.aten.common.arguments")
 local define = require("ops.aten.common.forms").define
 local elementwise = require("families.elementwise")
@@ -40,7 +41,7 @@ rules:cost(define("masked_select", filtering(2)))
 local function searching(name)
   return function(op)
     local length = arguments.tensor(op, name):dim(-1)
-    return elementwise(op, math.ceil(math.log(math.max(length, 2), 2)) * p.compare)
+    return elementwise(op, algorithms.search_steps(length) * p.compare)
   end
 end
 

@@ -13,21 +13,12 @@ local rules = require("opcost.rules").new { dialect = "aten" }
 local define, names = forms.define, forms.names
 local input, output = arguments.input, arguments.output
 
----Each result is a view of the input at the same place.
----@param op opcost.Op
----@return opcost.Work
-local function each_viewed(op)
-  local sources = {}
-  for i = 1, math.min(#op.inputs, #op.outputs) do sources[i] = i end
-  return free.view(op, sources)
-end
-
 rules:cost(define([[
   view view_as _unsafe_view _reshape_alias unflatten squeeze(_) unsqueeze(_) alias lift lift_fresh
   lift_fresh_copy resolve_conj resolve_neg conj _conj _neg_view positive requires_grad_ resize_ resize_as_ prims:view_of
 ]], function(op) return free.view(op) end))
 rules:cost(define("detach(_)", function(op) return free.flagged_view(op, "stops_gradient") end))
-rules:cost(define("atleast_1d atleast_2d atleast_3d", each_viewed))
+rules:cost(define("atleast_1d atleast_2d atleast_3d", free.views))
 
 rules:shape(names("alias detach(_) lift_fresh_copy to"), counters.copied)
 
@@ -130,7 +121,7 @@ rules:cost(define("hsplit", splitting(1)))
 rules:cost(define("dsplit", splitting(2)))
 
 rules:cost(define("expand expand_as broadcast_to", viewing(function(op) return copy.whole(op, "expand") end)))
-rules:cost(define("broadcast_tensors meshgrid", each_viewed))
+rules:cost(define("broadcast_tensors meshgrid", free.views))
 
 rules:cost(define([[
   as_strided(_) unfold diagonal linalg_diagonal view_as_real view_as_complex real imag prims:broadcast_in_dim

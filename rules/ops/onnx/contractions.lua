@@ -9,6 +9,7 @@ local operands = require("ops.onnx.common.operands")
 local product = require("families.product")
 local shapes = require("shapes.shapes")
 local einsum_shape = require("shapes.einsum").shape
+local FACTORS = require("families.algorithms").FACTORS
 
 local rules = require("opcost.rules").new { dialect = "onnx" }
 local input, like, shape_of = operands.input, operands.like, operands.shape_of
@@ -57,10 +58,7 @@ rules:op("GroupedMatMul", {
   end,
 })
 
-local LU_OPERATIONS = 2 / 3 -- times n^3, to factorise an n by n matrix
-local INVERSE_OPERATIONS = 2 -- likewise, to invert it
-
----@param factor number
+---@param factor number operations for an n by n matrix, as a multiple of n^3
 ---@return fun(op: opcost.Op): opcost.Work
 local function cubic_cost(factor)
   return free.on_shapes(function(op)
@@ -76,9 +74,9 @@ rules:op("Det", {
     if dims.conflict(shape[#shape - 1], shape[#shape]) then fail("%s is not square", shape) end
     return like(op, shapes.sub(shape, 1, #shape - 2))
   end,
-  cost = cubic_cost(LU_OPERATIONS),
+  cost = cubic_cost(FACTORS.lu),
 })
 
-rules:op("com.microsoft:Inverse", { shape = operands.like_input, cost = cubic_cost(INVERSE_OPERATIONS) })
+rules:op("com.microsoft:Inverse", { shape = operands.like_input, cost = cubic_cost(FACTORS.inverse) })
 
 return rules

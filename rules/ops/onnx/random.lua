@@ -1,4 +1,5 @@
 -- Random tensors, and the identity matrix.
+local algorithms = require("families.algorithms")
 local api = require("opcost.rules")
 local attribute = require("ops.onnx.common.attribute")
 local copy = require("families.copy")
@@ -49,7 +50,7 @@ rules:op("Multinomial", {
   -- A running total of each row's probabilities, then a binary search for each sample.
   cost = function(op)
     local x = input(op, 1)
-    local search_steps = math.ceil(math.log(math.max(x:dim(-1), 2), 2))
+    local search_steps = algorithms.search_steps(x:dim(-1))
     local totals = api.product(x.elements, p.exp + p.add)
     local searches = api.product(output(op).elements, p.random + search_steps * p.compare)
     return { ops = api.sum(totals, searches) }

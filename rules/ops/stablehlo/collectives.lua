@@ -1,10 +1,10 @@
 -- Ops that exchange tensors between devices, or with the host. Their shapes are those of one device.
-local bodies = require("ops.stablehlo.common.bodies")
 local collective = require("families.collective")
 local dims = require("shapes.dims")
 local free = require("families.free")
 local meshes = require("ops.stablehlo.common.meshes")
 local operands = require("ops.stablehlo.common.operands")
+local reducers = require("ops.stablehlo.common.reducers")
 local shapes = require("shapes.shapes")
 
 local attr = operands.attr
@@ -25,7 +25,7 @@ end
 ---@return fun(op: opcost.Op, ctx: opcost.Context): opcost.Work
 local function exchanging(kind)
   return function(op, ctx)
-    return collective(op, { kind = kind, devices = group_size(op), combine = bodies.of(op).weight }, ctx)
+    return collective(op, { kind = kind, devices = group_size(op), combine = reducers.of(op).weight }, ctx)
   end
 end
 

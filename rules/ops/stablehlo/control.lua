@@ -1,10 +1,10 @@
 -- Loops, branches and calls. Their shape rules enter the bodies, whose nodes carry the cost.
+local bodies = require("shapes.bodies")
 local fail = require("shapes.fail")
 local free = require("families.free")
 local layout = require("shapes.layout")
 local loops = require("shapes.loops")
 local operands = require("ops.stablehlo.common.operands")
-local regions = require("ops.stablehlo.common.regions")
 local shapes = require("shapes.shapes")
 local tensors = require("shapes.tensors")
 
@@ -20,8 +20,8 @@ local EITHER = {
 
 rules:op({ "return", "sdy:return" }, { shape = function() end, cost = free.control })
 
-rules:op("composite", { shape = regions.calling("decomposition"), cost = free.control })
-rules:op("sdy:named_computation", { shape = regions.calling("region1"), cost = free.control })
+rules:op("composite", { shape = bodies.calling("decomposition"), cost = free.control })
+rules:op("sdy:named_computation", { shape = bodies.calling("region1"), cost = free.control })
 
 ---Enters the branch that is taken, or else all of them. They take what they need from around the op.
 ---@param ctx opcost.Context
@@ -30,8 +30,8 @@ rules:op("sdy:named_computation", { shape = regions.calling("region1"), cost = f
 ---@return opcost.TensorSpec ...
 local function branch(ctx, branches, taken)
   if #branches == 1 then taken = 1 end
-  if taken then return operands.copies(ctx:enter(branches[taken], {}, { returns = true })) end
-  local results = { operands.copies(ctx:enter(branches[1], {}, EITHER)) }
+  if taken then return bodies.call(ctx, branches[taken], {}) end
+  local results = { tensors.unpack(ctx:enter(branches[1], {}, EITHER)) }
   for i = 2, #branches do
     local outputs = ctx:enter(branches[i], {}, EITHER)
     if #outputs ~= #results then fail("one branch has %d results and another %d", #results, #outputs) end
@@ -45,14 +45,14 @@ end
 local function branches_of(op)
   local branches = {}
   repeat
-    branches[#branches + 1] = regions.graph(op, "region" .. #branches + 1)
+    branches[#branches + 1] = bodies.graph(op, "region" .. #branches + 1)
   until not op.attrs["region" .. #branches + 1]
   return branches
 end
 
 rules:op("if", {
   shape = function(op, ctx)
-    local branches = { regions.graph(op, "region1"), regions.graph(op, "region2") }
+    local branches = { bodies.graph(op, "region1"), bodies.graph(op, "region2") }
     local holds = tensors.truth(input(op, 1))
     if holds == nil then return branch(ctx, branches, nil) end
     return branch(ctx, branches, holds and 1 or 2)
@@ -73,23 +73,17 @@ rules:op("case", {
 -- XLA keeps what a loop carries in one place, so its results take no memory of their own. JAX carries the weights too.
 rules:op("while", {
   shape = function(op, ctx)
-    local condition, body = regions.graph(op, "region1"), regions.graph(op, "region2")
+    local condition, body = bodies.graph(op, "region1"), bodies.graph(op, "region2")
     if #body.outputs ~= #op.inputs then fail("the body has %d results for %d inputs", #body.outputs, #op.inputs) end
-    local loop = {
-      initial = { operands.copies(op.inputs) },
-      body = body,
-      condition = condition,
-      step = function(state) return ctx:infer(body, state) end,
-      test = function(state) return tensors.truth(ctx:infer(condition, state)[1]) end,
-    }
+    local loop = bodies.while_loop(ctx, condition, body, { tensors.unpack(op.inputs) }, {})
     local settled = loops.settle(loop.initial, loop.step)
     local trips, guess = loops.estimate(loop, settled)
     if guess then loop.limit = loops.unknown_limit(loop) end
-    return operands.copies(loops.enter(ctx, loop, settled, trips, guess))
+    return tensors.unpack(loops.enter(ctx, loop, settled, trips, guess))
   end,
   cost = function(op)
-    local work = free.control()
-    work.alias = operands.in_order(op)
+    local work = free.views(op)
+    work.family = "control"
     return work
   end,
 })
@@ -97,7 +91,7 @@ rules:op("while", {
 -- The body takes a slice of each input and then the carried tensors, and returns slices and carried tensors likewise.
 rules:op("chlo:scan", {
   shape = function(op, ctx)
-    local body, axis = regions.graph(op, "region1"), operands.attr(op, "dimension")
+    local body, axis = bodies.graph(op, "region1"), operands.attr(op, "dimension")
     local arguments, length, carried = {}, op.attrs.scan_dim_size or -1, 0
     for i, tensor in ipairs(op.inputs) do
       local shape = operands.shape(op, i)
@@ -109,9 +103,9 @@ rules:op("chlo:scan", {
       end
       arguments[i] = { dtype = tensor.dtype, shape = shape }
     end
-    local guess = length < 0 and "the trip count is unknown, so one trip counts" or nil
+    local how = length >= 0 and { times = length } or { times = 1, guess = loops.UNKNOWN_TRIPS }
     local results = {}
-    for i, result in ipairs(ctx:enter(body, arguments, { times = guess and 1 or length, guess = guess })) do
+    for i, result in ipairs(ctx:enter(body, arguments, how)) do
       local is_stacked = i <= #body.outputs - carried
       local shape = is_stacked and layout.unsqueeze(result.shape, { axis }, length) or shapes.sub(result.shape)
       results[i] = { dtype = result.dtype, shape = shape }
@@ -124,15 +118,15 @@ rules:op("chlo:scan", {
 -- A future is a handle that holds the results of the region.
 rules:op("async_start", {
   shape = function(op, ctx)
-    local region = regions.graph(op, "region1")
+    local region = bodies.graph(op, "region1")
     local results = ctx:enter(region, shapes.sub(op.inputs, 1, #region.inputs))
-    return { dtype = "sequence", shape = {}, holds = { operands.copies(results) } }
+    return { dtype = "sequence", shape = {}, holds = { tensors.unpack(results) } }
   end,
   cost = free.control,
 })
 
 rules:op("async_done", {
-  shape = function(op) return operands.copies(input(op, 1).holds or {}) end,
+  shape = function(op) return tensors.unpack(input(op, 1).holds or {}) end,
   cost = free.control,
 })
 

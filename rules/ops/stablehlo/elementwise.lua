@@ -1,5 +1,4 @@
 -- The elementwise ops of StableHLO and CHLO, which common/scalars.lua lists.
-local bodies = require("ops.stablehlo.common.bodies")
 local broadcasts = require("ops.stablehlo.common.broadcasts")
 local counted = require("families.operands")
 local elements = require("shapes.elements")
@@ -8,6 +7,7 @@ local fail = require("shapes.fail")
 local fold = require("shapes.fold")
 local free = require("families.free")
 local operands = require("ops.stablehlo.common.operands")
+local reducers = require("ops.stablehlo.common.reducers")
 local scalars = require("ops.stablehlo.common.scalars")
 local shapes = require("shapes.shapes")
 
@@ -112,7 +112,7 @@ end
 
 rules:op("map", {
   shape = function(op, ctx) return operands.typed(op, common_shape(op, ctx)) end,
-  cost = function(op) return read_sources(op, elementwise(op, bodies.of(op).weight)) end,
+  cost = function(op) return read_sources(op, elementwise(op, reducers.of(op).weight)) end,
 })
 
 return rules

@@ -1,10 +1,10 @@
 -- Gathers and scatters.
 local api = require("opcost.rules")
-local bodies = require("ops.stablehlo.common.bodies")
 local fail = require("shapes.fail")
 local indexing = require("families.indexing")
 local layout = require("shapes.layout")
 local operands = require("ops.stablehlo.common.operands")
+local reducers = require("ops.stablehlo.common.reducers")
 local rows = require("ops.stablehlo.common.rows")
 local shapes = require("shapes.shapes")
 
@@ -107,7 +107,7 @@ rules:op("scatter", {
     local access = access_to(target, window, integers(op, "scatter_dims_to_operand_dims"), input(op, count + 1))
     access.updates = updates
     access.elements = api.product(updates.elements, count)
-    local weight = bodies.of(op).weight
+    local weight = reducers.of(op).weight
     if weight > 0 then access.combine = weight / count end
     return indexing.scatter(op, access)
   end,

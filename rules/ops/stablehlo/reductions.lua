@@ -1,10 +1,10 @@
 -- Reductions, pools and sorts. Several inputs may be reduced or sorted together.
 local api = require("opcost.rules")
-local bodies = require("ops.stablehlo.common.bodies")
 local counted = require("families.operands")
 local operands = require("ops.stablehlo.common.operands")
 local pool = require("families.pool")
 local pools = require("ops.stablehlo.common.pools")
+local reducers = require("ops.stablehlo.common.reducers")
 local reduction = require("families.reduction")
 local shapes = require("shapes.shapes")
 local sliding = require("ops.stablehlo.common.windows")
@@ -31,7 +31,7 @@ rules:op("reduce", {
     return table.unpack(results)
   end,
   cost = function(op)
-    local axes, body = integers(op, "dimensions"), bodies.of(op)
+    local axes, body = integers(op, "dimensions"), reducers.of(op)
     if body.kind then return reduction.over(op, body.kind, axes) end
     if finds_index(op) then return reduction.over(op, "arg", axes) end
     local work = reduction.over(op, "sum", axes)

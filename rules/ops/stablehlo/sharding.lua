@@ -1,11 +1,11 @@
 -- Shardy's ops. Within a manual computation, which is JAX's shard_map, shapes and figures are those of one device.
 -- Elsewhere the compiler has yet to split the program, so they are those of all the devices together.
+local bodies = require("shapes.bodies")
 local collective = require("families.collective")
 local dims = require("shapes.dims")
 local free = require("families.free")
 local meshes = require("ops.stablehlo.common.meshes")
 local operands = require("ops.stablehlo.common.operands")
-local regions = require("ops.stablehlo.common.regions")
 local tensors = require("shapes.tensors")
 
 local attr = operands.attr
@@ -42,8 +42,8 @@ end
 rules:op("manual_computation", {
   shape = function(op, ctx)
     local shares = resized(op, op.inputs, attr(op, "in_shardings"), share_of)
-    local results = ctx:enter(regions.graph(op, "region1"), shares, { returns = true })
-    return operands.copies(resized(op, results, attr(op, "out_shardings"), dims.multiply))
+    local results = ctx:enter(bodies.graph(op, "region1"), shares, { returns = true })
+    return tensors.unpack(resized(op, results, attr(op, "out_shardings"), dims.multiply))
   end,
   cost = free.control,
 })

@@ -139,13 +139,13 @@ rules:op("set_dimension_size", {
 })
 
 rules:op("optimization_barrier", {
-  shape = function(op) return operands.copies(op.inputs) end,
-  cost = function(op) return free.view(op, operands.in_order(op)) end,
+  shape = function(op) return tensors.unpack(op.inputs) end,
+  cost = free.views,
 })
 
 -- A tuple is a handle that holds its elements.
 rules:op("tuple", {
-  shape = function(op) return { dtype = "sequence", shape = {}, holds = { operands.copies(op.inputs) } } end,
+  shape = function(op) return { dtype = "sequence", shape = {}, holds = { tensors.unpack(op.inputs) } } end,
   cost = free.control,
 })
 

@@ -13,6 +13,7 @@ local input, like, output = operands.input, operands.like, operands.output
 local rules = api.new { dialect = "tensorflow" }
 
 local join = shapes.join
+local FACTORS = algorithms.FACTORS
 
 ---@class tensorflow.TextbookCounts
 ---@field factor number operations to factorise an m by n matrix, as a multiple of m n min(m, n)
@@ -47,8 +48,8 @@ local function square_result(op, ctx)
   return like(op, join(batch, { size, size }))
 end
 
-rules:op("Cholesky", { shape = square_result, cost = textbook { factor = 1 / 3 } })
-rules:op({ "MatrixInverse", "CholeskyGrad" }, { shape = square_result, cost = textbook { factor = 2 } })
+rules:op("Cholesky", { shape = square_result, cost = textbook { factor = FACTORS.cholesky } })
+rules:op({ "MatrixInverse", "CholeskyGrad" }, { shape = square_result, cost = textbook { factor = FACTORS.inverse } })
 rules:op({ "MatrixSquareRoot", "MatrixLogarithm" }, { shape = square_result, cost = textbook { factor = 28 } })
 
 ---@param op opcost.Op
@@ -59,7 +60,7 @@ local function one_for_each_matrix(op, ctx)
   return like(op, batch)
 end
 
-local lu_cost = textbook { factor = 2 / 3 }
+local lu_cost = textbook { factor = FACTORS.lu }
 
 rules:op("MatrixDeterminant", { shape = one_for_each_matrix, cost = lu_cost })
 
@@ -91,8 +92,8 @@ local function solution(op, ctx)
   return like(op, join(shapes.broadcast(batch, sides_batch), { unknowns, sides }))
 end
 
-rules:op("MatrixSolve", { shape = solution, cost = textbook { factor = 2 / 3, solve = 2 } })
-rules:op("MatrixSolveLs", { shape = solution, cost = textbook { factor = 2, solve = 2 } })
+rules:op("MatrixSolve", { shape = solution, cost = textbook { factor = FACTORS.lu, solve = 2 } })
+rules:op("MatrixSolveLs", { shape = solution, cost = textbook { factor = FACTORS.least_squares, solve = 2 } })
 rules:op("MatrixTriangularSolve", { shape = solution, cost = textbook { factor = 0, solve = 1 } })
 rules:op("BandedTriangularSolve", { shape = solution, cost = textbook { factor = 0, solve = 2 } })
 rules:op("TridiagonalSolve", { shape = operands.same_as(2), cost = textbook { factor = 0, solve = 2 } })
@@ -106,7 +107,7 @@ rules:op("Qr", {
     local inner = op.attrs.full_matrices and rows or dims.min(rows, columns)
     return like(op, join(batch, { rows, inner })), like(op, join(batch, { inner, columns }))
   end,
-  cost = textbook { factor = 8 / 3 },
+  cost = textbook { factor = FACTORS.qr },
 })
 
 rules:op("Svd", {
@@ -121,7 +122,7 @@ rules:op("Svd", {
     if op.attrs.full_matrices then u, v = { rows, rows }, { columns, columns } end
     return singular_values, like(op, join(batch, u)), like(op, join(batch, v))
   end,
-  cost = textbook { factor = 8 / 3, with_vectors = 21 },
+  cost = textbook { factor = FACTORS.singular_values, with_vectors = FACTORS.singular_vectors },
 })
 
 ---@param op opcost.Op
@@ -142,7 +143,10 @@ local function eigen(counts)
   return { defaults = { compute_v = true }, outputs = { "e", "v" }, shape = eigen_results, cost = textbook(counts) }
 end
 
-rules:op("SelfAdjointEigV2", eigen { factor = 4 / 3, with_vectors = 9 })
-rules:op("Eig", eigen { factor = 10, with_vectors = 25 })
+rules:op("SelfAdjointEigV2", eigen {
+  factor = FACTORS.symmetric_eigenvalues,
+  with_vectors = FACTORS.symmetric_eigenvectors,
+})
+rules:op("Eig", eigen { factor = FACTORS.eigenvalues, with_vectors = FACTORS.eigenvectors })
 
 return rules

@@ -48,7 +48,7 @@ rules:op({ "IdentityN", "XlaOptimizationBarrier", "_ArrayToList", "_ListToArray"
     end
     return table.unpack(results)
   end,
-  cost = costs.views,
+  cost = free.views,
 })
 
 rules:op("EnsureShape", {

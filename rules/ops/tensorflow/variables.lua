@@ -82,8 +82,8 @@ local function read_shapes(op)
   return table.unpack(results)
 end
 
-rules:op({ "ReadVariableOp", "_ReadVariablesOp" }, { shape = read_shapes, cost = costs.views })
-rules:op("DestroyTemporaryVariable", { shape = operands.same_as(1), cost = costs.views })
+rules:op({ "ReadVariableOp", "_ReadVariablesOp" }, { shape = read_shapes, cost = free.views })
+rules:op("DestroyTemporaryVariable", { shape = operands.same_as(1), cost = free.views })
 rules:op("ResourceCountUpTo", { shape = read_shapes, cost = free.control })
 rules:op("CountUpTo", { shape = operands.same_as(1), cost = free.control })
 rules:op({ "VarIsInitializedOp", "IsVariableInitialized" }, { shape = operands.scalar_of("bool"), cost = free.control })

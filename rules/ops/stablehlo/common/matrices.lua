@@ -1,18 +1,14 @@
 -- Factorisations and solvers, by the textbook counts that the other dialects use.
-local counted = require("families.operands")
+local algorithms = require("families.algorithms")
 local operands = require("ops.stablehlo.common.operands")
 local product = require("opcost.rules").product
 
 local matrices = {}
 
----@param factor number operations for an m by n matrix, as a multiple of m n min(m, n)
+---@param factor number as in `algorithms.FACTORS`
 ---@return fun(op: opcost.Op): opcost.Work
 function matrices.factorising(factor)
-  return function(op)
-    local matrix = operands.input(op, 1)
-    local dims = counted.dims(matrix, 2)
-    return { ops = factor * product(matrix.elements, math.min(dims[#dims - 1], dims[#dims])) }
-  end
+  return function(op) return algorithms.factorization(operands.input(op, 1), factor) end
 end
 
 ---Substitution takes n operations for each element of the solution, with a triangular matrix of n by n.
@@ -22,6 +18,6 @@ function matrices.substitution(op)
   return { ops = product(operands.output(op).elements, operands.input(op, 1):dim(-1)) }
 end
 
-matrices.cholesky = matrices.factorising(1 / 3)
+matrices.cholesky = matrices.factorising(algorithms.FACTORS.cholesky)
 
 return matrices

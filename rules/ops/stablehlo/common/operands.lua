@@ -124,15 +124,6 @@ function operands.stated_shape(op, i, result)
   return shapes.hinted(values.to_shape(values.elements(input(op, i))), operands.declared(op, result).shape)
 end
 
----All that is known of each tensor, as a shape rule returns it.
----@param list shapes.Tensor[]
----@return opcost.TensorSpec ...
-function operands.copies(list)
-  local copies = {}
-  for i, tensor in ipairs(list) do copies[i] = tensors.plain(tensor) end
-  return table.unpack(copies)
-end
-
 ---The dims at some axes.
 ---@param shape integer[]
 ---@param axes integer[]
@@ -153,15 +144,6 @@ function operands.without(shape, axes)
     if not left_out[position] then kept[#kept + 1] = dim end
   end
   return kept
-end
-
----For `work.alias`: each result is the input in the same place.
----@param op opcost.Op
----@return integer[]
-function operands.in_order(op)
-  local places = {}
-  for i = 1, math.min(#op.inputs, #op.outputs) do places[i] = i end
-  return places
 end
 
 return operands

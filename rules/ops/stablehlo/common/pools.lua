@@ -1,9 +1,9 @@
 -- Reductions over sliding windows. JAX writes both pools and running totals so.
-local bodies = require("ops.stablehlo.common.bodies")
 local counted = require("families.operands")
 local operands = require("ops.stablehlo.common.operands")
 local pool = require("families.pool")
 local product = require("opcost.rules").product
+local reducers = require("ops.stablehlo.common.reducers")
 local reduction = require("families.reduction")
 local shapes = require("shapes.shapes")
 local sliding = require("ops.stablehlo.common.windows")
@@ -72,7 +72,7 @@ end
 ---@param window stablehlo.Window
 ---@return opcost.Work
 function pools.work(op, window_sizes, window)
-  local source, result, body = operands.input(op, 1), operands.output(op), bodies.of(op)
+  local source, result, body = operands.input(op, 1), operands.output(op), reducers.of(op)
   local sizes, strides = sliding.counted(window_sizes), sliding.counted(window.strides)
   local geometry = pools.geometry(source:dims(), result:dims(), sizes, strides)
   local padding = 0

@@ -12,6 +12,7 @@ local scalars = require("ops.stablehlo.common.scalars")
 local shapes = require("shapes.shapes")
 local tensors = require("shapes.tensors")
 local values = require("shapes.values")
+local FACTORS = require("families.algorithms").FACTORS
 
 local input, typed = operands.input, operands.typed
 
@@ -38,13 +39,13 @@ end
 
 ---@type stablehlo.Target
 local SAME_TENSORS = {
-  shape = function(op) return operands.copies(op.inputs) end,
-  cost = function(op) return free.view(op, operands.in_order(op)) end,
+  shape = function(op) return tensors.unpack(op.inputs) end,
+  cost = free.views,
 }
 
 ---The edge of a manual computation, as older versions of JAX write it.
 ---@type stablehlo.Target
-local OTHER_SHARE = { cost = SAME_TENSORS.cost }
+local OTHER_SHARE = { cost = free.views }
 
 ---@param axis_of fun(op: opcost.Op): integer
 ---@param k_of fun(op: opcost.Op): shapes.Element?
@@ -121,24 +122,25 @@ local function iterating(without, with)
   end
 end
 
-local LU = matrices.factorising(2 / 3)
-local HALF_OF_QR = matrices.factorising(4 / 3) -- the reflections, or the matrix that they make
-local SINGULAR_VALUES = iterating(8 / 3, 21)
-local SYMMETRIC_EIGENVALUES = iterating(4 / 3, 9)
-local EIGENVALUES = iterating(10, 25)
+local LU = matrices.factorising(FACTORS.lu)
+local REFLECTIONS = matrices.factorising(FACTORS.reflections)
+local TRIDIAGONAL = matrices.factorising(FACTORS.tridiagonal)
+local SINGULAR_VALUES = iterating(FACTORS.singular_values, FACTORS.singular_vectors)
+local SYMMETRIC_EIGENVALUES = iterating(FACTORS.symmetric_eigenvalues, FACTORS.symmetric_eigenvectors)
+local EIGENVALUES = iterating(FACTORS.eigenvalues, FACTORS.eigenvectors)
 
 -- By LAPACK's name without the letter of the dtype, or by XLA's own.
 local ROUTINES = {
   potrf = matrices.cholesky,
   trsm = matrices.substitution,
   getrf = LU, LuDecomposition = LU,
-  geqrf = HALF_OF_QR, geqp3 = HALF_OF_QR, Qr = HALF_OF_QR,
-  orgqr = HALF_OF_QR, ungqr = HALF_OF_QR, ProductOfElementaryHouseholderReflectors = HALF_OF_QR,
+  geqrf = REFLECTIONS, geqp3 = REFLECTIONS, Qr = REFLECTIONS,
+  orgqr = REFLECTIONS, ungqr = REFLECTIONS, ProductOfElementaryHouseholderReflectors = REFLECTIONS,
   gesdd = SINGULAR_VALUES, gesvd = SINGULAR_VALUES, gesvdj = SINGULAR_VALUES, gesvdp = SINGULAR_VALUES,
   syevd = SYMMETRIC_EIGENVALUES, heevd = SYMMETRIC_EIGENVALUES, Eigh = SYMMETRIC_EIGENVALUES,
   geev = EIGENVALUES, gees = EIGENVALUES,
-  gehrd = matrices.factorising(10 / 3),
-  sytrd = matrices.factorising(4 / 3), hetrd = matrices.factorising(4 / 3),
+  gehrd = matrices.factorising(FACTORS.hessenberg),
+  sytrd = TRIDIAGONAL, hetrd = TRIDIAGONAL,
   threefry2x32 = random.pairs,
   lu_pivots_to_permutation = function(op) return elementwise(op, p.select) end,
 }

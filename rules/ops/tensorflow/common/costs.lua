@@ -16,17 +16,6 @@ local costs = {}
 ---@return opcost.Work
 function costs.view(op) return free.view(op) end
 
----Each output is a view of the input in the same place.
----@param op opcost.Op
----@return opcost.Work
-function costs.views(op)
-  local sources = {}
-  for i = 1, math.min(#op.inputs, #op.outputs) do
-    sources[i] = i
-  end
-  return free.view(op, sources)
-end
-
 ---A rule that reads every input and writes every output.
 ---@param kind string one of the copy family's
 ---@return fun(op: opcost.Op, ctx: opcost.Context): opcost.Work

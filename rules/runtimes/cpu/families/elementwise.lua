@@ -1,7 +1,7 @@
 -- Elementwise ops: vectorised loops, but for the functions that onnxruntime takes from the C library.
 local Call = require("runtimes.cpu.call")
-local count_elementwise = require("families.elementwise")
 local loops = require("cpu.loops")
+local per_element = require("runtimes.common.per_element")
 
 local rules = require("opcost.rules").new {}
 
@@ -80,12 +80,6 @@ local elementwise = Call.rule(function(call)
 end)
 
 rules:family("elementwise", elementwise)
-
--- The weights of this layer and those above it.
-rules:per_element(function(op, weight, ctx, computes)
-  local work = count_elementwise(op, weight, nil, computes)
-  if work.family ~= "elementwise" then return work end -- arithmetic on shapes
-  return elementwise(op, work, ctx)
-end)
+rules:per_element(per_element(elementwise))
 
 return rules

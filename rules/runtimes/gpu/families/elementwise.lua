@@ -1,7 +1,7 @@
 -- Elementwise ops: at the speed of memory on contiguous operands, and of index arithmetic on broadcast or strided ones.
 local Call = require("runtimes.gpu.call")
-local count_elementwise = require("families.elementwise")
 local loops = require("cuda.loops")
+local per_element = require("runtimes.common.per_element")
 local primitives = require("families.primitives")
 local strides = require("runtimes.gpu.strides")
 
@@ -105,12 +105,6 @@ local elementwise = Call.rule(function(call)
 end)
 
 rules:family("elementwise", elementwise)
-
--- The weights of this layer and those above it.
-rules:per_element(function(op, weight, ctx, computes)
-  local work = count_elementwise(op, weight, nil, computes)
-  if work.family ~= "elementwise" then return work end -- arithmetic on shapes
-  return elementwise(op, work, ctx)
-end)
+rules:per_element(per_element(elementwise))
 
 return rules

@@ -2,9 +2,9 @@
 local p = require("families.primitives")
 local scalars = require("ops.stablehlo.common.scalars")
 
-local bodies = {}
+local reducers = {}
 
----@class stablehlo.Body
+---@class stablehlo.Reducer
 ---@field weight number operations for each time that it runs
 ---@field kind string? the reduction's, if it is one plain op
 
@@ -19,7 +19,7 @@ local KINDS = {
 }
 
 ---@param keys string[] its ops
----@return stablehlo.Body
+---@return stablehlo.Reducer
 local function summary(keys)
   local weight, count, last = 0, 0, nil
   for _, key in ipairs(keys) do
@@ -34,8 +34,8 @@ end
 
 ---The op's body: its region, the function that it calls, or the op that it `applies`. With none, it adds.
 ---@param op opcost.Op
----@return stablehlo.Body
-function bodies.of(op)
+---@return stablehlo.Reducer
+function reducers.of(op)
   local attrs = op.attrs
   if type(attrs.applies) == "string" then return summary { (attrs.applies:gsub("%.", ":", 1)) } end
   local graph = attrs.region1 or (attrs.called_computations or {})[1]
@@ -43,4 +43,4 @@ function bodies.of(op)
   return { weight = p.add, kind = "sum" }
 end
 
-return bodies
+return reducers
