@@ -32,7 +32,7 @@ end
 rules:cost(define("gelu(_)", function(op) return functions.work(op, gelu_of(op)) end))
 
 -- A gradient that passes or is zero, by a test of the input.
-rules:cost(define("threshold_backward leaky_relu_backward", weighing(p.compare + p.select)))
+rules:cost(define("threshold_backward leaky_relu_backward rrelu_with_noise_backward", weighing(p.compare + p.select)))
 rules:cost(define([[
   hardtanh_backward hardsigmoid_backward hardshrink_backward softshrink_backward
 ]], weighing(2 * p.compare + p.select)))

@@ -66,8 +66,9 @@ rules:cost(define("lerp(_)", weighing(p.add + p.scaled_add)))
 rules:cost(define("addcmul(_) addr(_)", weighing(p.multiply + p.scaled_add)))
 rules:cost(define("addcdiv(_)", weighing(p.divide + p.scaled_add)))
 rules:cost(define("cross linalg_cross", weighing(2 * p.multiply + p.add)))
-rules:cost(define("outer ger kron", computing("multiply")))
+rules:cost(define("outer ger kron vander linalg_vander", computing("multiply")))
 rules:cost(define("diff", function(op) return elementwise(op, p.add * (op.attrs.n or 1)) end))
+rules:cost(define("gradient", function(op) return elementwise(op, #op.outputs * (p.add + p.multiply)) end))
 
 ---@param text string the ops, of which the first is followed on a loop's counter
 ---@param name string

@@ -51,6 +51,22 @@ end
 rules:cost(define("conv1d conv2d conv3d convolution _convolution cudnn_convolution", convolving()))
 rules:cost(define("conv_transpose1d conv_transpose2d conv_transpose3d cudnn_convolution_transpose", convolving(true)))
 
+-- The input and the result are [time, batch, channels], and the weights [kernel, in, out].
+rules:cost(define("conv_tbc", function(op)
+  local length, batch = table.unpack(operands.dims(input(op, 1), 3))
+  local kernel, in_channels, out_channels = table.unpack(operands.dims(input(op, 2), 3))
+  return convolution(op, {
+    batch = batch,
+    in_channels = in_channels,
+    out_channels = out_channels,
+    input = { length },
+    output = { output(op):dim(1) },
+    kernel = { kernel },
+    channels_last = true,
+    bias = arguments.optional(op, "bias"),
+  })
+end))
+
 -- Each gradient that `output_mask` asks for is a pass of its own.
 rules:cost(define("convolution_backward", function(op)
   local gradient, x, weight = input(op, 1), input(op, 2), input(op, 3)

@@ -37,7 +37,7 @@ end
 -- Views, as the backends that have none spell them.
 rules:cost(define([[
   alias_copy detach_copy view_copy squeeze_copy unsqueeze_copy t_copy transpose_copy permute_copy expand_copy
-  split_copy split_with_sizes_copy unbind_copy unfold_copy
+  split_copy split_with_sizes_copy unbind_copy unfold_copy view_as_real_copy view_as_complex_copy
 ]], moving("rearrange")))
 rules:cost(define("slice_copy select_copy narrow_copy diagonal_copy as_strided_copy", function(op)
   local work = copy.whole(op, "rearrange")
@@ -50,7 +50,7 @@ rules:cost(define("repeat tile", moving("tile")))
 rules:cost(define("flip fliplr flipud", moving("reverse")))
 rules:cost(define([[
   rot90 pixel_shuffle pixel_unshuffle channel_shuffle native_channel_shuffle im2col repeat_interleave diag diag_embed
-  diagflat block_diag complex cartesian_prod pad_sequence fft_fftshift fft_ifftshift
+  diagflat block_diag complex cartesian_prod combinations lu_unpack pad_sequence fft_fftshift fft_ifftshift
   slice_backward select_backward diagonal_backward
 ]], moving("rearrange")))
 

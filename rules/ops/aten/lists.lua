@@ -2,16 +2,25 @@
 local api = require("opcost.rules")
 local arguments = require("ops.aten.common.arguments")
 local forms = require("ops.aten.common.forms")
+local functions = require("families.functions")
 local p = require("families.primitives")
 
 local rules = api.new { dialect = "aten" }
+local weights = functions.weights
 
 -- Operations for each element.
 local WEIGHTS = {
-  add = p.add, sub = p.add, mul = p.multiply, div = p.divide, reciprocal = p.divide, neg = p.logic, abs = p.logic,
-  sqrt = p.sqrt, pow = p.pow, maximum = p.compare, minimum = p.compare, clamp_min = p.compare, clamp_max = p.compare,
-  lerp = p.add + p.scaled_add, addcmul = p.multiply + p.scaled_add, addcdiv = p.divide + p.scaled_add, copy = 0,
+  sub = weights.subtract, mul = weights.multiply, div = weights.divide, neg = weights.negate, pow = weights.power,
+  clamp_min = weights.maximum, clamp_max = weights.minimum, trunc = weights.round, frac = p.round + p.add,
+  lerp = p.add + p.scaled_add, addcmul = p.multiply + p.scaled_add, addcdiv = p.divide + p.scaled_add,
+  lgamma = p.special, copy = 0,
 }
+for _, name in ipairs(forms.names [[
+  abs acos add asin atan ceil cos cosh erf erfc exp expm1 floor log log10 log1p log2 maximum minimum reciprocal round
+  rsqrt sigmoid sign sin sinh sqrt tan tanh
+]]) do
+  WEIGHTS[name] = weights[name]
+end
 
 ---The in-place forms return nothing.
 ---@param weight number
@@ -31,6 +40,19 @@ end
 for name, weight in next, WEIGHTS do
   rules:cost(forms.names(("_foreach_%s(_)"):format(name)), over_lists(weight))
 end
+
+rules:cost("_foreach_zero_", function(op)
+  local work = over_lists(0)(op)
+  work.read = 0
+  return work
+end)
+
+-- Clipping gradients starts with this. It writes one number for each tensor.
+rules:cost("_foreach_norm", function(op)
+  local work = over_lists(p.multiply + p.add)(op)
+  work.written = nil
+  return work
+end)
 
 -- The inputs of a fused optimiser are lists of one length: the weights, their gradients, and then the state. It writes
 -- all but the gradients.

@@ -33,6 +33,7 @@ end
 rules:cost(define([[
   mse_loss_backward smooth_l1_loss_backward huber_loss_backward binary_cross_entropy_backward
 ]], function(op) return elementwise(op, p.add + 2 * p.multiply) end))
+rules:cost(define("soft_margin_loss_backward", function(op) return elementwise(op, p.sigmoid + 3 * p.multiply) end))
 
 -- It picks one score for each label.
 rules:cost(define("nll_loss nll_loss_nd nll_loss_forward nll_loss2d nll_loss2d_forward", function(op)

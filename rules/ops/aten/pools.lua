@@ -55,6 +55,7 @@ end))
 rules:cost(define([[
   max_pool2d_with_indices_backward max_pool3d_with_indices_backward avg_pool2d_backward avg_pool3d_backward
   _adaptive_avg_pool2d_backward _adaptive_avg_pool3d_backward adaptive_max_pool2d_backward adaptive_max_pool3d_backward
+  fractional_max_pool2d_backward fractional_max_pool3d_backward
 ]], function(op)
   local geometry = geometry_of(op, output(op), input(op, 1))
   geometry.gradient = true

@@ -80,6 +80,14 @@ rules:cost(define("linalg_vecdot", function(op)
   return product.sized(op, { batch = output(op).elements, m = 1, n = 1, k = k })
 end))
 
+-- The observations, less their means, meet their own transpose. Each result is then scaled.
+rules:cost(define("cov corrcoef", function(op)
+  local x = input(op, 1)
+  local work = product.of(op, x, x, { transpose_b = true, fixed_layout = true, epilogue = p.multiply })
+  work.ops = api.sum(work.ops, api.product(x.elements, 2 * p.add))
+  return work
+end))
+
 rules:cost(define("einsum", function(op)
   local way = { path = arguments.integers(op, "path"), simplifies = true }
   return einsum(op, operands.attr(op, "equation"), way)

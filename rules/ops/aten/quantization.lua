@@ -16,4 +16,13 @@ rules:cost(define([[
   fake_quantize_per_channel_affine fake_quantize_per_channel_affine_cachemask
 ]], pointwise.weighing(p.quantize + p.dequantize)))
 
+-- These first find the least and the greatest element.
+rules:cost(define([[
+  fused_moving_avg_obs_fake_quant _fused_moving_avg_obs_fq_helper
+]], pointwise.weighing(2 * p.compare + p.quantize + p.dequantize)))
+
+rules:cost(define([[
+  fake_quantize_per_tensor_affine_cachemask_backward fake_quantize_per_channel_affine_cachemask_backward
+]], pointwise.weighing(p.select)))
+
 return rules

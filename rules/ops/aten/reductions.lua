@@ -31,6 +31,21 @@ rules:cost(define("trapezoid trapz", function(op)
   return reduction.over(op, "mean", { arguments.integer(op, "dim", -1) })
 end))
 
+-- The mean of each two neighbours, and the running total of those.
+rules:cost(define("cumulative_trapezoid", function(op)
+  local work = reduction.scan(op, "sum", arguments.integer(op, "dim", -1))
+  if work.ops then work.ops = api.sum(work.ops, api.product(output(op).elements, p.scaled_add)) end
+  return work
+end))
+
+local SEGMENT_KINDS = { sum = "sum", mean = "mean", max = "max", min = "max", prod = "product" }
+
+rules:cost(define("segment_reduce", function(op)
+  local work = reduction.to_output(op, SEGMENT_KINDS[op.attrs.reduce] or "sum")
+  work.inaccurate = "the segments' lengths depend on data, and count as equal"
+  return work
+end))
+
 rules:cost(define("trace", function(op)
   local x = input(op, 1)
   local length = math.min(x:dim(1), x:dim(-1))
@@ -68,6 +83,7 @@ end
 
 rules:cost(define("norm linalg_norm linalg_vector_norm frobenius_norm", norm()))
 rules:cost(define("linalg_matrix_norm", norm { -2, -1 }))
+rules:cost(define("norm_except_dim", function(op) return reduction.to_output(op, NORMS[op.attrs.pow] or "l2") end))
 
 ---Reduces pairs of elements, one from each input, to the result's size.
 ---@param kind string

@@ -36,6 +36,7 @@ end))
 rules:cost(define([[
   upsample_nearest1d_backward upsample_nearest2d_backward upsample_nearest3d_backward upsample_linear1d_backward
   upsample_bilinear2d_backward upsample_trilinear3d_backward upsample_bicubic2d_backward
+  _upsample_nearest_exact1d_backward _upsample_nearest_exact2d_backward _upsample_nearest_exact3d_backward
 ]], function(op)
   local forward_taps = resize(op, { mode = mode_of(op) }).geometry.taps
   local samples = api.product(input(op, 1).elements, forward_taps)

@@ -17,6 +17,14 @@ local function bits(per_element, ops) return each(per_element, { ops, INTEGERS, 
 local function test(per_element, ops) return each(per_element, { ops, X, gives = MASK, written = 6 }) end
 local function gradient(per_element, ops) return each(per_element, { ops, "grad_output: " .. X, X, read = 12 * 4 }) end
 
+---It finds the least and the greatest element, and then quantises and dequantises.
+local function observed(op, gives)
+  return each(2 + cost.quantize + cost.dequantize, {
+    op, X, "observer_on: i64[1]", "fake_quant_on: i64[1]", "running_min: f32[1]", "running_max: f32[1]",
+    "scale: f32[1]", "zero_point: i32[1]", ch_axis = 0, gives = gives,
+  })
+end
+
 return calls.rows {
   binary(1, "add(_) sub(_) subtract(_) rsub mul(_) multiply(_) maximum minimum fmax fmin copysign(_) nextafter(_)"),
   each(2, { "add sub", X, "other: f32[3]", alpha = 2, when = "with alpha" }),
@@ -42,6 +50,8 @@ return calls.rows {
   each(1, { "outer ger", "f32[2]", "vec2: f32[3]" }),
   each(1, { "kron", "f32[2,1]", "other: f32[1,3]" }),
   each(1, { "diff", "f32[2,4]" }),
+  each(2 * 2, { "gradient", X, gives = X .. "; " .. X }), -- a difference and a scale, along each dim
+  each(1, { "vander linalg_vander", "x: f32[2]", N = 3 }),
 
   each(1, { "eq ne not_equal gt greater ge greater_equal lt less le less_equal", X, other = 0, gives = MASK }),
   binary(1, "eq_ ne_ not_equal_ gt_ greater_ ge_ greater_equal_ lt_ less_ le_ less_equal_"),
@@ -82,8 +92,20 @@ return calls.rows {
   unary(cost.special, [[
     erfinv(_) lgamma(_) digamma(_) polygamma(_) mvlgamma(_) i0(_) special_erfinv special_erfcx special_ndtri
     special_log_ndtr special_gammaln special_digamma special_psi special_polygamma special_multigammaln
-    special_i0 special_i0e special_i1 special_i1e
+    special_i0 special_i0e special_i1 special_i1e special_bessel_j0 special_bessel_j1 special_bessel_y0
+    special_bessel_y1 special_modified_bessel_i0 special_modified_bessel_i1 special_modified_bessel_k0
+    special_modified_bessel_k1
   ]]),
+  each(cost.special, { [[
+    special_airy_ai special_spherical_bessel_j0 special_scaled_modified_bessel_k0 special_scaled_modified_bessel_k1
+  ]], "x: " .. X }),
+  each(cost.special, { [[
+    special_chebyshev_polynomial_t special_chebyshev_polynomial_u special_chebyshev_polynomial_v
+    special_chebyshev_polynomial_w special_shifted_chebyshev_polynomial_t special_shifted_chebyshev_polynomial_u
+    special_shifted_chebyshev_polynomial_v special_shifted_chebyshev_polynomial_w special_hermite_polynomial_h
+    special_hermite_polynomial_he special_laguerre_polynomial_l special_legendre_polynomial_p
+  ]], "x: " .. X, n = 9 }),
+  gradient(cost.divide + 2, "logit_backward"), -- g / (x (1 - x))
   binary(cost.special, "igamma(_) igammac(_) special_gammainc special_gammaincc special_zeta"),
   bits(cost.special, "gcd(_) lcm(_)"),
 
@@ -108,6 +130,7 @@ return calls.rows {
   each(cost.gelu_tanh, { "gelu", X, approximate = "tanh", when = "with tanh" }),
 
   gradient(2, "threshold_backward leaky_relu_backward"),
+  each(2, { "rrelu_with_noise_backward", "grad_output: " .. X, X, "noise: " .. X }),
   gradient(3, "hardtanh_backward hardsigmoid_backward softshrink_backward"),
   each(3, { "hardshrink_backward", "grad_out: " .. X, X }),
   each(3, { "sigmoid_backward tanh_backward", "grad_output: " .. X, "output: " .. X }),
@@ -135,4 +158,8 @@ return calls.rows {
     "fake_quantize_per_tensor_affine_cachemask fake_quantize_per_channel_affine_cachemask", X,
     gives = X .. "; " .. MASK,
   }),
+  each(1, { "fake_quantize_per_tensor_affine_cachemask_backward fake_quantize_per_channel_affine_cachemask_backward",
+    "grad: " .. X, "mask: " .. MASK }),
+  observed("fused_moving_avg_obs_fake_quant", X),
+  observed("_fused_moving_avg_obs_fq_helper", X .. "; " .. MASK),
 }

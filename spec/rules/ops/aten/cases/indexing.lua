@@ -80,5 +80,6 @@ return calls.rows {
   { "isin", "elements: " .. ROWS, "test_elements: f32[5]", gives = "bool[3,4]", ops = 12 * 5 },
   { "one_hot", "i64[3]", num_classes = 4, gives = "i64[3,4]", ops = 12 * 2 },
   { "bincount", "i64[20]", minlength = 4, gives = "i64[4]", ops = 20 },
+  { "histogram", "f32[20]", bins = 4, gives = "f32[4]; f32[5]", ops = 20 * 4 },
   { "histc", "f32[20]", bins = 4, gives = "f32[4]", ops = 20 * 4 }, -- scale, shift, round and count
 }

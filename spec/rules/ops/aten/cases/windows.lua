@@ -28,8 +28,8 @@ for dims = 1, 3 do
 
   local gradient = "grad_output: " .. doubled
   local sizes = { 1, 2, table.unpack(each(4)) }
-  add { named "upsample_nearestNd_backward", gradient, output_size = each(8), input_size = sizes, gives = x,
-    ops = elements * window * 2 }
+  add { named "upsample_nearestNd_backward _upsample_nearest_exactNd_backward", gradient, output_size = each(8),
+    input_size = sizes, gives = x, ops = elements * window * 2 }
   add { "upsample_" .. linear .. "_backward", gradient, output_size = each(8), input_size = sizes, gives = x,
     ops = elements * window * window * 2 }
 
@@ -41,6 +41,8 @@ for dims = 1, 3 do
       output_size = each(2), gives = with_indices, ops = elements }
     add { named "max_poolNd_with_indices_backward", gradient, x, indices, kernel_size = each(2), stride = each(2),
       padding = each(0), gives = x, ops = elements }
+    add { named "fractional_max_poolNd_backward", gradient, x, indices, kernel_size = each(2), output_size = each(2),
+      gives = x, ops = elements }
     add { named "adaptive_max_poolNd_backward", gradient, x, indices, gives = x, ops = elements }
     add { named "avg_poolNd_backward", gradient, x, kernel_size = each(2), stride = each(2), padding = each(0),
       gives = x, ops = elements + windows, read = windows * 4 }
