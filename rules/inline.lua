@@ -1,5 +1,5 @@
 -- A layer for `grappler` and `tfrt`, which do not enter calls. TensorFlow inlines a model's functions and prunes it to
--- its signature before it costs anything, and so does this. See docs/tensorflow.md.
+-- its signature before it costs anything, and so does this. See docs/grappler.md.
 local rules = require("opcost.rules").new {
   description = "on grappler or tfrt: enter calls, loops and branches, and keep to the signature",
 }

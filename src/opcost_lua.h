@@ -29,7 +29,7 @@ OPCOST_API opcost_status opcost_lua_set_rules(opcost_engine *engine, struct lua_
 OPCOST_API opcost_status opcost_lua_set_param(opcost_engine *engine, const char *name,
                                               struct lua_State *L, int index);
 
-/* A model from a graph table, as in lua.md. `name` is for messages and the report. The caller
+/* A model from a graph table, as in graphs.md. `name` is for messages and the report. The caller
  * frees *out with opcost_model_free(). */
 OPCOST_API opcost_status opcost_lua_model_new(opcost_model **out, opcost_engine *engine,
                                               const char *name, struct lua_State *L, int index);

@@ -1,4 +1,4 @@
--- TensorFlow 2.19.1's own estimator, to the nanosecond and byte, with all its quirks. See docs/tensorflow.md.
+-- TensorFlow 2.19.1's own estimator, to the nanosecond and byte, with all its quirks. See docs/grappler.md.
 local device = require("grappler.device")
 local sizes = require("grappler.sizes")
 local verdicts = require("grappler.verdicts")

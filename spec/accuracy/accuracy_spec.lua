@@ -1,4 +1,4 @@
--- Holds the shipped devices to the project's own measurements. docs/specs.md says how to move the ceilings.
+-- Holds the shipped devices to the project's own measurements. docs/maintaining.md says how to move the ceilings.
 local ceilings = require("spec.accuracy.ceilings")
 local groups = require("spec.accuracy.groups")
 local load_measurements = require("spec.accuracy.measurements")

@@ -1,4 +1,4 @@
-/* A program from a graph table, as in docs/lua.md. For use within a protected call. */
+/* A program from a graph table, as in docs/graphs.md. For use within a protected call. */
 #ifndef OC_GRAPH_TABLE_H
 #define OC_GRAPH_TABLE_H
 

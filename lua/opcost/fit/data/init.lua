@@ -1,4 +1,4 @@
--- Reads files of measurements, whatever their form. docs/fitting.md lists the forms.
+-- Reads files of measurements, whatever their form. docs/measurements.md lists the forms.
 local Data = require("opcost.fit.data.set")
 local Input = require("opcost.fit.data.input")
 local csv = require("opcost.csv")
