@@ -1,9 +1,84 @@
 local Folder = require("spec.cli.support.folder")
+local lfs = require("lfs")
 
 local function read(path)
   local file <close> = assert(io.open(path, "rb"))
   return file:read("a")
 end
+
+-- The paths of the manual's pages.
+local function pages()
+  local paths = { "README.md", "examples/README.md", "bench/data/README.md" }
+  for name in lfs.dir("docs") do
+    if name:find("%.md$") then table.insert(paths, "docs/" .. name) end
+  end
+  table.sort(paths)
+  return paths
+end
+
+local function prose_of(page)
+  return (read(page):gsub("```.-```", ""))
+end
+
+-- The anchors that GitHub gives to a page's headings, as a set.
+local function anchors_of(page)
+  local anchors = {}
+  for heading in ("\n" .. prose_of(page)):gmatch("\n#+ ([^\n]+)") do
+    local anchor = heading:lower():gsub("[^%w _-]", ""):gsub(" ", "-")
+    anchors[anchor] = true
+  end
+  return anchors
+end
+
+-- The `opcost` commands in a page's indented blocks.
+local function commands_of(page)
+  local commands = {}
+  local text = prose_of(page):gsub("\\\n +", "")
+  for command in text:gmatch("\n    +(opcost %l[^\n]*)") do table.insert(commands, command) end
+  return commands
+end
+
+describe("the manual's pages", function()
+  local function leads_somewhere(page, link)
+    local path, anchor = link:match("^([^#]*)#?(.*)$")
+    local target = path == "" and page or page:gsub("[^/]*$", "") .. path
+    if not lfs.attributes(target) then return false end
+    return anchor == "" or anchors_of(target)[anchor]
+  end
+
+  it("link only to files and headings that exist", function()
+    local broken = {}
+    for _, page in ipairs(pages()) do
+      for link in prose_of(page):gmatch("%]%((%S-)%)") do
+        local is_local = not link:find("^https?:")
+        if is_local and not leads_somewhere(page, link) then table.insert(broken, page .. ": " .. link) end
+      end
+    end
+    assert.same({}, broken)
+  end)
+
+  it("name only source files that exist", function()
+    local FOLDERS = { bench = true, examples = true, lua = true, packaging = true, proto = true, python = true,
+      rules = true, spec = true, src = true }
+    local WRITTEN_BY_NEW = "spec/swish_spec.lua"
+    local missing = {}
+    for _, page in ipairs(pages()) do
+      -- A path with capitals, such as rules/ops/DIALECT, stands for several and is not matched.
+      for path, top in prose_of(page):gmatch("`((%l+)/[%l%d_./-]*)`") do
+        local is_source = FOLDERS[top] and path ~= WRITTEN_BY_NEW
+        if is_source and not lfs.attributes(path) then table.insert(missing, page .. ": " .. path) end
+      end
+    end
+    assert.same({}, missing)
+  end)
+
+  it("are all listed in the README", function()
+    local contents = read("README.md"):match("\n## Documentation\n.*")
+    for _, page in ipairs(pages()) do
+      if page:find("^docs/") then assert.truthy(contents:find(page, 1, true), "README.md lacks " .. page) end
+    end
+  end)
+end)
 
 describe("the manual", function()
   local folder
@@ -20,8 +95,40 @@ describe("the manual", function()
     end
   end
 
+  local function link_examples()
+    folder:shell(("ln -s '%s/examples' ."):format(lfs.currentdir()))
+  end
+
+  it("has commands on the example models that all run", function()
+    link_examples()
+    local ran = 0
+    for _, page in ipairs(pages()) do
+      for _, command in ipairs(commands_of(page)) do
+        if command:find("^opcost %l+ examples/") then
+          local result = folder:shell(command)
+          assert.equal(0, result.status, ("%s: %s\n%s"):format(page, command, result.err))
+          ran = ran + 1
+        end
+      end
+    end
+    assert.is_true(ran >= 20)
+  end)
+
+  it("gives each command only options that it has", function()
+    local helps = {}
+    for _, page in ipairs(pages()) do
+      for _, command in ipairs(commands_of(page)) do
+        local name = command:match("^opcost (%l+)")
+        helps[name] = helps[name] or folder:output(name .. " --help")
+        for option in command:gmatch(" (%-%-%l[%l-]*)") do
+          assert.truthy(helps[name]:find(option .. " ", 1, true), ("%s: %s has no %s"):format(page, name, option))
+        end
+      end
+    end
+  end)
+
   it("has a page of what-ifs whose commands run, and print the counts that it shows", function()
-    folder:shell(("ln -s '%s/examples' ."):format(require("lfs").currentdir()))
+    link_examples()
     local result, compared = nil, 0
     for language, block in read("docs/what-if.md"):gmatch("```(%l+)\n(.-)```") do
       if language == "sh" then
@@ -58,12 +165,15 @@ describe("the manual", function()
     assert.matches("python -m opcost measure", result.err, 1, true)
   end)
 
-  it("has every command and option in the man page", function()
+  it("has every command and option, both in its pages and in the man page", function()
+    local all_pages = ""
+    for _, page in ipairs(pages()) do all_pages = all_pages .. read(page) end
     local man = read("docs/opcost.1"):gsub("\\%-", "-")
     for command in folder:output("--help"):match("Commands:(.-)\n\n"):gmatch("\n  (%l+)") do
       assert.truthy(man:find("\n%.BI? " .. command .. "%s"), "docs/opcost.1 lacks " .. command)
       for option in folder:output(command .. " --help"):gmatch("%-%-%l[%l-]*") do
         assert.truthy(man:find(option, 1, true), "docs/opcost.1 lacks " .. option)
+        assert.truthy(all_pages:find(option, 1, true), "no page has " .. option)
       end
     end
   end)
