@@ -11,6 +11,11 @@ local MHZ_PER_GHZ = 1000
 
 local SHARED_PEAKS = { uint8 = "int8", uint4 = "int4" }
 
+---@class cuda.Rating
+---@field unit "matrix"|"vector"
+---@field dtype string
+---@field peak number FLOPs a nanosecond, by the datasheet
+
 ---@class cuda.Card
 ---@field device opcost.Device
 ---@field params table<string, number>
@@ -20,7 +25,8 @@ local SHARED_PEAKS = { uint8 = "int8", uint4 = "int4" }
 ---@field capability number its compute capability; by default that of the card that the defaults were fitted to
 ---@field resident_threads number the most that one multiprocessor holds
 ---@field in_model boolean? other kernels run before and after
----@field private ctx opcost.Context
+---@field ctx opcost.Context
+---@field ratings table<string, cuda.Rating> by dtype, for those that were asked for
 local Card = {}
 Card.__index = Card
 
@@ -38,20 +44,29 @@ local function from_device(device, params)
     capability = device.compute_capability or hardware.HOPPER,
     multiprocessors = device.multiprocessors or math.ceil(device.gigaops / ghz / FLOPS_PER_CYCLE),
     resident_threads = extra.resident_threads or DEFAULT_RESIDENT_THREADS,
+    ratings = {},
   }, Card)
 end
 
+local latest ---@type cuda.Card?
+
+---Ops share a card for as long as it stays the same. Each reads the device and the parameter for itself, so the engine
+---knows what its work depends on.
 ---@param ctx opcost.Context
 ---@param in_model boolean false for a kernel that is timed by itself, again and again
 ---@return cuda.Card
-function Card.new(ctx, in_model)
-  local card = from_device(ctx.device, ctx.params)
+function Card.of(ctx, in_model)
+  local device = ctx.device
+  local clock_share = in_model and ctx.params.clock_share or 1
+  local same_device = latest and latest.ctx == ctx and latest.device == device
+  if same_device and latest.in_model == in_model and latest.clock_share == clock_share then return latest end
+
+  local card = from_device(device, ctx.params)
   card.ctx = ctx
   card.in_model = in_model
-  if in_model then
-    card.clock_share = ctx.params.clock_share
-    card.ghz = card.ghz * card.clock_share
-  end
+  card.clock_share = clock_share
+  card.ghz = card.ghz * clock_share
+  latest = card
   return card
 end
 
@@ -117,17 +132,31 @@ end
 
 local NO_PEAKS = {}
 
----Where products of a dtype run. Without TF32 units that is plain float32, and a dtype with no peak borrows one.
+---Without TF32 units, TF32 is plain float32. A dtype with no peak borrows that of float32.
+---@param device opcost.Device
 ---@param dtype string
----@return "matrix"|"vector" unit, string dtype, number peak FLOPs a nanosecond, by the datasheet
-function Card:rated_units(dtype)
-  local peaks = self.device.peaks or NO_PEAKS
+---@return cuda.Rating
+local function rate(device, dtype)
+  local peaks = device.peaks or NO_PEAKS
   local matrix = peaks.matrix or NO_PEAKS
   local vector = peaks.vector or NO_PEAKS
   local rated_as = SHARED_PEAKS[dtype] or dtype:match("^float[48]") or dtype
-  if matrix[rated_as] and rated_as ~= "float32" then return "matrix", dtype, matrix[rated_as] end
-  if vector[rated_as] then return "vector", dtype, vector[rated_as] end
-  return "vector", "float32", vector.float32 or self.device.gigaops --[[@as number]]
+  local has_matrix_units = matrix[rated_as] and rated_as ~= "float32"
+  if has_matrix_units then return { unit = "matrix", dtype = dtype, peak = matrix[rated_as] } end
+  if vector[rated_as] then return { unit = "vector", dtype = dtype, peak = vector[rated_as] } end
+  return { unit = "vector", dtype = "float32", peak = vector.float32 or device.gigaops }
+end
+
+---Where products of a dtype run.
+---@param dtype string
+---@return "matrix"|"vector" unit, string dtype, number peak FLOPs a nanosecond, by the datasheet
+function Card:rated_units(dtype)
+  local rating = self.ratings[dtype]
+  if not rating then
+    rating = rate(self.device, dtype)
+    self.ratings[dtype] = rating
+  end
+  return rating.unit, rating.dtype, rating.peak
 end
 
 ---The same, with the peak at the clock that the card holds.
@@ -136,6 +165,12 @@ end
 function Card:units(dtype)
   local unit, rated_dtype, peak = self:rated_units(dtype)
   return unit, rated_dtype, peak * self.clock_share
+end
+
+---@param dtype string
+---@return boolean
+function Card:has_matrix_units(dtype)
+  return self:rated_units(dtype) == "matrix"
 end
 
 return Card

@@ -88,50 +88,71 @@ local function alignments(gemm)
   return read, write
 end
 
----@param gemm cuda.Gemm
----@return integer bytes the most that a thread can load or store at once
-local function access_bytes(gemm)
-  return min(WIDE_LOAD, alignments(gemm))
-end
-
 ---Whether every row of the operands and the result starts a wide load.
 ---@param gemm cuda.Gemm
 ---@return boolean
 function cublas.is_aligned(gemm)
-  return access_bytes(gemm) == WIDE_LOAD
+  return min(alignments(gemm)) >= WIDE_LOAD
 end
 
----A product with so few rows or columns that threads stream the large operand, each along the whole of k.
+---With so few rows or columns, threads stream the large operand, each along the whole of k.
 ---@param card cuda.Card
 ---@param gemm cuda.Gemm
----@param prefix "gemv"|"skinny" of its parameters
+---@return number elements of that operand, for each multiprocessor
+local function streamed_elements(card, gemm)
+  return 1.0 * gemm.batch * max(gemm.m, gemm.n) * gemm.k / card.multiprocessors
+end
+
+---A matrix by a vector.
+---@param card cuda.Card
+---@param gemm cuda.Gemm
 ---@return cuda.Kernel
-local function streamed(card, gemm, prefix)
+local function gemv(card, gemm)
   local params = card.params
-  local elements = 1.0 * gemm.batch * max(gemm.m, gemm.n) * gemm.k
-  local issue_cycles = elements / card.multiprocessors / params[prefix .. "_elements"]
-  local path_cycles = 0
-  if prefix == "skinny" then path_cycles = min(gemm.k, params.streamed_split_length) * params.skinny_depth_cycles end
+  local _, dtype = card:units(gemm.dtype)
   return {
-    name = prefix == "gemv" and "gemv" or "skinny gemm",
+    name = "gemv",
+    compute_ns = streamed_elements(card, gemm) / params.gemv_elements / card.ghz,
+    stall_ns = params.streamed_stall_ns,
+    overhead_ns = params.gemv_start_cycles / card.ghz,
+    dtype = dtype,
+  }
+end
+
+---A matrix by a few rows, on the vector units.
+---@param card cuda.Card
+---@param gemm cuda.Gemm
+---@return cuda.Kernel
+local function skinny(card, gemm)
+  local params = card.params
+  local _, dtype = card:units(gemm.dtype)
+  local issue_cycles = streamed_elements(card, gemm) / params.skinny_elements
+  local path_cycles = min(gemm.k, params.streamed_split_length) * params.skinny_depth_cycles
+  return {
+    name = "skinny gemm",
     compute_ns = (issue_cycles + path_cycles) / card.ghz,
     stall_ns = params.streamed_stall_ns,
-    overhead_ns = params[prefix .. "_start_cycles"] / card.ghz,
+    overhead_ns = params.skinny_start_cycles / card.ghz,
+    dtype = dtype,
   }
 end
 
 ---The long side of a tile goes along the longer side of the result.
+---@param card cuda.Card
 ---@param gemm cuda.Gemm
----@param peak number
 ---@return cuda.TiledProduct
-local function to_tile(gemm, peak)
+local function to_tile(card, gemm)
+  local _, dtype, peak = card:units(gemm.dtype)
   return {
     batch = gemm.batch,
     m = max(gemm.m, gemm.n),
     n = min(gemm.m, gemm.n),
     k = gemm.k,
     element_bytes = gemm.element_bytes,
+    dtype = dtype,
     peak = peak,
+    load_share = 1,
+    store_factor = 1,
     most_parts = math.huge,
   }
 end
@@ -149,13 +170,12 @@ end
 
 ---@param card cuda.Card
 ---@param gemm cuda.Gemm
----@param peak number
 ---@return cuda.Kernel
-local function on_vector_units(card, gemm, peak)
+local function on_vector_units(card, gemm)
   local rows = min(gemm.m, gemm.n)
-  if rows == 1 then return streamed(card, gemm, "gemv") end
-  if rows <= SKINNY_ROWS and gemm.batch == 1 then return streamed(card, gemm, "skinny") end
-  local product = to_tile(gemm, peak)
+  if rows == 1 then return gemv(card, gemm) end
+  if rows <= SKINNY_ROWS and gemm.batch == 1 then return skinny(card, gemm) end
+  local product = to_tile(card, gemm)
   product.most_parts = most_vector_parts(gemm)
   if gemm.k_adjacent then product.load_share = card.params.vector_transposed_feed end
   return tiles.kernel(card, VECTOR, product)
@@ -163,12 +183,13 @@ end
 
 ---@param card cuda.Card
 ---@param gemm cuda.Gemm
----@param peak number
+---@param read_alignment integer
+---@param write_alignment integer
 ---@return cuda.Kernel
-local function unaligned(card, gemm, peak)
-  local params, product = card.params, to_tile(gemm, peak)
-  local _, write_alignment = alignments(gemm)
-  product.load_share = (access_bytes(gemm) / WIDE_LOAD) ^ params.narrow_load_exponent
+local function unaligned(card, gemm, read_alignment, write_alignment)
+  local params, product = card.params, to_tile(card, gemm)
+  local access_bytes = min(WIDE_LOAD, read_alignment, write_alignment) -- the most that a thread loads at once
+  product.load_share = (access_bytes / WIDE_LOAD) ^ params.narrow_load_exponent
   if gemm.dtype == "tf32" then product.load_share = product.load_share * params.unaligned_tf32_feed end
   product.store_factor = (WIDE_LOAD / min(write_alignment, WIDE_LOAD)) ^ params.narrow_store_exponent
   return tiles.kernel(card, UNALIGNED, product)
@@ -176,11 +197,11 @@ end
 
 ---@param card cuda.Card
 ---@param gemm cuda.Gemm
----@param peak number
+---@param read_alignment integer
+---@param write_alignment integer
 ---@return cuda.Kernel
-local function aligned(card, gemm, peak)
-  local params, product = card.params, to_tile(gemm, peak)
-  local read_alignment, write_alignment = alignments(gemm)
+local function aligned(card, gemm, read_alignment, write_alignment)
+  local params, product = card.params, to_tile(card, gemm)
   product.load_share = (read_alignment / LINE) ^ params.read_alignment_exponent
   product.store_factor = (LINE / write_alignment) ^ params.write_alignment_exponent
   if gemm.bias then product.store_factor = product.store_factor * params.bias_store end
@@ -189,26 +210,22 @@ end
 
 ---@param card cuda.Card
 ---@param gemm cuda.Gemm
----@param peak number
 ---@return cuda.Kernel
-local function on_matrix_units(card, gemm, peak)
+local function on_matrix_units(card, gemm)
+  local read_alignment, write_alignment = alignments(gemm)
   local tf32 = gemm.dtype == "tf32"
-  local narrow = not cublas.is_aligned(gemm)
-  local one_row = min(gemm.m, gemm.n) == 1
-  if one_row and (tf32 or narrow) then return streamed(card, gemm, "gemv") end
-  if narrow or (tf32 and gemm.strided_k) then return unaligned(card, gemm, peak) end
-  return aligned(card, gemm, peak)
+  local narrow = read_alignment < WIDE_LOAD or write_alignment < WIDE_LOAD
+  if (tf32 or narrow) and min(gemm.m, gemm.n) == 1 then return gemv(card, gemm) end
+  if narrow or (tf32 and gemm.strided_k) then return unaligned(card, gemm, read_alignment, write_alignment) end
+  return aligned(card, gemm, read_alignment, write_alignment)
 end
 
 ---@param card cuda.Card
 ---@param gemm cuda.Gemm
 ---@return cuda.Kernel
 function cublas.gemm(card, gemm)
-  local unit, dtype, peak = card:units(gemm.dtype)
-  local on_units = unit == "matrix" and on_matrix_units or on_vector_units
-  local kernel = on_units(card, gemm, peak)
-  kernel.dtype = dtype
-  return kernel
+  if card:has_matrix_units(gemm.dtype) then return on_matrix_units(card, gemm) end
+  return on_vector_units(card, gemm)
 end
 
 ---A product of which only the number of multiply-accumulates is known.

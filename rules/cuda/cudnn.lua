@@ -60,6 +60,8 @@ local DIRECT = {
 ---@field before cuda.Kernel[] conversions into scratch memory, and the padding of it
 ---@field after cuda.Kernel[] conversions, each out of scratch memory
 
+local NONE = {} ---@type cuda.Kernel[]
+
 ---Gives a main kernel the images' traffic, by which algorithms are compared. The core has that of the op itself.
 ---@param kernel cuda.Kernel changed in place
 ---@param conv cuda.Convolution
@@ -85,18 +87,20 @@ function cudnn.pointwise(card, conv)
     k = conv.in_channels,
     dtype = conv.dtype,
     element_bytes = bytes,
+    read_alignment = sizes.alignment(conv.in_channels, bytes),
+    write_alignment = sizes.alignment(conv.out_channels, bytes),
+    strided_k = not conv.channels_last and conv.out_positions ~= 1,
   }
-  if not conv.channels_last and conv.out_positions ~= 1 then
+  if gemm.strided_k then
     local plane_alignment = sizes.alignment(conv.out_positions, bytes)
     gemm.batch = conv.batch
     gemm.m = conv.out_positions
-    gemm.read_alignment = min(sizes.alignment(conv.in_channels, bytes), plane_alignment)
+    gemm.read_alignment = min(gemm.read_alignment, plane_alignment)
     gemm.write_alignment = plane_alignment
-    gemm.strided_k = true
   end
   local kernel = cublas.gemm(card, gemm)
   if cublas.is_aligned(gemm) then kernel.compute_ns = kernel.compute_ns / card.params.pointwise_share end
-  return { main = with_traffic(kernel, conv), before = {}, after = {} }
+  return { main = with_traffic(kernel, conv), before = NONE, after = NONE }
 end
 
 ---On the vector units, in any layout and with no padding.
@@ -111,24 +115,25 @@ function cudnn.direct(card, conv)
     n = conv.out_channels,
     k = conv.in_channels * conv.taps,
     element_bytes = FLOAT32,
+    dtype = dtype,
     peak = peak,
   })
   if conv.element_bytes < FLOAT32 then
     kernel.compute_ns = kernel.compute_ns / card.params.direct_half_share
     kernel.stall_ns = kernel.stall_ns / card.params.direct_half_share
   end
-  kernel.dtype = dtype
-  return { main = with_traffic(kernel, conv), before = {}, after = {} }
+  return { main = with_traffic(kernel, conv), before = NONE, after = NONE }
 end
 
 ---The kernel that moves the channels of images or filters last, or back.
 ---@param card cuda.Card
 ---@param conv cuda.Convolution
 ---@param name string
----@param dims number[] how many there are, their channels and their positions
+---@param count number of images or filters
+---@param channels number
+---@param positions number
 ---@return cuda.Kernel
-local function conversion(card, conv, name, dims)
-  local count, channels, positions = table.unpack(dims)
+local function conversion(card, conv, name, count, channels, positions)
   local bytes = 1.0 * count * channels * positions * conv.element_bytes
   local slots = 1.0 * count * round_up(channels, CONVERSION_TILE) * round_up(positions, CONVERSION_TILE)
   local cycles = slots / (card.multiprocessors * card.params.conversion_elements)
@@ -159,7 +164,6 @@ end
 ---@param conv cuda.Convolution
 ---@return cuda.Kernel[] before, cuda.Kernel[] after
 local function conversions(card, conv)
-  local function convert(name, ...) return conversion(card, conv, name, { ... }) end
   local in_channels = padded(conv, conv.in_channels)
   local out_channels = padded(conv, conv.out_channels)
   local pads_input = in_channels ~= conv.in_channels
@@ -168,17 +172,17 @@ local function conversions(card, conv)
 
   local before, after = {}, {}
   if planar or pads_input then
-    local input = convert("convert input", conv.batch, conv.groups * in_channels, conv.in_positions)
+    local input = conversion(card, conv, "convert input", conv.batch, conv.groups * in_channels, conv.in_positions)
     if pads_input then table.insert(before, padding(card, "pad channels", card.params.pad_input_cycles)) end
     table.insert(before, input)
   end
   if (planar and conv.taps > 1) or pads_input or pads_output then
-    local filters = convert("convert filters", conv.groups * out_channels, in_channels, conv.taps)
+    local filters = conversion(card, conv, "convert filters", conv.groups * out_channels, in_channels, conv.taps)
     if pads_output then table.insert(before, padding(card, "pad filters", card.params.pad_filters_cycles)) end
     table.insert(before, filters)
   end
   if planar or pads_output then
-    table.insert(after, convert("convert result", conv.batch, conv.groups * out_channels, conv.out_positions))
+    after[1] = conversion(card, conv, "convert result", conv.batch, conv.groups * out_channels, conv.out_positions)
   end
   return before, after
 end
@@ -217,11 +221,11 @@ local function on_matrix_units(card, conv, step_bytes, load_share)
     n = out_channels * merged,
     k = conv.taps * round_up(in_channels * merged, step_bytes / bytes),
     element_bytes = bytes,
+    dtype = dtype,
     peak = peak,
     load_share = load_share,
     store_factor = (LINE / sizes.alignment(out_channels * merged, bytes)) ^ params.write_alignment_exponent,
   })
-  kernel.dtype = dtype
   local before, after = conversions(card, conv)
   return { main = with_traffic(kernel, conv), before = before, after = after }
 end
@@ -262,23 +266,22 @@ function cudnn.filter_gradient(card, conv)
     n = min(filters, inputs),
     k = conv.batch * conv.out_positions,
     element_bytes = conv.element_bytes,
+    dtype = dtype,
     peak = peak * card.params.filter_gradient_share,
     most_parts = math.huge,
   })
-  kernel.dtype = dtype
-  if unit ~= "matrix" then return { main = kernel, before = {}, after = {} } end
+  if unit ~= "matrix" then return { main = kernel, before = NONE, after = NONE } end
 
   local before = {}
   local planar = not conv.channels_last
   if planar or in_channels ~= conv.in_channels then
-    local dims = { conv.batch, conv.groups * in_channels, conv.in_positions }
-    table.insert(before, conversion(card, conv, "convert input", dims))
+    before[1] = conversion(card, conv, "convert input", conv.batch, conv.groups * in_channels, conv.in_positions)
   end
   if planar or out_channels ~= conv.out_channels then
-    local dims = { conv.batch, conv.groups * out_channels, conv.out_positions }
-    table.insert(before, conversion(card, conv, "convert gradient", dims))
+    local channels = conv.groups * out_channels
+    table.insert(before, conversion(card, conv, "convert gradient", conv.batch, channels, conv.out_positions))
   end
-  local after = conversion(card, conv, "convert filters", { conv.groups * out_channels, in_channels, conv.taps })
+  local after = conversion(card, conv, "convert filters", conv.groups * out_channels, in_channels, conv.taps)
   return { main = kernel, before = before, after = { after } }
 end
 
@@ -287,11 +290,10 @@ end
 ---@param implicit cuda.Algorithm of `cudnn.implicit`, for planar operands
 ---@return cuda.Algorithm
 function cudnn.writing_planar(card, implicit)
-  local main = kernels.with(implicit.main, {
-    name = "implicit gemm, planar result",
-    compute_ns = implicit.main.compute_ns / card.params.planar_output_share,
-  })
-  return { main = main, before = implicit.before, after = {} }
+  local usual = implicit.main
+  local main = kernels.moving(usual, "implicit gemm, planar result", usual.read, usual.written)
+  main.compute_ns = usual.compute_ns / card.params.planar_output_share
+  return { main = main, before = implicit.before, after = NONE }
 end
 
 return cudnn

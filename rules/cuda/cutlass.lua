@@ -71,17 +71,16 @@ function cutlass.gemm(card, gemm)
     sharpness = 1,
     step_bytes = STEP_BYTES,
   }
-  local kernel = tiles.kernel(card, library, {
+  return tiles.kernel(card, library, {
     batch = gemm.batch,
     m = choice.paired and sizes.round_up(gemm.m, 2 * choice.tile[1]) or gemm.m,
     n = gemm.n,
     k = gemm.k,
     element_bytes = gemm.element_bytes,
     store_factor = RESULT_BYTES / gemm.element_bytes,
+    dtype = dtype,
     peak = peak,
   })
-  kernel.dtype = dtype
-  return kernel
 end
 
 ---Quantises each row by its own largest value. A multiprocessor takes one row at a time.

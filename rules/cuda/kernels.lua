@@ -10,17 +10,6 @@ local kernels = {}
 ---@field read number? bytes; an op's main kernel needs none, since it moves the op's operands
 ---@field written number? bytes
 
----A copy of a kernel, with some fields changed.
----@param kernel cuda.Kernel
----@param changes table becomes the copy
----@return cuda.Kernel
-function kernels.with(kernel, changes)
-  for field, value in next, kernel do
-    if changes[field] == nil then changes[field] = value end
-  end
-  return changes
-end
-
 ---A copy of a kernel that has a job and traffic of its own.
 ---@param kernel cuda.Kernel
 ---@param name string
@@ -28,7 +17,15 @@ end
 ---@param written number bytes
 ---@return cuda.Kernel
 function kernels.moving(kernel, name, read, written)
-  return kernels.with(kernel, { name = name, read = read, written = written })
+  return {
+    name = name,
+    compute_ns = kernel.compute_ns,
+    stall_ns = kernel.stall_ns,
+    overhead_ns = kernel.overhead_ns,
+    dtype = kernel.dtype,
+    read = read,
+    written = written,
+  }
 end
 
 ---A kernel that takes no time but its launch, such as one that clears a counter.

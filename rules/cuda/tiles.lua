@@ -8,9 +8,9 @@ local FLOPS_PER_MAC = hardware.FLOPS_PER_MAC
 local PARTIAL_SUM_BYTES = hardware.FLOAT32
 
 -- Chosen to match the measured products.
-local RESIDENT_RESULTS = 128 * 128 -- accumulators that one multiprocessor keeps busy, in one tile or in several
-local LEAST_SPLIT_STEPS = 5 -- for each part of a product that is split along k
-local STEP_OVERLAP = 6 -- the norm in which a step's multiplications, loads and latency combine
+local RESIDENT_RESULTS <const> = 128 * 128 -- accumulators that one multiprocessor keeps busy, in one tile or in several
+local LEAST_SPLIT_STEPS <const> = 5 -- for each part of a product that is split along k
+local STEP_OVERLAP <const> = 6 -- the norm in which a step's multiplications, loads and latency combine
 
 local FIGURES = { "share", "feed_bytes", "store_bytes", "step_cycles", "tile_cycles", "start_cycles", "stall_ns" }
 
@@ -44,6 +44,7 @@ end
 ---@field n number
 ---@field k number
 ---@field element_bytes number
+---@field dtype string as the units see it
 ---@field peak number FLOPs a nanosecond
 ---@field load_share number? of the library's load rate that the operands' alignment allows; 1 by default
 ---@field store_factor number? how many times as long its results take to write; 1 by default
@@ -58,11 +59,8 @@ end
 ---@field tile_latency number
 ---@field counter number clearing the counter of persistent blocks
 ---@field crowding number an exponent: loads slow down by this power of the multiprocessors at work
----@field persistent boolean?
+---@field resident_results number of the tiles that share a multiprocessor; 0 where a block has it to itself
 ---@field multiprocessors number
----@field steps number along k, if it is not split
----@field wanted_blocks number with fewer, k may be split
----@field most_parts number that it may be split into
 
 ---@param card cuda.Card
 ---@param name string|false of a parameter
@@ -81,7 +79,6 @@ local function tile_costs(card, library, product)
   local params, names = card.params, library.params
   local feed_bytes = figure(card, names.feed_bytes, math.huge) * (product.load_share or 1)
   local step_flops = FLOPS_PER_MAC * library.step_bytes / product.element_bytes
-  local steps = max(1, ceil(product.k * product.element_bytes / library.step_bytes))
   local costs = {
     multiply = step_flops * card.multiprocessors * card.ghz / (product.peak * params[names.share]),
     load = library.step_bytes / feed_bytes,
@@ -90,78 +87,89 @@ local function tile_costs(card, library, product)
     tile_latency = figure(card, names.tile_cycles, 0),
     counter = 0,
     crowding = 0,
-    persistent = library.persistent,
+    resident_results = RESIDENT_RESULTS,
     multiprocessors = card.multiprocessors,
-    steps = steps,
-    wanted_blocks = (library.fill or 0) * card.multiprocessors,
-    most_parts = min(steps / LEAST_SPLIT_STEPS, product.most_parts or 1),
   }
   if library.persistent then
     costs.counter = params.tile_counter_cycles
     costs.crowding = params.crowding_exponent
+    costs.resident_results = 0
     if card.in_model then costs.multiply = costs.multiply / params.sustained_share end
   end
   return costs
 end
 
--- The next two functions run for every tile size of every product, and a call of math.min, max or ceil would take most
--- of their time. So they compare, and round x up as -(-x // 1).
+-- What follows runs for every tile size of every product, and a call of math.min, max or ceil would take most of its
+-- time. So it compares, and rounds x up as -(-x // 1).
 
 ---@param costs cuda.TileCosts
----@param product cuda.TiledProduct
----@param tile integer[]
+---@param results number of a tile
+---@param loaded_rows number of both operands, for a tile
 ---@param blocks number
 ---@param steps number of each block
 ---@return number cycles, number serial_steps how many steps follow each other
-local function time_blocks(costs, product, tile, blocks, steps)
-  local rows, columns = tile[1], tile[2]
-  local results = rows * columns
+local function time_blocks(costs, results, loaded_rows, blocks, steps)
   local blocks_each = blocks / costs.multiprocessors
   local waves = -(-blocks_each // 1)
-  local concurrent = 1
-  if not costs.persistent then
-    if results < RESIDENT_RESULTS then concurrent = RESIDENT_RESULTS / results end
-    if concurrent > waves then concurrent = waves end
-  end
+  local concurrent = costs.resident_results / results
+  if concurrent > waves then concurrent = waves end
+  if concurrent < 1 then concurrent = 1 end
 
   local multiplying = results * costs.multiply
-  if rows > product.m then rows = product.m end
-  if columns > product.n then columns = product.n end
-  local loading = (rows + columns) * costs.load
+  local loading = loaded_rows * costs.load
   if blocks_each < 1 then loading = loading * blocks_each ^ costs.crowding end -- fewer share L2
   local waiting = costs.step_latency / concurrent
   local step = (multiplying ^ STEP_OVERLAP + loading ^ STEP_OVERLAP + waiting ^ STEP_OVERLAP) ^ (1 / STEP_OVERLAP)
 
-  local tile_cycles = steps * step + results * costs.store + costs.tile_latency / concurrent
-  local counter_cycles = 0 -- a single wave needs no counter
-  if blocks_each > 1 then counter_cycles = costs.counter * (blocks_each < 2 and blocks_each - 1 or 1) end
-  return waves * tile_cycles + counter_cycles, waves / concurrent * steps
+  local cycles = waves * (steps * step + results * costs.store + costs.tile_latency / concurrent)
+  if blocks_each >= 2 then
+    cycles = cycles + costs.counter
+  elseif blocks_each > 1 then -- a single wave needs no counter
+    cycles = cycles + costs.counter * (blocks_each - 1)
+  end
+  return cycles, waves / concurrent * steps
 end
 
----The product in tiles of one size, split along k if that is faster.
+---The mean over the library's tile sizes. With each, the product is split along k if that is faster.
 ---@param card cuda.Card
----@param costs cuda.TileCosts
+---@param library cuda.Library
 ---@param product cuda.TiledProduct
----@param tile integer[]
 ---@return number cycles, number serial_steps
-local function time_tile_size(card, costs, product, tile)
-  local steps = costs.steps
-  local tiles_down = -(-product.m / tile[1] // 1)
-  local tiles_across = -(-product.n / tile[2] // 1)
-  local blocks = product.batch * tiles_down * tiles_across
-  if blocks < 1 then blocks = 1 end
-  local cycles, serial_steps = time_blocks(costs, product, tile, blocks, steps)
+local function time_tile_sizes(card, library, product)
+  local costs = tile_costs(card, library, product)
+  local params, sizes = card.params, library.tiles
+  local batch, m, n = product.batch, product.m, product.n
+  local steps = max(1, ceil(product.k * product.element_bytes / library.step_bytes))
+  local wanted_blocks = (library.fill or 0) * card.multiprocessors
+  local most_parts = min(steps / LEAST_SPLIT_STEPS, product.most_parts or 1)
 
-  local parts = costs.wanted_blocks / blocks
-  if parts > costs.most_parts then parts = costs.most_parts end
-  if parts <= 1 then return cycles, serial_steps end
+  local first_cycles -- the weights are relative to it, which keeps their powers in range
+  local total_weight, total_cycles, total_steps = 0, 0, 0
+  for i = 1, #sizes do
+    local rows, columns = sizes[i][1], sizes[i][2]
+    local results = rows * columns
+    local loaded_rows = (rows < m and rows or m) + (columns < n and columns or n)
+    local tiles_down, tiles_across = -(-m / rows // 1), -(-n / columns // 1)
+    local blocks = batch * tiles_down * tiles_across
+    if blocks < 1 then blocks = 1 end
+    local cycles, serial_steps = time_blocks(costs, results, loaded_rows, blocks, steps)
 
-  local params = card.params
-  local parts_cycles, parts_steps = time_blocks(costs, product, tile, blocks * parts, steps / parts)
-  local partial_bytes = parts * product.batch * product.m * product.n * PARTIAL_SUM_BYTES
-  local split_cycles = parts_cycles + params.split_cycles + partial_bytes / (card.multiprocessors * params.split_bytes)
-  if split_cycles < cycles then return split_cycles, parts_steps end
-  return cycles, serial_steps
+    local parts = wanted_blocks / blocks
+    if parts > most_parts then parts = most_parts end
+    if parts > 1 then
+      local parts_cycles, parts_steps = time_blocks(costs, results, loaded_rows, blocks * parts, steps / parts)
+      local summing_cycles = parts * batch * m * n * PARTIAL_SUM_BYTES / (card.multiprocessors * params.split_bytes)
+      local split_cycles = parts_cycles + params.split_cycles + summing_cycles
+      if split_cycles < cycles then cycles, serial_steps = split_cycles, parts_steps end
+    end
+
+    first_cycles = first_cycles or cycles
+    local weight = (first_cycles / cycles) ^ library.sharpness
+    total_weight = total_weight + weight
+    total_cycles = total_cycles + weight * cycles
+    total_steps = total_steps + weight * serial_steps
+  end
+  return total_cycles / total_weight, total_steps / total_weight
 end
 
 ---@param card cuda.Card
@@ -169,22 +177,13 @@ end
 ---@param product cuda.TiledProduct
 ---@return cuda.Kernel
 function tiles.kernel(card, library, product)
-  local costs = tile_costs(card, library, product)
-  local first_cycles -- the weights are relative to it, which keeps their powers in range
-  local total_weight, total_cycles, total_steps = 0, 0, 0
-  for _, tile in ipairs(library.tiles) do
-    local cycles, serial_steps = time_tile_size(card, costs, product, tile)
-    first_cycles = first_cycles or cycles
-    local weight = (first_cycles / cycles) ^ library.sharpness
-    total_weight = total_weight + weight
-    total_cycles = total_cycles + weight * cycles
-    total_steps = total_steps + weight * serial_steps
-  end
+  local cycles, serial_steps = time_tile_sizes(card, library, product)
   return {
     name = library.name,
-    compute_ns = total_cycles / total_weight / card.ghz,
-    stall_ns = total_steps / total_weight * figure(card, library.params.stall_ns, 0),
+    compute_ns = cycles / card.ghz,
+    stall_ns = serial_steps * figure(card, library.params.stall_ns, 0),
     overhead_ns = card:start_ns(card.params[library.params.start_cycles]),
+    dtype = product.dtype,
   }
 end
 

@@ -26,8 +26,9 @@ local Call = {}
 ---@return any
 function Call.__index(call, key)
   if key ~= "card" then return Call[key] end
-  call.card = Card.new(call.ctx, not call.op.is_record)
-  return call.card
+  local card = Card.of(call.ctx, not call.op.is_record)
+  call.card = card
+  return card
 end
 
 ---@param op opcost.Op
@@ -35,14 +36,19 @@ end
 ---@param ctx opcost.Context
 ---@return gpu.Call
 function Call.new(op, work, ctx)
-  local call = { op = op, work = work, ctx = ctx, result = roles.result(op), hints = op.hints or NO_HINTS }
-  if work.geometry then
-    work.geometry = old_geometry.complete(op, work)
-    call.geometry = work.geometry
-    call.operands = work.geometry.operands
-    if call.hints.without_bias then call.geometry.bias = false end
-  end
-  return setmetatable(call, Call)
+  local hints = op.hints or NO_HINTS
+  local geometry = work.geometry and old_geometry.complete(op, work)
+  work.geometry = geometry
+  if hints.without_bias and geometry then geometry.bias = false end
+  return setmetatable({
+    op = op,
+    work = work,
+    ctx = ctx,
+    geometry = geometry,
+    operands = geometry and geometry.operands,
+    result = op:output(1),
+    hints = hints,
+  }, Call)
 end
 
 ---A result that is written over an input lies as that input does.
@@ -62,7 +68,7 @@ end
 function Call.rule(start_kernels)
   return function(op, work, ctx)
     start_kernels(Call.new(op, work, ctx))
-    keep_overwritten_layouts(op, work)
+    if work.alias then keep_overwritten_layouts(op, work) end
     return work
   end
 end
@@ -145,12 +151,14 @@ end
 ---@param count number?
 ---@param before boolean
 local function list(work, kernel, count, before)
-  local entry = kernels.for_core(kernel)
   local repeats = work.geometry and work.geometry.repeats
-  entry.count = repeats and repeats * (count or 1) or count
+  if repeats then count = repeats * (count or 1) end
+  local entry = kernels.for_core(kernel)
+  entry.count = count
   entry.before = before
-  work.kernels = work.kernels or {}
-  table.insert(work.kernels, entry)
+  local others = work.kernels or {}
+  others[#others + 1] = entry
+  work.kernels = others
 end
 
 ---Starts another kernel before the main one.

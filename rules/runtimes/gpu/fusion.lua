@@ -81,6 +81,7 @@ rules:fuse_region({
 ---@param ctx opcost.Context
 ---@return boolean?
 local function group_norm(grown, ctx)
+  if #grown.ops < GROUP_NORM_OPS then return nil end
   local region = Region.new(grown)
   local reshape = region:after(region.start, "view")
   local scale = region:after(reshape, MULTIPLY)

@@ -1,6 +1,8 @@
 -- Where a tensor's elements lie. That is as the file records, or contiguous if it records nothing, unless the tensor
 -- has other strides as its `layout`, as in "64,1,8". A file's strides are those of the device that traced it, and a
 -- GPU lays some results out differently.
+local copy_of = require("shapes.shapes").sub
+
 local strides = {}
 
 ---The strides of a tensor without gaps whose dims lie in this order, outermost first.
@@ -8,8 +10,7 @@ local strides = {}
 ---@param order integer[]? the dims' own order by default
 ---@return integer[]
 function strides.dense(dims, order)
-  local list = {}
-  for axis = 1, #dims do list[axis] = 0 end
+  local list = copy_of(dims)
   local step = 1
   for i = #dims, 1, -1 do
     local axis = order and order[i] or i
@@ -22,11 +23,13 @@ end
 ---@param tensor opcost.Tensor
 ---@return integer[] strides, integer[] dims
 function strides.of(tensor)
-  local dims = tensor:dims()
-  local list = {}
-  for stride in (tensor.layout or ""):gmatch("%d+") do list[#list + 1] = tonumber(stride) end
-  if #list ~= #dims then list = tensor.strides or strides.dense(dims) end
-  return list, dims
+  local dims, layout = tensor:dims(), tensor.layout
+  if layout then
+    local list = {}
+    for stride in layout:gmatch("%d+") do list[#list + 1] = tonumber(stride) end
+    if #list == #dims then return list, dims end
+  end
+  return tensor.strides or strides.dense(dims), dims
 end
 
 ---Whether a tensor is not contiguous.
@@ -81,8 +84,8 @@ end
 ---@param b integer[]
 ---@return boolean
 function strides.same(dims, a, b)
-  for i, dim in ipairs(dims) do
-    if dim > 1 and a[i] ~= b[i] then return false end
+  for i = 1, #dims do
+    if a[i] ~= b[i] and dims[i] > 1 then return false end
   end
   return true
 end

@@ -131,7 +131,9 @@ function unfused.start(call, geometry, strided_mask)
   -- The core follows only an op's own operands through the cache, and the scores are not among them. So it is asked
   -- for the product's time with the scores' traffic, which the traffic of the operands then overlaps.
   local weighted_sum = product(call, "value product", geometry.value_size, geometry.kv_length)
-  call:main(kernels.with(weighted_sum, { compute_ns = card:time(weighted_sum), stall_ns = 0, overhead_ns = 0 }))
+  weighted_sum.compute_ns = card:time(weighted_sum)
+  weighted_sum.stall_ns, weighted_sum.overhead_ns = 0, 0
+  call:main(weighted_sum)
 
   if element_bytes < FLOAT32 then
     call:after(unfused.narrow_scores(card, scores, element_bytes))

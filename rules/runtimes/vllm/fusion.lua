@@ -62,7 +62,7 @@ rules:fuse_region({
 }, function(region, ctx)
   local loop = loop_of(region, ctx)
   if loop.kernels < 2 then return nil end
-  local kernel = kernel_of(Card.new(ctx, true), loop)
+  local kernel = kernel_of(Card.of(ctx, true), loop)
   return {
     kernel = kernel.name,
     compute_ns = kernel.compute_ns,

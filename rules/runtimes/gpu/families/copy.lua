@@ -17,17 +17,17 @@ local rules = require("opcost.rules").new {}
 local function survey_parts(call)
   local result = call.result --[[@as opcost.Tensor]]
   local rows = math.max(extents(result, call.geometry.axis or 0), 1)
+  local dtype, bits = result.dtype, result.bits
   local all = { aligned = true, contiguous = true, channels_last = true, largest_bytes = 0 }
   for _, part in ipairs(call.operands.parts or {}) do
-    if part.dtype == result.dtype and part.elements > 0 then
-      local row_bits = part.elements // rows * part.bits
-      if images.strided_channels_last(part) then
-        row_bits = part:dim(2) * part.bits
-      else
-        all.channels_last = false
-      end
-      if row_bits % WIDE_LOAD_BITS ~= 0 then all.aligned = false end
-      if strides.is_strided(part) then all.contiguous = false end
+    local elements = part.dtype == dtype and part.elements or 0
+    if elements > 0 then
+      local is_strided = strides.is_strided(part)
+      local channels_last = is_strided and images.strided_channels_last(part)
+      local row = channels_last and part:dim(2) or elements // rows
+      if row * bits % WIDE_LOAD_BITS ~= 0 then all.aligned = false end
+      if is_strided then all.contiguous = false end
+      if not channels_last then all.channels_last = false end
       all.largest_bytes = math.max(all.largest_bytes, part.bytes)
     end
   end

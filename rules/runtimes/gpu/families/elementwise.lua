@@ -15,18 +15,26 @@ local FIXED_POWER_WEIGHT = 2 * primitives.multiply -- a cube; PyTorch has kernel
 ---@field order integer[] of the result's dims, outermost first
 ---@field mixed boolean one of them is not laid out like the result
 
+---@param call gpu.Call
+---@return boolean # whether an operand of the result's size is a view
+local function has_full_view(call)
+  local operands = call.operands
+  for i = 1, #operands do
+    local operand = operands[i]
+    if (operand.layout or operand.strides) and operand.elements == call.geometry.elements then return true end
+  end
+  return false
+end
+
 ---The result is laid out like the first operand of its own size.
 ---@param call gpu.Call
 ---@return gpu.Arrangement? # nil if none of them is a view
 local function arrangement_of(call)
-  local full, any_view = {}, false
+  if not has_full_view(call) then return nil end
+  local full = {}
   for _, operand in ipairs(call.operands) do
-    if operand.elements == call.geometry.elements then
-      table.insert(full, operand)
-      if operand.layout or operand.strides then any_view = true end
-    end
+    if operand.elements == call.geometry.elements then table.insert(full, operand) end
   end
-  if not any_view then return nil end
 
   local first = strides.view(full[1])
   local order = strides.order(first.dims, first.strides)
