@@ -13,9 +13,10 @@ local copy = {}
 local function move(op, kind, geometry)
   geometry = geometry or {}
   roles.assign(op, "copy", geometry)
+  local outputs, elements = op.outputs, 0
+  for i = 1, #outputs do elements = elements + outputs[i].elements end
   geometry.kind = kind
-  geometry.elements = 0
-  for _, output in ipairs(op.outputs) do geometry.elements = geometry.elements + output.elements end
+  geometry.elements = elements
   return { family = "copy", geometry = geometry }
 end
 
@@ -54,10 +55,11 @@ end)
 ---`source` is the tensor that is split, or the first of those that are joined, which are adjacent among the inputs.
 ---@type fun(op: opcost.Op, kind: string, axis: integer, parts: integer, source: opcost.Tensor?): opcost.Work
 copy.along = free.on_shapes(function(op, kind, axis, parts, source)
-  local work = move(op, kind, { axis = axis, parts = parts, source = source })
+  local work = move(op, kind, { kind = kind, axis = axis, parts = parts, source = source, elements = 0 })
   if kind == "concat" then
+    local inputs = op.inputs
     local first = source and source.position or 1
-    work.geometry.operands.parts = table.move(op.inputs, first, math.min(first + parts - 1, #op.inputs), 1, {})
+    work.geometry.operands.parts = shapes.sub(inputs, first, math.min(first + parts - 1, #inputs))
   end
   return work
 end)

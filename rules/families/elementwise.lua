@@ -4,13 +4,13 @@ local operands = require("families.operands")
 local product = require("opcost.rules").product
 local roles = require("families.roles")
 
----@param size integer of an input
----@param elements integer of the result
----@return "full"|"broadcast"|"scalars"
-local function extent_of(size, elements)
-  if size >= elements then return "full" end
-  if size > 1 then return "broadcast" end
-  return "scalars"
+---A mask or a handle does not say which units compute.
+---@param input opcost.Tensor
+---@return string?
+local function arithmetic_dtype(input)
+  local dtype = input.dtype
+  if dtype ~= "bool" and input.bits > 0 then return dtype end
+  return nil
 end
 
 ---@param op opcost.Op
@@ -19,24 +19,34 @@ end
 ---@param computes string? the function's name in families/functions.lua
 ---@return opcost.Work
 local function elementwise(op, weight, over, computes)
+  if free.is_shape_arithmetic(op) then return free.shape() end
   over = over or operands.output(op)
-  local elements, dtype = over.elements, nil
+  local elements = over.elements
+  local inputs = roles.elementwise(op, computes)
+  local full, broadcast, scalars = 0, 0, 0
+  local dtype
+  for i = 1, #inputs do
+    local input = inputs[i]
+    local size = input.elements
+    if size >= elements then
+      full = full + 1
+    elseif size > 1 then
+      broadcast = broadcast + 1
+    else
+      scalars = scalars + 1
+    end
+    dtype = dtype or arithmetic_dtype(input)
+  end
   local geometry = {
     computes = computes,
-    operands = roles.elementwise(op, computes),
+    operands = inputs,
     elements = elements,
     weight = weight,
-    full = 0,
-    broadcast = 0,
-    scalars = 0,
+    full = full,
+    broadcast = broadcast,
+    scalars = scalars,
   }
-  for _, input in ipairs(geometry.operands) do
-    local extent = extent_of(input.elements, elements)
-    geometry[extent] = geometry[extent] + 1
-    -- A mask or a handle that comes first does not say which units compute.
-    if not dtype and input.bits > 0 and input.dtype ~= "bool" then dtype = input.dtype end
-  end
   return { family = "elementwise", geometry = geometry, dtype = dtype or over.dtype, ops = product(elements, weight) }
 end
 
-return free.on_shapes(elementwise)
+return elementwise

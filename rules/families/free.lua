@@ -14,8 +14,9 @@ end
 ---@param test fun(tensor: opcost.Tensor): boolean
 ---@return boolean
 local function all(tensors, test)
-  for _, tensor in ipairs(tensors) do
-    if not tensor.absent and not test(tensor) then return false end
+  for i = 1, #tensors do
+    local tensor = tensors[i]
+    if not (test(tensor) or tensor.absent) then return false end
   end
   return true
 end
@@ -24,7 +25,7 @@ end
 ---@param tensor opcost.Tensor
 ---@return boolean
 local function has_value(tensor)
-  return tensor.bits > 0 and tensor.value ~= nil
+  return tensor.value ~= nil and tensor.bits > 0
 end
 
 ---@param tensor opcost.Tensor

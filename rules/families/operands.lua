@@ -2,6 +2,7 @@
 local common = require("shapes.operands")
 local product = require("opcost.rules").product
 local shapes = require("shapes.shapes")
+local unpack = table.unpack
 
 local operands = { input = common.input, attr = common.attr }
 
@@ -29,13 +30,12 @@ function operands.ones(count) return shapes.filled(count, 1) --[[@as integer[] ]
 ---@param least integer?
 ---@return integer[]
 function operands.dims(tensor, least)
-  local dims, rank = tensor:dims(), tensor.rank
-  least = least or 0
-  if not rank and #dims < least then return operands.ones(least) end
-  if rank and rank < least then
+  local dims = tensor:dims()
+  if not least or #dims >= least then return dims end
+  if tensor.rank then
     error(("rank %d or more expected, got %s[%s]"):format(least, tensor.dtype, table.concat(tensor.shape, ",")), 0)
   end
-  return dims
+  return operands.ones(least)
 end
 
 ---The product of dims `first` to `last`.
@@ -44,7 +44,9 @@ end
 ---@param last integer
 ---@return integer
 function operands.span(dims, first, last)
-  return product(table.move(dims, first, last, 1, {}))
+  if first > last then return 1 end
+  if first == last then return dims[first] end
+  return product(unpack(dims, first, last))
 end
 
 ---The elements before, within and after a run of axes. A scalar and an unknown rank are all within.
@@ -55,7 +57,8 @@ end
 function operands.extents(tensor, first, last)
   if (tensor.rank or 0) == 0 then return 1, tensor.elements, 1 end
   local dims, span = tensor:dims(), operands.span
-  local from, to = shapes.axis(first, #dims), shapes.axis(last or first, #dims)
+  local from = shapes.axis(first, #dims)
+  local to = last and shapes.axis(last, #dims) or from
   return span(dims, 1, from - 1), span(dims, from, to), span(dims, to + 1, #dims)
 end
 
@@ -87,10 +90,11 @@ end
 ---@return integer batch, integer channels, integer[] sizes
 function operands.image(tensor, spatial, channels_last)
   local dims = operands.dims(tensor, spatial + 2)
-  local channel_axis = channels_last and #dims or #dims - spatial
-  local channels = table.remove(dims, channel_axis)
-  local leading = #dims - spatial
-  return operands.span(dims, 1, leading), channels, table.move(dims, leading + 1, #dims, 1, {})
+  local rank = #dims
+  local leading = rank - spatial - 1
+  local batch = operands.span(dims, 1, leading)
+  if channels_last then return batch, dims[rank], shapes.sub(dims, leading + 1, rank - 1) end
+  return batch, dims[leading + 1], shapes.sub(dims, leading + 2, rank)
 end
 
 ---The bytes of `count` elements of a tensor's dtype, rounded up.

@@ -1,18 +1,35 @@
 -- An op's operands by role, so that nothing above the families needs to know where a dialect puts them.
 -- A rule gives a family its tensors by role, as in `{ source = x, bias = b }`. The family moves them to
 -- `geometry.operands`. The result is always the op's first output.
+local unpack = table.unpack
+
 local roles = {}
 
--- For each family: the input that has each role if the rule does not say, or false if there is no usual one.
-local USUAL = {
-  product = { source = 1, weights = 2, bias = false },
-  convolution = { source = 1, weights = 2, bias = false },
-  attention = { query = 1, key = 2, value = 3, mask = false },
-}
-local ONLY_SOURCE = { source = 1 }
+---Takes the tensor of a role out of a geometry.
+---@param op opcost.Op
+---@param geometry table
+---@param role string
+---@param usual integer the input that has the role if the rule does not say
+---@return opcost.Tensor?
+local function take(op, geometry, role, usual)
+  local given = geometry[role]
+  if not given or type(given) ~= "userdata" then return op:input(usual) end
+  geometry[role] = nil
+  if given.absent then return nil end
+  return given
+end
 
--- These stay in the geometry as flags.
-local FLAGS = { bias = true, mask = true }
+---Takes the tensor of an optional role out of a geometry, and leaves a flag in its place.
+---@param geometry table
+---@param role string
+---@return opcost.Tensor?
+local function take_optional(geometry, role)
+  local given = geometry[role]
+  if not given or type(given) ~= "userdata" then return nil end
+  local present = not given.absent
+  geometry[role] = present
+  return present and given or nil
+end
 
 ---Moves the tensors that a rule gave by role into `geometry.operands`.
 ---@param op opcost.Op
@@ -20,29 +37,45 @@ local FLAGS = { bias = true, mask = true }
 ---@param geometry table
 ---@return table<string, opcost.Tensor?> operands
 function roles.assign(op, family, geometry)
-  local operands = {}
-  for role, position in next, USUAL[family] or ONLY_SOURCE do
-    local given = geometry[role]
-    if type(given) == "userdata" then
-      local present = not (given --[[@as opcost.Tensor]]).absent
-      if present then operands[role] = given end
-      geometry[role] = nil
-      if FLAGS[role] then geometry[role] = present end
-    elseif position then
-      operands[role] = op:input(position)
-    end
+  local operands
+  if family == "product" or family == "convolution" then
+    operands = {
+      source = take(op, geometry, "source", 1),
+      weights = take(op, geometry, "weights", 2),
+      bias = take_optional(geometry, "bias"),
+    }
+  elseif family == "attention" then
+    operands = {
+      query = take(op, geometry, "query", 1),
+      key = take(op, geometry, "key", 2),
+      value = take(op, geometry, "value", 3),
+      mask = take_optional(geometry, "mask"),
+    }
+  else
+    operands = { source = take(op, geometry, "source", 1) }
   end
   geometry.operands = operands
   return operands
 end
 
----The inputs that are present, as a list.
+---@param tensors opcost.Tensor[]
+---@return boolean
+local function any_absent(tensors)
+  for i = 1, #tensors do
+    if tensors[i].absent then return true end
+  end
+  return false
+end
+
+---The inputs that are present. The list may be `op.inputs` itself, so a caller must not change it.
 ---@param op opcost.Op
 ---@return opcost.Tensor[]
 ---@overload fun(node: opcost.GraphNode): opcost.GraphTensor[]
 function roles.all_inputs(op)
+  local inputs = op.inputs
+  if not any_absent(inputs) then return inputs end
   local present = {}
-  for _, input in ipairs(op.inputs) do
+  for _, input in ipairs(inputs) do
     if not input.absent then present[#present + 1] = input end
   end
   return present
@@ -54,8 +87,8 @@ end
 ---@param computes string? the function's canonical name
 ---@return table
 function roles.elementwise(op, computes)
-  local operands = roles.all_inputs(op) --[[@as table]]
-  operands.source = operands[1]
+  local inputs = roles.all_inputs(op)
+  local operands = { source = inputs[1], unpack(inputs) }
   if computes == "power" then operands.exponent = operands[2] end
   return operands
 end

@@ -118,6 +118,7 @@ end
 ---@return table geometry
 function old_geometry.complete(op, work)
   local given, family = work.geometry, work.family --[[@as string]]
+  if family == "elementwise" and given.computes and given.operands then return given end
   local completions = COMPLETIONS[op.dialect]
   local completion = completions and completions[op.type]
   local applies = completion and completion.family == family

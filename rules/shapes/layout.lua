@@ -5,30 +5,43 @@ local shapes = require("shapes.shapes")
 
 local layout = {}
 
+---Merges the dims of a part of a concatenation into the result's, but for the one along which they are joined.
+---@param joined integer[] changed in place
+---@param part integer[]
+---@param position integer of that dim
+---@param ctx opcost.Context?
+---@return boolean fits
+local function merge_other_dims(joined, part, position, ctx)
+  if #part ~= #joined then return false end
+  for i = 1, #part do
+    if i ~= position and part[i] ~= joined[i] then
+      if dims.conflict(joined[i], part[i]) then return false end
+      joined[i] = dims.merge(joined[i], part[i], ctx)
+    end
+  end
+  return true
+end
+
 ---@param tensors opcost.Tensor[]
 ---@param axis integer
 ---@param ctx opcost.Context? learns that the other dims are equal
 ---@return shapes.Shape
 function layout.concat(tensors, axis, ctx)
   local first, position -- the first shape whose rank is known, and the place of the axis in it
-  local shared -- the other dims
+  local joined
   local length = 0
-  for _, tensor in ipairs(tensors) do
-    local shape = tensor.shape
-    local dim = -1
-    if shape then
-      first = first or shape
-      position = shapes.axis(axis, #first)
-      local others = shapes.with(shape, position, -1)
-      if #shape ~= #first or not shapes.compatible(shared, others) then
-        fail("cannot join %s and %s along axis %d", first, shape, axis)
-      end
-      shared = shapes.merge(shared, others, ctx)
-      dim = shape[position]
+  for i = 1, #tensors do
+    local shape = tensors[i].shape
+    if shape and not first then
+      first, joined = shape, shapes.sub(shape)
+      position = shapes.axis(axis, #shape)
+    elseif shape and not merge_other_dims(joined, shape, position, ctx) then
+      fail("cannot join %s and %s along axis %d", first, shape, axis)
     end
-    length = dims.add(length, dim)
+    length = dims.add(length, shape and shape[position] or -1)
   end
-  return shapes.with(shared, position, length)
+  if joined then joined[position] = length end
+  return joined
 end
 
 ---@param shape shapes.Shape

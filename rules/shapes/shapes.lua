@@ -1,6 +1,7 @@
 -- Shapes: lists of dims, or nil for an unknown rank. No function here changes its arguments.
 local dims = require("shapes.dims")
 local fail = require("shapes.fail")
+local number_type, unpack = math.type, table.unpack
 
 local shapes = {}
 
@@ -29,7 +30,7 @@ end
 ---@return any # nil if the list is
 function shapes.sub(list, first, last)
   if not list then return list end
-  return table.move(list, first or 1, last or #list, 1, {})
+  return { unpack(list, first or 1, last or #list) }
 end
 
 ---The lists end to end.
@@ -61,7 +62,7 @@ end
 ---@param rank integer
 ---@return integer
 function shapes.axis(axis, rank)
-  if math.type(axis) ~= "integer" or axis < -rank or axis >= rank then
+  if number_type(axis) ~= "integer" or axis < -rank or axis >= rank then
     fail("axis %s is out of range for rank %d", tostring(axis), rank)
   end
   if axis < 0 then return axis + rank + 1 end
@@ -74,8 +75,8 @@ end
 ---@return table<integer, boolean>
 function shapes.axis_set(axes, rank)
   local set = {}
-  for _, axis in ipairs(axes) do
-    set[shapes.axis(axis, rank)] = true
+  for i = 1, #axes do
+    set[shapes.axis(axes[i], rank)] = true
   end
   return set
 end
@@ -108,7 +109,7 @@ function shapes.compatible(a, b)
   if not (a and b) then return true end
   if #a ~= #b then return false end
   for i = 1, #a do
-    if dims.conflict(a[i], b[i]) then return false end
+    if a[i] ~= b[i] and dims.conflict(a[i], b[i]) then return false end
   end
   return true
 end
@@ -121,9 +122,9 @@ end
 function shapes.merge(a, b, ctx)
   if not (a and b) then return shapes.sub(a or b) end
   if not shapes.compatible(a, b) then fail("the shapes %s and %s must be equal", a, b) end
-  local merged = {}
+  local merged = { unpack(a) }
   for i = 1, #a do
-    merged[i] = dims.merge(a[i], b[i], ctx)
+    if a[i] ~= b[i] then merged[i] = dims.merge(a[i], b[i], ctx) end
   end
   return merged
 end
@@ -156,20 +157,17 @@ end
 ---@return shapes.Shape
 function shapes.broadcast(a, b)
   if not (a and b) then return nil end
-  local rank = math.max(#a, #b)
-  local result = {}
-  for i = 1, rank do
-    -- The shapes are aligned on the right, and a missing dim is 1.
-    local x = a[i - rank + #a] or 1
-    local y = b[i - rank + #b] or 1
-    if x == y or y == 1 then
-      result[i] = x
-    elseif x == 1 then
-      result[i] = y
-    elseif dims.conflict(x, y) then
-      fail("the shapes %s and %s do not broadcast", a, b)
-    else
-      result[i] = math.max(x, y, -1)
+  local longer, shorter = a, b
+  if #a < #b then longer, shorter = b, a end
+  local result = { unpack(longer) }
+  local offset = #longer - #shorter -- the shapes are aligned on the right
+  for i = 1, #shorter do
+    local x, y = longer[offset + i], shorter[i]
+    if x == 1 then
+      result[offset + i] = y
+    elseif x ~= y and y ~= 1 then
+      if dims.conflict(x, y) then fail("the shapes %s and %s do not broadcast", a, b) end
+      result[offset + i] = math.max(x, y, -1)
     end
   end
   return result

@@ -16,7 +16,8 @@ values.LIMIT = 1024 -- elements; the core's OC_MAX_INDEX_VALUES
 function values.count(shape)
   if not shape then return nil end
   local count = 1
-  for _, dim in ipairs(shape) do
+  for i = 1, #shape do
+    local dim = shape[i]
     if dim < 0 or dim > values.LIMIT then return nil end
     count = count * dim
     if count > values.LIMIT then return nil end

@@ -2,6 +2,7 @@
 -- An attribute is required unless the reader is given a default. `attribute.OPTIONAL` makes a missing one nil.
 local fail = require("shapes.fail")
 local required = require("shapes.operands").attr
+local number_type, type = math.type, type
 
 local attribute = {}
 
@@ -35,22 +36,30 @@ end
 
 ---@param x any
 ---@return boolean
-local function is_integer(x) return math.type(x) == "integer" end
+local function is_integer(x) return number_type(x) == "integer" end
 
 ---@param x any
 ---@return boolean
 local function is_number(x) return type(x) == "number" end
 
----@param fits fun(item: any): boolean
----@return fun(list: any): boolean
-local function list_of(fits)
-  return function(list)
-    if type(list) ~= "table" then return false end
-    for _, item in ipairs(list) do
-      if not fits(item) then return false end
-    end
-    return true
+---@param list any
+---@return boolean
+local function are_integers(list)
+  if type(list) ~= "table" then return false end
+  for i = 1, #list do
+    if number_type(list[i]) ~= "integer" then return false end
   end
+  return true
+end
+
+---@param list any
+---@return boolean
+local function are_numbers(list)
+  if type(list) ~= "table" then return false end
+  for i = 1, #list do
+    if not number_type(list[i]) then return false end
+  end
+  return true
 end
 
 ---@param x any
@@ -63,8 +72,8 @@ end
 attribute.integer = reader("an integer", is_integer)
 attribute.count = reader("a positive integer", function(x) return is_integer(x) and x > 0 end)
 attribute.number = reader("a number", is_number)
-attribute.integers = reader("a list of integers", list_of(is_integer))
-attribute.numbers = reader("a list of numbers", list_of(is_number))
+attribute.integers = reader("a list of integers", are_integers)
+attribute.numbers = reader("a list of numbers", are_numbers)
 attribute.list = reader("a list", function(x) return type(x) == "table" end)
 attribute.text = reader("a string", function(x) return type(x) == "string" end)
 attribute.tensor = reader("a tensor", function(x) return type(x) == "userdata" end)

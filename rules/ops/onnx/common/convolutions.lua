@@ -51,7 +51,7 @@ local function ranked(window, x, w)
   w = shapes.ranked(w, rank, "the weights")
   local kernel = shapes.sub(w, 3)
   if not shapes.compatible(kernel, stated) then fail("'kernel_shape' is %s, but the weights are %s", stated, w) end
-  window.kernel = shapes.merge(kernel, stated)
+  window.kernel = stated or kernel -- what is stated is known in full
   return x, w
 end
 

@@ -39,7 +39,9 @@ end
 function pointwise.unary(operation)
   return function(op)
     local x = input(op, 1)
-    return pointwise.with_value(op, operation, { x }, { dtype = x.dtype, shape = x.shape })
+    local result = { dtype = x.dtype, shape = x.shape }
+    if not x.partial then return result end
+    return pointwise.with_value(op, operation, { x }, result)
   end
 end
 
@@ -53,6 +55,7 @@ function pointwise.binary(operation, dtype)
     -- Before opset 7 the second input is stretched to the first, and not always aligned on the right.
     if op.opset < 7 and op.attrs.broadcast == 1 then return result end
     result.shape = shapes.broadcast(result.shape, b.shape)
+    if not (a.partial or b.partial) then return result end
     return pointwise.with_value(op, operation, { a, b }, result)
   end
 end

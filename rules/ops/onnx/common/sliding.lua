@@ -28,10 +28,9 @@ end
 ---@param needs_kernel boolean? there are no weights to take it from
 ---@return onnx.Sliding
 function sliding.read(op, needs_kernel)
-  local kernel
-  if needs_kernel or op.attrs.kernel_shape then kernel = attribute.integers(op, "kernel_shape") end
-  for _, size in ipairs(kernel or NOTHING) do
-    if size < 1 then fail("'kernel_shape' must be positive, got %d", size) end
+  local kernel = attribute.integers(op, "kernel_shape", not needs_kernel and attribute.OPTIONAL or nil)
+  for i = 1, #(kernel or NOTHING) do
+    if kernel[i] < 1 then fail("'kernel_shape' must be positive, got %d", kernel[i]) end
   end
   return { kernel = kernel, strides = sliding.list(op, "strides"), dilations = sliding.list(op, "dilations") }
 end
@@ -72,9 +71,9 @@ function sliding.windows(op, window, stated_pads)
   local dilations = sliding.sized(window.dilations, "dilations", count)
   local ceil = attribute.flag(op, "ceil_mode")
   local list = {}
-  for i, size in ipairs(window.kernel) do
+  for i = 1, count do
     list[i] = {
-      size = size,
+      size = window.kernel[i],
       stride = strides[i] or 1,
       dilation = dilations[i] or 1,
       before = pads[i],
@@ -93,9 +92,10 @@ end
 ---@param channels integer of the result
 ---@return integer[]
 function sliding.slide(op, window, x, channels)
-  local shape = { x[1], channels }
-  for i, along_dim in ipairs(sliding.windows(op, window)) do
-    local places = windows.output(x[i + 2], along_dim)
+  local shape = shapes.with(x, 2, channels) --[[@as integer[] ]]
+  local by_dim = sliding.windows(op, window)
+  for i = 1, #by_dim do
+    local places = windows.output(x[i + 2], by_dim[i])
     if places == 0 and x[i + 2] ~= 0 then fail("a window of %s does not fit %s", window.kernel, x) end
     shape[i + 2] = places
   end
