@@ -11,11 +11,21 @@ find_file(OPCOST_ARGPARSE argparse.lua PATH_SUFFIXES share/lua/5.4 REQUIRED)
 opcost_modules_in(command_modules "${PROJECT_SOURCE_DIR}/lua")
 list(FILTER command_modules EXCLUDE REGEX "^opcost\\.report\\.html\\.markup=") # it finds the pages' files by its own path
 list(FILTER command_modules EXCLUDE REGEX "^opcost\\.runtime") # the engine has its own copy
-opcost_embed(oc_command_files "argparse=${OPCOST_ARGPARSE}" ${command_modules})
-add_library(opcost_program OBJECT src/command/program.c "${PROJECT_BINARY_DIR}/generated/oc_command_files.c")
+opcost_embed(command_files oc_command_files "argparse=${OPCOST_ARGPARSE}" ${command_modules})
+add_library(opcost_program OBJECT src/command/program.c "${PROJECT_BINARY_DIR}/generated/command_files.c")
 target_link_libraries(opcost_program PUBLIC opcost_lua_headers)
 set(program_parts ${library_parts} opcost_module opcost_command opcost_program)
 add_executable(opcost src/command/main.c)
+
+# Each shared library adds 1% to a short run, so the command takes archives where there are some. They come first, and
+# leave their shared twins unused. libcsv stays shared, since it is under the LGPL.
+foreach(name protobuf-c jansson yajl_s minizip z)
+  find_library(OPCOST_ARCHIVE_${name} lib${name}.a)
+  if(OPCOST_ARCHIVE_${name})
+    target_link_libraries(opcost PRIVATE "${OPCOST_ARCHIVE_${name}}")
+  endif()
+endforeach()
+target_link_options(opcost PRIVATE LINKER:--as-needed)
 target_link_libraries(opcost PRIVATE ${program_parts} "${OPCOST_COMMAND_LUA}" m)
 set_target_properties(opcost PROPERTIES ENABLE_EXPORTS ON)
 

@@ -1,10 +1,10 @@
 # Lua code that is no rule is compiled into the binaries: parsing it would slow every short run.
 find_program(OPCOST_LUA_PROGRAM NAMES lua5.4 lua54 lua REQUIRED)
 
-# Makes generated/TABLE.c from the modules that follow, each as NAME=FILE.
-function(opcost_embed table)
+# Makes generated/STEM.c, whose table of that name holds the files that follow, each given as NAME=FILE.
+function(opcost_embed stem table)
   list(TRANSFORM ARGN REPLACE "^[^=]*=" "" OUTPUT_VARIABLE files)
-  set(output "${PROJECT_BINARY_DIR}/generated/${table}.c")
+  set(output "${PROJECT_BINARY_DIR}/generated/${stem}.c")
   file(MAKE_DIRECTORY "${PROJECT_BINARY_DIR}/generated")
   add_custom_command(
     OUTPUT "${output}"

@@ -1,16 +1,25 @@
--- lua embed.lua OUTPUT.c TABLE NAME=FILE...: compiles Lua modules into a C table of `oc_embedded`.
+-- lua embed.lua OUTPUT.c TABLE NAME=FILE...: writes files as a C table of `oc_embedded`. A Lua module is compiled first.
+local output_path, table_name = arg[1], arg[2]
+
+---@param name string
+---@param path string
+---@return string
+local function bytes_of(name, path)
+  local file <close> = assert(io.open(path, "rb"))
+  local bytes = file:read("a")
+  if not path:find("%.lua$") then return bytes end
+  local is_ours = name:find("^opcost") ~= nil -- only ours keep their line numbers, which take time to load
+  return string.dump(assert(load(bytes, "=" .. name)), not is_ours)
+end
+
 local arrays, rows = {}, {}
 for i = 3, #arg do
   local name, path = arg[i]:match("^(.-)=(.*)$")
-  local file = assert(io.open(path, "rb"))
-  local is_ours = name:find("^opcost") ~= nil -- only ours keep their line numbers, which take time to load
-  local chunk = string.dump(assert(load(file:read("a"), "=" .. name)), not is_ours)
-  file:close()
-  local bytes = chunk:gsub(".", function(byte) return byte:byte() .. "," end)
-  arrays[#arrays + 1] = ("static const unsigned char chunk%d[] = {%s};\n"):format(i, bytes)
-  rows[#rows + 1] = ('  {"%s", chunk%d, sizeof chunk%d},\n'):format(name, i, i)
+  local numbers = bytes_of(name, path):gsub(".", function(byte) return byte:byte() .. "," end)
+  table.insert(arrays, ("static const unsigned char file%d[] = {%s};\n"):format(i, numbers))
+  table.insert(rows, ('  {"%s", file%d, sizeof file%d},\n'):format(name, i, i))
 end
-local output = assert(io.open(arg[1], "w"))
+local output = assert(io.open(output_path, "w"))
 assert(output:write('#include "script/embedded.h"\n', table.concat(arrays)))
-assert(output:write("const oc_embedded ", arg[2], "[] = {\n", table.concat(rows), "  {NULL, NULL, 0}};\n"))
+assert(output:write("const oc_embedded ", table_name, "[] = {\n", table.concat(rows), "  {NULL, NULL, 0}};\n"))
 assert(output:close())

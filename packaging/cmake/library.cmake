@@ -10,20 +10,28 @@ add_library(opcost_core OBJECT EXCLUDE_FROM_ALL ${core_sources})
 
 opcost_modules_in(runtime_modules "${PROJECT_SOURCE_DIR}/lua")
 list(FILTER runtime_modules INCLUDE REGEX "^opcost\\.(runtime|rules=)")
-opcost_embed(oc_runtime_files ${runtime_modules})
+opcost_embed(runtime_files oc_runtime_files ${runtime_modules})
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/script/*.c src/passes/*.c src/write/*.c src/api/*.c)
 add_library(opcost_engine OBJECT EXCLUDE_FROM_ALL
-  ${engine_sources} "${PROJECT_BINARY_DIR}/generated/oc_runtime_files.c")
+  ${engine_sources} "${PROJECT_BINARY_DIR}/generated/runtime_files.c")
 target_link_libraries(opcost_engine PUBLIC opcost_lua_headers PkgConfig::OPCOST_JANSSON PkgConfig::OPCOST_PROTOBUF_C
   ${CMAKE_DL_LIBS})
 add_dependencies(opcost_engine opcost_read) # for the headers that protoc-c makes
+
+# An object library whose table `oc_built_in_files` holds the files that follow.
+function(opcost_add_built_in target)
+  opcost_embed(${target} oc_built_in_files ${ARGN})
+  add_library(${target} OBJECT EXCLUDE_FROM_ALL "${PROJECT_BINARY_DIR}/generated/${target}.c")
+  target_link_libraries(${target} PRIVATE opcost_lua_headers)
+  add_dependencies(${target} opcost_compiled_rules)
+endfunction()
 
 # The command and the Lua module always read the rules from their folder, so that an edit needs no rebuild.
 opcost_add_built_in(opcost_no_rules)
 set(library_parts opcost_core opcost_read opcost_engine opcost_no_rules)
 set(library_rules opcost_no_rules)
 if(OPCOST_EMBED_RULES)
-  opcost_add_built_in(opcost_all_rules ${rule_names})
+  opcost_add_built_in(opcost_all_rules "rules=${rule_archive}")
   set(library_rules opcost_all_rules)
 endif()
 

@@ -1,21 +1,30 @@
 local Folder = require("spec.cli.support.folder")
-local compile = require("opcost.runtime.compile")
 
-local SHIPPED, STORED = "share/opcost/rules/devices/own.lua", "share/opcost/compiled/devices/own.luac"
+local SHIPPED, ARCHIVE = "share/opcost/rules/devices/own.lua", "share/opcost/rules.compiled"
 
 local function device(gigaops) return ("return { gigaops = %d, gb_per_sec = 1 }"):format(gigaops) end
 
 -- A tree of its own, whose one compiled file says 2 where its source says 1.
 describe("a compiled rule file", function()
   local folder
+  local root = require("lfs").currentdir()
+
+  local function compile(text)
+    folder:write(SHIPPED, text)
+    local script = root .. "/packaging/cmake/compile_rules.lua"
+    assert.equal("", folder:shell(("lua5.4 '%s' share/opcost %s devices/own.lua"):format(script, ARCHIVE)).err)
+  end
+
   before_each(function()
     folder = Folder.new()
     folder:shell(([[
-      mkdir -p bin share/opcost/compiled/devices
+      mkdir -p bin share/opcost
       cp "$(command -v opcost)" bin
-      cp -r '%s/rules' share/opcost]]):format(require("lfs").currentdir()))
+      cp -r '%s/rules' share/opcost
+      ln -s '%s/lua' share/opcost]]):format(root, root))
+    compile(device(2))
+    folder:write(ARCHIVE, (folder:read(ARCHIVE):gsub("gigaops = 2", "gigaops = 1")))
     folder:write(SHIPPED, device(1))
-    folder:write(STORED, device(1) .. string.dump(compile.source(device(2), "devices/own.lua")))
   end)
   after_each(function() folder:remove() end)
 
@@ -36,12 +45,13 @@ describe("a compiled rule file", function()
   end)
 
   it("gives way to a source that has lost its end", function()
-    folder:write(STORED, compile.to_stored(device(1) .. " and " .. device(2):sub(#"return "), "devices/own.lua"))
+    compile(device(1) .. " and " .. device(2):sub(#"return "))
+    folder:write(SHIPPED, device(1))
     assert.equal(1, gigaops("own"))
   end)
 
   it("is passed over if it is cut short", function()
-    folder:write(STORED, folder:read(STORED):sub(1, -20))
+    folder:write(ARCHIVE, folder:read(ARCHIVE):sub(1, -20))
     assert.equal(1, gigaops("own"))
   end)
 
@@ -49,13 +59,20 @@ describe("a compiled rule file", function()
     assert.equal(1, gigaops(SHIPPED))
   end)
 
-  it("is made by the build for each shipped file, with its lines", function()
+  it("is not needed", function()
+    folder:shell("rm " .. ARCHIVE)
+    assert.equal(1, gigaops("own"))
+  end)
+
+  it("keeps its file's name and lines for errors", function()
+    compile("\nerror('broken')")
+    assert.matches("devices/own.lua:2: broken", gigaops("own"), 1, true)
+  end)
+
+  it("is made by the build for each shipped file", function()
     local build = os.getenv("OPCOST"):match("^(.*)/")
-    local stored <close> = assert(io.open(build .. "/share/opcost/compiled/families/product.luac", "rb"))
+    local archive <close> = assert(io.open(build .. "/" .. ARCHIVE, "rb"))
     local source <close> = assert(io.open("rules/families/product.lua", "rb"))
-    local text = source:read("a")
-    assert.equal(text, stored:read(#text))
-    local chunk = load(stored:read("a"))
-    assert.equal("families/product.lua", debug.getinfo(chunk, "S").short_src)
+    assert.truthy(archive:read("a"):find(source:read("a") .. "\27Lua", 1, true))
   end)
 end)

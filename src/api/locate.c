@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "base/guard.h"
-#include "script/built_in.h"
+#include "script/rule_archive.h"
 
 enum { HIGHEST = 4 /* folders: lib/lua/5.4/opcost/core.so is the deepest of our files */ };
 
@@ -42,7 +42,7 @@ static char *find_above_own_file(void) {
 }
 
 char *oc_find_shipped_rules(void) {
-  if (oc_built_in_files[0].name) return strdup(OC_BUILT_IN_FOLDER "rules");
+  if (oc_built_in_files[0].name) return strdup(OC_BUILT_IN_RULES);
   char *above = find_above_own_file();
   if (above) return above;
   for (size_t i = 0; i < OC_COUNT(fixed_folders); i++)

@@ -3,15 +3,15 @@
 #include <lauxlib.h>
 #include <string.h>
 
-const oc_embedded *oc_find_embedded(const oc_embedded *files, const char *name) {
+static const oc_embedded *find(const oc_embedded *files, const char *name) {
   for (const oc_embedded *file = files; file->name; file++)
     if (strcmp(file->name, name) == 0) return file;
   return NULL;
 }
 
 bool oc_load_embedded(lua_State *L, const oc_embedded *files, const char *name) {
-  const oc_embedded *file = oc_find_embedded(files, name);
+  const oc_embedded *file = find(files, name);
   if (!file) return false;
-  if (luaL_loadbuffer(L, (const char *)file->chunk, file->size, name) != LUA_OK) lua_error(L);
+  if (luaL_loadbuffer(L, (const char *)file->bytes, file->size, name) != LUA_OK) lua_error(L);
   return true;
 }

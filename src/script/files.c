@@ -6,38 +6,62 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "script/built_in.h"
 #include "script/fields.h"
+#include "script/rule_archive.h"
 
-enum { LARGEST_FILE_MIB = 16, PIECE_BYTES = 32 * 1024 };
+enum { LARGEST_FILE_MIB = 16, PIECE_BYTES = 16 * 1024 };
 
 static void close_file(void *file) { fclose(file); }
 static void close_folder(void *folder) { closedir(folder); }
 
-/* Returns 0, or the error that stopped the reading. */
-static int add_rest(luaL_Buffer *contents, FILE *file, const char *path) {
-  size_t got = PIECE_BYTES;
-  setvbuf(file, NULL, _IONBF, 0);
-  while (got == PIECE_BYTES) {
-    if (luaL_bufflen(contents) > (size_t)LARGEST_FILE_MIB << 20)
-      oc_fail(oc_script_of(contents->L)->guard, OPCOST_ERROR_LIMIT,
-              "%s: it is past the limit of %d MiB", path, LARGEST_FILE_MIB);
-    got = fread(luaL_prepbuffsize(contents, PIECE_BYTES), 1, PIECE_BYTES, file);
-    luaL_addsize(contents, got);
-  }
-  return ferror(file) ? errno : 0;
+static void forget_archive(void *script) { ((oc_script *)script)->archive = NULL; }
+
+/* It stays open to the end of the host's call, so an idle engine holds no file. */
+static oc_rule_archive *shipped_archive(lua_State *L) {
+  oc_script *script = oc_script_of(L);
+  if (script->archive) return script->archive;
+  *oc_defer(&script->scratch, forget_archive) = script;
+  script->archive = oc_open_rule_archive(&script->scratch, script->shipped_rules);
+  return script->archive;
 }
 
-/* Starts a buffer that holds the file. False if there is no such file. */
-static bool read_contents(luaL_Buffer *contents, lua_State *L, const char *path) {
-  oc_script *script = oc_script_of(L);
-  luaL_buffinit(L, contents);
-  const char *built_in = oc_within_built_in(path);
-  if (built_in) return oc_add_built_in_file(contents, built_in);
+/* The path within the built-in rules; NULL for a path that is outside them. */
+static const char *within_built_in(const char *path) {
+  static const char folder[] = OC_BUILT_IN_RULES "/";
+  return strncmp(path, folder, strlen(folder)) == 0 ? path + strlen(folder) : NULL;
+}
 
+static bool push_built_in(lua_State *L, const char *name) {
+  oc_archived_file file;
+  if (!oc_read_archived(&file, shipped_archive(L), name)) return false;
+  lua_pushlstring(L, (const char *)file.text.data, file.text.size);
+  return true;
+}
+
+/* Returns 0, or the error that stopped the reading. */
+static int push_contents(lua_State *L, FILE *file, const char *path) {
+  char piece[PIECE_BYTES];
+  int pieces = 0;
+  setvbuf(file, NULL, _IONBF, 0);
+  while (!feof(file)) {
+    if (pieces > (LARGEST_FILE_MIB << 20) / PIECE_BYTES)
+      oc_fail(oc_script_of(L)->guard, OPCOST_ERROR_LIMIT, "%s: it is past the limit of %d MiB",
+              path, LARGEST_FILE_MIB);
+    size_t size = fread(piece, 1, sizeof piece, file);
+    if (ferror(file)) return errno;
+    luaL_checkstack(L, 1, NULL);
+    lua_pushlstring(L, piece, size);
+    pieces++;
+  }
+  lua_concat(L, pieces);
+  return 0;
+}
+
+static bool push_from_disk(lua_State *L, const char *path) {
+  oc_script *script = oc_script_of(L);
   void **file = oc_defer(&script->scratch, close_file);
   *file = fopen(path, "rbe");
-  int error = *file ? add_rest(contents, *file, path) : errno;
+  int error = *file ? push_contents(L, *file, path) : errno;
   if (*file) close_file(*file);
   *file = NULL;
   if (!error) return true;
@@ -48,26 +72,24 @@ static bool read_contents(luaL_Buffer *contents, lua_State *L, const char *path)
 
 /* read_file(path) -> text, or nil if there is no such file */
 static int read_file(lua_State *L) {
-  luaL_Buffer text;
-  if (read_contents(&text, L, luaL_checkstring(L, 1)))
-    luaL_pushresult(&text);
-  else
-    lua_pushnil(L);
+  const char *path = luaL_checkstring(L, 1);
+  const char *built_in = within_built_in(path);
+  bool found = built_in ? push_built_in(L, built_in) : push_from_disk(L, path);
+  if (!found) lua_pushnil(L);
   return 1;
 }
 
-/* load_stored(path, text) -> the chunk that follows this text in a file that the build has stored.
- * Nothing if the file is missing, starts with another text, or has no chunk that this Lua loads. */
-static int load_stored(lua_State *L) {
-  const char *path = luaL_checkstring(L, 1);
-  size_t length = 0;
-  const char *text = luaL_checklstring(L, 2, &length);
-  luaL_Buffer stored;
-  if (!read_contents(&stored, L, path)) return 0;
-  const char *bytes = luaL_buffaddr(&stored);
-  size_t size = luaL_bufflen(&stored);
-  if (size <= length || memcmp(bytes, text, length) != 0) return 0;
-  if (luaL_loadbufferx(L, bytes + length, size - length, path, "b") != LUA_OK) return 0;
+/* load_archived(name, text) -> the chunk that the build compiled from a shipped file. Nothing if
+ * the file had another text then, or has no chunk that this Lua loads. */
+static int load_archived(lua_State *L) {
+  const char *name = luaL_checkstring(L, 1);
+  size_t size = 0;
+  const char *text = luaL_checklstring(L, 2, &size);
+  oc_archived_file file;
+  if (!oc_read_archived(&file, shipped_archive(L), name)) return 0;
+  if (size != file.text.size || memcmp(text, file.text.data, size) != 0) return 0;
+  const char *chunk = (const char *)file.chunk.data;
+  if (luaL_loadbufferx(L, chunk, file.chunk.size, name, "b") != LUA_OK) return 0;
   return 1;
 }
 
@@ -86,9 +108,9 @@ static int same_file(lua_State *L) {
 /* list_folder(path) -> names, without the hidden ones */
 static int list_folder(lua_State *L) {
   const char *path = luaL_checkstring(L, 1);
-  const char *built_in = oc_within_built_in(path);
+  const char *built_in = within_built_in(path);
   if (built_in) {
-    oc_push_built_in_names(L, built_in);
+    oc_push_archived_names(L, shipped_archive(L), built_in);
     return 1;
   }
   void **folder = oc_defer(&oc_script_of(L)->scratch, close_folder);
@@ -104,7 +126,7 @@ static int list_folder(lua_State *L) {
 }
 
 const luaL_Reg oc_file_functions[] = {{"read_file", read_file},
-                                      {"load_stored", load_stored},
+                                      {"load_archived", load_archived},
                                       {"same_file", same_file},
                                       {"list_folder", list_folder},
                                       {NULL, NULL}};

@@ -4,7 +4,7 @@
 
 #include "script/script.h"
 
-/* read_file, same_file and list_folder. Each has the script as its upvalue. */
+/* read_file, load_archived, same_file and list_folder. Each has the script as its upvalue. */
 extern const luaL_Reg oc_file_functions[];
 
 #endif

@@ -39,6 +39,7 @@ typedef struct oc_script {
   oc_guard *guard;
   oc_arena scratch; /* emptied at the end of each protected call */
   const char *shipped_rules;
+  struct oc_rule_archive *archive; /* of those rules, while it is open in `scratch` */
   int kept[OC_KEPT_COUNT], anchor;
   oc_field_index fields[OC_KEPT_GRAPH_TYPE - OC_KEPT_TENSOR_TYPE + 1]; /* by type of object */
 

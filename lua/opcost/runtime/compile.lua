@@ -1,12 +1,11 @@
 -- Turns the text of a rule or device file into a function. The build uses it too, to compile the shipped files.
-local compile = {}
 
 local BYTE_ORDER_MARK = "\239\187\191"
 
 ---@param text string
 ---@param label string
 ---@return function # it takes the file's globals and its `require`
-function compile.source(text, label)
+return function(text, label)
   if text:sub(1, #BYTE_ORDER_MARK) == BYTE_ORDER_MARK then text = text:sub(#BYTE_ORDER_MARK + 1) end
   if text:find("^[\254\255][\254\255]") then error(label .. ": it is UTF-16; save it as UTF-8", 0) end
   if text:find("^\27") then error(label .. ": it is a compiled chunk; only Lua source is loaded", 0) end
@@ -15,11 +14,3 @@ function compile.source(text, label)
   if not chunk then error(problem, 0) end
   return chunk
 end
-
----What the build keeps of a shipped file: its text, and then its chunk. `native.load_stored` reads it.
----@param text string
----@param label string
----@return string
-function compile.to_stored(text, label) return text .. string.dump(compile.source(text, label)) end
-
-return compile

@@ -1,5 +1,4 @@
 -- Finds and compiles rule and device files.
-local compile = require("opcost.runtime.compile")
 local native = require("opcost.runtime.native")
 
 ---@class opcost.runtime.File
@@ -114,13 +113,12 @@ function Loader:find(what, name, from)
   return file or native.fail("file", ("%sunknown %s '%s'%s"):format(place, what, name, self:hint(what, name, from)))
 end
 
----Only a shipped file has a chunk from the build, in a folder beside the shipped rules.
+---Only a shipped file has a chunk from the build.
 ---@param file opcost.runtime.File
 ---@return function
 local function chunk_of(file)
-  local stored_folder = file.shipped and file.root:gsub("rules$", "compiled")
-  local stored = stored_folder and native.load_stored(("%s/%sc"):format(stored_folder, file.label), file.text)
-  return stored or compile.source(file.text, file.label)
+  local archived = file.shipped and native.load_archived(file.label, file.text)
+  return archived or require("opcost.runtime.compile")(file.text, file.label)
 end
 
 ---Runs a file. It may run many times, but it is compiled only once.
