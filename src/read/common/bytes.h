@@ -22,6 +22,10 @@ static inline bool oc_starts_with(oc_bytes_view bytes, const char *prefix) {
   return bytes.size >= length && memcmp(bytes.data, prefix, length) == 0;
 }
 
+static inline bool oc_is_text(oc_bytes_view bytes, const char *text) {
+  return bytes.size == strlen(text) && oc_starts_with(bytes, text);
+}
+
 /* The first `count` bytes, or all of them if there are fewer. */
 static inline oc_bytes_view oc_first(oc_bytes_view bytes, uint64_t count) {
   if (bytes.size > count) bytes.size = (size_t)count;

@@ -69,7 +69,7 @@ static const OcOnnx__TensorProto *unpack_weight(oc_onnx_body *body, oc_bytes_vie
   oc_parts raw_data = OC_PARTS(OcOnnx__TensorProto, raw_data);
   OcOnnx__TensorProto *proto =
       unpack_item(body, &oc_onnx__tensor_proto__descriptor, message, OC_ASIDE(&raw_data));
-  oc_bytes_view bytes = oc_last_part(raw_data);
+  oc_bytes_view bytes = raw_data.last;
   proto->raw_data = (ProtobufCBinaryData){bytes.size, (uint8_t *)bytes.data};
   return proto;
 }

@@ -56,15 +56,26 @@ static bool has_right_type(const ProtobufCFieldDescriptor *about, const oc_wire_
   return packed || field->type == oc_wire_type(about->type);
 }
 
+static void check_field(const scan *in, const ProtobufCFieldDescriptor *about,
+                        const oc_wire_field *field, const uint8_t *at) {
+  if (!has_right_type(about, field))
+    damaged(in, at, oc_format(in->decoder->kept.arena, "'%s' has the wrong type", about->name));
+  if (about->type == PROTOBUF_C_TYPE_STRING && field->value.size > OC_MAX_NAME)
+    oc_fail(in->decoder->guard, OPCOST_ERROR_LIMIT,
+            "the '%s' of a %s, '%.40s...', is past the limit of %d bytes", about->name,
+            in->type->short_name, (const char *)field->value.data, OC_MAX_NAME);
+}
+
 /* False unless the caller takes this field one occurrence at a time. */
-static bool set_aside(const scan *in, const ProtobufCFieldDescriptor *about, const uint8_t *start,
-                      const uint8_t *end) {
+static bool set_aside(const scan *in, const ProtobufCFieldDescriptor *about, oc_bytes_view value,
+                      oc_bytes_view whole) {
   for (oc_parts *const *each = in->aside; each && *each; each++) {
     oc_parts *parts = *each;
     if (parts->member != about->offset) continue;
-    if (!parts->count) parts->span.data = start;
+    if (!parts->count) parts->span.data = whole.data;
     parts->number = about->id;
-    parts->span.size = (size_t)(end - parts->span.data);
+    parts->span.size = (size_t)(whole.data + whole.size - parts->span.data);
+    parts->last = value;
     if (++parts->count > OC_MAX_NODES)
       oc_fail(in->decoder->guard, OPCOST_ERROR_LIMIT, "a %s has more of '%s' than the limit of %d",
               in->type->short_name, about->name, OC_MAX_NODES);
@@ -119,10 +130,6 @@ static void keep_nested(scan *in, const ProtobufCFieldDescriptor *about, oc_byte
 
 static void keep_field(scan *in, const ProtobufCFieldDescriptor *about, const oc_wire_field *field,
                        oc_bytes_view whole) {
-  if (about->type == PROTOBUF_C_TYPE_STRING && field->value.size > OC_MAX_NAME)
-    oc_fail(in->decoder->guard, OPCOST_ERROR_LIMIT,
-            "the '%s' of a %s, '%.40s...', is past the limit of %d bytes", about->name,
-            in->type->short_name, (const char *)field->value.data, OC_MAX_NAME);
   if (is_excess_payload(in, field)) return;
   bool is_lone_number = about->label == PROTOBUF_C_LABEL_REPEATED &&
                         field->type != PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED;
@@ -150,11 +157,15 @@ static void scan_message(scan *in, oc_bytes_view rest) {
     whole.size -= rest.size;
     const ProtobufCFieldDescriptor *about = oc_field_of(in->type, field.number);
     if (!about) continue;
-    if (!has_right_type(about, &field))
-      damaged(in, whole.data,
-              oc_format(in->decoder->kept.arena, "'%s' has the wrong type", about->name));
-    if (!set_aside(in, about, whole.data, rest.data)) keep_field(in, about, &field, whole);
+    check_field(in, about, &field, whole.data);
+    if (!set_aside(in, about, field.value, whole)) keep_field(in, about, &field, whole);
   }
+}
+
+void oc_split(oc_decoder *decoder, const ProtobufCMessageDescriptor *type, oc_bytes_view message,
+              oc_parts *const *aside) {
+  decoder->kept.bytes.count = 0;
+  scan_message(&(scan){.decoder = decoder, .type = type, .aside = aside}, message);
 }
 
 static void *allocate(void *arena, size_t size) { return oc_alloc(arena, size, 1); }
@@ -190,14 +201,8 @@ bool oc_next_part(oc_bytes_view *out, oc_parts *parts) {
   return false;
 }
 
-oc_bytes_view oc_last_part(oc_parts parts) {
-  oc_bytes_view last = {0};
-  while (oc_next_part(&last, &parts)) continue;
-  return last;
-}
-
 oc_bytes_view oc_merged_parts(oc_decoder *decoder, oc_parts parts) {
-  if (parts.count < 2) return oc_last_part(parts);
+  if (parts.count < 2) return parts.last;
   oc_wire_writer merged = {.arena = decoder->scratch};
   for (oc_bytes_view part; oc_next_part(&part, &parts);) oc_wire_put(&merged, part.data, part.size);
   return (oc_bytes_view){merged.bytes.items, merged.bytes.count};

@@ -24,13 +24,13 @@ oc_decoder oc_decoder_new(oc_arena *scratch, oc_file *file, const oc_schema *sch
 /* A child arena for unpacked messages, with a cap on its size. */
 oc_arena *oc_message_arena(oc_arena *parent);
 
-/* The occurrences of a message or bytes field, still packed. Start one as OC_PARTS(Struct, member).
- */
+/* The occurrences of a length-prefixed field. Start one as OC_PARTS(Struct, member). */
 typedef struct oc_parts {
   size_t member;
   uint32_t number;
   size_t count;
-  oc_bytes_view span;
+  oc_bytes_view span; /* from the start of the first to the end of the last */
+  oc_bytes_view last; /* the value that counts if the field is not repeated; or no bytes */
 } oc_parts;
 #define OC_PARTS(type, name) ((oc_parts){.member = offsetof(type, name)})
 
@@ -40,10 +40,12 @@ void *oc_unpack(oc_decoder *decoder, oc_arena *arena, const ProtobufCMessageDesc
                 oc_bytes_view message, oc_parts *const *aside);
 #define OC_ASIDE(...) ((oc_parts *const[]){__VA_ARGS__, NULL})
 
+/* Only checks a message and fills in `aside`, which is much faster than unpacking it. */
+void oc_split(oc_decoder *decoder, const ProtobufCMessageDescriptor *type, oc_bytes_view message,
+              oc_parts *const *aside);
+
 /* Takes the next occurrence off `parts`; false at the end. */
 bool oc_next_part(oc_bytes_view *out, oc_parts *parts);
-/* The last occurrence, which is the one that counts of bytes that are not repeated; or no bytes. */
-oc_bytes_view oc_last_part(oc_parts parts);
 /* All occurrences as one, since protobuf merges a message that is not repeated and comes twice.
  * The result lasts as long as the decoder's scratch arena. */
 oc_bytes_view oc_merged_parts(oc_decoder *decoder, oc_parts parts);

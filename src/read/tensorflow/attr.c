@@ -25,9 +25,9 @@ static const char *const ignored[] = {"_XlaScope",
                                       "shared_name",
                                       "tensor_array_name"};
 
-static bool is_ignored(const char *name) {
+static bool is_ignored(oc_bytes_view name) {
   for (size_t i = 0; i < OC_COUNT(ignored); i++)
-    if (strcmp(name, ignored[i]) == 0) return true;
+    if (oc_is_text(name, ignored[i])) return true;
   return false;
 }
 
@@ -98,25 +98,37 @@ const oc_attr *oc_tf_attr(oc_tf_body *body, const OcTf__AttrValue *value) {
   return NULL;
 }
 
-/* The value is NULL for an attribute that is left out. */
-static oc_field read_entry(oc_tf_body *body, oc_bytes_view message) {
+static oc_bytes_view key_of(oc_tf *reader, oc_bytes_view entry) {
+  oc_parts key = OC_PARTS(OcTf__AttrEntry, key);
+  oc_parts value = OC_PARTS(OcTf__AttrEntry, value);
+  oc_split(&reader->decoder, &oc_tf__attr_entry__descriptor, entry, OC_ASIDE(&key, &value));
+  return key.last;
+}
+
+/* False for an attribute that is ignored. Its value is NULL if the file gives none. */
+static bool read_entry(oc_field *out, oc_tf_body *body, oc_bytes_view message) {
   oc_tf *reader = body->reader;
   body->uncacheable = false;
   const oc_field *cached = oc_cache_find(&reader->attrs, message);
-  if (cached) return *cached;
+  if (cached) {
+    *out = *cached;
+    return true;
+  }
+  if (is_ignored(key_of(reader, message))) return false;
   oc_arena_reset(body->attr);
   const OcTf__AttrEntry *entry =
       oc_unpack(&reader->decoder, body->attr, &oc_tf__attr_entry__descriptor, message, NULL);
-  oc_field field = {oc_intern_string(&reader->program->pool, oc_or_empty(entry->key)), NULL};
-  if (!is_ignored(field.name)) field.value = oc_tf_attr(body, entry->value);
-  if (!body->uncacheable) oc_cache_put(&reader->attrs, message, &field, sizeof field);
-  return field;
+  out->name = oc_intern_string(&reader->program->pool, oc_or_empty(entry->key));
+  out->value = oc_tf_attr(body, entry->value);
+  if (!body->uncacheable) oc_cache_put(&reader->attrs, message, out, sizeof *out);
+  return true;
 }
 
 oc_tf_attrs oc_tf_read_attrs(oc_tf_body *body, oc_parts entries) {
   oc_tf_attrs attrs = {0};
   for (oc_bytes_view message; oc_next_part(&message, &entries);) {
-    oc_field field = read_entry(body, message);
+    oc_field field = {0};
+    if (!read_entry(&field, body, message)) attrs.has_ignored = true;
     attrs.uncacheable |= body->uncacheable;
     if (!field.value) continue;
     if (strcmp(field.name, "_output_shapes") == 0)

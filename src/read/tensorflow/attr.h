@@ -12,6 +12,7 @@ typedef struct oc_tf_attrs {
   oc_fields fields;
   const oc_attr *output_shapes, *op_key; /* NULL if it has none */
   bool uncacheable;                      /* one of them depends on more than its bytes */
+  bool has_ignored; /* such as a name, which no other node is likely to repeat */
 } oc_tf_attrs;
 
 oc_tf_attrs oc_tf_read_attrs(oc_tf_body *body, oc_parts entries);

@@ -20,6 +20,14 @@ typedef struct unlinked {
 
 typedef OC_LIST(unlinked) unlinked_list;
 
+/* The fields of a NodeDef. Its strings last until the next node is read. */
+typedef struct node_def {
+  const char *name, *op, *device;
+  const char **inputs;
+  size_t input_count;
+  oc_parts attrs;
+} node_def;
+
 typedef struct attr_set {
   const oc_attr *table, *output_shapes, *op_key; /* each may be NULL */
 } attr_set;
@@ -43,13 +51,13 @@ static bool link_input(oc_tf_body *body, unlinked input) {
   return true;
 }
 
-static void link_inputs(oc_tf_body *body, uint32_t index, const OcTf__NodeDef *proto,
+static void link_inputs(oc_tf_body *body, uint32_t index, const node_def *def,
                         unlinked_list *waiting) {
   uint32_t next_data = 0;
   uint32_t next_control = body->graph->nodes.items[index].input_count;
-  for (size_t i = 0; i < proto->n_input; i++) {
-    uint32_t *next_slot = oc_tf_is_control(proto->input[i]) ? &next_control : &next_data;
-    unlinked input = {index, (*next_slot)++, proto->input[i]};
+  for (size_t i = 0; i < def->input_count; i++) {
+    uint32_t *next_slot = oc_tf_is_control(def->inputs[i]) ? &next_control : &next_data;
+    unlinked input = {index, (*next_slot)++, def->inputs[i]};
     if (link_input(body, input)) continue;
     input.reference = oc_copy_text(body->arena, input.reference, strlen(input.reference));
     *OC_PUSH(body->arena, *waiting) = input;
@@ -76,6 +84,7 @@ static void forget_scalar_shape(oc_pool *pool, oc_fields *fields) {
 
 bool oc_tf_is_placeholder(const oc_node *node) {
   const char *op = node->type->name;
+  if (*op != 'P') return false;
   return strcmp(op, "Placeholder") == 0 || strcmp(op, "PlaceholderV2") == 0 ||
          strcmp(op, "PlaceholderWithDefault") == 0;
 }
@@ -102,7 +111,7 @@ static attr_set read_attr_set(oc_tf_body *body, const oc_node *node, oc_parts en
   oc_tf_attrs attrs = oc_tf_read_attrs(body, entries);
   if (is_old_feed) forget_scalar_shape(pool, &attrs.fields);
   attr_set set = {oc_table_or_null(pool, &attrs.fields), attrs.output_shapes, attrs.op_key};
-  if (!is_old_feed && !attrs.uncacheable)
+  if (!is_old_feed && !attrs.uncacheable && !attrs.has_ignored)
     oc_cache_put(&reader->attr_sets, entries.span, &set, sizeof set);
   return set;
 }
@@ -122,39 +131,67 @@ static void read_attrs(oc_node *node, oc_tf_body *body, oc_parts entries) {
   }
 }
 
-static oc_node new_node(oc_tf_body *body, const OcTf__NodeDef *proto, oc_parts attrs) {
-  oc_program *program = body->reader->program;
-  const char *name = oc_or_empty(proto->name);
-  const char *op = oc_or_empty(proto->op);
-  if (!*name) oc_fail(body->arena->guard, OPCOST_ERROR_INPUT, "node '%s' has no name", op);
-  if (!*op) oc_fail(body->arena->guard, OPCOST_ERROR_INPUT, "node '%s' has no op", name);
-  oc_node node = {.name = oc_program_name(program, name, strlen(name)),
-                  .type = oc_op_type_intern(program, OPCOST_TENSORFLOW, "", op, 0),
-                  .scope = oc_scope_of_name(&program->pool, name),
-                  .edges = OC_NEW(&program->arena, oc_edge, proto->n_input)};
-  if (*oc_or_empty(proto->device)) node.device = oc_intern_string(&program->pool, proto->device);
+static const char *as_string(oc_tf_body *body, oc_bytes_view text) {
+  return text.size ? oc_copy_text(body->item, (const char *)text.data, text.size) : "";
+}
+
+static node_def split_node(oc_tf_body *body, oc_bytes_view message) {
+  oc_parts name = OC_PARTS(OcTf__NodeDef, name);
+  oc_parts op = OC_PARTS(OcTf__NodeDef, op);
+  oc_parts inputs = OC_PARTS(OcTf__NodeDef, input);
+  oc_parts device = OC_PARTS(OcTf__NodeDef, device);
+  oc_parts attrs = OC_PARTS(OcTf__NodeDef, attr);
+  oc_split(&body->reader->decoder, &oc_tf__node_def__descriptor, message,
+           OC_ASIDE(&attrs, &inputs, &name, &op, &device));
+  oc_arena_reset(body->item);
+  node_def def = {.name = as_string(body, name.last),
+                  .op = as_string(body, op.last),
+                  .device = as_string(body, device.last),
+                  .inputs = OC_NEW(body->item, const char *, inputs.count),
+                  .attrs = attrs};
+  for (oc_bytes_view input; oc_next_part(&input, &inputs);)
+    def.inputs[def.input_count++] = as_string(body, input);
+  return def;
+}
+
+/* A node with only the fields that follow from its op. */
+static const oc_node *node_of_op(oc_tf *reader, const char *op) {
+  oc_entry *entry = oc_map_put(&reader->nodes_by_op, op, strlen(op), NULL);
+  if (entry->constant) return entry->constant;
+  oc_node node = {.type = oc_op_type_intern(reader->program, OPCOST_TENSORFLOW, "", op, 0)};
   oc_mark_loop_node(&node);
-  for (size_t i = 0; i < proto->n_input; i++)
-    if (oc_tf_is_control(proto->input[i])) node.control_count++;
-  node.input_count = (uint32_t)proto->n_input - node.control_count;
-  read_attrs(&node, body, attrs);
-  const oc_graph *callee = oc_tf_function(body, op, node.attrs);
+  entry->constant = oc_copy(reader->nodes_by_op.arena, &node, 1, sizeof node);
+  return entry->constant;
+}
+
+static oc_node new_node(oc_tf_body *body, const node_def *def) {
+  oc_program *program = body->reader->program;
+  oc_guard *guard = body->arena->guard;
+  if (!*def->name) oc_fail(guard, OPCOST_ERROR_INPUT, "node '%s' has no name", def->op);
+  if (!*def->op) oc_fail(guard, OPCOST_ERROR_INPUT, "node '%s' has no op", def->name);
+  oc_node node = *node_of_op(body->reader, def->op);
+  node.name = oc_program_name(program, def->name, strlen(def->name));
+  node.scope = oc_scope_of_name(&program->pool, def->name);
+  if (*def->device) node.device = oc_intern_string(&program->pool, def->device);
+  node.edges = OC_NEW(&program->arena, oc_edge, def->input_count);
+  for (size_t i = 0; i < def->input_count; i++)
+    if (oc_tf_is_control(def->inputs[i])) node.control_count++;
+  node.input_count = (uint32_t)def->input_count - node.control_count;
+  read_attrs(&node, body, def->attrs);
+  const oc_graph *callee = oc_tf_function(body, def->op, node.attrs);
   if (callee) extra_of(program, &node)->callee = callee;
   return node;
 }
 
 static void add_node(oc_tf_body *body, oc_bytes_view message, unlinked_list *waiting) {
-  oc_parts attrs = OC_PARTS(OcTf__NodeDef, attr);
-  oc_arena_reset(body->item);
-  const OcTf__NodeDef *proto = oc_unpack(&body->reader->decoder, body->item,
-                                         &oc_tf__node_def__descriptor, message, OC_ASIDE(&attrs));
-  oc_node node = new_node(body, proto, attrs);
+  node_def def = split_node(body, message);
+  oc_node node = new_node(body, &def);
   uint32_t index = oc_graph_add(body->reader->program, body->graph, &node);
   bool added = false;
   oc_map_put(&body->nodes, node.name, strlen(node.name), &added)->number = index;
   if (!added)
     oc_fail(body->arena->guard, OPCOST_ERROR_INPUT, "two nodes are called '%s'", node.name);
-  link_inputs(body, index, proto, waiting);
+  link_inputs(body, index, &def, waiting);
 }
 
 void oc_tf_nodes(oc_tf_body *body, oc_parts nodes) {

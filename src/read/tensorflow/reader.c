@@ -31,7 +31,8 @@ oc_tf *oc_tf_new(oc_reading *reading) {
                     .decoder = oc_decoder_new(reading->scratch, &reading->file, &oc_tf_schema),
                     .library = {.functions = empty, .instances = empty},
                     .attrs = empty,
-                    .attr_sets = empty};
+                    .attr_sets = empty,
+                    .nodes_by_op = empty};
   reader->main = oc_tf_body_within(reader, reading->scratch, "main", 0);
   reading->program->main = reader->main.graph;
   return reader;

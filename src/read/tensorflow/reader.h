@@ -24,9 +24,10 @@ typedef struct oc_tf {
   oc_program *program;
   oc_decoder decoder;
   oc_library library;
-  oc_map attrs;     /* a cache of oc_field */
-  oc_map attr_sets; /* a cache of all the attributes of a node */
-  int producer;     /* the GraphDef's version */
+  oc_map attrs;       /* a cache of oc_field */
+  oc_map attr_sets;   /* a cache of all the attributes of a node */
+  oc_map nodes_by_op; /* see node_of_op() */
+  int producer;       /* the GraphDef's version */
   oc_tf_body main;
 } oc_tf;
 
