@@ -2,6 +2,7 @@
 -- and its compiled chunk. src/script/rule_archive.c reads it.
 local source_folder, archive_path = arg[1], arg[2]
 local compile = dofile(source_folder .. "/lua/opcost/runtime/compile.lua")
+local dump = dofile(source_folder .. "/packaging/cmake/dump.lua")
 
 local HEADER, ENTRY = "I4I4I4", "I4I4I4I4"
 
@@ -12,7 +13,7 @@ local function text_and_chunk(name)
   local file <close> = assert(io.open(("%s/rules/%s"):format(source_folder, name), "rb"))
   local text = file:read("a")
   local is_valid, chunk = pcall(compile, text, name)
-  return text, is_valid and string.dump(chunk) or ""
+  return text, is_valid and dump(chunk) or ""
 end
 
 local names = table.move(arg, 3, #arg, 1, {})

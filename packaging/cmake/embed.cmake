@@ -1,5 +1,6 @@
 # Lua code that is no rule is compiled into the binaries: parsing it would slow every short run.
 find_program(OPCOST_LUA_PROGRAM NAMES lua5.4 lua54 lua REQUIRED)
+set(dump_script "${PROJECT_SOURCE_DIR}/packaging/cmake/dump.lua")
 
 # Makes generated/STEM.c, whose table of that name holds the files that follow, each given as NAME=FILE.
 function(opcost_embed stem table)
@@ -9,7 +10,7 @@ function(opcost_embed stem table)
   add_custom_command(
     OUTPUT "${output}"
     COMMAND "${OPCOST_LUA_PROGRAM}" "${PROJECT_SOURCE_DIR}/packaging/cmake/embed.lua" "${output}" ${table} ${ARGN}
-    DEPENDS ${files} "${PROJECT_SOURCE_DIR}/packaging/cmake/embed.lua"
+    DEPENDS ${files} "${dump_script}" "${PROJECT_SOURCE_DIR}/packaging/cmake/embed.lua"
     VERBATIM)
 endfunction()
 

@@ -1,5 +1,6 @@
 -- lua embed.lua OUTPUT.c TABLE NAME=FILE...: writes files as a C table of `oc_embedded`. A Lua module is compiled first.
 local output_path, table_name = arg[1], arg[2]
+local dump = dofile((arg[0]:gsub("embed%.lua$", "dump.lua")))
 
 ---@param name string
 ---@param path string
@@ -8,8 +9,7 @@ local function bytes_of(name, path)
   local file <close> = assert(io.open(path, "rb"))
   local bytes = file:read("a")
   if not path:find("%.lua$") then return bytes end
-  local is_ours = name:find("^opcost") ~= nil -- only ours keep their line numbers, which take time to load
-  return string.dump(assert(load(bytes, "=" .. name)), not is_ours)
+  return dump(assert(load(bytes, "=" .. name)))
 end
 
 local arrays, rows = {}, {}

@@ -7,7 +7,7 @@ set(script "${PROJECT_SOURCE_DIR}/packaging/cmake/compile_rules.lua")
 add_custom_command(
   OUTPUT "${rule_archive}"
   COMMAND "${OPCOST_LUA_PROGRAM}" "${script}" "${PROJECT_SOURCE_DIR}" "${rule_archive}" ${rule_names}
-  DEPENDS ${rule_files} "${script}" "${PROJECT_SOURCE_DIR}/lua/opcost/runtime/compile.lua"
+  DEPENDS ${rule_files} "${script}" "${dump_script}" "${PROJECT_SOURCE_DIR}/lua/opcost/runtime/compile.lua"
   COMMENT "Compiling the rules"
   VERBATIM)
 add_custom_target(opcost_compiled_rules ALL DEPENDS "${rule_archive}")

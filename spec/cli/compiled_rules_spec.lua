@@ -21,7 +21,7 @@ describe("a compiled rule file", function()
       mkdir -p bin share/opcost
       cp "$(command -v opcost)" bin
       cp -r '%s/rules' share/opcost
-      ln -s '%s/lua' share/opcost]]):format(root, root))
+      ln -s '%s/lua' '%s/packaging' share/opcost]]):format(root, root, root))
     compile(device(2))
     folder:write(ARCHIVE, (folder:read(ARCHIVE):gsub("gigaops = 2", "gigaops = 1")))
     folder:write(SHIPPED, device(1))

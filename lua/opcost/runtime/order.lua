@@ -1,6 +1,8 @@
 -- A table's keys in an order that is the same on every run. Lua's own depends on addresses.
 local native = require("opcost.runtime.native")
 
+local next, type = next, type
+
 local order = {}
 
 local DEEPEST = 3 -- levels of a table that are looked at, where it is itself a key
@@ -47,11 +49,16 @@ end
 ---@param t table
 ---@return any[]
 local function sorted_keys(t)
-  local keys = {}
+  local keys, all_strings = {}, true
   for key in next, t do
     keys[#keys + 1] = key
+    if type(key) ~= "string" then all_strings = false end
   end
-  table.sort(keys, comparison_for(t))
+  if all_strings then
+    table.sort(keys) -- several times as fast as with a function
+  else
+    table.sort(keys, comparison_for(t))
+  end
   return keys
 end
 
