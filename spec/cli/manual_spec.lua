@@ -134,8 +134,6 @@ describe("the manual", function()
       if language == "sh" then
         result = folder:shell(block)
         assert.equal(0, result.status, block .. result.err)
-      elseif language == "lua" then
-        is_excerpt(block, read("examples/low_rank.lua"))
       else
         is_excerpt(block:match("\nParameters[^\n]*"):gsub(" +", " "), (result.out:gsub(" +", " ")))
         compared = compared + 1
