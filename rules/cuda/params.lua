@@ -193,8 +193,6 @@ param("efficient_spill", 1.4, "float32 attention: slow-down for heads too large 
 param("efficient_tile_cycles", 2800, "float32 attention: starting and ending a tile of queries")
 param("efficient_alone", 1.6, "float32 attention: slow-down of a small tile alone on a multiprocessor", 1, 8)
 
-rules:include("cuda.retired")
-
 -- Collectives.
 param("collective_start_ns", 5200, "starting and ending a collective")
 param("link_latency_share", 1.6, "a ring's step, in a link's latencies")
@@ -204,5 +202,7 @@ param("bulk_start_ns", 13000, "the bulk protocol: filling its pipeline", 100, 10
 param("link_scaling", 1, "what twice the devices in a machine do to a link's bandwidth", 0.1, 2)
 param("all_reduce_scaling", 1, "what they do to an all-reduce besides, where a switch adds the values", 0.25, 4)
 param("all_to_all_scaling", 1, "what they do to an all-to-all besides, whose traffic takes every path", 0.25, 4)
+
+rules:include("cuda.retired")
 
 return rules

@@ -3,8 +3,8 @@
 local normalization = require("families.normalization")
 local operands = require("families.operands")
 local p = require("families.primitives")
-local rules = require("opcost.rules")
 local roles = require("families.roles")
+local rules = require("opcost.rules")
 local product, sum = rules.product, rules.sum
 
 ---Sets `kv_length` to the keys that a query attends to, and drops a `window` that hides none.

@@ -2,8 +2,8 @@
 local free = require("families.free")
 local links = require("families.links")
 local p = require("families.primitives")
-local rules = require("opcost.rules")
 local roles = require("families.roles")
+local rules = require("opcost.rules")
 
 -- Whether each kind combines the elements that it receives.
 local REDUCES = {

@@ -1,13 +1,6 @@
 -- Ops that do the work of a family several times, such as the layers of a recurrent network.
+local flops_of = require("families.flops")
 local sum = require("opcost.rules").sum
-
-local FLOPS_PER_MAC = 2
-
----@param work opcost.Work
----@return number
-local function flops_of(work)
-  return 1.0 * FLOPS_PER_MAC * (work.macs or 0) + (work.ops or 0)
-end
 
 ---The work has the counts of all the parts, and the rest from the most expensive one. Its geometry says how many
 ---`repeats` there are, and what `share` of the operations it describes.

@@ -1,8 +1,8 @@
 -- Ops that move or make elements and compute nothing.
 local free = require("families.free")
 local operands = require("families.operands")
-local shapes = require("shapes.shapes")
 local roles = require("families.roles")
+local shapes = require("shapes.shapes")
 
 local copy = {}
 

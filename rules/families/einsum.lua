@@ -6,6 +6,7 @@ local parse = require("shapes.einsum").parse
 local product = require("families.product")
 local reduction = require("families.reduction")
 local rules = require("opcost.rules")
+local shapes = require("shapes.shapes")
 
 ---@alias families.Labels table<shapes.Label, boolean>
 
@@ -117,7 +118,7 @@ end
 local function needs_reordering(plan, index)
   local term = plan.inputs[index]
   local in_other, in_output = label_set(plan.inputs[3 - index]), label_set(plan.output)
-  local by_letter = table.move(term, 1, #term, 1, {})
+  local by_letter = shapes.sub(term)
   table.sort(by_letter, function(a, b) return tostring(a) < tostring(b) end)
   local is_view = joins_in_place(plan, term, plan.output, function(label) return in_other[label] end)
     and joins_in_place(plan, term, plan.output, function(label) return not in_other[label] end)
@@ -178,11 +179,11 @@ end
 ---@param way families.EinsumWay?
 ---@return opcost.Work
 local function einsum(op, equation, way)
-  local shapes = {} ---@type (integer[]|false)[]
-  for i, input in ipairs(op.inputs) do shapes[i] = input.rank and input:dims() or false end
-  local plan = parse(equation, shapes)
+  local input_shapes = {} ---@type (integer[]|false)[]
+  for i, input in ipairs(op.inputs) do input_shapes[i] = input.rank and input:dims() or false end
+  local plan = parse(equation, input_shapes)
   if not plan then return { inaccurate = "an operand's rank is unknown" } end
-  if #shapes == 1 then return rearrange(op, plan) end
+  if #input_shapes == 1 then return rearrange(op, plan) end
   return contract(op, plan, way or {})
 end
 

@@ -72,6 +72,11 @@ function free.view(op, of)
   return work
 end
 
+---The cost rule of an op whose outputs are the same memory as its first input.
+---@param op opcost.Op
+---@return opcost.Work
+function free.first_view(op) return free.view(op) end
+
 ---Each output is the same memory as the input in the same place.
 ---@param op opcost.Op
 ---@return opcost.Work

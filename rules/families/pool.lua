@@ -1,8 +1,8 @@
 -- Sliding-window pools. A global pool is a reduction.
 local operands = require("families.operands")
 local p = require("families.primitives")
-local rules = require("opcost.rules")
 local roles = require("families.roles")
+local rules = require("opcost.rules")
 local product, sum = rules.product, rules.sum
 
 -- Operations for each element of a window, and for each result.

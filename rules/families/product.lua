@@ -1,8 +1,8 @@
 -- Matrix products.
 local operands = require("families.operands")
 local quantized = require("families.quantized")
-local times = require("opcost.rules").product
 local roles = require("families.roles")
+local times = require("opcost.rules").product
 
 local product = {}
 

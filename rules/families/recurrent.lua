@@ -1,8 +1,8 @@
 -- Recurrent layers: each step multiplies the input and the hidden state by every gate's weights.
 local operands = require("families.operands")
 local p = require("families.primitives")
-local rules = require("opcost.rules")
 local roles = require("families.roles")
+local rules = require("opcost.rules")
 local product, sum = rules.product, rules.sum
 
 -- `ops` is for one hidden unit and step, with the usual activations; each gate also adds up its two products.

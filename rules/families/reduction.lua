@@ -1,4 +1,5 @@
 -- Ops that work along axes: reductions, running totals and sorts.
+local algorithms = require("families.algorithms")
 local free = require("families.free")
 local operands = require("families.operands")
 local p = require("families.primitives")
@@ -70,7 +71,7 @@ end)
 ---@type fun(op: opcost.Op, rows: integer, length: integer, k: integer?): opcost.Work
 reduction.sort = free.on_shapes(function(op, rows, length, k)
   k = math.min(k or length, length)
-  local depth = math.ceil(math.log(math.max(k, 2), 2))
+  local depth = algorithms.search_steps(k)
   return {
     family = "sort",
     geometry = { rows = rows, length = length, k = k, operands = { source = op:input(1) } },

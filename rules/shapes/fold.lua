@@ -56,15 +56,6 @@ local function view(value, shape, strides, offset)
   return result
 end
 
----@param tensors opcost.Tensor[]
----@return boolean
-local function any_known(tensors)
-  for _, tensor in ipairs(tensors) do
-    if tensor.partial then return true end
-  end
-  return false
-end
-
 ---The tensor's elements, known or not, broadcast to a shape.
 ---@param tensor opcost.Tensor
 ---@param shape shapes.Shape
@@ -96,7 +87,7 @@ end
 ---@param dtype string of the result
 ---@return shapes.Value
 function fold.map(operation, tensors, shape, dtype)
-  if not any_known(tensors) then return nil end
+  if not values.any_known(tensors) then return nil end
   local uniform = uniform_elements(tensors)
   if uniform then return fold.fill(elements.cast(operation(table.unpack(uniform)), dtype), shape) end
 
@@ -216,7 +207,7 @@ end
 ---@param shape shapes.Shape of the result
 ---@return shapes.Value
 function fold.concat(tensors, axis, shape)
-  if not (shape and values.count(shape) and any_known(tensors)) then return nil end
+  if not (shape and values.count(shape) and values.any_known(tensors)) then return nil end
   local outer = dims.product(shape, 1, shapes.axis(axis, #shape) - 1)
   local parts = {}
   for i, tensor in ipairs(tensors) do

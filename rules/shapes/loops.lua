@@ -1,6 +1,7 @@
 -- Loops of any dialect: what the carried tensors are on every trip, how many trips there are, and entering the body.
 local dims = require("shapes.dims")
 local progress = require("shapes.progress")
+local shapes = require("shapes.shapes")
 local tensors = require("shapes.tensors")
 
 local loops = {}
@@ -86,7 +87,7 @@ end
 ---@param trips integer
 ---@return opcost.TensorSpec[]
 local function state_after(settled, counters, trips)
-  local state = table.move(settled, 1, #settled, 1, {})
+  local state = shapes.sub(settled)
   for _, counter in ipairs(counters) do
     local tensor = settled[counter.index]
     local number = counter.start + trips * counter.stride
@@ -201,7 +202,7 @@ function loops.unknown_limit(loop)
   for i, tensor in ipairs(loop.initial) do
     local is_integer = tensor.dtype == "int32" or tensor.dtype == "int64"
     if is_integer and tensor.shape and #tensor.shape == 0 and not tensors.number(tensor) then
-      local state = table.move(loop.initial, 1, #loop.initial, 1, {})
+      local state = shapes.sub(loop.initial)
       state[i] = { dtype = tensor.dtype, shape = {}, value = { 0 } }
       if loop.test(state) == false then return i end
     end
@@ -332,7 +333,7 @@ end
 ---@param final shapes.State
 ---@return shapes.State
 local function uncertain_final(settled, final)
-  local state = table.move(final, 1, #final, 1, {})
+  local state = shapes.sub(final)
   for i, tensor in ipairs(settled) do
     state[i] = is_sized(tensor) and tensor or tensors.assuming(tensor, final[i])
   end
@@ -351,7 +352,7 @@ function loops.enter(ctx, loop, settled, trips, guess)
   if loop.condition then
     local tests = { { state = settled, trip = 1, times = trips + 1 } }
     if #groups > 1 and varies(ctx, loop, loop.condition, settled) then
-      tests = table.move(groups, 1, #groups, 1, {})
+      tests = shapes.sub(groups)
       tests[#tests + 1] = { state = final, trip = trips + 1, times = 1 }
     end
     enter_groups(ctx, loop, loop.condition, tests, guess)

@@ -35,6 +35,16 @@ function values.of(tensor)
   return nil
 end
 
+---Whether any element of any of the tensors is known.
+---@param tensors opcost.Tensor[]
+---@return boolean
+function values.any_known(tensors)
+  for _, tensor in ipairs(tensors) do
+    if tensor.partial then return true end
+  end
+  return false
+end
+
 ---The tensor's elements, known or not; nil if even their number is unknown, or too large.
 ---@param tensor opcost.Tensor
 ---@return shapes.Value

@@ -1,4 +1,5 @@
 -- Scaled dot-product attention, and rotary position embeddings.
+local angles = require("ops.onnx.common.angles")
 local api = require("opcost.rules")
 local attention = require("families.attention")
 local attribute = require("ops.onnx.common.attribute")
@@ -112,20 +113,17 @@ local function rotated_elements(op, x)
   return math.min(api.product(rows, heads_in_row, per_head), x.elements)
 end
 
----Only the tokens' own rows of the two tables of angles are read.
----@param cosines integer the input with the first table, which the sines follow
+---@param cosines integer the input with the first table of angles
 ---@return opcost.OpRules
 local function rotary_embedding(cosines)
   return {
     shape = operands.like_input,
     cost = function(op)
-      local x, angles = input(op, 1), input(op, cosines)
-      local angles_used = api.product(x:dim(1), x:dim(-2), angles:dim(-1))
-      local bytes = math.min(measure.bytes(angles, angles_used), angles.bytes)
+      local x = input(op, 1)
       local work = elementwise(op, p.rotary)
       if work.family ~= "elementwise" then return work end
       work.ops = api.product(rotated_elements(op, x), p.rotary)
-      work.read = { [cosines] = bytes, [cosines + 1] = bytes }
+      angles.read_rows(work, input(op, cosines), api.product(x:dim(1), x:dim(-2)))
       return work
     end,
   }

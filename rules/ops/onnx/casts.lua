@@ -41,7 +41,7 @@ rules:op("CastLike", {
 
 rules:op("BitCast", {
   shape = function(op) return { dtype = attribute.dtype(op, "to"), shape = shape_of(op, 1) } end,
-  cost = function(op) return free.view(op) end,
+  cost = free.first_view,
 })
 
 return rules

@@ -100,7 +100,7 @@ rules:op({ "Range", "com.microsoft:Range" }, {
     local value = require("shapes.fold").range(start, delta, length, dtype)
     return { dtype = dtype, shape = { length }, value = value }
   end,
-  cost = function(op) return copy.fill(op) end,
+  cost = copy.fill,
 })
 
 return rules

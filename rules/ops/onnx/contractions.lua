@@ -2,13 +2,13 @@
 local attribute = require("ops.onnx.common.attribute")
 local dims = require("shapes.dims")
 local einsum = require("families.einsum")
+local einsum_shape = require("shapes.einsum").shape
 local fail = require("shapes.fail")
 local free = require("families.free")
 local measure = require("families.operands")
 local operands = require("ops.onnx.common.operands")
 local product = require("families.product")
 local shapes = require("shapes.shapes")
-local einsum_shape = require("shapes.einsum").shape
 local FACTORS = require("families.algorithms").FACTORS
 
 local rules = require("opcost.rules").new { dialect = "onnx" }

@@ -9,10 +9,10 @@ local measure = require("families.operands")
 local operands = require("ops.onnx.common.operands")
 local p = require("families.primitives")
 local resize = require("families.resize")
+local sampling = require("ops.onnx.common.sampling")
 local selections = require("shapes.selections")
 local shapes = require("shapes.shapes")
 local values = require("shapes.values")
-local sampling = require("ops.onnx.common.sampling")
 
 local rules = api.new { dialect = "onnx" }
 local input, output, like, shape_of = operands.input, operands.output, operands.like, operands.shape_of

@@ -40,7 +40,7 @@ rules:op("RandomUniformLike", { shape = input_shape, cost = drawing(p.random) })
 rules:op("RandomNormal", { shape = stated_shape, cost = drawing(p.random_normal) })
 rules:op("RandomNormalLike", { shape = input_shape, cost = drawing(p.random_normal) })
 rules:op("Bernoulli", { shape = input_shape, weight = p.random + p.compare })
-rules:op("EyeLike", { shape = input_shape, cost = function(op) return copy.fill(op) end })
+rules:op("EyeLike", { shape = input_shape, cost = copy.fill })
 
 rules:op("Multinomial", {
   shape = function(op)

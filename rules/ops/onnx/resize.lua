@@ -6,9 +6,9 @@ local fail = require("shapes.fail")
 local layout = require("shapes.layout")
 local operands = require("ops.onnx.common.operands")
 local resize = require("families.resize")
+local sampling = require("ops.onnx.common.sampling")
 local shapes = require("shapes.shapes")
 local values = require("shapes.values")
-local sampling = require("ops.onnx.common.sampling")
 
 local rules = require("opcost.rules").new { dialect = "onnx" }
 local like, shape_of = operands.like, operands.shape_of

@@ -53,7 +53,7 @@ rules:op("ConstantFill", {
     local extra = values.to_shape(attribute.integers(op, "extra_shape", {}))
     return { dtype = attribute.dtype(op, "dtype", "float32"), shape = shapes.join(filled_shape(op), extra) }
   end,
-  cost = function(op) return copy.fill(op) end,
+  cost = copy.fill,
 })
 
 return rules

@@ -23,11 +23,7 @@ local function reshaped(op, shape)
   return { dtype = x.dtype, shape = shape, value = values.count(shape) and values.of(x) }
 end
 
----@param op opcost.Op
----@return opcost.Work
-local function view(op) return free.view(op) end
-
-rules:op("Identity", { shape = function(op) return input(op, 1):copy() end, cost = view })
+rules:op("Identity", { shape = function(op) return input(op, 1):copy() end, cost = free.first_view })
 
 ---Puts the input's dim in the place of each 0 of a Reshape's target.
 ---@param target shapes.Element[]
@@ -49,7 +45,7 @@ rules:op("Reshape", {
     if target and not attribute.flag(op, "allowzero") then replace_zeros(target, shape) end
     return reshaped(op, reshapes.to(shape, target))
   end,
-  cost = view,
+  cost = free.first_view,
 })
 
 rules:op("Flatten", {
@@ -61,7 +57,7 @@ rules:op("Flatten", {
     if axis ~= #shape then leading = shapes.axis(axis, #shape) - 1 end
     return reshaped(op, { dims.product(shape, 1, leading), dims.product(shape, leading + 1) })
   end,
-  cost = view,
+  cost = free.first_view,
 })
 
 rules:op("Squeeze", {
@@ -73,7 +69,7 @@ rules:op("Squeeze", {
     if x.rank and axes.count then return reshaped(op, shapes.filled(x.rank - axes.count)) end
     return reshaped(op, nil)
   end,
-  cost = view,
+  cost = free.first_view,
 })
 
 rules:op("Unsqueeze", {
@@ -85,7 +81,7 @@ rules:op("Unsqueeze", {
     if x.rank and axes.count then return reshaped(op, shapes.filled(x.rank + axes.count)) end
     return reshaped(op, nil)
   end,
-  cost = view,
+  cost = free.first_view,
 })
 
 ---@param op opcost.Op

@@ -1,5 +1,6 @@
 -- One op as onnxruntime runs it: the kernels that it starts, and how its result lies in memory.
 local Cores = require("cpu.cores")
+local flops_of = require("families.flops")
 local loops = require("cpu.loops")
 local old_geometry = require("ops.old_geometry")
 local roles = require("families.roles")
@@ -8,7 +9,6 @@ local roles = require("families.roles")
 local BLOCKED = "blocked" -- NCHWc: an image with its channels in blocks, each a vector wide
 local FOLDED = "folded" -- computed from weights alone, before the run
 
-local FLOPS_PER_MAC = 2
 
 -- Why a time is uncalibrated.
 local BETWEEN_OPS = "with optimize=0, a framework's own time between the ops is left out"
@@ -70,12 +70,6 @@ local function traffic(tensors, counted)
     bytes = bytes + (stated or tensor.bytes)
   end
   return bytes
-end
-
----@param work opcost.Work
----@return number
-local function flops_of(work)
-  return 1.0 * FLOPS_PER_MAC * (work.macs or 0) + (work.ops or 0)
 end
 
 ---Starts the kernel that does the op's counted operations and moves its operands. Its time is given as an efficiency,

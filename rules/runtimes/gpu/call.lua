@@ -1,5 +1,6 @@
 -- One op as a call into PyTorch: what the family says of it, and the kernels that it starts.
 local Card = require("cuda.card")
+local flops_of = require("families.flops")
 local hardware = require("cuda.hardware")
 local kernels = require("cuda.kernels")
 local loops = require("cuda.loops")
@@ -91,12 +92,6 @@ function Call:product_dtype(tf32_by_default)
   local dtype = self.work.dtype
   if tf32 and dtype == "float32" then return "tf32" end
   return dtype or "float32"
-end
-
----@param work opcost.Work
----@return number
-local function flops_of(work)
-  return 1.0 * hardware.FLOPS_PER_MAC * (work.macs or 0) + (work.ops or 0)
 end
 
 ---Drops the kernels that the layers below have started, for a runtime that starts others.

@@ -1,7 +1,7 @@
 -- Where a tensor's elements lie. That is as the file records, or contiguous if it records nothing, unless the tensor
 -- has other strides as its `layout`, as in "64,1,8". A file's strides are those of the device that traced it, and a
 -- GPU lays some results out differently.
-local copy_of = require("shapes.shapes").sub
+local shapes = require("shapes.shapes")
 
 local strides = {}
 
@@ -10,7 +10,7 @@ local strides = {}
 ---@param order integer[]? the dims' own order by default
 ---@return integer[]
 function strides.dense(dims, order)
-  local list = copy_of(dims)
+  local list = shapes.sub(dims)
   local step = 1
   for i = #dims, 1, -1 do
     local axis = order and order[i] or i
@@ -118,7 +118,7 @@ function strides.order(dims, list)
     axes[axis] = axis
     if dim > 1 and list[axis] > 0 then table.insert(places, axis) end
   end
-  local sorted = table.move(places, 1, #places, 1, {})
+  local sorted = shapes.sub(places)
   table.sort(sorted, function(a, b)
     if list[a] == list[b] then return a < b end
     return list[a] > list[b]

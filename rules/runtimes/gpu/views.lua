@@ -3,6 +3,7 @@
 local kernels = require("cuda.kernels")
 local loops = require("cuda.loops")
 local roles = require("families.roles")
+local shapes = require("shapes.shapes")
 local strides = require("runtimes.gpu.strides")
 
 local views = {}
@@ -70,7 +71,7 @@ end
 ---@param axis integer a model's axis
 ---@return integer[]
 local function without_axis(list, axis)
-  local rest = table.move(list, 1, #list, 1, {})
+  local rest = shapes.sub(list)
   table.remove(rest, axis % math.max(#list, 1) + 1)
   return rest
 end

@@ -2,8 +2,8 @@
 local attribute = require("ops.onnx.common.attribute")
 local measure = require("families.operands")
 local shapes = require("shapes.shapes")
-local values = require("shapes.values")
 local shared = require("shapes.operands")
+local values = require("shapes.values")
 
 local input = shared.input
 

@@ -11,15 +11,6 @@ local pointwise = {}
 ---A name in `shapes.elements`, or a function that is given the op and that module and returns the operation.
 ---@alias onnx.Operation string|fun(op: opcost.Op, elements: table): shapes.Operation
 
----@param tensors opcost.Tensor[]
----@return boolean
-local function any_known(tensors)
-  for _, tensor in ipairs(tensors) do
-    if tensor.partial then return true end
-  end
-  return false
-end
-
 ---Gives the result its value. Most models have none here, and never load the modules that compute it.
 ---@param op opcost.Op
 ---@param operation onnx.Operation?
@@ -27,7 +18,7 @@ end
 ---@param result opcost.TensorSpec
 ---@return opcost.TensorSpec
 function pointwise.with_value(op, operation, tensors, result)
-  if not (operation and any_known(tensors) and values.count(result.shape)) then return result end
+  if not (operation and values.any_known(tensors) and values.count(result.shape)) then return result end
   local elements = require("shapes.elements")
   local apply = elements[operation] or operation(op, elements)
   result.value = require("shapes.fold").map(apply, tensors, result.shape, result.dtype)

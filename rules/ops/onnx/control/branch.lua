@@ -1,9 +1,9 @@
 -- If.
 local attribute = require("ops.onnx.common.attribute")
+local bodies = require("ops.onnx.common.bodies")
 local fail = require("shapes.fail")
 local operands = require("ops.onnx.common.operands")
 local tensors = require("shapes.tensors")
-local bodies = require("ops.onnx.common.bodies")
 
 local rules = require("opcost.rules").new { dialect = "onnx" }
 local input = operands.input
@@ -13,11 +13,7 @@ local input = operands.input
 ---@param guess string?
 ---@return opcost.TensorSpec ...
 local function take(ctx, branch, guess)
-  local results = {}
-  for i, tensor in ipairs(ctx:enter(branch, {}, { returns = true, guess = guess })) do
-    results[i] = tensor:copy()
-  end
-  return table.unpack(results)
+  return tensors.unpack(ctx:enter(branch, {}, { returns = true, guess = guess }))
 end
 
 ---The results have what the outputs of the two branches share.

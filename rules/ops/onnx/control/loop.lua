@@ -1,10 +1,10 @@
 -- Loop. Its state is the trip's number, the condition, the carried tensors, and what the last trip gave to stack.
+local bodies = require("ops.onnx.common.bodies")
 local loops = require("shapes.loops")
 local operands = require("ops.onnx.common.operands")
 local shapes = require("shapes.shapes")
 local tensors = require("shapes.tensors")
 local values = require("shapes.values")
-local bodies = require("ops.onnx.common.bodies")
 
 local rules = require("opcost.rules").new { dialect = "onnx" }
 local input = operands.input

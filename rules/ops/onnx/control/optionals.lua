@@ -7,10 +7,6 @@ local tensors = require("shapes.tensors")
 local rules = require("opcost.rules").new { dialect = "onnx" }
 local input = operands.input
 
----@param op opcost.Op
----@return opcost.Work
-local function view(op) return free.view(op) end
-
 rules:op("Optional", {
   shape = function(op)
     local x = op:input(1)
@@ -18,7 +14,7 @@ rules:op("Optional", {
     local declared = attribute.tensor(op, "type", attribute.OPTIONAL)
     return { dtype = "optional", shape = {}, value = { 0 }, holds = declared and { declared } }
   end,
-  cost = view,
+  cost = free.first_view,
 })
 
 ---From opset 18 the input may be left out, or be a plain tensor or sequence, which is always there.
@@ -42,7 +38,7 @@ rules:op("OptionalGetElement", {
     if x.dtype == "optional" then return tensors.relax_all(x.holds or {}) end
     return x:copy()
   end,
-  cost = view,
+  cost = free.first_view,
 })
 
 return rules

@@ -1,6 +1,7 @@
 -- Loops over the slices of a tensor, or over the elements of a sequence.
 local api = require("opcost.rules")
 local attribute = require("ops.onnx.common.attribute")
+local bodies = require("ops.onnx.common.bodies")
 local containers = require("families.containers")
 local dims = require("shapes.dims")
 local fail = require("shapes.fail")
@@ -10,7 +11,6 @@ local operands = require("ops.onnx.common.operands")
 local shapes = require("shapes.shapes")
 local tensors = require("shapes.tensors")
 local values = require("shapes.values")
-local bodies = require("ops.onnx.common.bodies")
 
 local rules = api.new { dialect = "onnx" }
 

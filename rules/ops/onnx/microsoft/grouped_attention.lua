@@ -1,14 +1,15 @@
 -- onnxruntime's grouped-query attention.
+local angles = require("ops.onnx.common.angles")
 local api = require("opcost.rules")
 local attention = require("families.attention")
 local attribute = require("ops.onnx.common.attribute")
 local caches = require("ops.onnx.common.caches")
 local dims = require("shapes.dims")
+local groups = require("ops.onnx.microsoft.groups")
 local measure = require("families.operands")
 local operands = require("ops.onnx.common.operands")
 local p = require("families.primitives")
 local shapes = require("shapes.shapes")
-local groups = require("ops.onnx.microsoft.groups")
 
 local rules = api.new { dialect = "onnx", domain = "com.microsoft" }
 local input, like, shape_of = operands.input, operands.like, operands.shape_of
@@ -26,20 +27,6 @@ local PRESENT_KEYS, PRESENT_VALUES = 2, 3 -- the outputs
 
 local DENSE = { total_length = 7, lengths = 6, uncounted = 1, cosines = 8, bias = 11 }
 local SPARSE = { total_length = 8, lengths = 9, uncounted = 0, cosines = 10 }
-
----A token reads one row of each table of angles.
----@param op opcost.Op
----@param work opcost.Work
----@param cosines integer
-local function read_only_used_angles(op, work, cosines)
-  local angles = op:input(cosines)
-  if not angles then return end
-  local geometry = assert(work.geometry)
-  local used = api.product(geometry.batch, geometry.q_length, angles:dim(-1))
-  local bytes = math.min(measure.bytes(angles, used), angles.bytes)
-  work.read[cosines] = bytes
-  work.read[cosines + 1] = bytes
-end
 
 ---The tokens of each sequence, old and new. `total_sequence_length` is only a bound on them: under a mask of fixed
 ---length it is the cache's size, however empty the cache is.
@@ -107,7 +94,8 @@ local function grouped_cost(op, at)
   end
   work.inaccurate = guess
   work.read = {}
-  read_only_used_angles(op, work, at.cosines)
+  local cosines = op:input(at.cosines)
+  if cosines then angles.read_rows(work, cosines, api.product(batch, length)) end
   if is_buffer(op, at, lengths) then
     caches.update_in_place(op, work, PAST_KEYS, PRESENT_KEYS)
     caches.update_in_place(op, work, PAST_VALUES, PRESENT_VALUES)

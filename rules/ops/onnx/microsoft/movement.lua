@@ -30,7 +30,7 @@ rules:op("ExpandDims", {
     if not axis then return like(op, shapes.filled(x.rank + 1)) end
     return like(op, layout.unsqueeze(x.shape, { axis }))
   end,
-  cost = function(op) return free.view(op) end,
+  cost = free.first_view,
 })
 
 rules:op("UnfoldTensor", {

@@ -4,9 +4,9 @@ local attention = require("families.attention")
 local attribute = require("ops.onnx.common.attribute")
 local caches = require("ops.onnx.common.caches")
 local dims = require("shapes.dims")
+local groups = require("ops.onnx.microsoft.groups")
 local measure = require("families.operands")
 local operands = require("ops.onnx.common.operands")
-local groups = require("ops.onnx.microsoft.groups")
 local projection = require("ops.onnx.microsoft.projection")
 
 local rules = api.new { dialect = "onnx", domain = "com.microsoft" }

@@ -102,7 +102,7 @@ local function count_distinct(list)
   local seen = {}
   for i = 1, #list do seen[list[i]] = true end
   local count = 0
-  for _ in pairs(seen) do count = count + 1 end
+  for _ in next, seen do count = count + 1 end
   return count
 end
 

@@ -6,6 +6,7 @@ local kernels = require("cuda.kernels")
 local linear = require("runtimes.gpu.linear")
 local loops = require("cuda.loops")
 local product = require("opcost.rules").product
+local shapes = require("shapes.shapes")
 local strides = require("runtimes.gpu.strides")
 local views = require("runtimes.gpu.views")
 
@@ -20,7 +21,7 @@ local function needs_copy(tensor)
   local rank = #dims
   if rank < 2 then return false end
   if list[rank] ~= 1 and list[rank - 1] ~= 1 then return true end
-  local batch_dims = table.move(dims, 1, rank - 2, 1, {})
+  local batch_dims = shapes.sub(dims, 1, rank - 2)
   return not strides.reshape(batch_dims, list, { product(batch_dims) })
 end
 

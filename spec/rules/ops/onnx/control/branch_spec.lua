@@ -1,26 +1,8 @@
+local kit = require("spec.rules.ops.onnx.control.kit")
 local spec = require("opcost.spec")
+
 local roofline = spec.rules("roofline")
-
-local function node(op, inputs, output, attrs)
-  return { op = op, inputs = inputs, outputs = { output }, attrs = attrs }
-end
-
-local function one_op(op, inputs, attrs, outputs)
-  local names, declared, results = {}, {}, {}
-  for i, tensor in ipairs(inputs) do
-    names[i] = tensor == "" and "" or "in" .. i
-    declared[#declared + 1] = tensor ~= "" and names[i] .. ": " .. tensor or nil
-  end
-  for i = 1, outputs or 1 do
-    results[i] = "out" .. i
-  end
-  return {
-    inputs = declared,
-    weights = { "w: f32[3,3]", "one: i64[]={1}" },
-    nodes = { { op = op, inputs = names, outputs = results, attrs = attrs } },
-    outputs = results,
-  }
-end
+local node, one_op = kit.node, kit.one_op
 
 describe("If", function()
   local function branch(condition, otherwise)
