@@ -58,8 +58,9 @@ local latest ---@type cuda.Card?
 function Card.of(ctx, in_model)
   local device = ctx.device
   local clock_share = in_model and ctx.params.clock_share or 1
-  local same_device = latest and latest.ctx == ctx and latest.device == device
-  if same_device and latest.in_model == in_model and latest.clock_share == clock_share then return latest end
+  if latest and latest.ctx == ctx and latest.device == device then
+    if latest.in_model == in_model and latest.clock_share == clock_share then return latest end
+  end
 
   local card = from_device(device, ctx.params)
   card.ctx = ctx

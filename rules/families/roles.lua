@@ -14,6 +14,7 @@ local roles = {}
 local function take(op, geometry, role, usual)
   local given = geometry[role]
   if not given or type(given) ~= "userdata" then return op:input(usual) end
+  ---@cast given opcost.Tensor
   geometry[role] = nil
   if given.absent then return nil end
   return given
@@ -26,6 +27,7 @@ end
 local function take_optional(geometry, role)
   local given = geometry[role]
   if not given or type(given) ~= "userdata" then return nil end
+  ---@cast given opcost.Tensor
   local present = not given.absent
   geometry[role] = present
   return present and given or nil
