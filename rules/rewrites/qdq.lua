@@ -1,10 +1,13 @@
 -- A QDQ file spells an integer op as a float one between dequantise and quantise nodes. This makes of it the integer
 -- model that a runtime runs, by onnxruntime's rules. See docs/precision.md.
-local floats = require("rewrites.precision.floats")
+local nodes = require("rewrites.common.nodes")
 local quantized = require("families.quantized")
 local stored = require("rewrites.common.stored")
+local FLOAT_BITS = require("rewrites.common.tensors").FLOAT_BITS
 
-local LAYERS = { product = true, convolution = true }
+local function_of = nodes.function_of
+
+local IMAGE_RANK = 4
 local CLAMPS = { relu = true, relu6 = true, clip = true } -- quantising clamps by itself
 
 -- The kinds of op that have an integer kernel, as families or as `family:name`. The others run in float.
@@ -14,21 +17,14 @@ for kind in ([[
   elementwise:add elementwise:multiply elementwise:sigmoid elementwise:leaky_relu elementwise:select
 ]]):gmatch("%S+") do INTEGER_KINDS[kind] = true end
 
----@param node opcost.GraphNode?
----@return string?
-local function function_of(node)
-  if node and node.family == "elementwise" then return node.geometry.computes end
-  return nil
-end
-
 ---A mean has an integer kernel only as a global pool.
 ---@param node opcost.GraphNode
 ---@return boolean
 local function has_integer_kernel(node)
-  local family, geometry = node.family, node.geometry or {}
-  local name = geometry.computes or geometry.kind
-  if name == "mean" and node.inputs[1].rank ~= 4 then return false end
-  return INTEGER_KINDS[family] or name ~= nil and INTEGER_KINDS[family .. ":" .. name] == true
+  local family, kind = node.family, node.kind
+  if kind == "mean" and node.inputs[1].rank ~= IMAGE_RANK then return false end
+  if INTEGER_KINDS[family] then return true end
+  return kind ~= nil and INTEGER_KINDS[family .. ":" .. kind] == true
 end
 
 ---@class qdq.Fusion
@@ -54,12 +50,12 @@ end
 ---@param node opcost.GraphNode
 ---@return opcost.GraphTensor[]
 local function data_of(node)
-  local operands, geometry = node.operands, node.geometry or {}
-  if LAYERS[node.family] then return { operands.source, operands.weights } end
-  if node.family ~= "elementwise" and geometry.kind ~= "concat" then return { operands.source or node.viewed } end
+  local operands = node.operands
+  if nodes.LAYER_FAMILIES[node.family] then return { operands.source, operands.weights } end
+  if node.family ~= "elementwise" and node.kind ~= "concat" then return { operands.source or node.viewed } end
   local data = {}
   for _, input in ipairs(node.inputs) do
-    if floats.BITS[input.dtype] then table.insert(data, input) end
+    if FLOAT_BITS[input.dtype] then table.insert(data, input) end
   end
   return data
 end
@@ -92,7 +88,7 @@ end
 local function quantized_outputs(node)
   local by_output = {}
   for _, output in ipairs(node.outputs) do
-    if floats.BITS[output.dtype] then
+    if FLOAT_BITS[output.dtype] then
       by_output[output] = quantizers_of(output)
       if not by_output[output] then return nil end
     end
@@ -110,8 +106,8 @@ function Fusion:read_integers(node, only)
       self.graph:set_input(node, position, integers)
     end
   end
-  if LAYERS[node.family] then self.graph:set(node, { attrs = { [quantized.WEIGHTS] = "weights" } }) end
-  floats.keep_outputs(self.graph, node)
+  if nodes.LAYER_FAMILIES[node.family] then self.graph:set(node, { attrs = { [quantized.WEIGHTS] = "weights" } }) end
+  nodes.keep_outputs(self.graph, node)
   self.count = self.count + 1
 end
 
@@ -170,15 +166,23 @@ end
 ---@param node opcost.GraphNode
 function Fusion:move_dequantizer(node)
   local source, result = stored.passed_on(node), node.outputs[1]
-  local integers = source and node.inputs[1] == source and self:integers_of(source)
-  if not (source and integers and self.weight_of(integers)) or #node.outputs > 1 then return end
+  if not source or source ~= node.inputs[1] or #node.outputs > 1 then return end
+  local integers = self:integers_of(source)
+  if not (integers and self.weight_of(integers)) then return end
   local old = source.producer --[[@as opcost.GraphNode]]
   local inputs = old.inputs
   inputs[1] = result
   self.graph:redirect(result, function()
-    local spec = { op = old.type, domain = old.domain, dialect = old.dialect, opset = old.opset, attrs = old.attrs }
-    spec.inputs, spec.outputs, spec.after = inputs, { result }, node
-    local moved = self.graph:add(spec)
+    local moved = self.graph:add {
+      op = old.type,
+      domain = old.domain,
+      dialect = old.dialect,
+      opset = old.opset,
+      attrs = old.attrs,
+      inputs = inputs,
+      outputs = { result },
+      after = node,
+    }
     self.moved[moved] = true
     return moved.outputs[1]
   end)
@@ -223,9 +227,9 @@ local function run(graph, params, ctx)
   end
   local fusion = { graph = graph, bypassed = {}, moved = {}, weight_of = stored.finder(graph), count = 0 }
   setmetatable(fusion, Fusion)
-  local nodes = graph:nodes()
-  for _, node in ipairs(nodes) do fusion:simplify(node) end
-  for _, node in ipairs(nodes) do fusion:fuse(node) end
+  local original_nodes = graph:nodes()
+  for _, node in ipairs(original_nodes) do fusion:simplify(node) end
+  for _, node in ipairs(original_nodes) do fusion:fuse(node) end
   if #fusion.bypassed == 0 then return end
   fusion:remove_bypassed()
   local note = "This QDQ file is costed as the integer model that a runtime makes of it, with quantised operands in %d "

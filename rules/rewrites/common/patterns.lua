@@ -8,14 +8,20 @@
 local Patterns = {}
 Patterns.__index = Patterns
 
+-- Pieces of Lua patterns. The parts of a path lie between dots and slashes.
+local MAGIC_CHARACTER = "[%^$()%%.[%]+?-]" -- other than the star
+local PART_START, PART_END = "%f[^./\0]", "%f[./\0]"
+local WITHIN_PART = "[^./]*"
+
 ---@param option string
 ---@param texts string[]
 ---@return rewrites.Patterns? # nil if there are none
 function Patterns.parse(option, texts)
   local list = {}
-  for _, one in ipairs(texts) do
-    local escaped = one:gsub("[%^$()%%.[%]+?-]", "%%%0"):gsub("%*+", "[^./]*")
-    list[#list + 1] = { text = one, pattern = "%f[^./\0]" .. escaped .. "%f[./\0]" }
+  for _, text in ipairs(texts) do
+    local escaped = text:gsub(MAGIC_CHARACTER, "%%%0")
+    local pattern = PART_START .. escaped:gsub("%*+", WITHIN_PART) .. PART_END
+    list[#list + 1] = { text = text, pattern = pattern }
   end
   if #list == 0 then return nil end
   return setmetatable({ option = option, list = list, found = {} }, Patterns)

@@ -15,11 +15,13 @@ function stored.passed_on(node)
   return nil
 end
 
----@param node opcost.GraphNode
----@return opcost.GraphTensor? # the input that it moves, converts or quantises
-local function source_of(node)
-  if node.kind == "quantize" then return node.source end
-  return stored.passed_on(node)
+---@param tensor opcost.GraphTensor
+---@return opcost.GraphTensor? # the tensor that was moved, converted, quantised or passed into a body to make it
+local function step_back(tensor)
+  local producer = tensor.producer
+  if not producer then return tensor.outer end
+  if producer.kind == "quantize" then return producer.source end
+  return stored.passed_on(producer)
 end
 
 ---Whether a tensor comes from the caller, and not from the file or a node.
@@ -40,13 +42,13 @@ function stored.finder(graph, takes_weights)
     while not roots[root] do
       roots[root] = root
       table.insert(chain, root)
-      local producer = root.producer
-      root = producer and source_of(producer) or root.outer or root
+      root = step_back(root) or root
     end
     root = roots[root]
     for _, link in ipairs(chain) do roots[link] = root end
     if root.is_argument then return nil end
-    if root.weight or root.parameter or takes_weights and is_model_input(root) then return root end
+    if root.weight or root.parameter then return root end
+    if takes_weights and is_model_input(root) then return root end
     return nil
   end
 end
@@ -62,8 +64,10 @@ end
 ---@return rewrites.Layer?
 function stored.layer(node, weight_of)
   local operands = node.operands
-  local right, left = weight_of(operands.weights), node.family == "product" and weight_of(operands.source)
-  if left and (not right or left.weight and not right.weight) then
+  local right = weight_of(operands.weights)
+  local left = node.family == "product" and weight_of(operands.source)
+  local only_left_is_stored = left and right and left.weight and not right.weight -- the other is a model's input
+  if left and (not right or only_left_is_stored) then
     return { node = node, weight = left, weights_role = "source", input_role = "weights" }
   end
   return right and { node = node, weight = right, weights_role = "weights", input_role = "source" }

@@ -1,6 +1,6 @@
 -- Turns the graph into one device's part of it, as a plan says.
 local cuts = require("rewrites.parallel.cuts")
-local stored = require("rewrites.common.stored")
+local replication_test = require("rewrites.parallel.replication")
 
 local SUFFIXES = { AllGather = "_all_gather", AllReduce = "_all_reduce", Replicate = "_replicate", Shard = "_shard" }
 
@@ -22,7 +22,9 @@ function Editor:before(reader, tensor, spec)
   local made = self.made[tensor] or {}
   self.made[tensor] = made
   if not made[key] then
-    spec.domain, spec.inputs, spec.before = "opcost", { tensor }, reader
+    spec.domain = "opcost"
+    spec.inputs = { tensor }
+    spec.before = reader
     spec.name = tensor.name .. SUFFIXES[spec.op]
     made[key] = self.graph:add(spec).outputs[1]
   end
@@ -42,7 +44,8 @@ end
 ---@param tensor opcost.GraphTensor which has not been resized yet
 ---@return opcost.NewNode
 function Editor:gathering(tensor)
-  local attrs = { devices = self.plan.devices, axis = next(self.plan:split_of(tensor) or {}) - 1 }
+  local divided_dim = next(self.plan:split_of(tensor) or {})
+  local attrs = { devices = self.plan.devices, axis = divided_dim - 1 }
   return { op = "AllGather", attrs = attrs, outputs = { { dtype = tensor.dtype, shape = tensor.shape } } }
 end
 
@@ -56,13 +59,14 @@ function Editor:replace_input(node, old, new)
   end
 end
 
----Hands a node each input as it needs it.
+---Gathers or shards each input of a node, where it is not divided as the node needs it.
 ---@param node opcost.GraphNode
 ---@param is_replicated fun(node: opcost.GraphNode, input: opcost.GraphTensor): boolean
 function Editor:convert_inputs(node, is_replicated)
   local splits = self.plan.splits[node] or {}
   for _, input in ipairs(self.plan.reads[node]) do
-    local written, read, tensor = self.plan:split_of(input), splits[input], input
+    local written, read = self.plan:split_of(input), splits[input] -- its splits as it is made, and as it is needed
+    local tensor = input
     if written and not read then tensor = self:before(node, tensor, self:gathering(input)) end
     if not written and is_replicated(node, input) then
       tensor = self:before(node, tensor, { op = "Replicate", attrs = { devices = self.plan.devices } })
@@ -76,7 +80,9 @@ end
 ---@param spec opcost.NewNode
 function Editor:after(node, spec)
   local result = node.outputs[1]
-  spec.domain, spec.inputs, spec.after = "opcost", { result }, node
+  spec.domain = "opcost"
+  spec.inputs = { result }
+  spec.after = node
   spec.name = (node.owner and result.name or node.name) .. SUFFIXES[spec.op] -- a body adds its own prefix
   self.graph:redirect(result, self.graph:add(spec).outputs[1])
 end
@@ -84,8 +90,10 @@ end
 ---Where heads lie side by side in one dim, attributes count them.
 ---@param node opcost.GraphNode an attention
 function Editor:recount_heads(node)
-  local geometry, result = node.geometry --[[@as table]], node.outputs[1]
-  local dims, names = cuts.dims(result), geometry.head_attributes
+  local geometry = node.geometry --[[@as table]]
+  local names = geometry.head_attributes
+  local result = node.outputs[1]
+  local dims = cuts.dims(result)
   local cut = self.plan.splits[node][result][#dims]
   if not cut then return end
   local heads = assert(cuts.scaled(cut, dims[#dims], geometry.heads))
@@ -108,65 +116,20 @@ function Editor:restate_sizes(node)
 end
 
 ---@param plan parallel.Plan
----@param takes_weights boolean they are inputs of the model
----@return table<opcost.GraphTensor, boolean> # the tensors that may have a gradient
-local function find_learned(plan, takes_weights)
-  local learned = {}
-  for _, node in ipairs(plan.nodes) do
-    local depends = false
-    for _, input in ipairs(plan.reads[node]) do
-      if input.parameter or input.is_argument or takes_weights and not input.producer then learned[input] = true end
-      depends = depends or learned[input] or false
-    end
-    for _, output in ipairs(node.outputs) do learned[output] = depends end
-  end
-  return learned
-end
-
----The ops that get only a part of their whole inputs' gradients on one device. The views and casts that only they read
----are among them, so that the three projections of an attention share one all-reduce.
----@param plan parallel.Plan
----@return table<opcost.GraphNode, boolean>
-local function find_partial_readers(plan)
-  local partial = {}
-  for i = #plan.nodes, 1, -1 do
-    local node = plan.nodes[i]
-    if plan.splits[node] then
-      partial[node] = not plan.partial[node] and #node.inner == 0
-    elseif (node.kind == "quantize" or stored.passed_on(node)) and #node.outputs == 1 then
-      local result = node.outputs[1]
-      partial[node] = result.is_read and not result.is_output
-      for _, reader in ipairs(result.consumers) do
-        if not partial[reader] and #plan.reads[reader] > 0 then partial[node] = false end
-      end
-    end
-  end
-  return partial
-end
-
----@param graph opcost.EditableGraph
----@param plan parallel.Plan
----@return fun(node: opcost.GraphNode, input: opcost.GraphTensor): boolean # whether its gradient needs an all-reduce
-local function replication_test(graph, plan)
-  local learned, partial = find_learned(plan, #graph:parameters() == 0), find_partial_readers(plan)
-  return function(node, input)
-    local producer = input.producer
-    local is_summed_earlier = partial[producer] and not plan.splits[producer]
-    return partial[node] and learned[input] and not is_summed_earlier or false
-  end
-end
-
----@param plan parallel.Plan
 ---@return { tensor: opcost.GraphTensor, shape: integer[] }[]
 local function list_resizes(plan)
   local resizes, seen = {}, {}
+  local function add(tensors)
+    for _, tensor in ipairs(tensors) do
+      local split = not (seen[tensor] or tensor.is_argument) and plan:split_of(tensor)
+      if split then table.insert(resizes, { tensor = tensor, shape = cuts.local_shape(tensor, split) }) end
+      seen[tensor] = true
+    end
+  end
   for _, node in ipairs(plan.nodes) do
-    for _, tensors in ipairs(plan.splits[node] and { node.inputs, node.outputs } or {}) do
-      for _, tensor in ipairs(tensors) do
-        local split = not (seen[tensor] or tensor.is_argument) and plan:split_of(tensor)
-        if split then table.insert(resizes, { tensor = tensor, shape = cuts.local_shape(tensor, split) }) end
-        seen[tensor] = true
-      end
+    if plan.splits[node] then
+      add(node.inputs)
+      add(node.outputs)
     end
   end
   return resizes

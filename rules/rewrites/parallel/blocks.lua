@@ -1,7 +1,7 @@
 -- The parts of a graph that lie between its layers, which are the products with stored weights. The core of an
 -- attention is one such block, an MLP's activation is another, and the whole residual stream is a third. What depends
 -- on no layer, such as a mask, is in none.
-local data_inputs = require("rewrites.common.data_inputs")
+local data_inputs = require("rewrites.common.nodes").data_inputs
 local stored = require("rewrites.common.stored")
 
 local blocks = {}
@@ -15,7 +15,7 @@ local blocks = {}
 ---@field exits parallel.Layer[] the layers that read it, and do not lead back into it
 ---@field parent? parallel.Block that it has been joined to
 
----@class parallel.Survey
+---@class parallel.Structure
 ---@field nodes opcost.GraphNode[]
 ---@field reads table<opcost.GraphNode, opcost.GraphTensor[]> the inputs whose elements each reads
 ---@field layers table<opcost.GraphNode, parallel.Layer>
@@ -55,20 +55,28 @@ local function weight_finder(graph, nodes, reads)
     if origins[tensor] ~= nil then return origins[tensor] or nil end
     return find_stored(tensor)
   end
-  for _, node in ipairs(nodes) do
-    local inputs = PREPARES[node.family] and reads[node] or {}
-    local origin = inputs[1] and weight_of(inputs[1])
-    for i = 2, origin and #inputs or 0 do
-      if not (inputs[i].absent or weight_of(inputs[i])) then origin = nil end
+  local function first_weight(inputs)
+    local first = weight_of(inputs[1])
+    if not first then return nil end
+    for i = 2, #inputs do
+      if not (inputs[i].absent or weight_of(inputs[i])) then return nil end
     end
-    for _, output in ipairs(inputs[1] and node.outputs or {}) do origins[output] = origin or false end
+    return first
+  end
+  for _, node in ipairs(nodes) do
+    if PREPARES[node.family] and reads[node][1] then
+      local origin = first_weight(reads[node]) or false
+      for _, output in ipairs(node.outputs) do origins[output] = origin end
+    end
   end
   return weight_of
 end
 
----@param block parallel.Block
----@return parallel.Block
+---The blocks are a union-find structure, with path splitting.
+---@param block parallel.Block?
+---@return parallel.Block? # the one that it is part of
 local function root_of(block)
+  if not block then return nil end
   local parent = block.parent
   while parent do
     block.parent = parent.parent or parent
@@ -84,47 +92,49 @@ end
 local function join_inputs(inputs, block_of)
   local joined
   for _, input in ipairs(inputs) do
-    local block = block_of[input] and root_of(block_of[input])
+    local block = root_of(block_of[input])
     joined = joined or block
     if block and block ~= joined then block.parent = joined end
   end
   return joined
 end
 
----@param survey parallel.Survey
----@param homes table<opcost.GraphNode, parallel.Block>
-local function fill_blocks(survey, homes)
-  for _, node in ipairs(survey.nodes) do
-    local layer = survey.layers[node]
-    local first_read = layer and survey.block_of[layer.input]
-    local read = first_read and root_of(first_read)
-    local home = homes[node] and root_of(homes[node])
-    if read and read ~= home then table.insert(read.exits, layer) end
-    if home then table.insert(home.nodes, node) end
+---@param structure parallel.Structure
+---@param node_blocks table<opcost.GraphNode, parallel.Block>
+local function fill_blocks(structure, node_blocks)
+  for _, node in ipairs(structure.nodes) do
+    local layer = structure.layers[node]
+    local read = layer and root_of(structure.block_of[layer.input])
+    local own = root_of(node_blocks[node])
+    if read and read ~= own then table.insert(read.exits, layer) end
+    if own then table.insert(own.nodes, node) end
   end
-  for _, node in ipairs(survey.nodes) do
-    local block = homes[node] and root_of(homes[node])
-    if block and block.nodes[#block.nodes] == node then table.insert(survey.blocks, block) end
+  for _, node in ipairs(structure.nodes) do
+    local block = root_of(node_blocks[node])
+    if block and block.nodes[#block.nodes] == node then table.insert(structure.blocks, block) end
   end
 end
 
 ---@param graph opcost.EditableGraph
----@return parallel.Survey
-function blocks.survey(graph)
-  local survey = { nodes = graph:nodes(), reads = {}, layers = {}, blocks = {}, block_of = {} }
-  for _, node in ipairs(survey.nodes) do survey.reads[node] = data_inputs(node) end
-  survey.weight_of = weight_finder(graph, survey.nodes, survey.reads)
-  local homes = {}
-  for _, node in ipairs(survey.nodes) do
-    survey.layers[node] = as_layer(node, survey.weight_of)
-    local new_block = survey.layers[node] and { nodes = {}, exits = {} }
-    homes[node] = new_block or join_inputs(survey.reads[node], survey.block_of)
-    for _, output in ipairs(homes[node] and node.outputs or {}) do
-      if not output.absent then survey.block_of[output] = homes[node] end
+---@return parallel.Structure
+function blocks.find(graph)
+  local structure = { nodes = graph:nodes(), reads = {}, layers = {}, blocks = {}, block_of = {} }
+  for _, node in ipairs(structure.nodes) do structure.reads[node] = data_inputs(node) end
+  structure.weight_of = weight_finder(graph, structure.nodes, structure.reads)
+  local node_blocks = {}
+  for _, node in ipairs(structure.nodes) do
+    structure.layers[node] = as_layer(node, structure.weight_of)
+    local new_block = structure.layers[node] and { nodes = {}, exits = {} }
+    local block = new_block or join_inputs(structure.reads[node], structure.block_of)
+    if block then
+      node_blocks[node] = block
+      for _, output in ipairs(node.outputs) do
+        if not output.absent then structure.block_of[output] = block end
+      end
     end
   end
-  fill_blocks(survey, homes)
-  return survey
+  fill_blocks(structure, node_blocks)
+  return structure
 end
 
 return blocks

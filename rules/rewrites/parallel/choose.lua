@@ -4,6 +4,7 @@ local Plan = require("rewrites.parallel.plan")
 local blocks = require("rewrites.parallel.blocks")
 local cuts = require("rewrites.parallel.cuts")
 local labels_of = require("rewrites.parallel.labels")
+local tensors = require("rewrites.common.tensors")
 local vocabulary = require("rewrites.parallel.vocabulary")
 
 local CONVERSIONS = { cast = true, quantize = true, dequantize = true }
@@ -23,7 +24,7 @@ local function by_packed_rows(layer, devices)
   local dims = cuts.dims(layer.input)
   local cut = cuts.even(dims[#dims], devices)
   local splits = { [layer.input] = { [#dims] = cut } }
-  if cut and cuts.divide_packed(splits, layer.node, 2, cut, dims[#dims]) then return splits end
+  if cut and cuts.divide_packed(splits, layer.node, cuts.ROWS, cut, dims[#dims]) then return splits end
 end
 
 ---Cuts the first dim that a layer sums over: that of the heads, where there are two.
@@ -77,7 +78,8 @@ end
 ---@return opcost.GraphNode? obstacle
 local function try_block(plan, block)
   for _, exit in ipairs(block.exits) do
-    plan.splits[exit.node], exit.divided = by_rows(exit, plan.devices), "rows"
+    plan.splits[exit.node] = by_rows(exit, plan.devices)
+    exit.divided = "rows"
     if not plan.splits[exit.node] then return nil, exit.node end
   end
   local leads, reached, obstacle = leading_to_exits(block), {}, nil
@@ -90,7 +92,8 @@ local function try_block(plan, block)
   for _, exit in ipairs(block.exits) do
     if not plan:split_of(exit.input) then return nil, obstacle end
   end
-  return reached[1] and reached, obstacle
+  if #reached == 0 then return nil, obstacle end
+  return reached, obstacle
 end
 
 ---@param plan parallel.Plan
@@ -123,35 +126,46 @@ local function divide_block(plan, block)
   end
 end
 
----@param a opcost.GraphTensor
----@param b opcost.GraphTensor
----@return boolean
-local function same_dims(a, b) return table.concat(cuts.dims(a), ",") == table.concat(cuts.dims(b), ",") end
-
 ---@param owner opcost.GraphNode
 ---@param argument opcost.GraphTensor of its body
 ---@return boolean # the loop hands it on unchanged, and nothing after the loop can be reading it
 local function is_invariant(owner, argument)
+  local dims = cuts.dims(argument)
   for _, output in ipairs(owner.outputs) do
-    if output.is_read and same_dims(output, argument) then return false end
+    if output.is_read and tensors.same_dims(cuts.dims(output), dims) then return false end
   end
-  return argument.is_output and same_dims(argument, argument.outer)
+  return argument.is_output and tensors.same_dims(dims, cuts.dims(argument.outer))
+end
+
+---@param plan parallel.Plan
+---@param owner opcost.GraphNode
+---@return table<opcost.GraphTensor, opcost.GraphTensor|false> # by what the owner passes: the input of a body that is
+---read for it, or false if several are
+local function find_arguments(plan, owner)
+  local arguments = {}
+  for _, node in ipairs(owner.inner) do
+    for _, input in ipairs(plan.reads[node]) do
+      local outer = input.is_argument and input.outer
+      if outer then
+        local is_only = arguments[outer] == nil or arguments[outer] == input
+        arguments[outer] = is_only and input
+      end
+    end
+  end
+  return arguments
 end
 
 ---The stacked weights of a scan are divided as its body asks.
 ---@param plan parallel.Plan
 ---@param owner opcost.GraphNode
 local function divide_arguments(plan, owner)
-  local arguments, splits = {}, {} -- by what the owner passes; the argument is false if several are read
-  for _, node in ipairs(owner.inner) do
-    for _, input in ipairs(plan.reads[node]) do
-      local outer = input.is_argument and input.outer
-      if outer and arguments[outer] ~= input then arguments[outer] = arguments[outer] == nil and input end
+  local splits = {}
+  for outer, argument in next, find_arguments(plan, owner) do
+    local split = argument and is_invariant(owner, argument) and plan:agreed(argument)
+    if split then
+      splits[outer] = split
+      plan.sources[argument] = split
     end
-  end
-  for outer, argument in next, arguments do
-    splits[outer] = argument and is_invariant(owner, argument) and plan:agreed(argument) or nil
-    if splits[outer] then plan.sources[argument] = splits[outer] end
   end
   plan.splits[owner] = next(splits) and splits
 end
@@ -163,23 +177,28 @@ end
 local function divide_upstream(plan, nodes, owner)
   for i = #nodes, 1, -1 do
     local node = nodes[i]
-    local inner = node.owner == owner and node.inner
-    if inner and #inner > 0 then
-      divide_upstream(plan, inner, node)
-      divide_arguments(plan, node)
-    elseif inner and not (plan.splits[node] or plan.block_of[node.outputs[1]]) then
-      plan:follow_demand(node)
+    if node.owner == owner then
+      local inner = node.inner
+      if #inner > 0 then
+        divide_upstream(plan, inner, node)
+        divide_arguments(plan, node)
+      elseif not (plan.splits[node] or plan.block_of[node.outputs[1]]) then
+        plan:follow_demand(node)
+      end
     end
   end
 end
 
+---Divides the weights and the inputs of the model as their readers agree.
 ---@param plan parallel.Plan
 local function divide_sources(plan)
   local seen = {}
   for _, node in ipairs(plan.nodes) do
-    for _, input in ipairs(plan.splits[node] and node.inputs or {}) do
-      if not (seen[input] or input.producer or input.is_argument) then plan.sources[input] = plan:agreed(input) end
-      seen[input] = true
+    if plan.splits[node] then
+      for _, input in ipairs(node.inputs) do
+        if not (seen[input] or input.producer or input.is_argument) then plan.sources[input] = plan:agreed(input) end
+        seen[input] = true
+      end
     end
   end
 end
@@ -189,7 +208,7 @@ end
 ---@param options { vocabulary: boolean, trains: boolean }
 ---@return parallel.Plan
 return function(graph, devices, options)
-  local plan = Plan.new(blocks.survey(graph), devices)
+  local plan = Plan.new(blocks.find(graph), devices)
   for _, block in ipairs(plan.blocks) do
     if #block.exits > 0 then divide_block(plan, block) end
   end

@@ -1,5 +1,10 @@
 -- How a tensor is divided among devices.
+local ceil_divide = require("shapes.dims").ceil_divide
+local product = require("shapes.dims").product
+
 local cuts = {}
+
+cuts.COLUMNS, cuts.ROWS = 1, 2 -- the dims of packed weights
 
 ---One divided dim. Seen as [outer, parts, rest], it is divided along `parts`: fused QKV has an `outer` of 3.
 ---@class parallel.Cut
@@ -17,20 +22,11 @@ local known_dims = setmetatable({}, { __mode = "k" }) -- by tensor, since each o
 function cuts.dims(tensor)
   if known_dims[tensor] then return known_dims[tensor] end
   local held = tensor.holds
-  local dims = held and held[1] and held[1].shape or tensor.assumed_shape or {}
+  local held_shape = held and held[1] and held[1].shape
+  local dims = held_shape or tensor.assumed_shape or {}
   for axis, dim in ipairs(dims) do dims[axis] = math.max(dim, 1) end
   known_dims[tensor] = dims
   return dims
-end
-
----@param dims integer[]
----@param first integer
----@param last integer
----@return integer
-function cuts.span(dims, first, last)
-  local product = 1
-  for axis = first, last do product = product * dims[axis] end
-  return product
 end
 
 ---One device's shape, in which a dim that is not divided is -1.
@@ -71,7 +67,7 @@ local ALIGNMENT = 8 -- elements: the matrix units want rows of 16 bytes
 ---@param parts integer
 ---@return parallel.Cut
 function cuts.padded(dim, parts)
-  local blocks = -(-dim // (parts * ALIGNMENT))
+  local blocks = ceil_divide(dim, parts * ALIGNMENT)
   return cuts.even(dim, parts) or { size = math.min(blocks * ALIGNMENT, dim) }
 end
 
@@ -99,7 +95,7 @@ end
 ---Gives the packed weights of a product, and their scales, the same share as one of its other dims has.
 ---@param splits parallel.Splits to add to
 ---@param node opcost.GraphNode
----@param axis 1|2 for the columns or the rows; a flat tensor has only one dim
+---@param axis integer `cuts.COLUMNS` or `cuts.ROWS`; a flat tensor has only one dim
 ---@param cut parallel.Cut
 ---@param dim integer that it divides
 ---@return boolean
@@ -107,7 +103,8 @@ function cuts.divide_packed(splits, node, axis, cut, dim)
   local operands = node.operands
   for _, input in ipairs(node.inputs) do
     local dims = cuts.dims(input)
-    if #dims > 0 and input ~= operands.source and (axis == 1 or input ~= operands.bias) then
+    local stays_whole = #dims == 0 or input == operands.source or (axis == cuts.ROWS and input == operands.bias)
+    if not stays_whole then
       local own = math.min(axis, #dims)
       local share = cuts.scaled(cut, dim, dims[own])
       if not share then return false end
@@ -174,7 +171,8 @@ local function place_even(split, dims, before, parts)
     if stop > before then
       local room = stop // before
       local taken = math.min(room, parts)
-      if before % start ~= 0 or stop % before ~= 0 or math.max(room, parts) % taken ~= 0 then return false end
+      local is_aligned = before % start == 0 and stop % before == 0
+      if not is_aligned or math.max(room, parts) % taken ~= 0 then return false end
       add_cut(split, dims, axis, { size = size // taken, outer = before // start })
       before, parts = before * taken, parts // taken
       if parts == 1 then return true end
@@ -190,10 +188,10 @@ end
 ---@param to integer[]
 ---@return parallel.Split?
 function cuts.reshaped(split, from, to)
-  if cuts.span(from, 1, #from) ~= cuts.span(to, 1, #to) then return nil end
+  if product(from) ~= product(to) then return nil end
   local result = {}
   for axis, cut in next, split do
-    local before, dim = cuts.span(from, 1, axis - 1), from[axis]
+    local before, dim = product(from, 1, axis - 1), from[axis]
     local placed
     if cut.outer then
       placed = place_even(result, to, before * cut.outer, dim // cut.size)

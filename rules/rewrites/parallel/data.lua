@@ -1,5 +1,6 @@
 -- Data parallelism, as PyTorch's DistributedDataParallel runs it: finished gradients gather in buckets, and each bucket
 -- is reduced on the links while the backward pass goes on. With `shard`, each device updates a part of each weight.
+local ceil_divide = require("shapes.dims").ceil_divide
 local cuts = require("rewrites.parallel.cuts")
 
 local MIB = 1 << 20
@@ -27,7 +28,8 @@ local function fill_buckets(nodes, full_bytes)
       local bucket = open[gradient.dtype]
       table.insert(bucket.gradients, gradient)
       table.insert(bucket.weights, node.inputs[2])
-      bucket.bytes, bucket.last = bucket.bytes + gradient.bytes, node
+      bucket.bytes = bucket.bytes + gradient.bytes
+      bucket.last = node
       local limit = bucket == buckets[1] and math.min(FIRST_BUCKET_BYTES, full_bytes) or full_bytes
       if bucket.bytes >= limit then open[gradient.dtype] = nil end
     end
@@ -44,16 +46,17 @@ local function part_of(tensor, devices)
   for axis, dim in ipairs(shape) do
     if dim > shape[longest] then longest = axis end
   end
-  if shape[longest] then shape[longest] = -(-shape[longest] // devices) end
+  if shape[longest] then shape[longest] = ceil_divide(shape[longest], devices) end
   return { dtype = tensor.holds and tensor.holds[1].dtype or tensor.dtype, shape = shape }
 end
 
 ---@param graph opcost.EditableGraph
----@param spec opcost.NewNode
 ---@param params table
+---@param spec opcost.NewNode
 ---@return opcost.GraphTensor[]
-local function add_collective(graph, spec, params)
-  spec.domain, spec.scope, spec.stream = "opcost", false, params.overlap and STREAM
+local function add_collective(graph, params, spec)
+  spec.domain = "opcost"
+  spec.scope = false
   spec.attrs = { devices = params.data, stride = params.tensor }
   return graph:add(spec).outputs
 end
@@ -67,9 +70,16 @@ local function reduce(graph, bucket, number, params)
   for i, gradient in ipairs(bucket.gradients) do
     outputs[i] = params.shard and part_of(gradient, params.data) or gradient
   end
-  local spec = { op = params.shard and "ReduceScatter" or "AllReduce", name = ("reduce_gradients_%d"):format(number) }
-  spec.inputs, spec.outputs, spec.after, spec.phase = bucket.gradients, outputs, bucket.last, "backward"
-  for i, reduced in ipairs(add_collective(graph, spec, params)) do graph:redirect(bucket.gradients[i], reduced) end
+  local reduced = add_collective(graph, params, {
+    op = params.shard and "ReduceScatter" or "AllReduce",
+    name = ("reduce_gradients_%d"):format(number),
+    inputs = bucket.gradients,
+    outputs = outputs,
+    after = bucket.last,
+    phase = "backward",
+    stream = params.overlap and STREAM,
+  })
+  for i, gradient in ipairs(bucket.gradients) do graph:redirect(gradient, reduced[i]) end
 end
 
 ---Has the update work on one device's part of every weight, and keep only that part's state.
@@ -82,9 +92,16 @@ local function shard_update(graph, updates, buckets, devices)
   local parts, resized = {}, {}
   for _, bucket in ipairs(buckets) do
     for _, weight in ipairs(bucket.weights) do
-      local spec = { op = "Shard", domain = "opcost", name = weight.name .. "_shard", inputs = { weight } }
-      spec.outputs, spec.before, spec.phase = { part_of(weight, devices) }, updates[1], "update"
-      parts[weight] = graph:add(spec).outputs[1]
+      local shard = graph:add {
+        op = "Shard",
+        domain = "opcost",
+        name = weight.name .. "_shard",
+        inputs = { weight },
+        outputs = { part_of(weight, devices) },
+        before = updates[1],
+        phase = "update",
+      }
+      parts[weight] = shard.outputs[1]
     end
   end
   for _, node in ipairs(updates) do
@@ -110,14 +127,13 @@ end
 ---@param parts table<opcost.GraphTensor, opcost.GraphTensor>
 ---@param params table
 local function gather_weights(graph, bucket, number, parts, params)
-  local spec = { op = "AllGather", domain = "opcost", name = ("gather_weights_%d"):format(number), inputs = {} }
-  spec.outputs, spec.phase, spec.scope = {}, "update", false
-  spec.attrs = { devices = params.data, stride = params.tensor }
+  local inputs, outputs = {}, {}
   for i, weight in ipairs(bucket.weights) do
-    spec.inputs[i] = parts[weight]
-    spec.outputs[i] = { dtype = parts[weight].dtype, shape = cuts.dims(weight) }
+    inputs[i] = parts[weight]
+    outputs[i] = { dtype = parts[weight].dtype, shape = cuts.dims(weight) }
   end
-  graph:add(spec)
+  local name = ("gather_weights_%d"):format(number)
+  add_collective(graph, params, { op = "AllGather", name = name, inputs = inputs, outputs = outputs, phase = "update" })
 end
 
 ---@type opcost.RewriteFunction

@@ -1,4 +1,9 @@
 -- What if the model were spread over several devices? See docs/parallel.md.
+--
+-- data.lua reduces the gradients of replicas. tensor.lua divides the model, in three steps:
+--   blocks.lua  finds the layers, and the blocks of ops between them;
+--   choose.lua  fills a plan (plan.lua) with a split (cuts.lua) for each tensor, by the rules of operands/;
+--   apply.lua   resizes the tensors, and adds the collectives.
 local MOST_DEVICES = 1 << 20
 
 ---@param params table

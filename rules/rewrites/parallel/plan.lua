@@ -1,8 +1,8 @@
 -- How each op and tensor is divided, and the two ways in which that spreads: back from readers, and on from inputs.
 local cuts = require("rewrites.parallel.cuts")
-local demand = require("rewrites.parallel.demand")
+local operand_splits = require("rewrites.parallel.operands")
 
----@class parallel.Plan: parallel.Survey
+---@class parallel.Plan: parallel.Structure
 ---@field devices integer
 ---@field splits table<opcost.GraphNode, parallel.Splits> what each op reads and writes
 ---@field partial table<opcost.GraphNode, boolean> its result must be summed over the devices
@@ -12,11 +12,11 @@ local demand = require("rewrites.parallel.demand")
 local Plan = {}
 Plan.__index = Plan
 
----@param survey parallel.Survey
+---@param structure parallel.Structure
 ---@param devices integer
 ---@return parallel.Plan
-function Plan.new(survey, devices)
-  local plan = setmetatable(survey, Plan) --[[@as parallel.Plan]]
+function Plan.new(structure, devices)
+  local plan = setmetatable(structure, Plan) --[[@as parallel.Plan]]
   plan.devices = devices
   plan.splits, plan.partial, plan.heads, plan.sources = {}, {}, {}, {}
   return plan
@@ -46,8 +46,9 @@ local function is_slice(node) return node.family == "copy" and node.kind == "sli
 ---@param tensor opcost.GraphTensor
 ---@return boolean
 local function leaves_body(tensor)
-  local producer = tensor.is_output and tensor.producer
-  return producer and producer.owner ~= nil or false
+  if not tensor.is_output then return false end
+  local producer = tensor.producer
+  return producer ~= nil and producer.owner ~= nil
 end
 
 ---@param split parallel.Split
@@ -65,7 +66,8 @@ end
 local function merge(split, other, tensor)
   if not split then return other end
   local axis = pieced_axis(split)
-  if not (axis and axis == pieced_axis(other)) then return cuts.same(split, other) and split or nil end
+  local are_pieces = axis and axis == pieced_axis(other)
+  if not are_pieces then return cuts.same(split, other) and split or nil end
   local merged = {}
   for own, cut in next, split do merged[own] = cut end
   merged[axis] = cuts.join_pieces(split[axis], other[axis], cuts.dims(tensor)[axis])
@@ -74,16 +76,16 @@ end
 
 ---The split that all the readers of a tensor ask for.
 ---@param tensor opcost.GraphTensor
----@param counts? table<opcost.GraphNode, boolean> the readers that have a say; all of them by default
+---@param deciding? table<opcost.GraphNode, boolean> the readers whose demand counts; all of them by default
 ---@return parallel.Split?
-function Plan:agreed(tensor, counts)
+function Plan:agreed(tensor, deciding)
   local agreed, whole_slices = nil, {}
   for _, reader in ipairs(tensor.consumers) do
     local wanted = self.splits[reader] and self.splits[reader][tensor]
     if wanted then
       agreed = merge(agreed, wanted, tensor)
       if not agreed then return nil end
-    elseif (not counts or counts[reader]) and self:reads_data(reader, tensor) then
+    elseif (not deciding or deciding[reader]) and self:reads_data(reader, tensor) then
       if not is_slice(reader) then return nil end
       table.insert(whole_slices, reader)
     end
@@ -97,22 +99,24 @@ end
 
 ---Divides an op as its readers ask, if it can be.
 ---@param node opcost.GraphNode
----@param counts? table<opcost.GraphNode, boolean>
+---@param deciding? table<opcost.GraphNode, boolean>
 ---@return boolean # false if they ask for what it cannot do
-function Plan:follow_demand(node, counts)
+function Plan:follow_demand(node, deciding)
   local results
   for _, output in ipairs(node.outputs) do
-    local split = not output.absent and self:agreed(output, counts)
+    local split = not output.absent and self:agreed(output, deciding)
     if split then
       results = results or {}
       results[output] = split
     end
   end
   if not results then return true end
-  local splits, layer = demand(node, results), self.layers[node]
-  if splits and layer and (layer.divided or splits[layer.input]) then splits = nil end
-  if splits then self.splits[node] = splits end
-  return splits ~= nil
+  local splits = operand_splits(node, results)
+  if not splits then return false end
+  local layer = self.layers[node]
+  if layer and (layer.divided or splits[layer.input]) then return false end -- the demand ends at a layer
+  self.splits[node] = splits
+  return true
 end
 
 ---Divides a layer by columns although its readers want them all, so that its result must be gathered.
@@ -123,7 +127,8 @@ function Plan:divide_columns(layer, least)
   local result = layer.node.outputs[1]
   local dims = cuts.dims(result)
   if layer.divided or (dims[#dims] or 0) < least then return false end
-  local splits = demand(layer.node, { [result] = { [#dims] = cuts.padded(dims[#dims], self.devices) } })
+  local by_columns = { [#dims] = cuts.padded(dims[#dims], self.devices) }
+  local splits = operand_splits(layer.node, { [result] = by_columns })
   if not splits or splits[layer.input] then return false end
   self.splits[layer.node], layer.divided = splits, "columns"
   return true
@@ -131,10 +136,11 @@ end
 
 ---The splits that an op's result might have, given that of an input.
 ---@param input opcost.GraphTensor
----@param split parallel.Split
+---@param split parallel.Split? nil if the input is whole
 ---@param result opcost.GraphTensor
 ---@return parallel.Split[]
 local function candidates(input, split, result)
+  if not split then return {} end
   local from, to = cuts.dims(input), cuts.dims(result)
   local list = { cuts.reshaped(split, from, to) }
   local axis, cut = next(split)
@@ -162,9 +168,8 @@ function Plan:follow_inputs(node)
   local result = node:output(1)
   if not result or leaves_body(result) then return end
   for _, input in ipairs(self.reads[node]) do
-    local split = self:split_of(input)
-    for _, candidate in ipairs(split and candidates(input, split, result) or {}) do
-      local splits = demand(node, { [result] = candidate })
+    for _, candidate in ipairs(candidates(input, self:split_of(input), result)) do
+      local splits = operand_splits(node, { [result] = candidate })
       if splits and self:fits_inputs(node, splits) then
         self.splits[node] = splits
         return

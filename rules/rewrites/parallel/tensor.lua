@@ -1,8 +1,9 @@
 -- Tensor parallelism: the graph becomes one device's part of the model.
 local apply = require("rewrites.parallel.apply")
 local choose = require("rewrites.parallel.choose")
+local name_list = require("rewrites.common.name_list")
 
-local MOST_NAMES = 3
+local MOST_NAMES = 3 -- in a note
 
 ---@param plan parallel.Plan
 ---@return string
@@ -38,8 +39,7 @@ end
 local function describe_replicated(plan)
   local names, share = find_replicated(plan)
   if #names == 0 then return nil end
-  local list = table.concat(names, ", ", 1, math.min(#names, MOST_NAMES))
-  if #names > MOST_NAMES then list = ("%s and %d more"):format(list, #names - MOST_NAMES) end
+  local list = name_list(names, MOST_NAMES)
   local percent = share < 0.001 and "Under 0.1" or ("%.1f"):format(100 * share)
   local text = ("%s%% of the model's MACs are replicated on every device: %s."):format(percent, list)
   local obstacle = plan.obstacle

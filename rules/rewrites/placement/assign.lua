@@ -1,6 +1,6 @@
 -- Which device each node runs on.
 local Patterns = require("rewrites.common.patterns")
-local data_inputs = require("rewrites.common.data_inputs")
+local data_inputs = require("rewrites.common.nodes").data_inputs
 
 local MACHINE_FIELDS = { job = true, replica = true, task = true }
 
@@ -42,7 +42,10 @@ local function scope_requests(nodes, requests)
   for where in next, requests do
     if not is_name[where] then table.insert(texts, where) end
   end
-  table.sort(texts, function(a, b) return #a > #b or #a == #b and a < b end)
+  table.sort(texts, function(a, b)
+    if #a ~= #b then return #a > #b end
+    return a < b
+  end)
   for i, where in ipairs(texts) do
     list[i] = { patterns = Patterns.parse("at", { where }), device = requests[where] }
   end
@@ -61,6 +64,14 @@ local function device_of_scope(scope, by_scope)
   return device
 end
 
+---@param node opcost.GraphNode
+---@return string? # the device that the file gives it
+local function own_device(node)
+  local device = node.device
+  if device and device ~= "" then return canonical(device) end
+  return nil
+end
+
 ---@param nodes opcost.GraphNode[]
 ---@param at table
 ---@return table<opcost.GraphNode, string> # of the nodes that the parameter or the graph places
@@ -68,8 +79,7 @@ local function stated_devices(nodes, at)
   local requests, devices = read_requests(at), {}
   local by_scope = scope_requests(nodes, requests)
   for _, node in ipairs(nodes) do
-    local own = node.device ~= "" and node.device
-    devices[node] = requests[node.name] or device_of_scope(node.scope, by_scope) or own and canonical(own) or nil
+    devices[node] = requests[node.name] or device_of_scope(node.scope, by_scope) or own_device(node)
   end
   for _, request in ipairs(by_scope) do request.patterns:check_used() end
   return devices
@@ -80,11 +90,23 @@ end
 ---@param devices table<opcost.GraphNode, string>
 local function follow_inputs(nodes, devices)
   for _, node in ipairs(nodes) do
-    for _, input in ipairs(devices[node] and {} or data_inputs(node)) do
+    for _, input in ipairs(data_inputs(node)) do
       if not input.weight then devices[node] = devices[node] or devices[input.producer] end
     end
     if node.owner then devices[node.owner] = devices[node.owner] or devices[node] end
   end
+end
+
+---@param node opcost.GraphNode
+---@param devices table<opcost.GraphNode, string>
+---@return string? # that of the first reader that has one
+local function device_of_readers(node, devices)
+  for _, output in ipairs(node.outputs) do
+    for _, reader in ipairs(output.consumers) do
+      if devices[reader] then return devices[reader] end
+    end
+  end
+  return nil
 end
 
 ---@param nodes opcost.GraphNode[]
@@ -93,10 +115,7 @@ end
 local function follow_readers(nodes, devices, fallback)
   for i = #nodes, 1, -1 do
     local node = nodes[i]
-    for _, output in ipairs(devices[node] and {} or node.outputs) do
-      for _, reader in ipairs(output.consumers) do devices[node] = devices[node] or devices[reader] end
-    end
-    devices[node] = devices[node.owner] or devices[node] or fallback
+    devices[node] = devices[node.owner] or devices[node] or device_of_readers(node, devices) or fallback
   end
 end
 

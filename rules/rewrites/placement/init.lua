@@ -1,7 +1,7 @@
 -- Runs each node on its own device, side by side with the others, and sends the tensors that cross between them.
 -- See docs/parallel.md.
 local assign = require("rewrites.placement.assign")
-local data_inputs = require("rewrites.common.data_inputs")
+local data_inputs = require("rewrites.common.nodes").data_inputs
 
 ---@param device string such as "worker:1/gpu:0"
 ---@return string
@@ -20,7 +20,8 @@ local function count_devices(nodes, devices)
   for _, node in ipairs(nodes) do
     local device = devices[node]
     if not seen[device] then
-      seen[device], count = true, count + 1
+      seen[device] = true
+      count = count + 1
       has_accelerator = has_accelerator or not is_cpu(device)
     end
   end
@@ -43,10 +44,17 @@ end
 ---@param to string
 ---@return opcost.GraphTensor
 local function send(graph, tensor, from, to)
-  local spec = { op = "Transfer", domain = "opcost", name = ("%s_to_%s"):format(tensor.name, to), inputs = { tensor } }
-  spec.attrs = { remote = machine_of(from) ~= machine_of(to) and 1 or 0 }
-  spec.after, spec.device, spec.stream = tensor.producer, to, from .. " links"
-  return graph:add(spec).outputs[1]
+  local transfer = graph:add {
+    op = "Transfer",
+    domain = "opcost",
+    name = ("%s_to_%s"):format(tensor.name, to),
+    inputs = { tensor },
+    attrs = { remote = machine_of(from) ~= machine_of(to) and 1 or 0 },
+    after = tensor.producer,
+    device = to,
+    stream = from .. " links",
+  }
+  return transfer.outputs[1]
 end
 
 ---@param graph opcost.EditableGraph
@@ -65,7 +73,7 @@ local function add_transfers(graph, nodes, devices)
         copies[input] = received[input][here]
       end
     end
-    for position, input in ipairs(next(copies) and node.inputs or {}) do
+    for position, input in ipairs(node.inputs) do
       if copies[input] then graph:set_input(node, position, copies[input]) end
     end
     has_run[node] = true

@@ -1,13 +1,12 @@
 -- PyTorch's autocast. Weights and inputs are float32. An op on one of autocast's lists gets casts of its operands, and
 -- any other op takes its operands as they come, since its kernel converts as it reads.
 local convert = require("rewrites.precision.convert")
-local floats = require("rewrites.precision.floats")
+local nodes = require("rewrites.common.nodes")
 local policy = require("families.autocast")
 local stored = require("rewrites.common.stored")
+local tensors = require("rewrites.common.tensors")
 
 local MOST_RESHAPES = 2 -- between a product and the addition of its bias
-local LAYERS = { product = true, convolution = true }
-local HANDLES = { resource = true, variant = true, sequence = true, optional = true }
 
 ---@class precision.Autocast
 ---@field graph opcost.EditableGraph
@@ -33,13 +32,6 @@ end
 ---@return boolean
 function Autocast:is_scalar(tensor) return self.scalars[tensor] or tensor.rank == 0 end
 
----@param tensor opcost.GraphTensor
----@return opcost.GraphTensor # what it is outside the bodies that it is passed into
-local function outermost(tensor)
-  local outer = tensor.outer
-  return outer and outermost(outer) or tensor
-end
-
 ---A weight is cast once a step. PyTorch keeps no other cast, so an activation is cast for each op that reads it.
 ---@param tensor opcost.GraphTensor
 ---@param to_lower boolean
@@ -47,23 +39,28 @@ end
 ---@return opcost.GraphTensor
 function Autocast:cast(tensor, to_lower, reader)
   local weight = to_lower and self.weight_of(tensor)
-  if weight and weight.parameter then tensor = outermost(tensor) end -- so not on every trip of a loop
+  if weight and weight.parameter then tensor = tensors.outermost(tensor) end -- so not on every trip of a loop
   if to_lower and self.weight_casts[tensor] then return self.weight_casts[tensor] end
   local dtype = to_lower and self.lower or "float32"
-  local result = floats.add_before(self.graph, reader, { op = "Cast", inputs = { tensor }, attrs = { to = dtype } })
+  local result = nodes.add_conversion(self.graph, reader, { op = "Cast", inputs = { tensor }, attrs = { to = dtype } })
   self.lowered[result] = to_lower
   if weight then self.weight_casts[tensor] = result end
   return result
+end
+
+---@param tensor opcost.GraphTensor
+---@param to_lower boolean
+---@return boolean
+function Autocast:needs_cast(tensor, to_lower)
+  if not to_lower then return self.lowered[tensor] == true end
+  return not self.lowered[tensor] and self:is_float(tensor) and not self:is_scalar(tensor)
 end
 
 ---@param node opcost.GraphNode
 ---@param to_lower boolean
 function Autocast:cast_inputs(node, to_lower)
   for position, input in ipairs(node.inputs) do
-    local is_lowered = self.lowered[input] or false
-    if is_lowered ~= to_lower and self:is_float(input) and not (to_lower and self:is_scalar(input)) then
-      self.graph:set_input(node, position, self:cast(input, to_lower, node))
-    end
+    if self:needs_cast(input, to_lower) then self.graph:set_input(node, position, self:cast(input, to_lower, node)) end
   end
 end
 
@@ -74,10 +71,18 @@ function Autocast:unbiased_layer(tensor)
   for _ = 1, MOST_RESHAPES do
     if node and node.family == "view" and node.viewed then node = node.viewed.producer end
   end
-  if not (node and LAYERS[node.family]) or node.geometry.bias then return nil end
+  if not (node and nodes.LAYER_FAMILIES[node.family]) or node.geometry.bias then return nil end
   local weights = node.operands.weights
   if weights and weights.producer and self.lowered[weights] then weights = weights.producer.inputs[1] end -- its cast
   return weights and self.weight_of(weights) and node
+end
+
+---@param geometry table of a product or a convolution
+---@return integer # the elements of its bias
+local function bias_length(geometry)
+  if geometry.n then return geometry.n end
+  if geometry.pass == "forward" then return geometry.out_channels end
+  return geometry.in_channels -- a transposed convolution
 end
 
 ---A layer and its bias are one op to PyTorch, though a file may spell them as two.
@@ -90,31 +95,32 @@ function Autocast:lower_bias(add)
   if #inputs ~= 2 or self.lowered[bias] or not self.lowered[result] then return false end
   local weight, layer = self.weight_of(bias), self:unbiased_layer(result)
   if not (weight and layer) then return false end
-  local geometry = layer.geometry --[[@as table]]
-  local columns = geometry.n or geometry.pass == "forward" and geometry.out_channels or geometry.in_channels
+  local columns = bias_length(layer.geometry --[[@as table]])
   local is_broadcast = bias.elements ~= columns
   if is_broadcast and weight.elements ~= columns then return false end
   if not is_broadcast then self.graph:set_input(add, position, self:cast(bias, true, layer)) end
   return true
 end
 
----PyTorch's type promotion.
+---PyTorch's type promotion: the result has 16 bits if all the float operands do. Scalars count only by themselves.
 ---@param inputs opcost.GraphTensor[]
 ---@return boolean is_lowered
 function Autocast:promoted(inputs)
-  local has_tensor, scalars_lowered = false, nil
+  local has_tensor, has_narrow_scalar, has_wide_scalar = false, false, false
   for _, input in ipairs(inputs) do
     if self:is_float(input) then
-      if self:is_scalar(input) then
-        scalars_lowered = scalars_lowered ~= false and self.lowered[input] == true
-      elseif self.lowered[input] then
+      local is_lowered = self.lowered[input]
+      if not self:is_scalar(input) then
+        if not is_lowered then return false end
         has_tensor = true
+      elseif is_lowered then
+        has_narrow_scalar = true
       else
-        return false
+        has_wide_scalar = true
       end
     end
   end
-  return has_tensor or scalars_lowered == true
+  return has_tensor or (has_narrow_scalar and not has_wide_scalar)
 end
 
 ---Whether the result of an op that is on neither list has 16 bits.
@@ -125,8 +131,9 @@ function Autocast:keeps_lowered(node)
   if node.family == "normalization" then decides = node.source end
   if node.kind == "cast" then
     -- A cast to the file's own 16 bits stands for `to(x.dtype)`, where x is what the model cast to float32 before.
+    if not self.converted[node.outputs[1]] then return false end
     local source = node.source
-    return self.converted[node.outputs[1]] and (self.lowered[source] or self.widened[source]) or false
+    return self.lowered[source] or self.widened[source] or false
   end
   if decides then return self.lowered[decides] == true end
   if node.kind == "add" and self:lower_bias(node) then return true end
@@ -139,10 +146,10 @@ function Autocast:class_of(node)
   local family = node.family
   if family == "control" then return "float32" end -- so that a loop's state keeps its dtype
   for _, input in ipairs(node.inputs) do
-    if HANDLES[input.dtype] then return "float32" end -- and so do variables and lists
+    if tensors.is_handle(input) then return "float32" end -- and so do variables and lists
   end
   if node.overwritten then return nil end
-  local source = LAYERS[family] and node.source
+  local source = nodes.LAYER_FAMILIES[family] and node.source
   if source and not self:is_float(source) then return nil end -- a quantised layer
   return policy.class_of(family, node.kind, self.classes)
 end
@@ -171,18 +178,21 @@ function Autocast:note_widened(node)
   local result = node.outputs[1]
   if not result or self.converted[result] or self.lowered[result] then return end
   for _, input in ipairs(node.inputs) do
-    if self.widened[input] or self.converted[input] and self.lowered[input] then self.widened[result] = true end
+    local has_own_16_bits = self.converted[input] and self.lowered[input]
+    if has_own_16_bits or self.widened[input] then self.widened[result] = true end
   end
 end
 
 ---@param node opcost.GraphNode
 function Autocast:run(node)
   local class = self:class_of(node)
-  local is_lowered = class == "lower" or not class and self:keeps_lowered(node)
-  if class == "lower" or class and not policy.widens_itself(node.family, node.kind, self.lower) then
+  local is_lowered = class == "lower"
+  if not class then
+    is_lowered = self:keeps_lowered(node)
+  elseif is_lowered or not policy.widens_itself(node.family, node.kind, self.lower) then
     self:cast_inputs(node, is_lowered)
   end
-  floats.keep_outputs(self.graph, node)
+  nodes.keep_outputs(self.graph, node)
   if is_lowered then self:lower_outputs(node) end
   self:note_scalars(node)
   self:note_widened(node)

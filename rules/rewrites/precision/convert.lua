@@ -1,13 +1,15 @@
 -- A plain cast of the whole model, as `model.to(dtype)` makes. What a 16-bit model computes in float32 stays there.
 local floats = require("rewrites.precision.floats")
+local FLOAT_BITS = require("rewrites.common.tensors").FLOAT_BITS
+local nodes = require("rewrites.common.nodes")
 
 ---@param graph opcost.EditableGraph
 ---@param target string
 ---@return table<string, boolean> # the dtypes to replace: the model's own, and any narrower float
 local function dtypes_to_replace(graph, target)
-  local working_bits = floats.BITS[floats.working_dtype(graph)]
+  local working_bits = FLOAT_BITS[floats.working_dtype(graph)]
   local replaced = {}
-  for dtype, bits in pairs(floats.BITS) do replaced[dtype] = dtype ~= target and bits <= working_bits end
+  for dtype, bits in pairs(FLOAT_BITS) do replaced[dtype] = dtype ~= target and bits <= working_bits end
   if target == "tf32" then replaced.float32 = true end
   return replaced
 end
@@ -53,8 +55,8 @@ return function(graph, target)
       if changes then
         converted[tensor] = true
         count = count + 1
-        local follows = tensor.is_argument or changes.holds and handles_follow
-        if not follows then graph:set(tensor, changes) end
+        local is_following_handle = changes.holds and handles_follow
+        if not (tensor.is_argument or is_following_handle) then graph:set(tensor, changes) end
       end
       any_converted = any_converted or converted[tensor]
     end
@@ -66,7 +68,7 @@ return function(graph, target)
   for _, node in ipairs(graph:nodes()) do
     local reads_converted = convert_all(node.inputs)
     local writes_converted = convert_all(node.outputs, reads_converted)
-    if reads_converted and not writes_converted then floats.keep_outputs(graph, node) end
+    if reads_converted and not writes_converted then nodes.keep_outputs(graph, node) end
   end
   return converted, count
 end

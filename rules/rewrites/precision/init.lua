@@ -3,6 +3,7 @@ local autocast = require("rewrites.precision.autocast")
 local convert = require("rewrites.precision.convert")
 local floats = require("rewrites.precision.floats")
 local quantize = require("rewrites.precision.quantize")
+local FLOAT_BITS = require("rewrites.common.tensors").FLOAT_BITS
 
 local AS_IN_FILE = "file"
 local MATRIX_DTYPES = { tf32 = true, float16 = true, bfloat16 = true }
@@ -53,7 +54,7 @@ local function run(graph, params, ctx)
   local lower = mode:match("^autocast%-(.*)$")
   note_missing_units(graph, ctx.device, lower or mode)
   if lower then return autocast(graph, lower, params) end
-  if floats.BITS[mode] then return cast_model(graph, mode) end
+  if FLOAT_BITS[mode] then return cast_model(graph, mode) end
 
   if params.rest ~= AS_IN_FILE then cast_model(graph, params.rest) end
   quantize.run(graph, mode, params, ctx)

@@ -2,9 +2,11 @@
 -- family counts the scales (families/quantized.lua).
 local Patterns = require("rewrites.common.patterns")
 local floats = require("rewrites.precision.floats")
-local new_storer = require("rewrites.precision.storer")
+local weight_narrower = require("rewrites.precision.weights")
+local nodes = require("rewrites.common.nodes")
 local quantized = require("families.quantized")
 local stored = require("rewrites.common.stored")
+local FLOAT_BITS = require("rewrites.common.tensors").FLOAT_BITS
 
 ---@class precision.Scheme
 ---@field dtype string
@@ -12,18 +14,24 @@ local stored = require("rewrites.common.stored")
 ---@field weights_only? boolean
 ---@field grouped? boolean it has a scale for each group of weights, and not for each channel
 
-local BOTH = { product = true, convolution = true }
-
 ---@type table<string, precision.Scheme>
 local SCHEMES = {
-  fp8 = { dtype = "float8e4m3fn", families = BOTH },
-  int8 = { dtype = "int8", families = BOTH },
+  fp8 = { dtype = "float8e4m3fn", families = nodes.LAYER_FAMILIES },
+  int8 = { dtype = "int8", families = nodes.LAYER_FAMILIES },
   int4 = { dtype = "int4", families = { product = true }, weights_only = true, grouped = true },
 }
 
 ---@param tensor opcost.GraphTensor?
 ---@return boolean
-local function is_float(tensor) return tensor ~= nil and floats.BITS[tensor.dtype] ~= nil end
+local function is_float(tensor) return tensor ~= nil and FLOAT_BITS[tensor.dtype] ~= nil end
+
+---@param layer rewrites.Layer
+---@param skipped rewrites.Patterns?
+---@return boolean
+local function is_skipped(layer, skipped)
+  if not skipped then return false end
+  return (skipped:match(layer.node.scope) or skipped:match(layer.weight.name)) ~= nil
+end
 
 ---@param graph opcost.EditableGraph
 ---@param scheme precision.Scheme
@@ -37,8 +45,7 @@ local function find_layers(graph, scheme, params)
     local operands = scheme.families[node.family] and node.operands
     if operands and is_float(operands.source) and is_float(operands.weights) then
       local layer = stored.layer(node, weight_of)
-      local is_skipped = layer and skipped and (skipped:match(node.scope) or skipped:match(layer.weight.name))
-      if layer and not is_skipped then table.insert(layers, layer) end
+      if layer and not is_skipped(layer, skipped) then table.insert(layers, layer) end
       total = total + 1
     end
   end
@@ -54,7 +61,7 @@ local function new_quantizer(graph, dtype)
   return function(node, role)
     local tensor = node.operands[role]
     local spec = { op = "Quantize", domain = "opcost", inputs = { tensor }, attrs = { dtype = dtype } }
-    results[tensor] = results[tensor] or floats.add_before(graph, node, spec)
+    results[tensor] = results[tensor] or nodes.add_conversion(graph, node, spec)
     graph:set_input(node, role, results[tensor])
   end
 end
@@ -100,17 +107,18 @@ end
 local function run(graph, mode, params, ctx)
   local scheme = scheme_for_device(graph, SCHEMES[mode], ctx)
   local layers, total = find_layers(graph, scheme, params)
-  local store, quantize = new_storer(graph, scheme.dtype, layers), new_quantizer(graph, scheme.dtype)
+  local narrow_weight = weight_narrower(graph, scheme.dtype, layers)
+  local quantize = new_quantizer(graph, scheme.dtype)
   local keeps_floats = ctx.stages.training and not scheme.weights_only -- training updates those, at every step
   local done = 0
   for _, layer in ipairs(layers) do
     local node = layer.node
-    if keeps_floats or store(layer.weight) then
+    if keeps_floats or narrow_weight(layer.weight) then
       local group = scheme.grouped and params.group or weights_per_channel(node)
       if not scheme.weights_only then quantize(node, layer.input_role) end
       if keeps_floats then quantize(node, layer.weights_role) end
       graph:set(node, { attrs = { [quantized.WEIGHTS] = layer.weights_role, [quantized.GROUP] = group } })
-      floats.keep_outputs(graph, node)
+      nodes.keep_outputs(graph, node)
       done = done + 1
     end
   end

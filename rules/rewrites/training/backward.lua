@@ -100,8 +100,8 @@ function Backward:differentiate(entry)
   if not gradients then return end
   local step = self:step_for(entry)
   step.gradients = gradients
-  local own_rule = next(self.own_rules) and (self.own_rules[op_name(entry.node)] or self.own_rules[entry.family])
-  local rule = own_rule or shipped_rules[op_name(entry.node)] or shipped_rules[entry.family]
+  local name, family = op_name(entry.node), entry.family
+  local rule = self.own_rules[name] or self.own_rules[family] or shipped_rules[name] or shipped_rules[family]
   if rule then rule(step) end
   give_the_rest(step)
 end

@@ -1,24 +1,18 @@
 -- Only PyTorch's files tell parameters from constants. In the others, a constant is known by its use.
 local stored = require("rewrites.common.stored")
 local types = require("rewrites.training.types")
+local function_of = require("rewrites.common.nodes").function_of
 
 local IMAGE_RANK = 4
 local MOST_COLOUR_CHANNELS = 4
-local MOST_VISITS = 24 -- of the nodes between a table of frequencies and its sine
+local MOST_NODES = 24 -- between a table of frequencies and its sine
 local LONGEST_CHAIN = 10 -- of the views and copies between a table of sines and its use
 local WAVES = { sin = true, cos = true }
-
----@param node opcost.GraphNode
----@return string?
-local function function_of(node)
-  if node.family ~= "elementwise" then return nil end
-  return node.geometry.computes
-end
 
 ---Adds the parameters that a tensor is computed from.
 ---@param tensor opcost.GraphTensor
 ---@param found table<opcost.GraphTensor, boolean>
----@param budget integer how many nodes may still be visited
+---@param budget integer how many more nodes may be searched
 ---@return integer budget what is left; negative if the search was cut off
 local function find_sources(tensor, found, budget)
   if not types.is_float(tensor) then return budget end
@@ -40,7 +34,7 @@ end
 ---@param fixed table<opcost.GraphTensor, boolean>
 local function mark_frequencies(node, fixed)
   local found = {}
-  if find_sources(node.operands.source, found, MOST_VISITS) < 0 then return end
+  if find_sources(node.source, found, MOST_NODES) < 0 then return end
   for weight in next, found do fixed[weight] = true end
 end
 

@@ -23,7 +23,11 @@ return function(backward)
       local suffix = total and "_" .. #means + 1 or ""
       local mean = add_scalar(backward, "mean", { output }, "loss_mean" .. suffix)
       table.insert(means, mean)
-      total = total and add_scalar(backward, "add", { total.outputs[1], mean.outputs[1] }, "loss_sum" .. suffix) or mean
+      if total then
+        total = add_scalar(backward, "add", { total.outputs[1], mean.outputs[1] }, "loss_sum" .. suffix)
+      else
+        total = mean
+      end
     end
   end
   if not total then return end
@@ -36,6 +40,7 @@ return function(backward)
     local step = backward:step_for { node = mean, inputs = mean.inputs, positions = {}, wanted = { true } }
     local output = types.of(step.inputs[1])
     one = one or step:aten("ones", {}, types.of(total.outputs[1]))
-    step:give(1, step:aten("div", { step:aten("expand", { one }, output) }, output))
+    local ones = step:aten("expand", { one }, output)
+    step:give(1, step:aten("div", { ones }, output))
   end
 end

@@ -32,7 +32,8 @@ function Group:add(spec)
   if not spec.domain then spec.dialect = "aten" end
   self.counter.nodes = self.counter.nodes + 1
   spec.name = ("update_%d"):format(self.counter.nodes)
-  spec.phase, spec.scope = "update", false
+  spec.phase = "update"
+  spec.scope = false
   return self.graph:add(spec).outputs
 end
 
@@ -113,7 +114,8 @@ end
 ---@param params table
 local function update_masters(group, update, params)
   local masters = new_group(group.graph, group.counter)
-  masters.names, masters.weights = group.names, group:state("master", MASTER_DTYPE)
+  masters.names = group.names
+  masters.weights = group:state("master", MASTER_DTYPE)
   for i, gradient in ipairs(group.gradients) do
     local wide = types.cast(gradient, MASTER_DTYPE)
     masters.gradients[i] = group:add({ op = "_to_copy", inputs = { gradient }, outputs = { wide } })[1]

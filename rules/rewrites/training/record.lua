@@ -30,7 +30,7 @@ local views = require("rewrites.training.views")
 ---@field checkpoints training.Checkpoints
 
 local FORWARD = { phase = "forward" }
-local FLAT_FUNCTIONS = { ceil = true, floor = true, round = true, sign = true, floor_divide = true }
+local STEP_FUNCTIONS = { ceil = true, floor = true, round = true, sign = true, floor_divide = true } -- with no slope
 local LAST_AFFINE_INPUT = 3 -- of a batch normalisation in every dialect: the stored statistics come after it
 
 ---Whether the op's results change with the values of this input, and not only with its shape or dtype.
@@ -40,9 +40,10 @@ local LAST_AFFINE_INPUT = 3 -- of a batch normalisation in every dialect: the st
 local function passes_gradient(entry, position)
   local family, geometry = entry.family, entry.geometry
   local is_source = position == entry.positions.source
-  if family == "shape" or geometry.stops_gradient or FLAT_FUNCTIONS[geometry.computes] then return false end
+  if family == "shape" or geometry.stops_gradient or STEP_FUNCTIONS[geometry.computes] then return false end
   if family == "view" then return #entry.outputs > 1 or entry.inputs[position] == entry.node.viewed end
-  if family == "copy" then return geometry.kind == "concat" or is_source and geometry.kind ~= "fill" end
+  if family == "copy" and geometry.kind == "concat" then return true end
+  if family == "copy" then return is_source and geometry.kind ~= "fill" end
   if geometry.computes == "cast" or geometry.computes == "quantize" then return is_source end
   if geometry.kind == "batch" or geometry.kind == "batch_training" then return position <= LAST_AFFINE_INPUT end
   return true
@@ -59,7 +60,7 @@ end
 
 ---@param node opcost.GraphNode
 ---@return training.Entry
-local function describe(node)
+local function new_entry(node)
   local entry = {
     node = node,
     family = node.family,
@@ -71,7 +72,7 @@ local function describe(node)
     wanted = {},
   }
   if entry.family == "gather" then entry.positions.source = entry.positions.source or 1 end -- a variable's handle
-  local is_free = entry.family == "shape" or entry.family == "view" and #entry.outputs > 1
+  local is_free = entry.family == "shape" or (entry.family == "view" and #entry.outputs > 1)
   if not is_free and (has_container(entry.inputs) or has_container(entry.outputs)) then entry.family = "container" end
   return entry
 end
@@ -121,15 +122,23 @@ function Recorder:mark_outputs(entry)
   end
 end
 
----A body's input depends on a weight if what the owner gives it does, or if it may be a result of the trip before.
 ---@param body training.Body
-function Recorder:mark_arguments(body)
+---@return table<string, boolean> # the types of the new results that one trip may hand to the next
+local function carried_types(body)
   local carried = {}
-  for _, node in ipairs(body.trips > 1 and body.nodes or {}) do
+  if body.trips <= 1 then return carried end
+  for _, node in ipairs(body.nodes) do
     for _, output in ipairs(node.outputs) do
       if output.is_output and not views.base(output).is_argument then carried[types.text(output)] = true end
     end
   end
+  return carried
+end
+
+---A body's input depends on a weight if what the owner gives it does, or if it may be a result of the trip before.
+---@param body training.Body
+function Recorder:mark_arguments(body)
+  local carried = carried_types(body)
   for _, node in ipairs(body.nodes) do
     for _, input in ipairs(node.inputs) do
       if input.is_argument and input.body == node.body and types.is_float(input) then
@@ -165,9 +174,12 @@ function Recorder:record(nodes)
   for i, node in ipairs(nodes) do
     if node.phase == "backward" then error("the graph has a backward pass already", 0) end
     self.graph:set(node, FORWARD)
-    local entry, inner = describe(node), node.inner
+    local entry, inner = new_entry(node), node.inner
     local bodies = inner[1] and self:record_bodies(inner) or {}
-    if bodies[1] then entry.family, entry.bodies = "body", bodies end
+    if bodies[1] then
+      entry.family = "body"
+      entry.bodies = bodies
+    end
     modes.switch_to_training(self.graph, entry, self.params)
     nodes[i] = entry.node
     self.checkpoints:enter(entry)
@@ -178,7 +190,10 @@ function Recorder:record(nodes)
       refuse_lowered_loop(node)
       table.insert(entries, entry)
       self:mark_outputs(entry)
-      if not entry.node.owner then entry.finishes, self.finishes = self.finishes, nil end
+      if not entry.node.owner then
+        entry.finishes = self.finishes
+        self.finishes = nil
+      end
     end
   end
   return entries

@@ -1,5 +1,6 @@
 -- One forward op in the backward pass: what its rule knows, and how the rule adds nodes. A forward tensor that such a
 -- node reads is thereby saved.
+local fitting = require("rewrites.training.fitting")
 local types = require("rewrites.training.types")
 local views = require("rewrites.training.views")
 
@@ -12,6 +13,7 @@ local views = require("rewrites.training.views")
 ---@field original? opcost.GraphTensor the copy of the input that it overwrites
 local Step = {}
 
+---The field `gradient` is made when a rule first reads it, since making it may add a node.
 ---@param step training.Step
 ---@param key string
 ---@return any
@@ -27,7 +29,8 @@ end
 function Step.new(backward, entry)
   if entry.backward then return entry end
   local node = entry.node
-  entry.backward, entry.added = backward, 0
+  entry.backward = backward
+  entry.added = 0
   entry.labels = { name = node.name, scope = node.scope or false, device = node.device or false }
   return setmetatable(entry, Step)
 end
@@ -57,6 +60,7 @@ end
 ---@return boolean
 function Step:wants(which) return self.wanted[self.positions[which] or which] == true end
 
+---Adds a node that has the forward node's scope and device, and a name that follows from its name.
 ---@param spec opcost.NewNode
 ---@param word string for its name
 ---@return opcost.GraphNode
@@ -64,7 +68,9 @@ function Step:add_labelled(spec, word)
   local labels = self.labels
   self.added = self.added + 1
   spec.name = spec.name or ("%s_%s_%d"):format(labels.name, word, self.added)
-  spec.scope, spec.device, spec.origin = labels.scope, labels.device, self.node
+  spec.scope = labels.scope
+  spec.device = labels.device
+  spec.origin = self.node
   if not (spec.dialect or spec.domain) then spec.domain = "opcost" end
   return self.backward.graph:add(spec)
 end
@@ -79,6 +85,7 @@ function Step:side_output(type)
   return self:add_labelled({ op = "SideOutput", outputs = { type }, before = self:last_run() }, "saved").outputs[1]
 end
 
+---What a backward node reads for a forward tensor: itself, a checkpoint's copy, or the copy that an op in place saves.
 ---@param tensor opcost.GraphTensor
 ---@return opcost.GraphTensor
 function Step:saved(tensor)
@@ -96,7 +103,8 @@ end
 ---@param role string
 ---@return opcost.GraphTensor
 function Step:contiguous(role)
-  local view, forward = self:input(role) --[[@as opcost.GraphTensor]], self:last_run()
+  local view = self:input(role) --[[@as opcost.GraphTensor]]
+  local forward = self:last_run()
   local spec = { op = "Contiguous", inputs = { self:saved(view) }, before = forward }
   local copy = self:add_labelled(spec, "saved").outputs[1]
   self.backward.graph:set_input(forward, self.positions[role], copy)
@@ -109,7 +117,9 @@ end
 function Step:add(spec)
   local cursor, inputs = self.backward.cursor, {}
   for i, input in ipairs(spec.inputs or {}) do inputs[i] = input and self:saved(input) end
-  spec.inputs, spec.phase, spec.after = inputs, "backward", cursor.last
+  spec.inputs = inputs
+  spec.phase = "backward"
+  spec.after = cursor.last
   cursor.last = self:add_labelled(spec, "grad")
   return cursor.last.outputs
 end
@@ -143,60 +153,12 @@ function Step:zeros_for_source()
   return self:aten(is_shared and "empty" or "zeros", {}, self:gradient_type("source"))
 end
 
----@param tensor opcost.GraphTensor
----@param dims? integer[]
----@return opcost.GraphTensor
-function Step:reshape(tensor, dims)
-  if not dims or types.same_dims(types.dims(tensor), dims) then return tensor end
-  return self:aten("view", { tensor }, types.shaped(tensor, dims))
-end
-
----The axes along which `small` was broadcast to `large`.
----@param large integer[]
----@param small integer[]
----@return integer[]? # nil if it does not broadcast to that
-local function broadcast_axes(large, small)
-  local axes, added = {}, #large - #small
-  for i, dim in ipairs(large) do
-    local own = small[i - added] or 1
-    if own ~= dim and own ~= 1 then return nil end
-    if own ~= dim then table.insert(axes, i - 1) end
-  end
-  return axes
-end
-
----Adds up the copies that a broadcast or a tiling made.
----@param gradient opcost.GraphTensor
----@param dims integer[]
----@return opcost.GraphTensor
-function Step:sum_to(gradient, dims)
-  local axes = broadcast_axes(types.dims(gradient), dims)
-  if not axes then
-    local count = math.max(types.count(dims), 1)
-    gradient, axes = self:reshape(gradient, { types.elements(gradient) // count, count }), { 0 }
-  end
-  return self:aten("sum", { gradient }, types.shaped(gradient, dims), { dim = axes })
-end
-
----Gives a gradient the shape and the dtype of its tensor. That of an 8-bit tensor stays wide.
----@param gradient opcost.GraphTensor
----@param wanted opcost.TensorSpec
----@return opcost.GraphTensor
-function Step:fit(gradient, wanted)
-  if wanted.shape and types.elements(gradient) > types.count(wanted.shape) then
-    gradient = self:sum_to(gradient, wanted.shape)
-  end
-  gradient = self:reshape(gradient, wanted.shape)
-  if types.of(gradient).dtype == wanted.dtype or not types.gradient_bits(wanted.dtype) then return gradient end
-  return self:aten("_to_copy", { gradient }, wanted)
-end
-
 ---Adds to the gradient of a forward tensor.
 ---@param tensor opcost.GraphTensor
 ---@param gradient opcost.GraphTensor
 function Step:accumulate(tensor, gradient)
   local sums = self.backward.gradients
-  gradient = self:fit(gradient, types.of(tensor))
+  gradient = fitting.fit(self, gradient, types.of(tensor))
   if sums[tensor] then gradient = self:aten("add", { sums[tensor], gradient }) end
   sums[tensor] = gradient
 end

@@ -1,9 +1,11 @@
 -- The dtypes and shapes of gradients.
+local tensors = require("rewrites.common.tensors")
+
 local types = {}
 
 local UNKNOWN_DIM = -1
-local WIDE_FLOATS = { float16 = 16, bfloat16 = 16, tf32 = 32, float32 = 32, float64 = 64, complex64 = 64 }
-local CONTAINERS = { variant = true, sequence = true, optional = true }
+local COMPLEX_BITS = { complex64 = 64 }
+local CONTAINERS, FLOAT_BITS = tensors.CONTAINERS, tensors.FLOAT_BITS
 
 local known = setmetatable({}, { __mode = "k" }) -- by tensor, since each field of a tensor is a call into C
 
@@ -60,26 +62,15 @@ function types.shaped(tensor, shape) return { dtype = types.of(tensor).dtype, sh
 ---@return opcost.TensorSpec
 function types.cast(tensor, dtype) return { dtype = dtype, shape = types.of(tensor).shape } end
 
----@param a integer[]
----@param b integer[]
----@return boolean
-function types.same_dims(a, b)
-  if #a ~= #b then return false end
-  for i, dim in ipairs(a) do
-    if dim ~= b[i] then return false end
-  end
-  return true
-end
-
 ---@param dtype string
 ---@return integer? bits nil unless a gradient can have this dtype
-function types.gradient_bits(dtype) return WIDE_FLOATS[dtype] end
+function types.gradient_bits(dtype) return FLOAT_BITS[dtype] or COMPLEX_BITS[dtype] end
 
 ---@param tensor opcost.GraphTensor
 ---@return boolean
 function types.is_float(tensor)
   local dtype = types.of(tensor).dtype --[[@as string]]
-  return WIDE_FLOATS[dtype] ~= nil or dtype:find("^float") ~= nil
+  return types.gradient_bits(dtype) ~= nil or dtype:find("^float") ~= nil
 end
 
 return types

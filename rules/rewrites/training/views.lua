@@ -3,7 +3,7 @@ local types = require("rewrites.training.types")
 
 local views = {}
 
-local LONGEST_CHAIN = 8
+local LONGEST_CHAIN = 8 -- of views that are followed
 local MATRIX_RANK = 2
 local VIEW_KINDS = { transpose = true, slice = true, split = true, expand = true }
 local REORDERINGS = { transpose = true, reshape = true, contiguous = true }
@@ -40,9 +40,9 @@ local function history(tensor)
   local nodes = {}
   for _ = 1, LONGEST_CHAIN do
     local node = tensor.producer
-    if node and node.family == "copy" and VIEW_KINDS[node.geometry.kind] then
+    if node and node.family == "copy" and VIEW_KINDS[node.kind] then
       table.insert(nodes, node)
-      tensor = node.operands.source
+      tensor = node.source
     elseif node and node.family == "view" and node.viewed then
       tensor = node.viewed
     else
@@ -52,11 +52,11 @@ local function history(tensor)
   return nodes
 end
 
----@param geometry table of a transpose
+---@param perm integer[] of a transpose
 ---@return boolean # it puts a dim of the matrices between two of the batch, or reorders those
-local function mixes_batch(geometry)
-  for place = 1, #geometry.perm - MATRIX_RANK do
-    if geometry.perm[place] ~= place then return true end
+local function mixes_batch(perm)
+  for place = 1, #perm - MATRIX_RANK do
+    if perm[place] ~= place then return true end
   end
   return false
 end
@@ -70,9 +70,9 @@ function views.is_uneven_part(tensor)
   if #dims <= MATRIX_RANK + 1 or dims[1] == 1 then return false end
   local is_part, is_uneven = false, false
   for _, node in ipairs(history(tensor)) do
-    local geometry = node.geometry --[[@as table]]
-    if geometry.kind == "slice" or geometry.kind == "split" then is_part = true end
-    if geometry.kind == "transpose" and mixes_batch(geometry) then is_uneven = true end
+    local kind = node.kind
+    if kind == "slice" or kind == "split" then is_part = true end
+    if kind == "transpose" and mixes_batch(node.geometry.perm) then is_uneven = true end
   end
   return is_part and is_uneven
 end
@@ -82,8 +82,8 @@ end
 ---@return integer
 function views.repeats(tensor)
   for _, node in ipairs(history(tensor)) do
-    if node.geometry.kind == "expand" then
-      return types.elements(node.outputs[1]) // math.max(types.elements(node.operands.source), 1)
+    if node.kind == "expand" then
+      return types.elements(node.outputs[1]) // math.max(types.elements(node.source), 1)
     end
   end
   return 1
@@ -94,8 +94,10 @@ end
 ---@return boolean
 function views.has_strided_rows(tensor)
   for _, node in ipairs(history(tensor)) do
-    local geometry = node.geometry --[[@as table]]
-    if geometry.kind == "transpose" then return geometry.perm[#geometry.perm] ~= #geometry.perm end
+    if node.kind == "transpose" then
+      local perm = node.geometry.perm
+      return perm[#perm] ~= #perm
+    end
   end
   return false
 end
@@ -107,7 +109,7 @@ function views.last_reordering(tensor)
   for _ = 1, LONGEST_CHAIN do
     local reader = tensor.sole_consumer
     if not reader then break end
-    local reorders = reader.family == "view" or reader.family == "copy" and REORDERINGS[reader.geometry.kind]
+    local reorders = reader.family == "view" or (reader.family == "copy" and REORDERINGS[reader.kind])
     if not (reorders and reader.inputs[1] == tensor and reader:output(1)) then break end
     tensor = reader.outputs[1]
   end

@@ -1,11 +1,13 @@
 -- A graph that takes its weights as inputs, as JAX's do. An input's use tells whether it is a weight.
+local name_list = require("rewrites.common.name_list")
 local stored = require("rewrites.common.stored")
 local types = require("rewrites.training.types")
+local outermost = require("rewrites.common.tensors").outermost
+local LAYER_FAMILIES = require("rewrites.common.nodes").LAYER_FAMILIES
 
 local weight_inputs = {}
 
 local MOST_NAMES = 4 -- in a note
-local LAYERS = { product = true, convolution = true }
 local SCALAR = {} -- the origin of what is made from one number
 
 ---By tensor: the input that it is a moved, cast or scaled form of, or SCALAR.
@@ -15,8 +17,9 @@ local SCALAR = {} -- the origin of what is made from one number
 ---@param tensor? opcost.GraphTensor
 ---@return table?
 local function origin_of(origins, tensor)
-  while tensor and tensor.outer do tensor = tensor.outer end
-  if tensor and not origins[tensor] and tensor.elements == 1 then return SCALAR end
+  if not tensor then return nil end
+  tensor = outermost(tensor)
+  if not origins[tensor] and tensor.elements == 1 then return SCALAR end
   return origins[tensor]
 end
 
@@ -40,17 +43,18 @@ end
 ---@return opcost.GraphTensor[]
 local function weight_operands(origins, node)
   local family = node.family
-  if family == "gather" then return { node.operands.source } end
-  if LAYERS[family] then
+  if family == "gather" then return { node.source } end
+  if LAYER_FAMILIES[family] then
     local operands = node.operands
-    return { origin_of(origins, operands.weights) and operands.weights or operands.source, operands.bias }
+    local weights = origin_of(origins, operands.weights) and operands.weights or operands.source
+    return { weights, operands.bias }
   end
-  local smaller, result = {}, node:output(1)
-  if result and (family == "elementwise" or family == "normalization" or family == "copy") then
-    local may_broadcast = family ~= "copy" or node.geometry.kind == "expand"
-    for _, input in ipairs(may_broadcast and node.inputs or {}) do
-      if input.elements < result.elements then table.insert(smaller, input) end
-    end
+  local result = node:output(1)
+  local may_broadcast = family == "elementwise" or family == "normalization" or node.kind == "expand"
+  if not (result and may_broadcast) then return {} end
+  local smaller = {}
+  for _, input in ipairs(node.inputs) do
+    if input.elements < result.elements then table.insert(smaller, input) end
   end
   return smaller
 end
@@ -64,7 +68,7 @@ local function used_as_weights(inputs, nodes)
   for _, node in ipairs(nodes) do
     for _, operand in ipairs(weight_operands(origins, node)) do used[origin_of(origins, operand) or SCALAR] = true end
     local origin = follow(origins, node)
-    for _, output in ipairs(origin and node.outputs or {}) do origins[output] = origin end
+    for _, output in ipairs(node.outputs) do origins[output] = origin end
   end
   return used
 end
@@ -73,11 +77,10 @@ end
 ---@param weights integer
 ---@param data string[] names
 local function note_choice(graph, weights, data)
-  local names = table.concat(data, ", ", 1, math.min(#data, MOST_NAMES))
-  if #data > MOST_NAMES then names = names .. " and others" end
+  local names = data[1] and name_list(data, MOST_NAMES) or "none"
   local text = "The graph takes its weights as inputs: %d count as weights by their use, and as data: %s. "
     .. "The training parameter data=NAME+NAME names the data instead."
-  graph:note(text:format(weights, data[1] and names or "none"))
+  graph:note(text:format(weights, names))
 end
 
 ---@param graph opcost.EditableGraph
@@ -90,7 +93,8 @@ function weight_inputs.find(graph, nodes, data)
   local inputs, weights, others = graph:inputs(), {}, {}
   local used = data and {} or used_as_weights(inputs, nodes)
   for _, input in ipairs(inputs) do
-    local is_weight = used[input] or data and not data:match(input.name)
+    local is_weight = used[input]
+    if data then is_weight = not data:match(input.name) end
     if is_weight and types.is_float(input) and input.known then
       table.insert(weights, input)
     else

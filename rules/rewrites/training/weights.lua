@@ -26,7 +26,10 @@ end
 local function frozen_in_file(graph, weights)
   local frozen, count = {}, 0
   for _, weight in ipairs(weights) do
-    if weight.no_gradient then frozen[weight], count = true, count + 1 end
+    if weight.no_gradient then
+      frozen[weight] = true
+      count = count + 1
+    end
   end
   if count == 0 or count == #weights then return {} end
   graph:note(("The file has requires_grad off for %d of %d weights, which are not trained."):format(count, #weights))

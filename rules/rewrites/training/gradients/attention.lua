@@ -1,4 +1,5 @@
 -- Attention, fused or spelt out.
+local fitting = require("rewrites.training.fitting")
 local views = require("rewrites.training.views")
 
 local FUSED_RANK = 4 -- PyTorch's fused kernels take only [batch, heads, tokens, size]
@@ -39,15 +40,17 @@ local function unfused(step)
     return step:own(op, { left, right }, matrices(sizes.m, sizes.n), sizes)
   end
   local head, value_size = geometry.head_size, geometry.value_size
-  local query, key = step:side_output(matrices(queries, head)), step:side_output(matrices(keys, head))
-  local value, shares = step:side_output(matrices(keys, value_size)), step:side_output(matrices(queries, keys))
+  local query = step:side_output(matrices(queries, head))
+  local key = step:side_output(matrices(keys, head))
+  local value = step:side_output(matrices(keys, value_size))
+  local probabilities = step:side_output(matrices(queries, keys))
 
-  local gradient = step:fit(step.gradient, matrices(queries, value_size))
+  local gradient = fitting.fit(step, step.gradient, matrices(queries, value_size))
   local of_value = { m = keys, n = value_size, k = queries, transpose_a = true }
-  step:give("value", product("MatMulGradWeights", shares, gradient, of_value))
+  step:give("value", product("MatMulGradWeights", probabilities, gradient, of_value))
   gradient = product("MatMulGradInput", gradient, value, { m = queries, n = keys, k = value_size, transpose_b = true })
   local rows = { kind = "softmax_gradient", outer = batch * queries, reduced = keys, inner = 1 }
-  gradient = step:own("SoftmaxGrad", { gradient, shares }, matrices(queries, keys), rows)
+  gradient = step:own("SoftmaxGrad", { gradient, probabilities }, matrices(queries, keys), rows)
   step:give("mask", gradient)
   step:give("query", product("MatMulGradInput", gradient, key, { m = queries, n = head, k = keys }))
   local of_key = { m = keys, n = head, k = queries, transpose_a = true }

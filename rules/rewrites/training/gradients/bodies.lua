@@ -25,8 +25,9 @@ end
 local function sum_over_trips(inner, body, captured)
   for _, entry in ipairs(body.entries) do
     for _, input in ipairs(entry.inputs) do
-      local gradient, is_captured = inner.gradients[input], input.body ~= entry.node.body
-      local is_shared = is_captured or input.is_argument and inner.tape.is_weight(input)
+      local gradient = inner.gradients[input]
+      local is_captured = input.body ~= entry.node.body
+      local is_shared = is_captured or (input.is_argument and inner.tape.is_weight(input))
       if gradient and is_shared then
         inner.gradients[input] = nil
         if is_captured then table.insert(captured, input) end
@@ -43,16 +44,21 @@ end
 ---@param kept opcost.GraphTensor[] gets the tensors of enclosing graphs that the body saves
 ---@return number bytes that it saves of its own, on one trip
 local function saved_bytes(step, body, kept)
-  local number, bytes, seen = body.nodes[1].body, 0, {}
+  local number = body.nodes[1].body
+  local bytes, seen = 0, {}
+  local function save(tensor)
+    if seen[tensor] or tensor.absent or step.backward.tape.is_weight(tensor) then return end
+    if tensor.producer and tensor.producer.phase ~= "forward" then return end
+    seen[tensor] = true
+    if tensor.body == number then
+      bytes = bytes + tensor.bytes
+    else
+      table.insert(kept, tensor)
+    end
+  end
   for _, node in ipairs(step.node.inner) do
-    local inputs = node.body == number and node.phase ~= "forward" and node.inputs or {}
-    for _, input in ipairs(inputs) do
-      local base = views.base(input)
-      local is_forward = not base.producer or base.producer.phase == "forward"
-      if is_forward and not (seen[base] or base.absent or step.backward.tape.is_weight(base)) then
-        seen[base] = true
-        if base.body == number then bytes = bytes + base.bytes else table.insert(kept, base) end
-      end
+    if node.body == number and node.phase ~= "forward" then
+      for _, input in ipairs(node.inputs) do save(views.base(input)) end
     end
   end
   return bytes
@@ -60,7 +66,8 @@ end
 
 ---@param step training.Step
 return function(step)
-  local captured, inputs, bytes = {}, { step:first_gradient() }, 0.0
+  local inputs = { step:first_gradient() }
+  local captured, bytes = {}, 0.0
   for _, body in ipairs(step.bodies) do
     local inner = step.backward:within(body)
     start_gradients(inner, body)

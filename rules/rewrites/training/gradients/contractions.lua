@@ -39,8 +39,10 @@ end
 ---@param matrix integer[] the dims of one of its matrices
 ---@return opcost.GraphTensor
 local function saved_operand(step, role, matrix)
-  local operand, batch = step:input(role) --[[@as opcost.GraphTensor]], step.geometry.batch
-  local repeats = operand.producer and operand.producer.viewed and views.repeats(operand) or 1
+  local operand = step:input(role) --[[@as opcost.GraphTensor]]
+  local batch = step.geometry.batch
+  local is_view = operand.producer and operand.producer.viewed
+  local repeats = is_view and views.repeats(operand) or 1
   if repeats > 1 and repeats ~= batch then return step:contiguous(role) end
   if step.geometry["reorders_" .. role] then return step:side_output(types.of(operand)) end
   if batch == 1 then return operand end
@@ -62,7 +64,8 @@ function contractions.product(step)
   if not (a and b) then return end
   local gradient = gradient_operand(step, a, b)
   local a_transposed = geometry.transpose_a
-  local b_transposed = geometry.transpose_b or b.weight and not geometry.fixed_layout -- as a linear layer stores it
+  local is_linear_weight = b.weight and not geometry.fixed_layout -- which PyTorch stores transposed
+  local b_transposed = geometry.transpose_b or is_linear_weight
   if step:wants("weights") then a = saved_operand(step, "source", { m, k }) end
   if step:wants("source") then b = saved_operand(step, "weights", { k, n }) end
 

@@ -21,9 +21,11 @@ end
 ---@return training.Rule
 local function unary(saves, last, others)
   return function(step)
-    local saves_result = saves == "result" or saves == "either" and step.overwritten
+    local saves_result = saves == "result" or (saves == "either" and step.overwritten)
     local saved = saves_result and step.outputs[1] or step.inputs[1]
-    step:give(1, step:aten(last, { step.gradient, chain(step, saved, others or "") }))
+    local gradient = step.gradient
+    local factor = chain(step, saved, others or "")
+    step:give(1, step:aten(last, { gradient, factor }))
   end
 end
 
@@ -123,8 +125,10 @@ end
 function RULES.power(step)
   local base, exponent, full = step.inputs[1], step:input(2), types.of(step.gradient)
   if step:wants(1) then
-    local lowered = step:aten("pow", { base, exponent }, full, { exponent = not exponent and 1 or nil })
-    step:give(1, step:aten("mul", { step.gradient, step:aten("mul", { lowered, exponent }) }))
+    local attrs = exponent and {} or { exponent = 1 } -- any plain number costs the same
+    local lower_power = step:aten("pow", { base, exponent }, full, attrs)
+    local slope = step:aten("mul", { lower_power, exponent })
+    step:give(1, step:aten("mul", { step.gradient, slope }))
   end
   if step:wants(2) then
     local slope = step:aten("mul", { step.outputs[1], chain(step, base, "log") })
@@ -180,13 +184,14 @@ local function in_one_kernel(step, guess)
   for position, input in ipairs(step.inputs) do
     if step:wants(position) then
       local larger = types.elements(input) > types.elements(step.gradient) and input or step.gradient
-      step:give(position, step:add({
+      local gradients = step:add {
         op = "ElementwiseGrad",
         inputs = { step.gradient, table.unpack(step.inputs) },
         outputs = { types.cast(larger, types.of(step.gradient).dtype) },
         attrs = { weight = step.geometry.weight },
         inaccurate = guess,
-      })[1])
+      }
+      step:give(position, gradients[1])
     end
   end
 end

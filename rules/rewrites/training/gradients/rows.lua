@@ -1,6 +1,8 @@
 -- Ops that work along rows: normalisations, softmax, reductions and running totals.
+local fitting = require("rewrites.training.fitting")
 local indexing = require("rewrites.training.gradients.indexing")
 local types = require("rewrites.training.types")
+local same_dims = require("rewrites.common.tensors").same_dims
 
 local rows = {}
 
@@ -21,7 +23,7 @@ function rows.normalization(step)
 
   local whole, affine, affine_types = {}, {}, {} -- positions; an input as large as the source is added to it first
   for position, input in ipairs(step.inputs) do
-    local is_whole = input == source or types.same_dims(types.dims(input), types.dims(source))
+    local is_whole = input == source or same_dims(types.dims(input), types.dims(source))
     if step:wants(position) and is_whole then
       table.insert(whole, position)
     elseif step:wants(position) then
@@ -32,8 +34,10 @@ function rows.normalization(step)
 
   local affine_gradients = {}
   if #whole > 0 then
-    local outputs = { step:gradient_type("source"), table.unpack(is_batch and affine_types or {}) }
-    geometry.of, geometry.kind = geometry.kind, "gradient"
+    local outputs = { step:gradient_type("source") }
+    if is_batch then table.move(affine_types, 1, #affine_types, 2, outputs) end
+    geometry.of = geometry.kind
+    geometry.kind = "gradient"
     local gradients = step:add { op = "NormGradInput", inputs = inputs, outputs = outputs, attrs = geometry }
     for _, position in ipairs(whole) do step:give(position, gradients[1]) end
     table.move(gradients, 2, #gradients, 1, affine_gradients)
@@ -94,11 +98,13 @@ local SHARES = {
 function rows.reduction(step)
   local second = step.outputs[2]
   if second and second.dtype == "int64" then return indexing.sort(step) end
-  local kind, source, full = step.geometry.kind, step:source(), step:gradient_type("source")
+  local kind, source = step.geometry.kind, step:source()
+  local full = step:gradient_type("source")
   local kept = kept_dims(types.dims(source), types.dims(step.outputs[1]), step.geometry.inner)
-  local gradient = step:reshape(step.gradient, kept)
+  local gradient = fitting.reshape(step, step.gradient, kept)
   if SHARES[kind] then
-    local share = step:aten(SHARES[kind], { source, step:reshape(step.outputs[1], kept) }, full)
+    local result = fitting.reshape(step, step.outputs[1], kept)
+    local share = step:aten(SHARES[kind], { source, result }, full)
     if kind == "log_sum_exp" then share = step:aten("exp", { share }) end
     gradient = step:aten("mul", { share, gradient })
   else
@@ -114,10 +120,11 @@ function rows.scan(step)
   local geometry, gradient = step.geometry, step.gradient
   local is_sum = geometry.kind == "sum"
   if not is_sum then gradient = step:aten("mul", { gradient, step.outputs[1] }) end
-  gradient = step:reshape(gradient, { geometry.outer, geometry.length, geometry.inner })
+  gradient = fitting.reshape(step, gradient, { geometry.outer, geometry.length, geometry.inner })
   gradient = step:aten("flip", { gradient })
   gradient = step:aten("cumsum", { gradient }, nil, { dim = 1 })
-  gradient = step:reshape(step:aten("flip", { gradient }), types.of(step.outputs[1]).shape)
+  gradient = step:aten("flip", { gradient })
+  gradient = fitting.reshape(step, gradient, types.of(step.outputs[1]).shape)
   if not is_sum then gradient = step:aten("div", { gradient, step:input("source") }) end
   step:give("source", gradient)
 end

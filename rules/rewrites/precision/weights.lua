@@ -1,5 +1,6 @@
 -- Stores the weights of layers in a narrower dtype. A weight that another kind of op reads too must stay as it is.
 local stored = require("rewrites.common.stored")
+local tensors = require("rewrites.common.tensors")
 
 ---@alias precision.Arguments table<opcost.GraphTensor, opcost.GraphTensor[]> by tensor: the inputs of bodies that it is
 
@@ -8,9 +9,10 @@ local stored = require("rewrites.common.stored")
 local function arguments_of(owner)
   local arguments, seen = {}, {}
   for _, node in ipairs(owner.inner) do
-    for _, input in ipairs(node.owner == owner and node.inputs or {}) do
+    local is_nested = node.owner ~= owner
+    for _, input in ipairs(node.inputs) do
       local outer = input.outer
-      if outer and not seen[input] then
+      if outer and not (is_nested or seen[input]) then
         seen[input] = true
         arguments[outer] = arguments[outer] or {}
         table.insert(arguments[outer], input)
@@ -26,24 +28,24 @@ end
 ---@return boolean
 local function may_be_replaced(argument, owner)
   if argument.is_output then return false end
-  local shape = table.concat(argument.shape or {}, ",")
   for _, output in ipairs(owner.outputs) do
-    if output.dtype == argument.dtype and table.concat(output.shape or {}, ",") == shape then return true end
+    if output.dtype == argument.dtype and tensors.same_dims(output.shape or {}, argument.shape or {}) then return true end
   end
   return false
 end
 
----@class precision.Storer
+---What may read a weight that is stored in a narrower dtype.
+---@class precision.Readers
 ---@field layers table<opcost.GraphNode, rewrites.Layer>
 ---@field arguments table<opcost.GraphNode, precision.Arguments> by owner
-local Storer = {}
-Storer.__index = Storer
+local Readers = {}
+Readers.__index = Readers
 
 ---The further forms that a reader makes of a weight.
 ---@param reader opcost.GraphNode
 ---@param form opcost.GraphTensor
 ---@return opcost.GraphTensor[]? # nil if the reader needs the weight as it is
-function Storer:forms_made_by(reader, form)
+function Readers:forms_made_by(reader, form)
   if stored.passed_on(reader) == form then return reader.outputs end
   if reader.family == "shape" then return {} end
   local layer = self.layers[reader]
@@ -63,7 +65,7 @@ end
 ---A weight with its transposes and other forms, if nothing but the layers reads their values.
 ---@param weight opcost.GraphTensor
 ---@return opcost.GraphTensor[]?
-function Storer:forms_of(weight)
+function Readers:forms_of(weight)
   local forms = { weight }
   for _, form in ipairs(forms) do
     if form.is_output and not (form.is_argument or form.holds) then return nil end
@@ -92,12 +94,12 @@ end
 ---@param layers rewrites.Layer[]
 ---@return fun(weight: opcost.GraphTensor): boolean # stores a weight in that dtype, if it can be
 return function(graph, dtype, layers)
-  local storer = setmetatable({ layers = {}, arguments = {} }, Storer)
-  for _, layer in ipairs(layers) do storer.layers[layer.node] = layer end
+  local readers = setmetatable({ layers = {}, arguments = {} }, Readers)
+  for _, layer in ipairs(layers) do readers.layers[layer.node] = layer end
   local is_stored = {}
   return function(weight)
     if is_stored[weight] == nil then
-      local forms = storer:forms_of(weight)
+      local forms = readers:forms_of(weight)
       is_stored[weight] = forms ~= nil
       for _, form in ipairs(forms or {}) do set_dtype(graph, form, dtype) end
     end
