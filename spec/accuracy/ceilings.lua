@@ -1,5 +1,6 @@
 -- The ceilings on a card's errors. Each line of spec/accuracy/CARD.tsv has a group's kind, name, error and bias.
 local groups = require("spec.accuracy.groups")
+local lists = require("opcost.lists")
 
 local ceilings = {}
 
@@ -12,13 +13,6 @@ local FIGURES = { "error", "bias" }
 local HEADER = "kind\tgroup\tmean error, %\tmean bias, %"
 
 local function path_of(card) return ("spec/accuracy/%s.tsv"):format(card) end
-
-local function sorted_keys(map)
-  local keys = {}
-  for key in pairs(map) do keys[#keys + 1] = key end
-  table.sort(keys)
-  return keys
-end
 
 ---By kind and then by name, each group's ceilings on `error` and `bias`.
 function ceilings.read(card)
@@ -36,7 +30,7 @@ function ceilings.write(card, samples, times)
   local members = groups.of(samples)
   local lines = { HEADER }
   for _, kind in ipairs(groups.KINDS) do
-    for _, name in ipairs(sorted_keys(members[kind])) do
+    for _, name in ipairs(lists.sorted_keys(members[kind])) do
       local figures = groups.figures(members[kind][name], samples, times)
       lines[#lines + 1] = ("%s\t%s\t%.2f\t%.2f"):format(kind, name, figures.error + MARGIN, figures.bias + MARGIN)
     end
@@ -57,14 +51,14 @@ end
 ---A sentence for each ceiling that the times break. `limits` and `members` are those of one kind of group.
 function ceilings.breaches(limits, members, samples, times)
   local breaches = {}
-  for _, name in ipairs(sorted_keys(members)) do
+  for _, name in ipairs(lists.sorted_keys(members)) do
     if limits[name] then
       add_breaches(breaches, name, groups.figures(members[name], samples, times), limits[name])
     else
       breaches[#breaches + 1] = name .. ": it has no ceiling"
     end
   end
-  for _, name in ipairs(sorted_keys(limits)) do
+  for _, name in ipairs(lists.sorted_keys(limits)) do
     if not members[name] then breaches[#breaches + 1] = name .. ": it has a ceiling, and no measurement" end
   end
   return breaches

@@ -40,6 +40,12 @@ describe("opcost generate", function()
     assert.is_false(result.fits)
   end)
 
+  it("says which graph a note is about", function()
+    local nodes = { { "odd", "my:Odd", { "x" }, "y" } }
+    folder:model("odd.onnx", { inputs = { "x: f32[b,1,10]" }, nodes = nodes, outputs = { "y" } })
+    assert.matches("\nSteps: No cost rule for my:Odd", folder:output("generate prefill.onnx odd.onnx --device ten.lua"))
+  end)
+
   it("covers every step once, whatever their number", function()
     for count = 1, 300 do
       local covered, sum = 0, 0

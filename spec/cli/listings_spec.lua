@@ -38,6 +38,10 @@ describe("the listings", function()
         folder:output("rules mine.lua --device ten.lua --set share=0.8"), 1, true)
     end)
 
+    it("takes --set alone as a question about the default rules", function()
+      assert.matches("\nlaunch_ns = 700 ", folder:output("rules --set launch_ns=700"))
+    end)
+
     it("finds no rule missing for standard ops", function()
       assert.equal("net.onnx: no rule is missing for its 3 op types.\n", folder:output("rules --check net.onnx"))
     end)

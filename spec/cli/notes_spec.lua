@@ -20,6 +20,18 @@ describe("the notes on what a user gave", function()
     assert.not_matches("no node is", with_weight_for("Selu"))
   end)
 
+  it("pass over an op of ATen, which has no shape rule", function()
+    assert.not_matches("no node is", with_weight_for("relu_"))
+  end)
+
+  it("pass over the ops of a copy of the shipped rules", function()
+    local script = "cp -r '%s/rules' copy && OPCOST_PATH=copy opcost estimate '%s/examples/resnet50.onnx' --train sgd"
+    local root = require("lfs").currentdir()
+    local result = folder:shell(script:format(root, root))
+    assert.equal(0, result.status, result.err)
+    assert.not_matches("no node is", result.out)
+  end)
+
   it("name a device's misspelt parameter", function()
     folder:write("card.lua", 'return { extends = "ten.lua", params = { lookup_scal = 2 } }')
     assert.matches("card.lua: the rules have no parameter 'lookup_scal' (did you mean 'lookup_scale'?)",

@@ -94,7 +94,7 @@ describe("opcost sweep", function()
     local words = require("opcost.report.range").words(totals)
     assert.matches(words, folder:output("sweep net.onnx --dim batch=10"), 1, true)
     assert.not_matches("Range", folder:output(SWEEP .. "--dim batch=10"))
-    assert.matches("At worst, on h100: uncalibrated",
+    assert.matches("Uncalibrated: .*at the worst%spoint, on h100",
       folder:output("sweep net.onnx --dim batch=10 --set launch_ns=500,9000"))
   end)
 

@@ -15,6 +15,11 @@ describe("opcost sweep", function()
     assert.same({ 7, 1, 2, 3, 10, 20, 30, 4, 16, 64 }, batches("7,1..3,10..35:10,4..64:x4"))
   end)
 
+  it("takes spaces after the commas between devices", function()
+    local points = folder:json("sweep net.onnx --dim batch=1 --device 'ten.lua, l4'").points
+    assert.same({ "ten.lua", "l4" }, Folder.pluck(points, "device"))
+  end)
+
   it("gives each point what estimate gives", function()
     folder:write("fast.lua", "return { gigaops = 40, gb_per_sec = 20 }")
     folder:rules("mine.lua", [[

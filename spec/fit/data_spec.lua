@@ -72,6 +72,39 @@ describe("measurements", function()
       assert.same({ "9/2000" }, read("a.jsonl", RUN .. '{"model":"pair.onnx","graph_ns":7,"slow_launch":true}'))
     end)
 
+    it("keep a run whose slow_launch is 0 or the word false", function()
+      local function marked(mark) return (RUN:gsub("}\n", (',"slow_launch":%s}\n'):format(mark))) end
+      assert.same({ "9/2000", "9/2000" }, read("a.jsonl", marked("0") .. marked('"false"')))
+      assert.matches('a.jsonl:1: slow_launch: expected true or false, got "x"', refusal("a.jsonl", marked('"x"')))
+    end)
+
+    it("take the words of --precision and --train", function()
+      local sheet = "model,batch,precision,train,time_ns\npair.onnx,5,none,None,9\n"
+      assert.same({ "9/2000" }, read("a.csv", sheet))
+      assert.matches("a.csv:2: .*no parameter 'grop'", refusal("a.csv", (sheet:gsub("none", "int4:grop=64"))))
+    end)
+
+    it("take true for a switch", function()
+      folder:rules("switch.lua", [[
+        rules:param("quick", 0, { min = 0, max = 1, switch = true })
+        rules:cost("Relu", function(_, ctx) return { time_ns = 10 - 9 * ctx.params.quick } end)]])
+      local run = '{"model":"pair.onnx","dims":{"batch":5},"set":{"quick":true},"time_ns":9}'
+      assert.same({ "9/2" }, read("a.jsonl", run, "--device ten.lua --rules switch.lua"))
+    end)
+
+    it("refuse a --precision that would not reach them", function()
+      folder:write("a.jsonl", RUN)
+      local result = folder:run("score a.jsonl --precision float16")
+      assert.equal(2, result.status)
+      assert.matches("--precision applies only to the model of --model", result.err, 1, true)
+    end)
+
+    it("may give an input's shape as --input does", function()
+      assert.same({ "9/2000" }, read("a.csv", "model,inputs,time_ns\npair.onnx,x=5x100,9\n"))
+      assert.matches([[a.csv:2: input 'x': expected a shape such as [8,128] or 8x128, got "5by100"]],
+        refusal("a.csv", "model,inputs,time_ns\npair.onnx,x=5by100,9\n"), 1, true)
+    end)
+
     it("may give an input's shape", function()
       assert.same({ "9/2000" }, read("a.jsonl", '{"model":"pair.onnx","inputs":{"x":[5,100]},"time_ns":9}'))
     end)
@@ -273,6 +306,13 @@ describe("measurements", function()
 
     it("for a bad record", function()
       assert.matches("a.jsonl:3: .*float33", refusal("a.jsonl", GOOD .. "\n" .. GOOD:gsub("float32", "float33")))
+    end)
+
+    it("for tensors that are no list of objects", function()
+      for _, tensors in ipairs { '"f32[4]"', '["f32[4]"]', "5", '{"dtype":"float32"}' } do
+        local record = ('{"op":"Relu","inputs":%s,"time_ns":9}'):format(tensors)
+        assert.matches("a.jsonl:1: inputs: expected a list such as", refusal("a.jsonl", record))
+      end
     end)
 
     it("for records that were never timed", function()

@@ -115,10 +115,14 @@ describe("opcost fit", function()
     assert.near(3 * 1, found.element_ns.value, 0.5) -- the times cannot tell it from start_ns
   end)
 
+  it("says how to use the device in words that can be pasted", function()
+    assert.matches("Use it with --device './my card'\n", folder:output(FIT .. " -o 'my card'"), 1, true)
+  end)
+
   it("takes a retired parameter's name, with a note", function()
     folder:write("old.lua", 'local rules = require("opcost.rules").new {} rules:param("old", 1, { retired = "gone" }) '
       .. "return rules")
-    assert.matches("^0 %-%-fix: the parameter old is retired", refusal(FIT .. " --rules old.lua --fix old"))
+    assert.matches("^0 opcost: %-%-fix: the parameter old is retired", refusal(FIT .. " --rules old.lua --fix old"))
   end)
 
   it("says where the measurements are from", function()

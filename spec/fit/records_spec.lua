@@ -21,6 +21,12 @@ describe("opcost records", function()
     assert.matches("dim 'batch' is not known; give it with --dim", folder:run("records net.onnx").err, 1, true)
   end)
 
+  it("names an option that it did not use", function()
+    local of_model = folder:run("records pair.onnx --dim batch=1 --dtype float16")
+    assert.matches("--dtype and --max-mb are for the sweep", of_model.err, 1, true)
+    assert.matches("--precision is for a model", folder:run("records --count 1 --precision fp8").err, 1, true)
+  end)
+
   it("sweeps as many distinct ops as it is asked for, the same each time", function()
     local twice = "(opcost records --count 200; opcost records --count 200)"
     assert.equal("200\n", folder:shell(twice .. " | sort -u | wc -l").out)

@@ -74,7 +74,7 @@ end
 ---@param args table
 local function deliver(result, args)
   output.to(args.output, function(out) result.write(out, args.format) end)
-  if result.notes and not result.has_notes[args.format] then output.note(result.notes) end
+  if result.notes and not (result.has_notes or {})[args.format] then output.note(result.notes) end
   if result.failure then error(result.failure, 0) end
   if result.check then result.check() end
 end

@@ -1,11 +1,16 @@
 -- The arguments that `score` and `fit` share.
-local data = require("opcost.fit.data")
 local files = require("opcost.cli.files")
 local models = require("opcost.cli.models")
 local options = require("opcost.cli.options")
 local output = require("opcost.cli.output")
+local read = require("opcost.fit.read")
+local usage = require("opcost.cli.usage")
+local what_if = require("opcost.cli.what_if")
 
 local measurements = {}
+
+local ONLY_WITH_MODEL = "--%s applies only to the model of --model; a row of measurements says how its own model ran, "
+  .. "in the fields precision, train and parallel"
 
 ---@param parser table
 function measurements.add_options(parser)
@@ -38,8 +43,10 @@ end
 ---@param engine opcost.Engine
 ---@param args table
 ---@param outputs string[] the files that the command will write, which must be none that it reads
----@return opcost.fit.Data
+---@return opcost.fit.Dataset
 function measurements.load(engine, args, outputs)
+  local rewrite = what_if.requests(args)[1]
+  if rewrite and #args.model == 0 then usage.fail(ONLY_WITH_MODEL:format(rewrite.option.name)) end
   local function spare_model(path, model)
     for _, written in ipairs(outputs) do models.spare(written, path, model) end
   end
@@ -47,7 +54,8 @@ function measurements.load(engine, args, outputs)
     for _, written in ipairs(outputs) do output.spare(written, { path }) end
   end
   for _, path in ipairs(args.data) do spare_file(path) end
-  return data.load(engine, args.data, {
+  return read(engine, args.data, {
+    apply_option = what_if.apply_option,
     drain = files.drain,
     model_folders = args.models,
     node_models = openers(engine, args, spare_model),

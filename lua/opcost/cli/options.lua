@@ -18,12 +18,25 @@ local BOOLEANS = { ["true"] = 1, ["false"] = 0 }
 ---@param parse fun(text: string): any
 ---@return fun(word: string): opcost.Setting?, string?
 function options.setting(option, example, parse)
-  return function(word)
+  return usage.converter(option, "a form such as " .. example, function(word)
     local name, text = word:match("^(.+)=(.*)$")
     local value = name and parse(text)
-    if value then return { name = name, value = value } end
-    return nil, ("%s: expected a form such as %s, got '%s'"):format(option, example, word)
+    return value and { name = name, value = value }
+  end)
+end
+
+---Adds an option that takes a whole number from 1 up.
+---@param parser table
+---@param option string
+---@param help string
+---@return table option
+function options.add_count(parser, option, help)
+  local function parse(word)
+    local count = math.tointeger(tonumber(word))
+    if count and count > 0 then return count end
+    return nil
   end
+  return parser:option(option, help):argname("N"):convert(usage.converter(option, "a whole number above 0", parse))
 end
 
 ---@param text string
@@ -133,6 +146,27 @@ function options.add_model(parser)
   return added
 end
 
+---@param args table
+---@return string? # one of the options of `add_model` that was given, such as "--dim"
+function options.given_for_model(args)
+  for _, key in ipairs { "dim", "input", "value", "fetch", "donate", table.unpack(what_if.KEYS) } do
+    if #args[key] > 0 then return "--" .. key end
+  end
+  return nil
+end
+
+---Adds --quiet.
+---@param parser table
+function options.add_quiet(parser) parser:flag("-q --quiet", "Show no progress.") end
+
+---Adds -o.
+---@param parser table
+---@param help? string
+function options.add_output_file(parser, help)
+  parser:option("-o", help or "Write to this file, whole or not at all.")
+    :hidden_name("--output"):target("output"):argname("FILE")
+end
+
 ---Adds --measured.
 ---@param parser table
 function options.add_measured(parser)
@@ -147,8 +181,7 @@ function options.add_output(parser, formats)
   local about = "One of %s (default: the extension of -o if it is one of these, else %s)."
   parser:option("--format", about:format(table.concat(formats, ", "), formats[1]))
     :argname("FORMAT"):convert(usage.one_of("format", formats))
-  parser:option("-o", "Write to this file, whole or not at all.")
-    :hidden_name("--output"):target("output"):argname("FILE")
+  options.add_output_file(parser)
   parser:action(function(args)
     local extension = (args.output or ""):lower():match("%.(%w+)$")
     for _, format in ipairs(formats) do

@@ -41,13 +41,12 @@ function reporting.add_options(parser)
     parser:flag("-v --verbose", "Every node and group, with the terms of its time."),
     parser:option("--group", "Add up by " .. table.concat(selection.GROUPS, ", ") .. " (default: op).")
       :argname("KEY"):convert(usage.one_of("group", selection.GROUPS)),
-    parser:option("--depth", "Add up by module, to this many parts of each node's scope.")
-      :argname("N"):convert(usage.count("--depth")),
+    options.add_count(parser, "--depth", "Add up by module, to this many parts of each node's scope."),
     parser:flag("--fold", "Repeated blocks are one group, such as layers.* (the default in a table)."),
     parser:flag("--no-fold", "Each block is a group of its own."):target("fold"):action("store_false"),
     parser:option("--sort", "Order by " .. table.concat(selection.SORTS, ", ") .. ".")
       :argname("KEY"):convert(usage.one_of("order", selection.SORTS)),
-    parser:option("--top", "Only the first N of each list."):argname("N"):convert(usage.count("--top")),
+    options.add_count(parser, "--top", "Only the first N of each list."),
     parser:option("--filter", "Only nodes with this in their name or op type; * is any text.")
       :argname("TEXT"):count("*"),
     parser:flag("--marked", "Only nodes whose figures are guesses."),

@@ -30,14 +30,16 @@ function usage.one_of(what, words)
   end
 end
 
----An argparse converter that accepts a whole number from 1 up.
+---An argparse converter.
 ---@param option string
----@return fun(word: string): integer?, string?
-function usage.count(option)
+---@param expected string what it takes, for the message
+---@param parse fun(word: string): any nil if the word is no such thing
+---@return fun(word: string): any, string?
+function usage.converter(option, expected, parse)
   return function(word)
-    local count = math.tointeger(tonumber(word))
-    if count and count > 0 then return count end
-    return nil, ("%s: expected a whole number above 0, got '%s'"):format(option, word)
+    local value = parse(word)
+    if value then return value end
+    return nil, ("%s: expected %s, got '%s'"):format(option, expected, word)
   end
 end
 

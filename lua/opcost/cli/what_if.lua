@@ -147,6 +147,19 @@ function what_if.apply(model, request, params)
   if not is_off then model:rewrite(request.source, params) end
 end
 
+---Does what an option does with this word after it.
+---@param model opcost.Model
+---@param name string one of KEYS
+---@param word string
+function what_if.apply_option(model, name, word)
+  for _, option in ipairs(OPTIONS) do
+    if option.name == name then
+      local request, problem = converter(option)(word)
+      what_if.apply(model, request or error(problem, 0))
+    end
+  end
+end
+
 ---@param request opcost.RewriteRequest
 ---@param name string of a parameter
 ---@return string # what the user calls it: the option's name for the parameter that needs none

@@ -1,5 +1,7 @@
 -- A fit moves each parameter along an axis on which 0 is its starting value and 1 is a large change: a factor of e
 -- for a positive parameter. One step size and one pull towards the start then suit them all.
+local numbers = require("opcost.fit.numbers")
+
 local axis = {}
 
 ---@class opcost.fit.Axis
@@ -61,8 +63,7 @@ function axis.new(param)
     if position == 0 then return param.value end
     if position <= lower then return min end
     if position >= upper then return max end
-    local value = from_axis(origin + position)
-    return math.min(math.max(value, min), max)
+    return numbers.clamp(from_axis(origin + position), min, max)
   end
 
   return { param = param, lower = lower, upper = upper, value = value_at }

@@ -1,4 +1,6 @@
 -- The plain roofline's predictions of the same measurements, to show what a fit has gained.
+local Dataset = require("opcost.fit.dataset")
+local lists = require("opcost.lists")
 
 ---By name, the node that has each node's measurement: itself, or the one that the fitted rules fuse it into.
 ---@param report opcost.Report
@@ -10,22 +12,23 @@ local function measured_with(report)
   return owners
 end
 
----@class opcost.fit.BaselineSource
----@field owners table<string, string>
+---The roofline may fuse other nodes than the fitted rules do, so the nodes of a graph are matched by name.
+---@class opcost.fit.NamedNodes
+---@field owners table<string, string> from `measured_with`
 ---@field names string[] of the measured nodes
 
----@param data opcost.fit.Data
+---@param data opcost.fit.Dataset
 ---@param source opcost.fit.Source
----@return opcost.fit.BaselineSource
-local function nodes_of(data, source)
+---@return opcost.fit.NamedNodes
+local function named_nodes(data, source)
   local report <close> = data:estimate(source)
-  local all, names = report:column("name"), {}
-  for i, node in ipairs(source.nodes) do names[i] = all[node] end
+  local all_names = report:column("name")
+  local names = lists.map(source.nodes, function(node) return all_names[node] end)
   return { owners = measured_with(report), names = names }
 end
 
 ---@param report opcost.Report
----@param nodes opcost.fit.BaselineSource
+---@param nodes opcost.fit.NamedNodes
 ---@return integer[]
 local function node_times(report, nodes)
   local own_times, by_owner = report:column("time_ns"), {}
@@ -33,40 +36,28 @@ local function node_times(report, nodes)
     local owner = nodes.owners[name] or name
     by_owner[owner] = (by_owner[owner] or 0) + own_times[i]
   end
-  local times = {}
-  for i, name in ipairs(nodes.names) do times[i] = by_owner[name] or 0 end
-  return times
-end
-
----@param source opcost.fit.Source
----@param nodes? opcost.fit.BaselineSource
----@return integer[]
-local function roofline_times(source, nodes)
-  local report <close> = source.model:estimate()
-  if nodes then return node_times(report, nodes) end
-  if not source.nodes then return { report:summary().totals.time_ns } end
-  local all, times = report:column("time_ns"), {}
-  for i, node in ipairs(source.nodes) do times[i] = all[node] end
-  return times
+  return lists.map(nodes.names, function(name) return by_owner[name] or 0 end)
 end
 
 ---Leaves the engine with `roofline` on top, where it hides the other sets' costs and keeps their shape rules.
 ---@param engine opcost.Engine
----@param data opcost.fit.Data
+---@param data opcost.fit.Dataset
 ---@param sets string[] those in use
 ---@return integer[] # the time of each sample
 return function(engine, data, sets)
-  local graphs = {}
-  for s, source in ipairs(data.sources) do
-    if source.nodes and not source.model:info().records then graphs[s] = nodes_of(data, source) end
+  local named = {} -- by source
+  for _, source in ipairs(data.sources) do
+    if source.nodes and not source.model:info().records then named[source] = named_nodes(data, source) end
   end
-  local stacked = table.move(sets, 1, #sets, 1, {})
-  table.insert(stacked, "roofline")
-  engine:set_rules(stacked)
+  engine:set_rules(lists.joined(sets, { "roofline" }))
   local times = {}
-  for s, source in ipairs(data.sources) do
-    local own = roofline_times(source, graphs[s])
-    table.move(own, 1, #own, source.first, times)
+  for _, source in ipairs(data.sources) do
+    local report <close> = source.model:estimate()
+    if named[source] then
+      lists.append(times, node_times(report, named[source]))
+    else
+      lists.append(times, Dataset.times_in(report, source))
+    end
   end
   return times
 end

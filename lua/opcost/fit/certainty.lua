@@ -1,5 +1,6 @@
 -- How well the measurements determine each parameter.
 local least_squares = require("opcost.least_squares")
+local lists = require("opcost.lists")
 local loss = require("opcost.fit.loss")
 
 local certainty = {}
@@ -19,19 +20,17 @@ local SIGMAS_PER_MEDIAN = 1.48 -- a normal distribution's standard deviation ove
 ---@param log_ratios number[]
 ---@return number the scatter of the measurements about the fit
 local function noise_of(log_ratios)
-  local sizes = {}
-  for i, ratio in ipairs(log_ratios) do sizes[i] = math.abs(ratio) end
+  local sizes = lists.map(log_ratios, math.abs)
   table.sort(sizes)
   local median = sizes[(#sizes + 1) // 2]
   return math.max(SIGMAS_PER_MEDIAN * median, loss.SMOOTH_BELOW)
 end
 
----@param slopes number[][]
+---@param slopes opcost.fit.Slopes[]
 ---@param axis_count integer
 ---@return integer[] for each axis, how many samples have a slope along it
 local function dependent_samples(slopes, axis_count)
-  local counts = {}
-  for j = 1, axis_count do counts[j] = 0 end
+  local counts = lists.filled(axis_count, 0)
   for _, row in ipairs(slopes) do
     for at = 1, #row, 2 do
       local j = row[at]
@@ -41,17 +40,16 @@ local function dependent_samples(slopes, axis_count)
   return counts
 end
 
----@param slopes number[][]
+---@param slopes opcost.fit.Slopes[]
 ---@param axis_count integer
 ---@param noise number
 ---@return number[] along each axis
 local function standard_errors(slopes, axis_count, noise)
-  local rows = table.move(slopes, 1, #slopes, 1, {})
+  local rows = lists.joined(slopes)
   -- With these rows, a parameter with no data has a standard error of 1.
   for j = 1, axis_count do rows[#rows + 1] = { j, noise } end
-  local errors = {}
-  for j, variance in ipairs(least_squares.variances(rows, axis_count)) do errors[j] = noise * math.sqrt(variance) end
-  return errors
+  local variances = least_squares.variances(rows, axis_count)
+  return lists.map(variances, function(variance) return noise * math.sqrt(variance) end)
 end
 
 ---@param axis opcost.fit.Axis
@@ -69,7 +67,7 @@ end
 
 ---@param axes opcost.fit.Axis[]
 ---@param state opcost.fit.Descent
----@param slopes number[][]
+---@param slopes opcost.fit.Slopes[]
 ---@return { status: opcost.fit.Status, samples: integer }[] with how many samples depend on each
 function certainty.judge(axes, state, slopes)
   local samples = dependent_samples(slopes, #axes)

@@ -1,7 +1,9 @@
 -- A trust-region search for the best positions, on one share of the measurements. The rules are slow to run, so
 -- cminpack works on a linear model of the log times, and the rules only accept or reject the steps that it proposes.
 local least_squares = require("opcost.least_squares")
+local lists = require("opcost.lists")
 local loss = require("opcost.fit.loss")
+local numbers = require("opcost.fit.numbers")
 
 local descent = {}
 
@@ -24,7 +26,7 @@ local EDGE = 0.99 -- the share of the radius from which a step counts as reachin
 local PROPOSALS = 3 -- for each set of slopes
 local NEGLIGIBLE = 0.002 -- the share of the loss that a step must promise, for the rules to be run on it
 
----@param row number[] axis, slope, axis, slope...
+---@param row opcost.fit.Slopes
 ---@param step number[]
 ---@return number # the change of that row's log time
 function descent.moved_by(row, step)
@@ -55,24 +57,25 @@ end
 ---@param radius? number
 ---@return opcost.fit.Descent
 function descent.new(weights, positions, log_ratios, radius)
-  local state = { weights = weights, positions = positions, log_ratios = log_ratios, radius = {}, last_step = {} }
-  for j in ipairs(positions) do
-    state.radius[j] = radius or FIRST_RADIUS
-    state.last_step[j] = 0
-  end
-  return state
+  return {
+    weights = weights,
+    positions = positions,
+    log_ratios = log_ratios,
+    radius = lists.filled(#positions, radius or FIRST_RADIUS),
+    last_step = lists.filled(#positions, 0),
+  }
 end
 
 ---@param state opcost.fit.Descent
 ---@param pull number
-function descent.pull(state, pull)
+function descent.set_pull(state, pull)
   state.prior.pull = pull
   state.loss = total_loss(state, state.positions, state.log_ratios)
 end
 
 ---The linear model has a row for each sample in use, then one for each parameter's pull.
 ---@param state opcost.fit.Descent
----@param slopes number[][]
+---@param slopes opcost.fit.Slopes[]
 ---@return number[][] rows
 ---@return function residuals of the rows, and their derivatives, given how far each row has moved
 local function linear_model(state, slopes)
@@ -112,7 +115,7 @@ end
 
 ---@param state opcost.fit.Descent
 ---@param axes opcost.fit.Axis[]
----@param slopes number[][]
+---@param slopes opcost.fit.Slopes[]
 ---@return number[] step
 function descent.propose(state, axes, slopes)
   local lower, upper = {}, {}
@@ -148,12 +151,12 @@ end
 local function adjust_radii(state, step, accepted)
   for j, move in ipairs(step) do
     local radius = next_radius(state.radius[j], move, state.last_step[j], accepted)
-    state.radius[j] = math.min(math.max(radius, MIN_RADIUS), MAX_RADIUS)
+    state.radius[j] = numbers.clamp(radius, MIN_RADIUS, MAX_RADIUS)
   end
 end
 
 ---@param state opcost.fit.Descent
----@param slopes number[][]
+---@param slopes opcost.fit.Slopes[]
 ---@param step number[]
 ---@param positions number[] after it
 ---@return boolean
@@ -166,7 +169,7 @@ end
 ---Takes the steps that these slopes suggest and that lower the loss.
 ---@param state opcost.fit.Descent
 ---@param problem opcost.fit.Problem
----@param slopes number[][] of each sample's log time: axis, slope, axis, slope...
+---@param slopes opcost.fit.Slopes[]
 function descent.advance(state, problem, slopes)
   for _ = 1, PROPOSALS do
     local step = descent.propose(state, problem.axes, slopes)
@@ -188,28 +191,27 @@ function descent.advance(state, problem, slopes)
   end
 end
 
-local LISTS = { "positions", "radius", "last_step", "log_ratios" }
+local CHANGING_LISTS = { "positions", "radius", "last_step", "log_ratios" }
 
 ---What `advance` changes, as bytes that a worker process can return.
 ---@param state opcost.fit.Descent
 ---@return string
 function descent.pack(state)
-  local parts = { string.pack("d", state.loss) }
-  for _, list in ipairs(LISTS) do
-    for _, number in ipairs(state[list]) do parts[#parts + 1] = string.pack("d", number) end
-  end
-  return table.concat(parts)
+  local all = { state.loss }
+  for _, field in ipairs(CHANGING_LISTS) do lists.append(all, state[field]) end
+  return numbers.pack(all)
 end
 
 ---@param state opcost.fit.Descent
 ---@param packed string
 function descent.unpack(state, packed)
-  local at
-  state.loss, at = string.unpack("d", packed)
-  for _, list in ipairs(LISTS) do
-    local numbers = {}
-    for i in ipairs(state[list]) do numbers[i], at = string.unpack("d", packed, at) end
-    state[list] = numbers
+  local all = numbers.unpack(packed)
+  state.loss = all[1]
+  local taken = 1
+  for _, field in ipairs(CHANGING_LISTS) do
+    local count = #state[field]
+    state[field] = table.move(all, taken + 1, taken + count, 1, {})
+    taken = taken + count
   end
 end
 

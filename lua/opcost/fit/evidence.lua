@@ -1,5 +1,7 @@
 -- What a fit's measurements reached, and its held-out errors: all that a report needs for the range of a time.
 local loss = require("opcost.fit.loss")
+local numbers = require("opcost.fit.numbers")
+local score = require("opcost.fit.score")
 
 local evidence = {}
 
@@ -8,41 +10,23 @@ local ENOUGH_SUBJECTS = 9 -- from which the worst of them bounds a new one nine 
 -- Equal ops that take less than this share of a model run could be far off without its time showing it.
 local LEAST_SHARE = 0.005
 local NO_FAMILY = "other"
+local ROUNDING = 1e-9 -- that a sum of weights may lose
 
 ---Held-out errors as absolute log ratios, by subject.
 ---@alias opcost.fit.SubjectErrors table<string, number[]>
 
----@param by_subject opcost.fit.SubjectErrors
----@return { size: number, weight: number }[] # ascending; a subject's weights add up to 1
----@return integer subjects
-local function weighted(by_subject)
-  local errors, subjects = {}, 0
-  for _, sizes in pairs(by_subject) do
-    subjects = subjects + 1
-    for _, size in ipairs(sizes) do errors[#errors + 1] = { size = size, weight = 1 / #sizes } end
-  end
-  table.sort(errors, function(a, b)
-    if a.size ~= b.size then return a.size < b.size end
-    return a.weight < b.weight
-  end)
-  return errors, subjects
-end
-
----As in conformal prediction, a new subject counts as one more and as the worst, so a few subjects give a higher
----quantile than many.
+---The COVERED quantile, in which each subject has the same weight. As in conformal prediction, a new subject counts as
+---one more and as the worst, so a few subjects give a higher quantile than many.
 ---@param by_subject opcost.fit.SubjectErrors
 ---@return number? # a log ratio; nil if there is no error
 ---@return integer subjects
 local function quantile(by_subject)
-  local errors, subjects = weighted(by_subject)
-  local wanted = COVERED * (subjects + 1) - 1e-9 -- less what rounding takes from a sum of weights
-  local size, passed = nil, 0
-  for _, err in ipairs(errors) do
-    size = err.size
-    passed = passed + err.weight
-    if passed >= wanted then break end
+  local errors, subjects = {}, 0
+  for _, sizes in pairs(by_subject) do
+    subjects = subjects + 1
+    for _, size in ipairs(sizes) do table.insert(errors, { value = size, weight = 1 / #sizes }) end
   end
-  return size, subjects
+  return numbers.weighted_quantile(errors, COVERED * (subjects + 1) - ROUNDING), subjects
 end
 
 ---The error that a new subject stays within nine times in ten.
@@ -68,7 +52,7 @@ end
 ---@param time_ns number
 local function add_error(by_subject, sample, time_ns)
   by_subject[sample.subject] = by_subject[sample.subject] or {}
-  table.insert(by_subject[sample.subject], math.abs(math.log(math.max(time_ns, 1) / sample.measured_ns)))
+  table.insert(by_subject[sample.subject], math.abs(score.log_ratio(sample, time_ns)))
 end
 
 ---@param found opcost.Evidence
@@ -103,7 +87,7 @@ end
 ---The nodes that a model run's time says something about: one of each set of equal ones that takes enough of it.
 ---@param report opcost.Report
 ---@return integer[]
-local function telling_nodes(report)
+local function significant_nodes(report)
   local times, runs = report:column("time_ns"), report:column("runs")
   local flops, bytes = report:column("ops"), report:column("read_bytes")
   local least_ns = LEAST_SHARE * report:summary().totals.time_ns
@@ -117,9 +101,9 @@ local function telling_nodes(report)
   return nodes
 end
 
----@param list string[] sorted
+---@param list string[] sorted, with no item twice
 ---@param item string
-local function include(list, item)
+local function insert_sorted(list, item)
   local place = 1
   while list[place] and list[place] < item do place = place + 1 end
   if list[place] ~= item then table.insert(list, place, item) end
@@ -134,7 +118,7 @@ local function widen(families, name, more)
   family.error = family.error or more.error
   family.shortest_ns = math.min(family.shortest_ns, more.shortest_ns)
   family.longest_ns = math.max(family.longest_ns, more.longest_ns)
-  for _, dtype in ipairs(more.mac_dtypes or {}) do include(family.mac_dtypes, dtype) end
+  for _, dtype in ipairs(more.mac_dtypes or {}) do insert_sorted(family.mac_dtypes, dtype) end
 end
 
 ---@param families table<string, opcost.FamilyEvidence>
@@ -151,7 +135,7 @@ local function add_node(families, is_reached, report, index)
   widen(families, node.family or NO_FAMILY, measured)
 end
 
----@param data opcost.fit.Data whose engine has the fitted values
+---@param data opcost.fit.Dataset whose engine has the fitted values
 ---@param result opcost.fit.Result
 ---@return opcost.Evidence
 function evidence.of(data, result)
@@ -159,12 +143,12 @@ function evidence.of(data, result)
   local is_reached = {}
   for _, source in ipairs(data.sources) do
     local report <close> = data:estimate(source)
-    for _, index in ipairs(source.nodes or telling_nodes(report)) do
+    for _, index in ipairs(source.nodes or significant_nodes(report)) do
       add_node(found.families, is_reached, report, index)
     end
   end
   for name in pairs(is_reached) do
-    if not data.switches.usual[name] then include(found.params, name) end
+    if not data.switches.usual[name] then insert_sorted(found.params, name) end
   end
   found.start_error = start_error(data.samples, result.before)
   if result.held_out then add_errors(found, data.samples, result.held_out) end
@@ -177,7 +161,7 @@ end
 function evidence.add_earlier(found, earlier)
   found.start_error = earlier.start_error or found.start_error
   found.model_error = found.model_error or earlier.model_error
-  for _, name in ipairs(earlier.params or {}) do include(found.params, name) end
+  for _, name in ipairs(earlier.params or {}) do insert_sorted(found.params, name) end
   for name, family in pairs(earlier.families or {}) do
     if family.shortest_ns and family.longest_ns then widen(found.families, name, family) end
   end

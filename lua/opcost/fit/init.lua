@@ -1,8 +1,15 @@
 -- Fits a rule set's parameters to measurements, with a cross-validation alongside. docs/fitting.md gives the method.
+--
+-- A sample is one measured time, and its log ratio is log(predicted / measured). Each parameter has a position on an
+-- axis (axis.lua). The slopes are the Jacobian of the log ratios by the positions (problem.lua). A descent is a
+-- trust-region search on some of the samples (descent.lua), and its pull is the strength of its regularisation
+-- (prior.lua).
 local Problem = require("opcost.fit.problem")
 local certainty = require("opcost.fit.certainty")
 local descent = require("opcost.fit.descent")
 local folds = require("opcost.fit.folds")
+local lists = require("opcost.lists")
+local numbers = require("opcost.fit.numbers")
 local prior = require("opcost.fit.prior")
 local system = require("opcost.system")
 
@@ -40,13 +47,12 @@ local MIN_ROUNDS = 2
 local MAX_ROUNDS = 30
 local SAVED_DIGITS = "%.4g"
 
----@param samples opcost.fit.Sample[]
+---@param data opcost.fit.Dataset
 ---@return number how many op times a model run counts as
-local function default_model_weight(samples)
-  local counts = { op = 0, model = 0 }
-  for _, sample in ipairs(samples) do counts[sample.kind] = counts[sample.kind] + 1 end
+local function default_model_weight(data)
+  local counts = data:counts()
   local ops_per_run = counts.op / math.max(counts.model, 1)
-  return math.min(math.max(ops_per_run, 1), MAX_MODEL_WEIGHT)
+  return numbers.clamp(ops_per_run, 1, MAX_MODEL_WEIGHT)
 end
 
 ---@param samples opcost.fit.Sample[]
@@ -54,9 +60,7 @@ end
 ---@return number[]
 local function sample_weights(samples, model_weight)
   local by_kind = { op = 1, model = model_weight }
-  local weights = {}
-  for i, sample in ipairs(samples) do weights[i] = by_kind[sample.kind] end
-  return weights
+  return lists.map(samples, function(sample) return by_kind[sample.kind] end)
 end
 
 ---One descent on everything, then one without each fold. All begin at the starting values.
@@ -65,14 +69,11 @@ end
 ---@param result opcost.fit.Result
 ---@return opcost.fit.Descent[]
 local function start_descents(problem, weights, result)
-  local start = {}
-  for j in ipairs(problem.axes) do start[j] = 0 end
+  local start = lists.filled(#problem.axes, 0)
   local log_ratios = problem:log_ratios(start)
-  local states = {}
-  for left_out = 0, result.folds do
-    local kept = {}
-    for i, weight in ipairs(weights) do kept[i] = result.fold[i] == left_out and 0 or weight end
-    states[left_out + 1] = descent.new(kept, start, log_ratios)
+  local states = { descent.new(weights, start, log_ratios) }
+  for held_out = 1, result.folds do
+    table.insert(states, descent.new(folds.weights_without(weights, result.fold, held_out), start, log_ratios))
   end
   return states
 end
@@ -88,20 +89,24 @@ end
 
 ---@param problem opcost.fit.Problem
 ---@param states opcost.fit.Descent[]
----@param slopes number[][] at the first one's positions
+---@param slopes opcost.fit.Slopes[] at the first one's positions
 ---@param round integer
 local function choose_priors(problem, states, slopes, round)
   local main = states[1]
-  local linear = { axes = problem.axes, samples = problem.data.samples, slopes = slopes }
-  linear.positions = main.positions
-  linear.log_ratios = main.log_ratios
+  local linear = {
+    axes = problem.axes,
+    samples = problem.data.samples,
+    positions = main.positions,
+    slopes = slopes,
+    log_ratios = main.log_ratios,
+  }
   prior.update(states, linear, round)
 end
 
 ---Slopes cost far more than steps, so the descents share them. Each judges its steps by its own samples alone.
 ---@param problem opcost.fit.Problem
 ---@param states opcost.fit.Descent[]
----@param slopes number[][]
+---@param slopes opcost.fit.Slopes[]
 local function advance_all(problem, states, slopes)
   local advanced = system.parallel(#states, function(i)
     descent.advance(states[i], problem, slopes)
@@ -110,11 +115,9 @@ local function advance_all(problem, states, slopes)
   for i, state in ipairs(states) do descent.unpack(state, advanced[i]) end
 end
 
----@param slopes number[][]
+---@param slopes opcost.fit.Slopes[]
 local function require_a_slope(slopes)
-  for _, row in ipairs(slopes) do
-    if row[1] then return end
-  end
+  if lists.find(slopes, function(row) return #row > 0 end) then return end
   error("no measured time depends on any parameter that is free to move; check --rules, --only and --fix", 0)
 end
 
@@ -124,14 +127,13 @@ end
 ---@return number
 local function rounded_value(axis, position)
   local value = tonumber(SAVED_DIGITS:format(axis.value(position))) --[[@as number]]
-  value = math.max(value, axis.param.min or value)
-  return math.min(value, axis.param.max or value)
+  return numbers.clamp(value, axis.param.min, axis.param.max)
 end
 
 ---Gives the engine the values as they will be written.
 ---@param problem opcost.fit.Problem
 ---@param state opcost.fit.Descent
----@param slopes number[][]
+---@param slopes opcost.fit.Slopes[]
 ---@return opcost.fit.Param[]
 local function conclude(problem, state, slopes)
   local params = {}
@@ -157,7 +159,7 @@ end
 ---@return number[]
 local function held_out_ratios(states, fold)
   local ratios = {}
-  for i, left_out in ipairs(fold) do ratios[i] = states[left_out + 1].log_ratios[i] end
+  for i, held_out in ipairs(fold) do ratios[i] = states[held_out + 1].log_ratios[i] end
   return ratios
 end
 
@@ -174,14 +176,14 @@ end
 
 ---Leaves the engine with the fitted values.
 ---@param engine opcost.Engine
----@param data opcost.fit.Data
+---@param data opcost.fit.Dataset
 ---@param options opcost.fit.Options
 ---@return opcost.fit.Result
 function fit.run(engine, data, options)
   local problem = Problem.new(engine, data, options.params)
   local result = { before = data:predict(), rounds = 0 }
-  result.fold, result.folds = folds.deal(data.samples, options.folds or fit.FOLDS)
-  local model_weight = options.model_weight or default_model_weight(data.samples)
+  result.fold, result.folds = folds.split(data.samples, options.folds or fit.FOLDS)
+  local model_weight = options.model_weight or default_model_weight(data)
   local states = start_descents(problem, sample_weights(data.samples, model_weight), result)
   local main = states[1]
   local slopes

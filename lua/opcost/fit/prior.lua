@@ -1,8 +1,10 @@
--- What keeps a fit to few measurements safe: where the parameters are pulled to, and how hard. With six model runs and
--- a hundred parameters, a weak pull lets the fit explain every run's noise.
+-- The regularisation of a fit: which values the parameters are pulled to, and how hard. With six model runs and a
+-- hundred parameters, a weak pull would let the fit explain every run's noise.
 local descent = require("opcost.fit.descent")
 local folds = require("opcost.fit.folds")
+local lists = require("opcost.lists")
 local loss = require("opcost.fit.loss")
+local numbers = require("opcost.fit.numbers")
 local system = require("opcost.system")
 
 local prior = {}
@@ -22,32 +24,13 @@ local STANDARD_ERRORS = 1 -- by which a weaker pull must be better
 local CENTRING_ROUNDS = 3 -- after which the centre stays, so that the fit can settle
 local REACH = 4 -- how far along an axis the linear model may go
 
----@param values number[]
----@param weights number[]
----@return number
-local function weighted_median(values, weights)
-  local order, total = {}, 0
-  for i, weight in ipairs(weights) do
-    if weight > 0 then order[#order + 1] = i end
-    total = total + weight
-  end
-  table.sort(order, function(a, b) return values[a] < values[b] end)
-  local passed = 0
-  for _, i in ipairs(order) do
-    passed = passed + weights[i]
-    if passed >= total / 2 then return values[i] end
-  end
-  return 0
-end
-
 ---The direction in which every parameter makes the times longer by the same factor.
----@param slopes number[][]
+---@param slopes opcost.fit.Slopes[]
 ---@param weights number[]
 ---@param axis_count integer
 ---@return number[] # 1, -1 or 0 for each axis
 local function slower_direction(slopes, weights, axis_count)
-  local sums = {}
-  for j = 1, axis_count do sums[j] = 0 end
+  local sums = lists.filled(axis_count, 0)
   for i, row in ipairs(slopes) do
     for at = 1, #row, 2 do sums[row[at]] = sums[row[at]] + weights[i] * row[at + 1] end
   end
@@ -62,7 +45,7 @@ end
 ---@field axes opcost.fit.Axis[]
 ---@field samples opcost.fit.Sample[]
 ---@field positions number[]
----@field slopes number[][]
+---@field slopes opcost.fit.Slopes[]
 ---@field log_ratios number[]
 
 ---The positions at which one common factor has taken away the median error.
@@ -71,28 +54,27 @@ end
 ---@return number[]
 local function common_factor(linear, weights)
   local direction = slower_direction(linear.slopes, weights, #linear.axes)
-  local distances, used = {}, {}
+  local distances, total_weight = {}, 0 -- along that direction, to where each sample has no error
   for i, row in ipairs(linear.slopes) do
     local slope = moved_by(row, direction)
-    used[i] = 0
-    if slope > 0 then
-      used[i] = weights[i]
-      distances[i] = (moved_by(row, linear.positions) - linear.log_ratios[i]) / slope
+    if slope > 0 and weights[i] > 0 then
+      local distance = (moved_by(row, linear.positions) - linear.log_ratios[i]) / slope
+      table.insert(distances, { value = distance, weight = weights[i] })
+      total_weight = total_weight + weights[i]
     end
   end
-  local distance = math.max(math.min(weighted_median(distances, used), REACH), -REACH)
+  local median = numbers.weighted_quantile(distances, total_weight / 2) or 0
+  local distance = numbers.clamp(median, -REACH, REACH)
   local centre = {}
-  for j, axis in ipairs(linear.axes) do
-    centre[j] = math.max(math.min(direction[j] * distance, axis.upper), axis.lower)
-  end
+  for j, axis in ipairs(linear.axes) do centre[j] = numbers.clamp(direction[j] * distance, axis.lower, axis.upper) end
   return centre
 end
 
 ---@param samples opcost.fit.Sample[]
 ---@return integer[] fold
 ---@return integer count
-local function deal(samples)
-  local fold, count = folds.deal(samples, FOLDS)
+local function split(samples)
+  local fold, count = folds.split(samples, FOLDS)
   if count >= LEAST_SUBJECTS then return fold, count end
   for i in ipairs(samples) do fold[i] = (i - 1) % FOLDS + 1 end
   return fold, math.min(#samples, FOLDS)
@@ -101,31 +83,20 @@ end
 ---@param linear opcost.fit.Linear
 ---@param weights number[]
 ---@param pull number
----@return string # each sample's loss, as doubles, from a fit of the linear model to the other folds
+---@return number[] # each sample's loss, from a fit of the linear model to the other folds
 local function held_out_losses(linear, weights, pull)
-  local fold, count = deal(linear.samples)
+  local fold, count = split(linear.samples)
   local losses = {}
-  for left_out = 1, count do
-    local kept = {}
-    for i, weight in ipairs(weights) do kept[i] = fold[i] == left_out and 0 or weight end
+  for held_out = 1, count do
+    local kept = folds.weights_without(weights, fold, held_out)
     local state = descent.new(kept, linear.positions, linear.log_ratios, REACH)
     state.prior = { pull = pull, centre = common_factor(linear, kept) }
     local step = descent.propose(state, linear.axes, linear.slopes)
     for i, row in ipairs(linear.slopes) do
-      if fold[i] == left_out then
-        losses[i] = string.pack("d", loss.residual(linear.log_ratios[i] + moved_by(row, step)) ^ 2)
-      end
+      if fold[i] == held_out then losses[i] = loss.residual(linear.log_ratios[i] + moved_by(row, step)) ^ 2 end
     end
   end
-  return table.concat(losses)
-end
-
----@param packed string
----@return number[]
-local function unpacked(packed)
-  local numbers = {}
-  for at = 1, #packed, string.packsize("d") do numbers[#numbers + 1] = string.unpack("d", packed, at) end
-  return numbers
+  return losses
 end
 
 ---Whether one pull's held-out losses are below another's by more than the standard error of the difference.
@@ -163,23 +134,21 @@ end
 function prior.update(states, linear, round)
   local count = #linear.samples
   local is_few = count >= LEAST_SUBJECTS and count <= FEW_SAMPLES
+  local first_pull = is_few and math.huge or PULLS[1]
   local strongest = 0
   for _, state in ipairs(states) do
-    state.prior = state.prior or { pull = is_few and math.huge or PULLS[1], centre = state.positions }
+    state.prior = state.prior or { pull = first_pull, centre = state.positions }
     if is_few and round <= CENTRING_ROUNDS then state.prior.centre = common_factor(linear, state.weights) end
     strongest = math.max(strongest, state.prior.pull)
   end
-  local pulls = {}
-  for _, pull in ipairs(PULLS) do
-    if pull <= strongest then pulls[#pulls + 1] = pull end
-  end
-  local losses = { {} }
+  local pulls = lists.filter(PULLS, function(pull) return pull <= strongest end)
+  local losses = { {} } -- a single pull needs no trial
   if #pulls > 1 then
-    local results = system.parallel(#pulls, function(p) return held_out_losses(linear, states[1].weights, pulls[p]) end)
-    for p, packed in ipairs(results) do losses[p] = unpacked(packed) end
+    local function try_pull(p) return numbers.pack(held_out_losses(linear, states[1].weights, pulls[p])) end
+    losses = lists.map(system.parallel(#pulls, try_pull), numbers.unpack)
   end
   for _, state in ipairs(states) do
-    descent.pull(state, math.min(state.prior.pull, choose_pull(losses, state.weights)))
+    descent.set_pull(state, math.min(state.prior.pull, choose_pull(losses, state.weights)))
   end
 end
 

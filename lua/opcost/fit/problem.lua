@@ -1,10 +1,14 @@
 -- The rules and the measurements as a function of the parameters' positions, and its slopes.
 local axis = require("opcost.fit.axis")
+local score = require("opcost.fit.score")
 local system = require("opcost.system")
+
+---One sample's row of the Jacobian, without its zeros: an axis, the slope of its log time along that, and so on.
+---@alias opcost.fit.Slopes number[]
 
 ---@class opcost.fit.Problem
 ---@field engine opcost.Engine
----@field data opcost.fit.Data
+---@field data opcost.fit.Dataset
 ---@field axes opcost.fit.Axis[]
 ---@field applied number[] the values that the engine has now
 local Problem = {}
@@ -17,7 +21,7 @@ local SLOPE_FORMAT = "I4I4d" -- a sample, an axis and the slope, as a worker pro
 local BATCH = 8
 
 ---@param engine opcost.Engine
----@param data opcost.fit.Data
+---@param data opcost.fit.Dataset
 ---@param params table[] those of `engine:params()` to fit
 ---@return opcost.fit.Problem
 function Problem.new(engine, data, params)
@@ -50,7 +54,7 @@ function Problem:log_ratios(positions)
   local samples = self.data.samples
   local ratios = {}
   for i, time_ns in ipairs(self.data:predict()) do
-    ratios[i] = math.log(math.max(time_ns, 1) / samples[i].measured_ns)
+    ratios[i] = score.log_ratio(samples[i], time_ns)
   end
   return ratios
 end
@@ -135,7 +139,7 @@ end
 ---Slopes depend on the ops and the rules alone, never on a measured time.
 ---@param positions number[]
 ---@param round integer each round steps to the other side of a parameter, so that a corner cannot hide a slope
----@return number[][] for each sample: axis, slope, axis, slope...
+---@return opcost.fit.Slopes[] for each sample
 function Problem:slopes(positions, round)
   local batches = batches_of(self.data.sources)
   -- The rules have just run within their limits at these positions, and counting instructions is slow.

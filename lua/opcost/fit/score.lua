@@ -1,4 +1,7 @@
 -- Statistics of relative error, |predicted / measured - 1|.
+local lists = require("opcost.lists")
+local numbers = require("opcost.fit.numbers")
+
 local score = {}
 
 ---@class opcost.fit.Errors
@@ -18,14 +21,11 @@ function score.error(sample, time_ns)
   return time_ns / sample.measured_ns - 1
 end
 
----@param sorted number[]
----@param share number
----@return number between the two nearest ranks
-local function quantile(sorted, share)
-  local rank = 1 + share * (#sorted - 1)
-  local below = sorted[math.floor(rank)]
-  local above = sorted[math.ceil(rank)]
-  return below + (above - below) * (rank % 1)
+---@param sample opcost.fit.Sample
+---@param time_ns number
+---@return number # log(predicted / measured)
+function score.log_ratio(sample, time_ns)
+  return math.log(math.max(time_ns, 1) / sample.measured_ns)
 end
 
 ---@param signed number[]
@@ -42,10 +42,10 @@ local function summarise(signed)
   return {
     count = #sizes,
     mean = sum / #sizes,
-    median = quantile(sizes, 0.5),
-    p90 = quantile(sizes, 0.9),
+    median = numbers.quantile(sizes, 0.5),
+    p90 = numbers.quantile(sizes, 0.9),
     worst = sizes[#sizes],
-    bias = quantile(signed, 0.5),
+    bias = numbers.quantile(signed, 0.5),
   }
 end
 
@@ -82,7 +82,8 @@ function score.of(samples, times, kind)
     groups[#groups + 1] = group
   end
   table.sort(groups, adds_more_error)
-  return all[1] and summarise(all), groups
+  if #all == 0 then return nil, groups end
+  return summarise(all), groups
 end
 
 ---Too high and too low by one factor are equally bad here, or overestimates would fill the list.
@@ -96,14 +97,14 @@ function score.worst(samples, times, kind, count)
   for i, sample in ipairs(samples) do
     if sample.kind == kind then
       indices[#indices + 1] = i
-      factors[i] = math.abs(math.log(times[i] / sample.measured_ns))
+      factors[i] = math.abs(math.log(times[i] / sample.measured_ns)) -- infinite for a time of 0
     end
   end
   table.sort(indices, function(a, b)
     if factors[a] ~= factors[b] then return factors[a] > factors[b] end
     return a < b
   end)
-  return table.move(indices, 1, math.min(count, #indices), 1, {})
+  return lists.first(indices, count)
 end
 
 return score

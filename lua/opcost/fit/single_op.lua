@@ -7,9 +7,9 @@ return function(engine, record)
   local inputs = {}
   local names = {}
   for i, tensor in ipairs(record.inputs or {}) do
-    local is_present = type(tensor) == "table"
-    names[i] = is_present and "x" .. i or ""
-    if is_present then
+    names[i] = ""
+    if type(tensor) == "table" then -- else it is absent
+      names[i] = "x" .. i
       inputs[#inputs + 1] = { name = names[i], dtype = tensor.dtype, shape = tensor.shape, value = tensor.value }
     end
   end

@@ -1,8 +1,9 @@
 -- What `opcost fit` prints: a table or JSON, and a CSV row for each measurement.
 local Page = require("opcost.report.page")
+local errors = require("opcost.report.errors")
 local json = require("opcost.json")
+local lists = require("opcost.lists")
 local score = require("opcost.fit.score")
-local scoring = require("opcost.report.score")
 local spreadsheet = require("opcost.report.spreadsheet")
 local units = require("opcost.report.units")
 
@@ -10,9 +11,9 @@ local report = {}
 
 ---@class opcost.Fitted
 ---@field engine opcost.Engine
----@field data opcost.fit.Data
+---@field data opcost.fit.Dataset
 ---@field result opcost.fit.Result
----@field preamble? table what was compared with what, as the report begins
+---@field preamble? opcost.Preamble
 ---@field advice? string how to use the device file
 
 local STAGES = {
@@ -34,75 +35,69 @@ local DOUBTS = {
 
 ---@param fitted opcost.Fitted
 ---@return table
-local function gather(fitted)
+local function document_of(fitted)
   local result = fitted.result
-  local whole = fitted.preamble --[[@as table]]
-  whole.params, whole.folds, whole.rounds = result.params, result.folds, result.rounds
+  local document = fitted.preamble --[[@as table]]
+  document.params = result.params
+  document.folds = result.folds
+  document.rounds = result.rounds
   for _, kind in ipairs(score.KINDS) do
-    local part = {}
+    local by_stage = {}
     for _, stage in ipairs(STAGES) do
       local times = result[stage.key]
       if times then
         local all, groups = score.of(fitted.data.samples, times, kind)
-        part[stage.key] = all and { all = all, groups = groups }
+        by_stage[stage.key] = all and { all = all, groups = groups }
       end
     end
-    whole[kind .. "s"] = part.before and part
+    document[kind .. "s"] = by_stage.before and by_stage
   end
-  return whole
+  return document
 end
-
----@param value number
----@return string
-local function figure(value) return ("%.6g"):format(value) end
 
 ---@param page opcost.Page
 ---@param params opcost.fit.Param[]
 local function list_params(page, params)
-  local used = {}
-  for _, param in ipairs(params) do
-    if param.status ~= "unused" then table.insert(used, param) end
-  end
-  page:table({ Page.column("Parameter", "name"), Page.column("Start", "start", figure),
-    Page.column("Fitted", "value", figure), Page.column("Measurements", "samples", units.exact) }, used)
+  page:table({
+    Page.column("Parameter", "name"),
+    Page.column("Start", "start", units.six_digits),
+    Page.column("Fitted", "value", units.six_digits),
+    Page.column("Measurements", "samples", units.exact),
+  }, lists.filter(params, function(param) return param.status ~= "unused" end))
   for _, doubt in ipairs(DOUBTS) do
-    local names = {}
-    for _, param in ipairs(params) do
-      if param.status == doubt.status then table.insert(names, param.name) end
-    end
-    if names[1] then
-      page:gap()
-      page:say(("%s: %s."):format(doubt.title, table.concat(names, ", ")), "yellow")
-    end
+    local doubtful = lists.filter(params, function(param) return param.status == doubt.status end)
+    local names = table.concat(lists.pluck(doubtful, "name"), ", ")
+    if #doubtful > 0 then page:notes { ("%s: %s."):format(doubt.title, names) } end
   end
 end
 
 ---@param page opcost.Page
----@param whole table
-local function list_errors(page, whole)
-  for _, kind in ipairs(score.KINDS) do
-    local part, rows = whole[kind .. "s"] or {}, {}
-    for _, stage in ipairs(STAGES) do
-      local errors = part[stage.key]
-      if errors then table.insert(rows, setmetatable({ name = stage.title }, { __index = errors.all })) end
-    end
-    if rows[1] then page:table(scoring.error_columns(Page.column(scoring.TITLES[kind], "name")), rows) end
+---@param kind "op"|"model"
+---@param by_stage table<string, { all: opcost.fit.Errors }>
+local function list_errors(page, kind, by_stage)
+  local rows = {}
+  for _, stage in ipairs(STAGES) do
+    local found = by_stage[stage.key]
+    if found then table.insert(rows, setmetatable({ name = stage.title }, { __index = found.all })) end
   end
+  errors.table(page, kind, rows)
 end
 
 ---@param out opcost.Out
 ---@param fitted opcost.Fitted
 function report.table(out, fitted)
-  local page, whole = Page.new(out), gather(fitted)
-  page:heading(("%s on %s, fitted to %s"):format(table.concat(whole.rules, " + "), whole.device,
-    units.plural(#fitted.data.samples, "measurement")))
-  list_params(page, whole.params)
-  list_errors(page, whole)
-  scoring.notes(page, whole)
-  if whole.folds == 0 then
+  local page, document = Page.new(out), document_of(fitted)
+  page:heading(("%s, fitted to %s"):format(errors.title(document), units.plural(#fitted.data.samples, "measurement")))
+  list_params(page, document.params)
+  for _, kind in ipairs(score.KINDS) do
+    local by_stage = document[kind .. "s"]
+    if by_stage then list_errors(page, kind, by_stage) end
+  end
+  errors.footnotes(page, document)
+  if document.folds == 0 then
     page:say("Nothing was held out, so expect more error on other data.", "dim")
   else
-    page:say(HELD_OUT:format(whole.folds - 1, whole.folds), "dim")
+    page:say(HELD_OUT:format(document.folds - 1, document.folds), "dim")
   end
   page:say(fitted.advice or "Nothing was saved; -o FILE writes the device.")
 end
@@ -110,7 +105,7 @@ end
 ---@param out opcost.Out
 ---@param fitted opcost.Fitted
 function report.json(out, fitted)
-  out.write(json.encode(gather(fitted)), "\n")
+  out.write(json.encode(document_of(fitted)), "\n")
 end
 
 ---@param out opcost.Out
@@ -119,8 +114,13 @@ function report.predictions(out, fitted)
   local result = fitted.result
   local write = spreadsheet.begin(out, PREDICTION_FIELDS)
   for i, sample in ipairs(fitted.data.samples) do
-    write(setmetatable({ fold = result.fold[i], before_ns = result.before[i], after_ns = result.after[i],
-      held_out_ns = result.held_out and result.held_out[i], roofline_ns = result.roofline[i] }, { __index = sample }))
+    write({
+      fold = result.fold[i],
+      before_ns = result.before[i],
+      after_ns = result.after[i],
+      held_out_ns = result.held_out and result.held_out[i],
+      roofline_ns = result.roofline[i],
+    }, sample)
   end
 end
 

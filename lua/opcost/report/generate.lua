@@ -10,7 +10,6 @@ local wording = require("opcost.report.words")
 
 local report = {}
 
-local NS_PER_SECOND = 1e9
 local CSV_FIELDS = {
   "phase", "cached", "count", "time_ns", "ops", "macs", "read_bytes", "written_bytes", "peak_bytes", "inaccurate",
 }
@@ -36,11 +35,6 @@ local CSV_FIELDS = {
 ---@field totals opcost.Totals
 ---@field fits? boolean
 
----@param count number
----@param time_ns number
----@return number
-local function per_second(count, time_ns) return count * NS_PER_SECOND / math.max(time_ns, 1) end
-
 ---@param generation opcost.Generation
 ---@return opcost.GenerationFigures
 ---@return opcost.Totals decoding of all the steps
@@ -50,7 +44,7 @@ local function figures_of(generation)
   return {
     first_token_ns = generation.prefill.time_ns,
     later_token_ns = decoding.time_ns / (generation.tokens - 1),
-    tokens_per_second = per_second((generation.batch + 0.0) * generation.tokens, totals.time_ns),
+    tokens_per_second = units.per_second((generation.batch + 0.0) * generation.tokens, totals.time_ns),
     totals = totals,
     fits = generation.memory_bytes and totals.peak_bytes <= generation.memory_bytes,
   }, decoding
@@ -71,14 +65,15 @@ local function headlines_of(generation)
     local words = generation.has_ranges and range.words { time_low_ns = low, time_high_ns = high }
     add(label, units.time(times.time_ns / count), times, words and ("(%s) %s"):format(words, detail) or detail)
   end
-  add_time("First token", generation.prefill, 1,
-    ("after a prompt of %s"):format(units.plural(generation.prompt, "token")))
-  add_time("Each later token", decoding, generation.tokens - 1,
-    ("on average; %s at first and %s at last"):format(units.time(first.time_ns), units.time(last.time_ns)))
-  add_time("Whole time", totals, 1,
-    ("for %s of %s"):format(units.plural(generation.batch, "sequence"), units.plural(generation.tokens, "token")))
-  add("Tokens a second", units.count(figures.tokens_per_second), totals,
-    ("in all; %s for one sequence after its first"):format(units.count(per_second(1, figures.later_token_ns))))
+  local prompt = units.plural(generation.prompt, "token")
+  add_time("First token", generation.prefill, 1, "after a prompt of " .. prompt)
+  local trend = ("on average; %s at first and %s at last"):format(units.time(first.time_ns), units.time(last.time_ns))
+  add_time("Each later token", decoding, generation.tokens - 1, trend)
+  local sequences, tokens = units.plural(generation.batch, "sequence"), units.plural(generation.tokens, "token")
+  add_time("Whole time", totals, 1, ("for %s of %s"):format(sequences, tokens))
+  local own_rate = units.count(units.per_second(1, figures.later_token_ns))
+  local rate_detail = ("in all; %s for one sequence after its first"):format(own_rate)
+  add("Tokens a second", units.count(figures.tokens_per_second), totals, rate_detail)
   local verdict = generation.memory_bytes and wording.fit_in_memory(totals.peak_bytes, generation.memory_bytes)
   add("Peak memory", units.bytes(totals.peak_bytes), totals, verdict or "")
   return lines
@@ -94,8 +89,7 @@ function report.table(out, generation)
   })
   local figure = { title = "", cell = function(line) return line.figure end }
   page:table({ Page.column("", "label"), figure, Page.column("", "detail") }, headlines_of(generation))
-  page:gap()
-  for _, note in ipairs(generation.notes) do page:say(note, "yellow") end
+  page:notes(generation.notes)
 end
 
 ---@param out opcost.Out
@@ -112,9 +106,9 @@ end
 ---@param generation opcost.Generation
 function report.csv(out, generation)
   local write = spreadsheet.begin(out, CSV_FIELDS)
-  write(setmetatable({ phase = "prefill", cached = 0, count = 1 }, { __index = generation.prefill }))
+  write({ phase = "prefill", cached = 0, count = 1 }, generation.prefill)
   for _, step in ipairs(generation.steps) do
-    write(setmetatable({ phase = "step", cached = step.cached, count = step.count }, { __index = step.totals }))
+    write({ phase = "step", cached = step.cached, count = step.count }, step.totals)
   end
 end
 

@@ -11,6 +11,15 @@ function op_types.name(domain, op)
   return domain .. ":" .. op
 end
 
+---@param report opcost.Report
+---@return string[] # each node's
+function op_types.of_nodes(report)
+  local ops, domains = report:column("op"), report:column("domain")
+  local names = {}
+  for i, op in ipairs(ops) do names[i] = op_types.name(domains[i], op) end
+  return names
+end
+
 ---@param engine opcost.Engine
 ---@param op string "Type" or "domain:Type"
 ---@param kind "shape"|"cost"

@@ -43,7 +43,7 @@ end
 ---@param style? string
 ---@param lead? string goes before the first line, and the others are indented to match
 function Page:say(words, style, lead)
-  lead = lead or ""
+  lead = lead and text.printable(lead) or ""
   for i, line in ipairs(text.wrap(text.printable(words), WIDTH - #lead)) do
     self.out.write(i == 1 and lead or (" "):rep(#lead), self:paint(line, style), "\n")
   end
@@ -53,6 +53,13 @@ end
 function Page:heading(words)
   self:gap()
   self:say(words, "bold")
+end
+
+---A block of what a reader should distrust, if there is any.
+---@param notes string[]
+function Page:notes(notes)
+  if #notes > 0 then self:gap() end
+  for _, note in ipairs(notes) do self:say(note, "yellow") end
 end
 
 ---Narrows the widest text column, again and again, until the table fits.
@@ -136,5 +143,10 @@ function Page.column(title, field, unit)
     return unit and unit(value) or tostring(value)
   end }
 end
+
+---@param title string
+---@param cell fun(row: any): string, string? the text, and a style
+---@return opcost.Column
+function Page.text_column(title, cell) return { title = title, text = true, cell = cell } end
 
 return Page

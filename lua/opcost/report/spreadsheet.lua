@@ -18,13 +18,17 @@ end
 ---Writes the header, and returns the function that writes a row.
 ---@param out opcost.Out
 ---@param fields string[]
----@return fun(row: table)
+---@return fun(row: table, more?: table) # a field that `row` lacks comes from `more`
 function spreadsheet.begin(out, fields)
   local cells = {}
   for i, field in ipairs(fields) do cells[i] = cell(field) end
   out.write(table.concat(cells, ","), "\n")
-  return function(row)
-    for i, field in ipairs(fields) do cells[i] = cell(row[field]) end
+  return function(row, more)
+    for i, field in ipairs(fields) do
+      local value = row[field]
+      if value == nil and more then value = more[field] end
+      cells[i] = cell(value)
+    end
     out.write(table.concat(cells, ","), "\n")
   end
 end

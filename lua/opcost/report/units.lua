@@ -1,6 +1,8 @@
 -- Figures in human units, to three digits. Prefixes are decimal, as in a device's `gb_per_sec`.
 local units = {}
 
+local NS_PER_SECOND = 1e9
+
 ---@param figure number below 1,000
 ---@return string
 local function three_digits(figure)
@@ -31,21 +33,30 @@ units.count = scaled { "", " k", " M", " G", " T", " P", " E" }
 units.ops_rate = scaled { " GFLOP/s", " TFLOP/s", " PFLOP/s" }
 units.bytes_rate = scaled { " GB/s", " TB/s", " PB/s" }
 
+---@param figure number
+---@return string
+function units.six_digits(figure) return ("%.6g"):format(figure) end
+
 ---Every digit, in groups of three.
 ---@param figure number
 ---@return string
 function units.exact(figure)
   local whole = math.tointeger(figure)
-  if not whole then return ("%.6g"):format(figure) end
+  if not whole then return units.six_digits(figure) end
   local grouped = tostring(whole):reverse():gsub("%d%d%d", "%0,"):reverse()
   return (grouped:gsub("^(%-?),", "%1"))
 end
+
+---@param share number 1 is the whole
+---@return string
+function units.percent(share) return ("%.1f%%"):format(100 * share) end
 
 ---@param part number
 ---@param whole number
 ---@return string
 function units.share(part, whole)
-  return whole == 0 and "-" or ("%.1f%%"):format(100 * (part / whole))
+  if whole == 0 then return "-" end
+  return units.percent(part / whole)
 end
 
 ---@param count integer
@@ -61,6 +72,11 @@ end
 function units.marked(figure, inaccurate)
   return inaccurate and "~" .. figure or figure
 end
+
+---@param count number
+---@param time_ns number
+---@return number
+function units.per_second(count, time_ns) return count * NS_PER_SECOND / math.max(time_ns, 1) end
 
 ---How the fields of a report's totals are headed and printed.
 ---@type table<string, { label: string, unit: fun(figure: number): string }>

@@ -13,15 +13,14 @@ function words.some_of(names)
   return ("%s and %s more"):format(listed, units.exact(#names - MOST_NAMED))
 end
 
----@generic T
----@param items T[]
----@return T[] # each once, in order of first appearance
-function words.distinct(items)
-  local kept, seen = {}, {}
-  for _, item in ipairs(items) do
-    if not seen[item] then table.insert(kept, item) end
-    seen[item] = true
-  end
+---@param sentences string[]
+---@param most integer
+---@param more fun(count: integer): string stands for those that are left out
+---@return string[]
+function words.at_most(sentences, most, more)
+  if #sentences <= most then return sentences end
+  local kept = table.move(sentences, 1, most, 1, {})
+  table.insert(kept, more(#sentences - most))
   return kept
 end
 

@@ -1,22 +1,16 @@
 -- The luassert assertions of opcost.spec. Each is a function that lists what is wrong, and names the rule at fault.
 local describe = require("opcost.spec.describe")
+local lists = require("opcost.lists")
 local luassert = require("luassert")
 local say = require("say")
 local suggest = require("opcost.suggest")
 local terse = require("opcost.terse")
 
 local WORK_FIELDS = { "macs", "ops", "read_bytes", "written_bytes" }
-local FIGURES = { "time_ns", "compute_ns", "memory_ns", "intermediate_ns", "cost", "output_bytes", "persistent_bytes",
-  table.unpack(WORK_FIELDS) }
-
----@param map table<string, any>
----@return string[]
-local function sorted_keys(map)
-  local keys = {}
-  for key in pairs(map) do keys[#keys + 1] = key end
-  table.sort(keys)
-  return keys
-end
+local OTHER_FIELDS = {
+  "time_ns", "compute_ns", "memory_ns", "intermediate_ns", "cost", "output_bytes", "persistent_bytes",
+}
+local FIGURES = lists.joined(OTHER_FIELDS, WORK_FIELDS)
 
 ---@param node table a node, or a report's totals
 ---@return string
@@ -39,10 +33,10 @@ end
 local function costs(expected, node)
   if next(expected) == nil then error("assert.costs: no field is expected", 0) end
   local faults = {}
-  for _, field in ipairs(sorted_keys(expected)) do
+  for _, field in ipairs(lists.sorted_keys(expected)) do
     local want, got = expected[field], node[field]
     if not matches(want, got) then
-      local hint = got == nil and suggest(field, sorted_keys(node)) or ""
+      local hint = got == nil and suggest(field, lists.sorted_keys(node)) or ""
       faults[#faults + 1] = ("%s: expected %s, got %s%s"):format(field, want, got, hint)
     end
   end
@@ -81,8 +75,7 @@ end
 ---@param report table the JSON report
 ---@return string[] faults, table totals
 local function runs(expected, report)
-  local ops = {}
-  for i, node in ipairs(report.nodes) do ops[i] = node.op end
+  local ops = lists.pluck(report.nodes, "op")
   local want, got = table.concat(expected, " "), table.concat(ops, " ")
   if want == got then return {}, report.totals end
   return { ("ops: expected %s, got %s"):format(want, got) }, report.totals

@@ -1,4 +1,5 @@
 -- Turns the terse ops and graphs of a spec into the descriptions that the engine takes.
+local lists = require("opcost.lists")
 local terse = require("opcost.terse")
 
 local describe = { NODE = "node" }
@@ -28,8 +29,7 @@ end
 ---@param given table a list of tensors, or tensors by name, which come in the order of their names
 ---@return opcost.TensorSpec[]
 function describe.tensors(given)
-  local tensors = {}
-  for i, tensor in ipairs(given) do tensors[i] = describe.tensor(tensor) end
+  local tensors = lists.map(given, describe.tensor)
   local names = {}
   for name in pairs(given) do
     if type(name) == "string" then names[#names + 1] = name end
@@ -50,9 +50,7 @@ local function attribute(value)
   if value.nodes then return describe.graph(value) end
   local is_list_of_graphs = type(value[1]) == "table" and value[1].nodes
   if not is_list_of_graphs then return value end
-  local graphs = {}
-  for i, graph in ipairs(value) do graphs[i] = describe.graph(graph) end
-  return graphs
+  return lists.map(value, describe.graph)
 end
 
 ---@param given? table
@@ -88,8 +86,7 @@ end
 function describe.single(op, inputs, attrs, more)
   local node = { op = op, name = describe.NODE, inputs = {}, outputs = {}, attrs = attributes(attrs) }
   local graph = { dialect = more.dialect, opset = more.opset, inputs = {}, weights = {}, nodes = { node } }
-  local is_weight = {}
-  for _, i in ipairs(more.weights or {}) do is_weight[i] = true end
+  local is_weight = lists.set_of(more.weights or {})
   for i, tensor in ipairs(describe.tensors(inputs)) do
     tensor.name = tensor.name or ("x" .. i)
     node.inputs[i] = tensor.name

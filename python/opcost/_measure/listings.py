@@ -3,8 +3,6 @@
 from __future__ import annotations
 
 import json
-import tempfile
-from pathlib import Path
 
 from .._session import Session
 from .machine import Fields
@@ -12,10 +10,9 @@ from .timer import OpRecord
 
 
 def _output_of(command: str, *words: str) -> str:
-    with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, "listing")
-        Session().text("run", command, *words, f"--output={path}")
-        return path.read_text()
+    session = Session()
+    session.text("run", command, *words)
+    return session.text("write")
 
 
 def sweep(count: int, dtypes: list[str], max_mb: int) -> list[OpRecord]:

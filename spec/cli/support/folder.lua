@@ -1,6 +1,7 @@
 -- A scratch folder in which specs run the built command, as a user would from a shell.
 local json = require("opcost.json")
 local lfs = require("lfs")
+local lists = require("opcost.lists")
 local onnx = require("spec.cli.support.onnx")
 
 local Folder = {}
@@ -94,11 +95,6 @@ function Folder:json(arguments)
   return json.decode(self:output(arguments .. " --format json"))
 end
 
--- One field of every item of a list.
-function Folder.pluck(list, field)
-  local values = {}
-  for i, item in ipairs(list) do values[i] = item[field] end
-  return values
-end
+Folder.pluck = lists.pluck
 
 return Folder

@@ -8,7 +8,7 @@ return {
   examples = {
     "opcost estimate resnet50.onnx --dim batch=8",
     "opcost estimate saved_model/ --device a100 --rules mine.lua --format json",
-    "opcost estimate bert.onnx --dim batch=1 --dim seq=128 -o report.html",
+    "opcost estimate bert_base.onnx --dim batch=1 --dim sequence=128 -o report.html",
   },
 
   define = function(parser)

@@ -1,10 +1,12 @@
 -- opcost explain: why one node costs what it does.
 local Figures = require("opcost.report.nodes.figures")
 local Page = require("opcost.report.page")
+local explanation_page = require("opcost.report.explain")
 local json = require("opcost.json")
+local lists = require("opcost.lists")
 local models = require("opcost.cli.models")
 local options = require("opcost.cli.options")
-local present = require("opcost.report.explain")
+local suggest = require("opcost.suggest")
 
 ---@param report opcost.Report
 ---@param wanted string
@@ -18,6 +20,14 @@ local function producer_of(report, wanted)
   return nil
 end
 
+---@param scope string
+---@param outer string
+---@return boolean # whether it is `outer` or a part of that
+local function is_within(scope, outer)
+  local start = scope:sub(1, #outer + 1)
+  return start == outer or start == outer .. "." or start == outer .. "/"
+end
+
 ---@param report opcost.Report
 ---@param wanted string
 ---@return integer? the most expensive node within that scope
@@ -26,8 +36,7 @@ local function most_expensive_in(report, wanted)
   local spent, best = figures.column.spent, nil
   for i = 1, figures.count do
     local scope = figures.column.scope[i] or ""
-    local inside = scope:sub(1, #wanted) == wanted and scope:sub(#wanted + 1, #wanted + 1):find("^[./]?$")
-    if inside and (not best or spent[i] > spent[best]) then best = i end
+    if is_within(scope, wanted) and (not best or spent[i] > spent[best]) then best = i end
   end
   return best
 end
@@ -38,14 +47,13 @@ end
 ---@return integer
 local function find_node(report, wanted, path)
   local names = report:column("name")
-  for i, name in ipairs(names) do
-    if name == wanted then return i end
-  end
+  local _, named = lists.find(names, function(name) return name == wanted end)
+  if named then return named end
   local place = options.size(wanted:match("^#(%d+)$") or "")
   if place and names[place] then return place end
   local found = producer_of(report, wanted) or most_expensive_in(report, wanted)
   if found then return found end
-  local hint = require("opcost.suggest")(wanted, names)
+  local hint = suggest(wanted, names)
   if hint == "" then hint = "; 'opcost estimate -v' lists them" end
   error(("%s: no node '%s'%s"):format(path, wanted, hint), 0)
 end
@@ -77,7 +85,7 @@ local function explain(report, wanted, path)
   explanation.region = fused_region(report, explanation.node)
   local function write(out, format)
     if format == "json" then return out.write(json.encode(explanation), "\n") end
-    present(Page.new(out), explanation, report:summary())
+    explanation_page(Page.new(out), explanation, report:summary())
   end
   return { write = write }
 end

@@ -7,14 +7,6 @@ measure runs PyTorch or onnxruntime, so it is in the Python package. In opcost's
     pip install '.[onnxruntime]'
     python -m opcost measure -o mine.lua]]
 
----@param word string
----@return number?, string?
-local function minutes(word)
-  local number = options.number(word)
-  if number then return number end
-  return nil, ("--minutes: expected a number, got '%s'"):format(word)
-end
-
 ---@type opcost.Command
 return {
   usage = "-o FILE [options]",
@@ -24,15 +16,15 @@ return {
   },
 
   define = function(parser)
-    parser:option("-o --output", "The device. For mine.lua, the times stay in mine.times.jsonl, also after Ctrl-C, "
-      .. "and the same command goes on from them."):argname("FILE")
+    options.add_output_file(parser, "The device. For mine.lua, the times stay in mine.times.jsonl, also after Ctrl-C, "
+      .. "and the same command goes on from them.")
     parser:option("--on", "cpu, cuda or cuda:N (default: a GPU if PyTorch has one)."):argname("PROCESSOR")
     parser:option("--runtime", "pytorch, or onnxruntime (on a CPU, the default)."):argname("NAME")
-    parser:option("--threads", "On a CPU (default: one for each core)."):argname("N"):convert(usage.count("--threads"))
+    options.add_count(parser, "--threads", "On a CPU (default: one for each core).")
     parser:option("--minutes", "The longest to measure (default: 5). 0 only fits the times that there are.")
-      :argname("N"):convert(minutes)
+      :argname("N"):convert(usage.converter("--minutes", "a number", options.number))
     parser:option("--records", "Ops to time first, as `opcost records MODEL` lists them."):argname("FILE")
-    parser:flag("-q --quiet", "Show no progress.")
+    options.add_quiet(parser)
   end,
 
   run = function() error(NEEDS_PYTHON, 0) end,

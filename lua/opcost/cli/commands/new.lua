@@ -1,9 +1,13 @@
 -- opcost new: a starter rule file, its spec, and the settings that point busted and an editor at this opcost.
 local files = require("opcost.cli.files")
+local json = require("opcost.json")
 local lfs = require("lfs")
 local op_types = require("opcost.report.op_types")
+local opcost = require("opcost")
 local output = require("opcost.cli.output")
 local usage = require("opcost.cli.usage")
+
+local DEFAULT_OP = "my.domain:Swish"
 
 -- In the templates, ${name} is filled in. What lies between << and >> is only for an op with no shape rule yet.
 local RULES = [[
@@ -74,8 +78,10 @@ local function fillings(file, op)
   local prefix = assert(package.searchpath("opcost.spec", package.path)):match("^(.*)/share/lua/")
   local lua_root = prefix .. "/share/lua/5.4"
   return {
-    file = file, op = op, param = op:match("[%w_]+$"):lower() .. "_ops",
-    library = require("opcost.json").encode(lua_root),
+    file = file,
+    op = op,
+    param = op:match("[%w_]+$"):lower() .. "_ops",
+    library = json.encode(lua_root),
     lpath = ("%q"):format(("%s/?.lua;%s/?/init.lua"):format(lua_root, lua_root)),
     cpath = ("%q"):format(prefix .. "/lib/lua/5.4/?.so"),
   }
@@ -84,7 +90,7 @@ end
 ---@param op string
 ---@return boolean whether the shipped rules know its shape, in any dialect
 local function has_shape_rule(op)
-  local engine = require("opcost").new { rules = { "roofline" } }
+  local engine = opcost.new { rules = { "roofline" } }
   return op_types.dialect_with_rule(engine, op, "shape") ~= nil
 end
 
@@ -100,10 +106,9 @@ local function make_folders(path)
 end
 
 ---@param word string
----@return string?, string?
+---@return string?
 local function op_name(word)
-  if word:find("^[%a_][%w_]*$") or word:find("^[%w_.-]+:[%a_][%w_]*$") then return word end
-  return nil, ("--op: expected a name such as Swish or my.domain:Swish, got '%s'"):format(word)
+  return word:match("^[%a_][%w_]*$") or word:match("^[%w_.-]+:[%a_][%w_]*$")
 end
 
 ---@type opcost.Command
@@ -113,7 +118,8 @@ return {
 
   define = function(parser)
     parser:argument("name", "Writes NAME.lua, with spec/NAME_spec.lua beside it. No file is overwritten.")
-    parser:option("--op", "The op type to write rules for.", "my.domain:Swish"):argname("TYPE"):convert(op_name)
+    parser:option("--op", ("The op type to write rules for (default: %s)."):format(DEFAULT_OP)):argname("TYPE")
+      :convert(usage.converter("--op", "a name such as Swish or my.domain:Swish", op_name))
   end,
 
   run = function(args)
@@ -128,8 +134,9 @@ return {
     for _, file in ipairs(wanted) do
       if files.kind(file.path) and not file.shared then error(file.path .. " exists already", 0) end
     end
-    local filling = fillings(name .. ".lua", args.op)
-    local shape_part = has_shape_rule(args.op) and "" or "%1"
+    local op = args.op or DEFAULT_OP
+    local filling = fillings(name .. ".lua", op)
+    local shape_part = has_shape_rule(op) and "" or "%1"
     make_folders(wanted[2].path)
     for _, file in ipairs(wanted) do
       local kept = files.kind(file.path)

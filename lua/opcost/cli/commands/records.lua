@@ -1,13 +1,16 @@
 -- opcost records: op records to time on a device, from a sweep or from models.
 local json = require("opcost.json")
+local lists = require("opcost.lists")
 local models = require("opcost.cli.models")
+local op_sweep = require("opcost.fit.op_sweep")
 local options = require("opcost.cli.options")
-local output = require("opcost.cli.output")
-local sweep = require("opcost.fit.op_sweep")
+local require_bound = require("opcost.fit.require_bound")
 local usage = require("opcost.cli.usage")
 
 local SWEEP_DTYPES = { "float32", "float16", "bfloat16", "float64" }
 local DEFAULT_DTYPES = { "float32", "float16" }
+local DEFAULT_COUNT = 1500
+local DEFAULT_MB = 512
 
 ---@param out opcost.Out
 ---@return fun(record: table): boolean writes a record, unless an equal one came before
@@ -35,6 +38,42 @@ local function write_kernels(report, write)
   end
 end
 
+---@param engine opcost.Engine
+---@param args table
+---@return opcost.Result
+local function of_models(engine, args)
+  local opened = lists.map(args.models, function(path) return models.read(engine, path, args) end)
+  local reports = lists.map(opened, function(model)
+    local report = models.bind(model, args, opened):estimate()
+    require_bound(report:summary())
+    return report
+  end)
+  local function write(out)
+    local write_record = distinct_writer(out)
+    for _, report in ipairs(reports) do write_kernels(report, write_record) end
+  end
+  local has_sweep_option = args.count or args.max_mb or #args.dtype > 0
+  if not has_sweep_option then return { write = write } end
+  local note = "--count, --dtype and --max-mb are for the sweep, and were not used; --precision changes a model."
+  return { write = write, notes = { note } }
+end
+
+---@param engine opcost.Engine
+---@param args table
+---@return opcost.Result
+local function of_sweep(engine, args)
+  engine:set_rules { "roofline" } -- Sizes alone decide the sweep, so it is the same for every device.
+  local wanted = {
+    count = args.count or DEFAULT_COUNT,
+    dtypes = #args.dtype > 0 and args.dtype or DEFAULT_DTYPES,
+    max_bytes = (args.max_mb or DEFAULT_MB) * 1e6,
+  }
+  local function write(out) op_sweep(engine, wanted, distinct_writer(out)) end
+  local unused = options.given_for_model(args)
+  if not unused then return { write = write } end
+  return { write = write, notes = { unused .. " is for a model, and was not used." } }
+end
+
 ---@type opcost.Command
 return {
   usage = "[MODEL...] [options]",
@@ -46,31 +85,18 @@ return {
   define = function(parser)
     parser:argument("models", "Models whose distinct ops to list. With none, a built-in sweep."):args("*")
     parser:group("Sweep",
-      parser:option("--count", "How many ops (default: 1500).", "1500"):argname("N"):show_default(false)
-        :convert(usage.count("--count")),
+      options.add_count(parser, "--count", ("How many ops (default: %d)."):format(DEFAULT_COUNT)),
       parser:option("--dtype", "Repeat it for several (default: float32 and float16)."):argname("DTYPE"):count("*")
         :convert(usage.one_of("dtype", SWEEP_DTYPES)),
-      parser:option("--max-mb", "The most that an op's tensors take (default: 512).", "512"):argname("N")
-        :show_default(false):convert(usage.count("--max-mb")))
+      options.add_count(parser, "--max-mb", ("The most that an op's tensors take (default: %d)."):format(DEFAULT_MB)))
     options.add_engine(parser)
     options.add_model(parser)
-    parser:option("-o --output", "Write to this file, whole or not at all."):argname("FILE")
+    options.add_output_file(parser)
   end,
 
   run = function(args)
-    local engine, opened = options.new_engine(args), {}
-    for i, path in ipairs(args.models) do opened[i] = models.read(engine, path, args) end
-    output.to(args.output, function(out)
-      local write = distinct_writer(out)
-      for _, model in ipairs(opened) do
-        local report = models.bind(model, args, opened):estimate()
-        require("opcost.fit.data.runs").require_bound(report:summary(), "give it with --dim or --input")
-        write_kernels(report, write)
-      end
-      if args.models[1] then return end
-      engine:set_rules { "roofline" } -- Sizes alone decide the sweep, so it is the same for every device.
-      local dtypes = args.dtype[1] and args.dtype or DEFAULT_DTYPES
-      sweep(engine, { count = args.count, dtypes = dtypes, max_bytes = args.max_mb * 1e6 }, write)
-    end)
+    local engine = options.new_engine(args)
+    if #args.models > 0 then return of_models(engine, args) end
+    return of_sweep(engine, args)
   end,
 }

@@ -2,7 +2,8 @@
 local measurements = require("opcost.cli.measurements")
 local options = require("opcost.cli.options")
 local report = require("opcost.report.score")
-local usage = require("opcost.cli.usage")
+
+local DEFAULT_WORST = 10
 
 ---@type opcost.Command
 return {
@@ -15,14 +16,13 @@ return {
   define = function(parser)
     measurements.add_options(parser)
     options.add_output(parser, { "table", "json", "csv" })
-    parser:option("--worst", "How many of the worst cases to list (default: 10).", "10"):argname("N")
-      :show_default(false):convert(usage.count("--worst"))
+    options.add_count(parser, "--worst", ("How many of the worst cases to list (default: %d)."):format(DEFAULT_WORST))
   end,
 
   run = function(args)
     local engine = options.new_engine(args)
     local data = measurements.load(engine, args, { args.output })
-    local scored = { engine = engine, data = data, times = data:predict(), worst = args.worst }
+    local scored = { engine = engine, data = data, times = data:predict(), worst = args.worst or DEFAULT_WORST }
     return { write = function(out, format) report[format](out, scored) end }
   end,
 }

@@ -1,11 +1,12 @@
 -- The built-in sweep: ops that are drawn at random, but are the same every time.
-local alone = require("opcost.fit.single_op")
 local kinds = require("opcost.fit.op_sweep.kinds")
+local lists = require("opcost.lists")
+local single_op = require("opcost.fit.single_op")
 
 -- Beside the limit on bytes, this keeps the largest products to a few milliseconds on a GPU.
 local MACS_PER_ALLOWED_BYTE = 400
 local ATTEMPTS = 200 -- to draw an op that is new and small enough
-local STRIDE = 37 -- through the hundred shares. It has no factor of 100, so a short sweep has every kind
+local STRIDE = 37 -- through the 100 entries of `makers`. It is coprime to 100, so a short sweep has every kind
 
 -- Knuth's MMIX generator. Lua's own would tie the sweep to a release of Lua, and disturb its host.
 local MULTIPLIER = 6364136223846793005
@@ -30,7 +31,7 @@ end
 ---@param max_bytes number
 ---@return table? record nil if it is too large
 local function record_of(engine, case, max_bytes)
-  local report = alone(engine, case)
+  local report = single_op(engine, case)
   local totals = report:summary().totals
   if totals.peak_bytes > max_bytes or totals.macs > MACS_PER_ALLOWED_BYTE * max_bytes then return nil end
   local record = report:record(1)
@@ -45,12 +46,10 @@ end
 ---@param keep fun(record: table): boolean whether the record is new
 return function(engine, options, keep)
   local draw = new_draw()
-  local shares = {}
-  for _, kind in ipairs(kinds) do
-    for _ = 1, kind.percent do shares[#shares + 1] = kind.make end
-  end
+  local makers = {} -- each kind once for each percent of the sweep
+  for _, kind in ipairs(kinds) do lists.append(makers, lists.filled(kind.percent, kind.make)) end
   for i = 1, options.count do
-    local make = shares[i * STRIDE % #shares + 1]
+    local make = makers[i * STRIDE % #makers + 1]
     for _ = 1, ATTEMPTS do
       draw.dtype = draw.pick(options.dtypes)
       local record = record_of(engine, make(draw), options.max_bytes)

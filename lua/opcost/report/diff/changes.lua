@@ -1,8 +1,8 @@
 -- A comparison for a person at a terminal.
 local Page = require("opcost.report.page")
 local comparison = require("opcost.report.diff.comparison")
+local lists = require("opcost.lists")
 local range = require("opcost.report.range")
-local selection = require("opcost.report.nodes.selection")
 local units = require("opcost.report.units")
 
 local changes = {}
@@ -10,7 +10,8 @@ local changes = {}
 ---@param change opcost.Change
 ---@return string
 local function relative(change)
-  if not (change.old and change.new) then return change.old and "gone" or "new" end
+  if not change.old then return "new" end
+  if not change.new then return "gone" end
   local percent = comparison.percent(change)
   if percent == 0 or math.abs(percent) == math.huge then return "" end
   return ("%+.1f%%"):format(percent)
@@ -49,7 +50,7 @@ end
 ---@param page opcost.Page
 ---@param totals opcost.Change[]
 local function list_totals(page, totals)
-  local name = { title = "Total", text = true, cell = function(change) return units.FIELDS[change.name].label end }
+  local name = Page.text_column("Total", function(change) return units.FIELDS[change.name].label end)
   page:table(columns(name, function(change) return units.FIELDS[change.name].unit end), totals)
 end
 
@@ -59,7 +60,7 @@ end
 local function list_parts(page, compared, top)
   local unit = units.FIELDS[compared.totals[1].name].unit
   local function list(title, all, noun)
-    local shown = selection.sort_by(all, nil, top)
+    local shown = lists.first(all, top)
     if #shown > 0 then page:table(columns(Page.column(title, "name"), function() return unit end), shown) end
     if #shown < #all then page:say("and " .. units.plural(#all - #shown, noun), "dim") end
   end
@@ -97,10 +98,7 @@ end
 ---@param compared opcost.Comparison
 ---@param top integer
 function changes.brief(page, compared, top)
-  local moved = {}
-  for _, change in ipairs(compared.totals) do
-    if change.change ~= 0 then moved[#moved + 1] = change end
-  end
+  local moved = lists.filter(compared.totals, function(change) return change.change ~= 0 end)
   if #moved > 0 then list_totals(page, moved) end
   list_parts(page, compared, top)
   if #moved + #compared.nodes == 0 then page:say("Nothing moved.") end

@@ -1,5 +1,6 @@
 -- One row for each node, or for each group with --group.
 local Figures = require("opcost.report.nodes.figures")
+local lists = require("opcost.lists")
 local rows = require("opcost.report.nodes.rows")
 local selection = require("opcost.report.nodes.selection")
 local spreadsheet = require("opcost.report.spreadsheet")
@@ -11,14 +12,6 @@ local AFTER_SUMS = {
   "persistent_bytes", "inaccurate", "reason", "measured", "fused_into", "rule", "scope", "device", "bound",
 }
 
----@param ... string[]
----@return string[]
-local function joined(...)
-  local all = {}
-  for _, list in ipairs { ... } do table.move(list, 1, #list, #all + 1, all) end
-  return all
-end
-
 ---@type opcost.Format
 return function(out, report, view)
   local figures, choice = Figures.of(report), view.choice
@@ -29,10 +22,10 @@ return function(out, report, view)
     return
   end
   local phase = figures.totals.backward_ns > 0 and { "phase" } or {}
-  local write = spreadsheet.begin(out, joined(BEFORE_SUMS, sums, AFTER_SUMS, phase))
+  local write = spreadsheet.begin(out, lists.joined(BEFORE_SUMS, sums, AFTER_SUMS, phase))
   for _, i in ipairs(rows.nodes(figures, indices, choice)) do
     local node = report:node(i)
     local tensors = { inputs = terse.format_list(node.inputs), outputs = terse.format_list(node.outputs) }
-    write(setmetatable(tensors, { __index = node }))
+    write(tensors, node)
   end
 end

@@ -114,7 +114,7 @@ return function(figures, groups, view)
   add("Peak memory", units.bytes(totals.peak_bytes), memory_words(totals, view.engine:device()))
   if totals.backward_ns > 0 then
     add("Saved", units.bytes(totals.saved_bytes), saved_words(totals))
-    add("MFU", units.share(totals.mfu, 1), phase_words(totals))
+    add("MFU", units.percent(totals.mfu), phase_words(totals))
   end
   if totals.params == 0 then return lines end
   local count, bytes = units.count(totals.params), units.bytes(totals.param_bytes)

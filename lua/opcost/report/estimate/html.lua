@@ -2,6 +2,7 @@
 local Figures = require("opcost.report.nodes.figures")
 local headlines = require("opcost.report.estimate.headlines")
 local json = require("opcost.json")
+local lists = require("opcost.lists")
 local markup = require("opcost.report.html.markup")
 local module_tree = require("opcost.report.nodes.module_tree")
 local notes = require("opcost.report.notes")
@@ -79,24 +80,26 @@ end
 ---@return table
 local function page_data(report, view)
   local figures = Figures.of(report)
-  local summary, all_notes = figures.summary, notes.of(figures, view)
-  local groups = figures:groups("op")
-  for i, note in ipairs(all_notes) do all_notes[i] = text.printable(note) end
+  local summary = figures.summary
   return {
-    model = text.printable(summary.model), device = summary.device, rules = summary.rules, totals = summary.totals,
-    unitless = summary.unitless or false, headlines = headlines(figures, groups, view), notes = all_notes,
-    roofs = not summary.unitless and roofs(report, figures), nodes = node_columns(report, figures),
+    model = text.printable(summary.model),
+    device = summary.device,
+    rules = summary.rules,
+    totals = summary.totals,
+    unitless = summary.unitless or false,
+    headlines = headlines(figures, figures:groups("op"), view),
+    notes = lists.map(notes.of(figures, view), text.printable),
+    roofs = not summary.unitless and roofs(report, figures),
+    nodes = node_columns(report, figures),
     modules = modules_of(figures),
   }
 end
 
 ---@type opcost.Format
 return function(out, report, view)
-  local scripts = {}
-  for i, name in ipairs(SCRIPTS) do scripts[i] = markup.asset(name) end
   out.write(markup.fill("page.html", {
     style = markup.asset("page.css"),
-    script = table.concat(scripts, "\n"),
+    script = table.concat(lists.map(SCRIPTS, markup.asset), "\n"),
     -- With no "<" in it, nothing in the data can end its element.
     data = json.encode(page_data(report, view)):gsub("<", "\\u003c"),
   }))

@@ -1,4 +1,5 @@
 -- The tree of modules as a table for a terminal.
+local Page = require("opcost.report.page")
 local module_tree = require("opcost.report.nodes.module_tree")
 local selection = require("opcost.report.nodes.selection")
 local units = require("opcost.report.units")
@@ -58,8 +59,8 @@ end
 local function columns_of(figures, has_classes)
   local timed, total = not figures.summary.unitless, figures.spent
   return {
-    { title = "Module", text = true, cell = function(row) return row.guide .. module_tree.label(row.module) end },
-    has_classes and { title = "Class", text = true, cell = function(row) return row.module.class or "" end },
+    Page.text_column("Module", function(row) return row.guide .. module_tree.label(row.module) end),
+    has_classes and Page.text_column("Class", function(row) return row.module.class or "" end),
     marked_column(timed and "Time" or "Cost", "spent", figures.unit),
     { title = "Share", cell = function(row) return units.share(row.module.spent, total) end },
     timed and marked_column("FLOPs", "ops", units.count),

@@ -7,6 +7,8 @@ local selection = require("opcost.report.nodes.selection")
 local terse = require("opcost.terse")
 local units = require("opcost.report.units")
 
+local text_column = Page.text_column
+
 local SHOWN = 10 -- rows of each list, unless --top or --verbose says
 local BAR_CELLS = 12
 local EIGHTHS = { [0] = "", "▏", "▎", "▍", "▌", "▋", "▊", "▉" }
@@ -27,11 +29,6 @@ local function bar(part, whole)
   local eighths = math.floor(8 * BAR_CELLS * share + 0.5)
   return ("█"):rep(eighths // 8) .. EIGHTHS[eighths % 8], "blue"
 end
-
----@param title string
----@param cell fun(row: any): string, string?
----@return opcost.Column
-local function text_column(title, cell) return { title = title, text = true, cell = cell } end
 
 ---One report on its way to the page.
 ---@class opcost.Sheet
@@ -237,8 +234,5 @@ return function(out, report, view)
     end
   end
   if view.live_at_peak then sheet:live_at_peak(top) end
-  for i, note in ipairs(notes.of(figures, view)) do
-    if i == 1 then sheet.page:gap() end
-    sheet.page:say(note, "yellow")
-  end
+  sheet.page:notes(notes.of(figures, view))
 end

@@ -2,6 +2,7 @@
 local Figures = require("opcost.report.nodes.figures")
 local Page = require("opcost.report.page")
 local arithmetic = require("opcost.report.explain.arithmetic")
+local lists = require("opcost.lists")
 local notes = require("opcost.report.notes")
 local op_types = require("opcost.report.op_types")
 local range = require("opcost.report.range")
@@ -30,8 +31,7 @@ end
 ---@param list any[]
 ---@return string
 local function show_list(list)
-  local items = {}
-  for i = 1, math.min(#list, MOST_ITEMS) do items[i] = show(list[i]) end
+  local items = lists.map(lists.first(list, MOST_ITEMS), show)
   if #list > MOST_ITEMS then table.insert(items, "…") end
   return "[" .. table.concat(items, ",") .. "]"
 end
@@ -48,7 +48,7 @@ end
 ---@return string
 function show(value)
   local kind = type(value)
-  if kind == "number" then return tostring(math.tointeger(value) or ("%.6g"):format(value)) end
+  if kind == "number" then return tostring(math.tointeger(value) or units.six_digits(value)) end
   if kind == "string" and #value > MOST_BYTES then return value:sub(1, MOST_BYTES) .. "…" end
   if kind ~= "table" then return tostring(value) end
   if is_list(value) then return show_list(value) end
@@ -77,11 +77,11 @@ local function say_operands(page, node, record)
     end
   end
   if #rows > 0 then page:table({ Page.column("", 1), Page.column("", 2), Page.column("", 3) }, rows) end
-  if record.attrs then page:say(show_fields(record.attrs), nil, "with      ") end
-  if node.scope then page:say(node.scope, nil, "scope     ") end
-  if node.device then page:say(node.device, nil, "device    ") end
-  if node.phase then page:say(node.phase, nil, "phase     ") end
-  if node.origin then page:say(node.origin, nil, "origin    ") end
+  local function say(label, words) page:say(words, nil, ("%-10s"):format(label)) end
+  if record.attrs then say("with", show_fields(record.attrs)) end
+  for _, field in ipairs { "scope", "device", "phase", "origin" } do
+    if node[field] then say(field, node[field]) end
+  end
 end
 
 ---@param page opcost.Page
@@ -120,7 +120,7 @@ local function say_kernels(page, node, kernels)
   end
   local function time(ns) return units.marked(units.time(ns), node.inaccurate) end
   page:table({
-    { title = "Kernel", text = true, cell = name },
+    Page.text_column("Kernel", name),
     Page.column("Launches", "count", units.exact),
     Page.column("Time", "time_ns", time),
     Page.column("Read", "read_bytes", units.bytes),

@@ -1,4 +1,5 @@
 -- A line chart as SVG, which needs no script.
+local lists = require("opcost.lists")
 local escape = require("opcost.report.html.markup").escape
 
 local WIDTH, HEIGHT = 560, 300
@@ -72,7 +73,7 @@ local function x_scale(values)
   local function share(value) return (value - least) / (most - least) end
   local function log_share(value) return math.log(value / least) / math.log(most / least) end
   local scale = { share = wants_logarithm(least, most) and log_share or share, ticks = {} }
-  local rising = table.move(values, 1, #values, 1, {})
+  local rising = lists.joined(values)
   table.sort(rising)
   for _, value in ipairs(rising) do
     local last = scale.ticks[#scale.ticks]
@@ -112,9 +113,7 @@ end
 ---@return opcost.Scale
 local function y_scale(curves)
   local figures = {}
-  for _, curve in ipairs(curves) do
-    for _, dot in ipairs(curve.dots) do table.insert(figures, dot.y) end
-  end
+  for _, curve in ipairs(curves) do lists.append(figures, lists.pluck(curve.dots, "y")) end
   local least, most = extent(figures)
   if wants_logarithm(least, most) then return decade_scale(least, most) end
   return step_scale(most > 0 and most or 1)
@@ -169,7 +168,7 @@ end
 
 ---@param curve opcost.Curve
 function Drawing:curve(curve)
-  local dots = table.move(curve.dots, 1, #curve.dots, 1, {})
+  local dots = lists.joined(curve.dots)
   table.sort(dots, function(a, b) return self:across(a.x) < self:across(b.x) end)
   local corners = {}
   for i, dot in ipairs(dots) do corners[i] = ("%.0f,%.0f"):format(self:across(dot.x), self:down(dot.y)) end

@@ -5,7 +5,7 @@ local opcost = require("opcost")
 local range = require("opcost.report.range")
 local selection = require("opcost.report.nodes.selection")
 local units = require("opcost.report.units")
-local unknowns = require("opcost.report.notes.unknown_sizes")
+local unknown_sizes = require("opcost.report.notes.unknown_sizes")
 local unused = require("opcost.report.notes.unused")
 local wording = require("opcost.report.words")
 local xla_notes = require("opcost.report.notes.xla")
@@ -124,7 +124,7 @@ function notes.gaps(figures, view)
   gaps[#gaps + 1] = unmatched_note(summary.unmatched_measurements)
   gaps[#gaps + 1] = mismatched_note(summary.mismatched_measurements)
   gaps[#gaps + 1] = variables_note(summary.unbound_dims, view.model)
-  for _, note in ipairs(unknowns.notes(summary, view.model)) do gaps[#gaps + 1] = note end
+  for _, note in ipairs(unknown_sizes.notes(summary, view.model)) do gaps[#gaps + 1] = note end
   for _, note in ipairs(xla_notes(figures, view.model)) do gaps[#gaps + 1] = note end
   gaps[#gaps + 1] = unruled_note(summary.unruled_ops, view)
   return gaps
@@ -153,7 +153,7 @@ end
 ---@return string
 function notes.title(summary)
   local model = summary.model
-  if summary.rewrites then model = ("%s after %s"):format(model, table.concat(summary.rewrites, ", ")) end
+  if summary.rewrites then model = ("%s (rewritten: %s)"):format(model, table.concat(summary.rewrites, ", ")) end
   return ("%s on %s with %s"):format(model, summary.device, table.concat(summary.rules, " + "))
 end
 

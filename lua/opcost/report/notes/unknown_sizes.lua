@@ -1,7 +1,8 @@
 -- The notes on sizes that are not known: where each starts, what it counts as, and the flag that would settle it.
+local lists = require("opcost.lists")
 local words = require("opcost.report.words")
 
-local unknowns = {}
+local unknown_sizes = {}
 
 local MOST_SIZES = 4 -- named in one sentence
 
@@ -52,7 +53,7 @@ local function unbound_note(unbound, model)
     end
     table.insert(flags, text)
   end
-  return ("Unknown input dims count as 1. Settle them with %s."):format(words.some_of(words.distinct(flags)))
+  return ("Unknown input dims count as 1. Settle them with %s."):format(words.some_of(lists.distinct(flags)))
 end
 
 ---@param size opcost.UnknownSize
@@ -71,17 +72,15 @@ end
 ---@return string?
 local function sizes_note(start, sizes)
   if #sizes == 0 then return nil end
-  local parts = {}
-  for i = 1, math.min(#sizes, MOST_SIZES) do parts[i] = described(sizes[i]) end
-  local others = #sizes - MOST_SIZES
-  if others > 0 then parts[#parts + 1] = ("and %d more, which --format json lists"):format(others) end
+  local function more(count) return ("and %d more, which --format json lists"):format(count) end
+  local parts = words.at_most(lists.map(sizes, described), MOST_SIZES, more)
   return ("%s %s."):format(start, table.concat(parts, "; "))
 end
 
 ---@param summary table
 ---@param model opcost.Model
 ---@return string[] sentences
-function unknowns.notes(summary, model)
+function unknown_sizes.notes(summary, model)
   local ones, assumed, loops = {}, {}, {}
   for _, size in ipairs(summary.unknown_sizes or {}) do
     if size.trips then
@@ -102,4 +101,4 @@ function unknowns.notes(summary, model)
   return notes
 end
 
-return unknowns
+return unknown_sizes

@@ -32,18 +32,16 @@ local function meant_by(op, present)
   return suggest(op, present)
 end
 
----@param figures opcost.Figures
----@return string[] # in order of first appearance
----@return table<string, boolean> # the same as a set
-local function op_types_in(figures)
-  local ops, domains = figures.column.op, figures.column.domain
-  local list, set = {}, {}
-  for i = 1, figures.count do
-    local op = op_types.name(domains[i], ops[i])
-    if not set[op] then table.insert(list, op) end
-    set[op] = true
+---An op of ATen has no shape rule, since its file records the shapes, so the basic cost rules count too.
+---@param engine opcost.Engine
+---@return fun(op: string): boolean # whether any dialect has that op
+local function real_op_test(engine)
+  local basic
+  return function(op)
+    if op_types.dialect_with_rule(engine, op, "shape") then return true end
+    basic = basic or require("opcost").new { rules = { "roofline" } }
+    return op_types.dialect_with_rule(basic, op, "cost") ~= nil
   end
-  return list, set
 end
 
 ---A rule for "ReLU" is valid, since any name may be a custom op's, and never runs.
@@ -53,13 +51,13 @@ end
 ---@return string?
 local function misspelt_note(layer, figures, engine)
   if not (layer.ops and layer.ops[1]) then return nil end
-  local present, is_present = op_types_in(figures)
+  local lists = require("opcost.lists")
+  local present = lists.distinct(op_types.of_nodes(figures.report))
+  local is_present, is_real = lists.set_of(present), real_op_test(engine)
   for _, named in ipairs(layer.ops) do
     local op = named.op
     local hint = is_present[op] and "" or meant_by(op, present)
-    if hint ~= "" and not op_types.dialect_with_rule(engine, op, "shape") then
-      return ("%s: no node is a '%s'%s"):format(named.rule, op, hint)
-    end
+    if hint ~= "" and not is_real(op) then return ("%s: no node is a '%s'%s"):format(named.rule, op, hint) end
   end
   return nil
 end

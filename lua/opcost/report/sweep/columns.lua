@@ -1,6 +1,7 @@
 -- The columns of a sweep's table, in the terminal and on the page.
 local Page = require("opcost.report.page")
 local lines = require("opcost.report.sweep.lines")
+local lists = require("opcost.lists")
 local range = require("opcost.report.range")
 local units = require("opcost.report.units")
 
@@ -33,21 +34,19 @@ end
 ---@return opcost.Column? # nil if no point has a range
 local function time_range(sweep)
   local function words(point) return point.totals and range.of_total(point) end
-  for _, point in ipairs(sweep.points) do
-    if words(point) then return { title = "Range", cell = function(row) return words(row) or "-" end } end
-  end
-  return nil
+  if not lists.find(sweep.points, words) then return nil end
+  return { title = "Range", cell = function(point) return words(point) or "-" end }
 end
 
 ---@param title string
 ---@param field string
 ---@return opcost.Column
 local function verdict(title, field)
-  return { title = title, text = true, cell = function(point)
+  return Page.text_column(title, function(point)
     if point[field] == nil then return "?" end
     if point[field] then return "yes" end
     return "no", "red"
-  end }
+  end)
 end
 
 ---@param sweep opcost.Sweep

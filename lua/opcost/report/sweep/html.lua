@@ -3,10 +3,10 @@ local columns_of = require("opcost.report.sweep.columns")
 local draw = require("opcost.report.html.chart")
 local limits_of = require("opcost.report.sweep.limits")
 local lines = require("opcost.report.sweep.lines")
+local lists = require("opcost.lists")
 local markup = require("opcost.report.html.markup")
 local summary = require("opcost.report.sweep.summary")
 local units = require("opcost.report.units")
-local words = require("opcost.report.words")
 
 local escape = markup.escape
 
@@ -67,10 +67,8 @@ end
 ---@param sweep opcost.Sweep
 ---@return opcost.Axis # the dim with most values; where no dim varies, the longest of the other axes
 local function horizontal_axis(sweep)
-  local given = {}
-  for _, axis in ipairs(sweep.axes) do
-    if not (sweep.largest and sweep.largest.axis == axis) then table.insert(given, axis) end
-  end
+  local searched = sweep.largest and sweep.largest.axis
+  local given = lists.filter(sweep.axes, function(axis) return axis ~= searched end)
   return lines.longest(given, "dims") or lines.longest(given) or { kind = "device", name = "device", values = {} }
 end
 
@@ -78,9 +76,7 @@ end
 ---@param along opcost.Axis
 ---@return (string|number)[] # as the points have them, each once
 local function values_along(sweep, along)
-  local values = {}
-  for i, point in ipairs(sweep.points) do values[i] = lines.value_of(point, along) end
-  return words.distinct(values)
+  return lists.distinct(lists.map(sweep.points, function(point) return lines.value_of(point, along) end))
 end
 
 ---@param line opcost.Line
@@ -101,24 +97,17 @@ local function dots_of(line, along, plotted)
 end
 
 ---@param sweep opcost.Sweep
----@return boolean
-local function has_guesses(sweep)
-  for _, point in ipairs(sweep.points) do
-    if point.totals and point.totals.inaccurate then return true end
-  end
-  return false
-end
-
----@param sweep opcost.Sweep
 ---@param shown opcost.Line[]
 ---@param along opcost.Axis
 ---@return string
 local function charts_of(sweep, shown, along)
-  local panels, x_values = {}, values_along(sweep, along)
+  local x_values = values_along(sweep, along)
+  local has_guesses = lists.find(sweep.points, function(point) return point.totals and point.totals.inaccurate end)
+  local panels = {}
   for _, plotted in ipairs(plotted_of(sweep)) do
     local curves = {}
     for i, line in ipairs(shown) do curves[i] = { color = COLORS[i], dots = dots_of(line, along, plotted) } end
-    local title = units.marked(plotted.title, has_guesses(sweep))
+    local title = units.marked(plotted.title, has_guesses)
     local chart = draw {
       title = title, x_name = along.name, x_values = x_values, unit = plotted.unit, curves = curves,
       levels = plotted.levels,
@@ -181,7 +170,7 @@ end
 return function(out, sweep)
   local along = horizontal_axis(sweep)
   local all = lines.of(sweep, along)
-  local shown = table.move(all, 1, #COLORS, 1, {})
+  local shown = lists.first(all, #COLORS)
   out.write(markup.fill("sweep.html", {
     style = markup.asset("page.css"),
     title = escape(summary.title(sweep)),

@@ -4,14 +4,17 @@ local columns_of = require("opcost.report.sweep.columns")
 local json = require("opcost.json")
 local limits_of = require("opcost.report.sweep.limits")
 local lines = require("opcost.report.sweep.lines")
+local lists = require("opcost.lists")
 local spreadsheet = require("opcost.report.spreadsheet")
 local summary = require("opcost.report.sweep.summary")
 
 local report = { notes = summary.notes, html = require("opcost.report.sweep.html") }
 
 local CSV_PREFIXES = { dims = "dim:", params = "set:", rewrites = "rewrite:" }
-local TIMED_FIELDS = { "time_ns", "compute_ns", "memory_ns", "intermediate_ns", "ops", "macs", "read_bytes",
-  "written_bytes", "peak_bytes", "peak_activation_bytes" }
+local TIMED_FIELDS = {
+  "time_ns", "compute_ns", "memory_ns", "intermediate_ns", "ops", "macs", "read_bytes", "written_bytes", "peak_bytes",
+  "peak_activation_bytes",
+}
 local RANGE_FIELDS = { "time_low_ns", "time_high_ns", "uncalibrated_ns" }
 
 ---@param out opcost.Out
@@ -40,32 +43,35 @@ function report.json(out, sweep)
   out.write("\n]}\n")
 end
 
+---@param sweep opcost.Sweep
+---@return string[] # the columns that follow those of the axes
+local function figure_fields(sweep)
+  if sweep.unitless then return { "cost", "inaccurate", "fits", "error" } end
+  local fields = lists.joined(TIMED_FIELDS, { "inaccurate", "fits" })
+  if sweep.deadline_ns then table.insert(fields, "on_time") end
+  if sweep.per then table.insert(fields, "items_per_second") end
+  return lists.joined(fields, RANGE_FIELDS, { "error" })
+end
+
+---@param axis opcost.Axis
+---@return string
+local function field_of(axis) return CSV_PREFIXES[axis.kind] .. axis.name end
+
 ---@param out opcost.Out
 ---@param sweep opcost.Sweep
 function report.csv(out, sweep)
-  local fields, axes = { "device" }, {}
-  for _, axis in ipairs(sweep.axes) do
-    if axis.kind ~= "device" then
-      fields[#fields + 1] = CSV_PREFIXES[axis.kind] .. axis.name
-      axes[fields[#fields]] = axis
-    end
-  end
-  for _, field in ipairs(sweep.unitless and { "cost" } or TIMED_FIELDS) do table.insert(fields, field) end
-  table.insert(fields, "inaccurate")
-  table.insert(fields, "fits")
-  if sweep.deadline_ns then table.insert(fields, "on_time") end
-  if sweep.per and not sweep.unitless then table.insert(fields, "items_per_second") end
-  for _, field in ipairs(sweep.unitless and {} or RANGE_FIELDS) do table.insert(fields, field) end
-  table.insert(fields, "error")
-  local write = spreadsheet.begin(out, fields)
+  local axes = lists.filter(sweep.axes, function(axis) return axis.kind ~= "device" end)
+  local write = spreadsheet.begin(out, lists.joined({ "device" }, lists.map(axes, field_of), figure_fields(sweep)))
   for _, point in ipairs(sweep.points) do
     local row = {
-      device = point.device, fits = point.fits, on_time = point.on_time, items_per_second = point.items_per_second,
+      device = point.device,
+      fits = point.fits,
+      on_time = point.on_time,
+      items_per_second = point.items_per_second,
       error = point.error,
     }
-    setmetatable(row, { __index = point.totals })
-    for field, axis in pairs(axes) do row[field] = lines.value_of(point, axis) end
-    write(row)
+    for _, axis in ipairs(axes) do row[field_of(axis)] = lines.value_of(point, axis) end
+    write(row, point.totals)
   end
 end
 

@@ -1,6 +1,8 @@
 -- Where the model of a sweep stops fitting in memory, and where it stops meeting the deadline, in sentences.
 local lines = require("opcost.report.sweep.lines")
+local lists = require("opcost.lists")
 local units = require("opcost.report.units")
+local words = require("opcost.report.words")
 
 local MOST_SENTENCES = 12
 
@@ -58,27 +60,17 @@ end
 
 ---@param sweep opcost.Sweep
 ---@param limit opcost.Limit
----@return boolean
-local function is_always_met(sweep, limit)
-  for _, point in ipairs(sweep.points) do
-    if not point[limit.field] then return false end
-  end
-  return true
-end
-
----@param sweep opcost.Sweep
----@param limit opcost.Limit
 ---@return string[]
 local function sentences_of(sweep, limit)
-  if is_always_met(sweep, limit) and not sweep.largest then return { limit.all_met } end
+  local is_always_met = not lists.find(sweep.points, function(point) return not point[limit.field] end)
+  if is_always_met and not sweep.largest then return { limit.all_met } end
   local along = sweep.largest and sweep.largest.axis or lines.longest(sweep.axes, "dims")
   local sentences = {}
   for _, line in ipairs(lines.of(sweep, along)) do
     sentences[#sentences + 1] = sentence_of(sweep, limit, line, along)
   end
-  if #sentences <= MOST_SENTENCES then return sentences end
-  local more = ("And %s more; see the %s column."):format(units.exact(#sentences - MOST_SENTENCES), limit.column)
-  return table.move(sentences, 1, MOST_SENTENCES, 1, { [MOST_SENTENCES + 1] = more })
+  local function more(count) return ("And %s more; see the %s column."):format(units.exact(count), limit.column) end
+  return words.at_most(sentences, MOST_SENTENCES, more)
 end
 
 ---@param sweep opcost.Sweep
@@ -97,9 +89,7 @@ end
 ---@return string[] sentences
 return function(sweep)
   local all = {}
-  for _, limit in ipairs(LIMITS) do
-    for _, sentence in ipairs(sentences_of(sweep, limit)) do table.insert(all, sentence) end
-  end
+  for _, limit in ipairs(LIMITS) do lists.append(all, sentences_of(sweep, limit)) end
   all[#all + 1] = search_end(sweep)
   return all
 end

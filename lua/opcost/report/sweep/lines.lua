@@ -1,4 +1,6 @@
 -- The points of a sweep in lines along one axis. Within a line nothing else changes.
+local lists = require("opcost.lists")
+
 local lines = {}
 
 ---@class opcost.Line
@@ -47,16 +49,8 @@ end
 ---@param along? opcost.Axis
 ---@return opcost.Line[]
 function lines.of(sweep, along)
-  local list, by_name = {}, {}
-  for _, point in ipairs(sweep.points) do
-    local name = name_of(sweep, point, along)
-    if not by_name[name] then
-      by_name[name] = { name = name, points = {} }
-      table.insert(list, by_name[name])
-    end
-    table.insert(by_name[name].points, point)
-  end
-  return list
+  local groups = lists.grouped(sweep.points, function(point) return name_of(sweep, point, along) end)
+  return lists.map(groups, function(group) return { name = group.key, points = group.items } end)
 end
 
 return lines

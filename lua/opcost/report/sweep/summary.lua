@@ -1,4 +1,5 @@
 -- What a sweep is, and what a reader must know to trust it.
+local lists = require("opcost.lists")
 local range = require("opcost.report.range")
 local units = require("opcost.report.units")
 local words = require("opcost.report.words")
@@ -36,16 +37,23 @@ end
 ---@param sweep opcost.Sweep
 ---@return string[]
 function summary.notes(sweep)
-  local all = words.distinct(sweep.notes)
+  local all = lists.distinct(sweep.notes)
   local most = #all + MOST_POINT_NOTES
   for _, point in ipairs(sweep.points) do
-    for _, note in ipairs(point.notes or {}) do table.insert(all, note) end
-    for _, note in ipairs(point.rewrite_notes or {}) do table.insert(all, note) end
+    lists.append(all, point.notes or {})
+    lists.append(all, point.rewrite_notes or {})
   end
-  local notes = words.distinct(all)
-  if #notes <= most then return notes end
-  local more = ("And %s; --format json has each point's."):format(units.plural(#notes - most, "more note"))
-  return table.move(notes, 1, most, 1, { [most + 1] = more })
+  local function more(count)
+    return ("And %s; --format json has each point's."):format(units.plural(count, "more note"))
+  end
+  return words.at_most(lists.distinct(all), most, more)
+end
+
+---@param point opcost.Point
+---@return number
+local function uncalibrated_share(point)
+  if not point.totals then return 0 end
+  return (point.totals.uncalibrated_ns or 0) / math.max(point.totals.time_ns, 1)
 end
 
 ---@param sweep opcost.Sweep
@@ -53,9 +61,12 @@ end
 local function uncalibrated_note(sweep)
   local note, most = nil, 0
   for _, point in ipairs(sweep.points) do
-    local share = point.totals and (point.totals.uncalibrated_ns or 0) / math.max(point.totals.time_ns, 1) or 0
+    local share = uncalibrated_share(point)
     local own = share > most and range.note(point --[[@as opcost.Summary]])
-    if own then note, most = ("At worst, on %s: %s"):format(point.device, (own:gsub("^%u", string.lower))), share end
+    if own then
+      note = ("%s That is at the worst point, on %s."):format(own, point.device)
+      most = share
+    end
   end
   return note
 end
@@ -70,7 +81,7 @@ function summary.warnings(sweep)
     if point.totals and point.totals.inaccurate then add("~ marks a guess; 'opcost estimate' says why.") end
   end
   warnings[#warnings + 1] = uncalibrated_note(sweep)
-  return words.distinct(warnings)
+  return lists.distinct(warnings)
 end
 
 return summary

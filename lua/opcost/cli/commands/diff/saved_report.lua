@@ -1,14 +1,16 @@
 -- Reads back what `--format json` wrote.
 local files = require("opcost.cli.files")
 local json = require("opcost.json")
+local lists = require("opcost.lists")
 local report_file = require("opcost.report_file")
 
-local saved = {}
+local saved_report = {}
 
 local VERSION = 1
 
 -- All that a comparison needs of a node.
 local NODE_FIELDS = { "name", "op", "runs", "time_ns", "cost", "inaccurate" }
+local TEXT_FIELDS = { name = true, op = true }
 
 ---Some programs write a whole number as 5.0 or 5e3.
 ---@param object any
@@ -33,12 +35,7 @@ end
 ---@return string? the first field that does not
 local function faulty_field(object, kinds)
   if type(object) ~= "table" then object = {} end
-  local faulty
-  for field, kind in pairs(kinds) do
-    local is_first = not faulty or field < faulty
-    if is_first and not is_of_kind(object[field], kind) then faulty = field end
-  end
-  return faulty
+  return (lists.find(lists.sorted_keys(kinds), function(field) return not is_of_kind(object[field], kinds[field]) end))
 end
 
 ---@param whole table the report without its nodes
@@ -59,8 +56,8 @@ local function fault_of(whole, columns, count)
   })
   if field then return ("'totals.%s' is missing or not a whole number"):format(field) end
   if count ~= whole.totals.nodes then return "it lacks nodes; save it without --filter or --top" end
-  for _, column in ipairs { { "name", "string" }, { "op", "string" }, { "runs", "integer" }, { measure, "integer" } } do
-    local name, kind = column[1], column[2]
+  for _, name in ipairs { "name", "op", "runs", measure } do
+    local kind = TEXT_FIELDS[name] and "string" or "integer"
     for i, value in ipairs(columns[name]) do
       local found = math.type(value) or type(value)
       if found ~= kind then return ("node %d: '%s' is missing or of the wrong type"):format(i, name) end
@@ -72,7 +69,7 @@ end
 ---@param path string
 ---@param piped? string its contents, if it is a pipe
 ---@return opcost.Report? one with `summary`, `count` and `column` only; nil if the file is something else
-function saved.open(path, piped)
+function saved_report.open(path, piped)
   if not piped and files.kind(path) ~= "file" then return nil end
   local function refuse(fault) error(("%s: not a usable report: %s"):format(path, fault), 0) end
   local columns = {}
@@ -92,4 +89,4 @@ function saved.open(path, piped)
   }
 end
 
-return saved
+return saved_report

@@ -1,12 +1,13 @@
 -- Saves a fit in a device file, beside the parameters that the device has for other rule sets.
-local device_file = require("opcost.fit.device_file")
+local device_file = require("opcost.cli.commands.fit.device_file")
+local device_sets = require("opcost.fit.device_sets")
 local evidence = require("opcost.fit.evidence")
+local lists = require("opcost.lists")
 local opcost = require("opcost")
 local output = require("opcost.cli.output")
-local references = require("opcost.cli.references")
+local references = require("opcost.cli.commands.fit.references")
 local units = require("opcost.report.units")
-
-local fitted_device = {}
+local wording = require("opcost.report.words")
 
 ---A device names one rule set. That is enough if the last of `--rules` brings the others with it.
 ---@param engine opcost.Engine
@@ -21,12 +22,11 @@ local function stands_for_all(engine, last)
   return #alone == #wanted
 end
 
----@param data opcost.fit.Data
+---@param data opcost.fit.Dataset
 ---@param source? string whose measurements they are
 ---@return string
 local function what_was_measured(data, source)
-  local counts = { op = 0, model = 0 }
-  for _, sample in ipairs(data.samples) do counts[sample.kind] = counts[sample.kind] + 1 end
+  local counts = data:counts()
   local words = {}
   if counts.op > 0 then table.insert(words, units.plural(counts.op, "op time")) end
   if counts.model > 0 then table.insert(words, units.plural(counts.model, "model run")) end
@@ -53,10 +53,7 @@ end
 ---@param by_name table<string, opcost.fit.SavedParam>
 ---@return opcost.fit.SavedParam[]
 local function in_order(by_name)
-  local params = {}
-  for _, param in pairs(by_name) do params[#params + 1] = param end
-  table.sort(params, function(a, b) return a.name < b.name end)
-  return params
+  return lists.map(lists.sorted_keys(by_name), function(name) return by_name[name] end)
 end
 
 ---The names of the parameters that have a value anywhere in the file, other than in one set.
@@ -99,25 +96,19 @@ local function params_to_save(target, set, fitted, settings)
   return in_order(by_name)
 end
 
----@param device opcost.Device
----@return string the key of the set that it is meant for
-local function own_key(device)
-  return references.set_key(device.rules or "roofline")
-end
-
 ---The key in `sets` that the fit belongs under, or nil if it belongs in the device's own `params`. Every set sees
 ---those, so they go only to the set that the device is meant for, or to the first that it is given.
 ---@param device opcost.Device
 ---@param layers opcost.Layer[] those that were fitted
 ---@return string?
 local function key_in_sets(device, layers)
-  local key = references.set_key(layers[#layers].name)
+  local key = device_sets.key(layers[#layers].name)
   local sets = device.sets or {}
   for _, layer in ipairs(layers) do
     -- An entry of `sets` would hide the device's own `params`.
-    if sets[references.set_key(layer.name)] and not layer.hidden then return key end
+    if sets[device_sets.key(layer.name)] and not layer.hidden then return key end
   end
-  if key == own_key(device) then return nil end
+  if key == device_sets.own_key(device) then return nil end
   local is_blank = not (device.rules or device.calibrated or device.sets or next(device.params or {}))
   if is_blank then return nil end
   return key
@@ -125,11 +116,12 @@ end
 
 ---@param target opcost.FitTarget
 ---@param key string
----@return boolean
+---@return boolean # whether the set of that key is one of the layers below the device's own set
 local function own_set_lies_on(target, key)
   local loads, layers = pcall(function() return opcost.new { device = target.source }:layers() end)
-  for i = 1, loads and #layers - 1 or 0 do
-    if references.set_key(layers[i].name) == key then return true end
+  if not loads then return false end
+  for i = 1, #layers - 1 do
+    if device_sets.key(layers[i].name) == key then return true end
   end
   return false
 end
@@ -139,7 +131,7 @@ end
 ---@param key string
 local function protect_own_set(target, key)
   local device = target.device
-  local own = own_key(device)
+  local own = device_sets.own_key(device)
   local has_entry = device.sets and device.sets[own]
   if has_entry or not device.params or not own_set_lies_on(target, key) then return end
   local by_name = {}
@@ -174,17 +166,13 @@ local function name_rules(target, engine, sets)
     if target.is_new then target.file.rules = reference end
     if target.file.rules == reference then return {} end
   end
-  local flags = {}
-  for i, set in ipairs(sets) do flags[i] = "--rules " .. set end
-  return flags
+  return lists.map(sets, function(set) return "--rules " .. wording.quoted(set) end)
 end
 
 ---@param paths string[]
 ---@return string
 local function file_names(paths)
-  local names = {}
-  for i, path in ipairs(paths) do names[i] = path:match("[^/]*$") end
-  return table.concat(names, ", ")
+  return table.concat(lists.map(paths, function(path) return path:match("[^/]*$") end), ", ")
 end
 
 ---@param file opcost.fit.DeviceFile
@@ -204,7 +192,7 @@ end
 ---@param fitted opcost.Fitted
 ---@param args table
 ---@return string advice on its use
-function fitted_device.save(target, fitted, args)
+return function(target, fitted, args)
   local file = target.file
   local layers = fitted.engine:layers()
   local key = key_in_sets(target.device, layers)
@@ -212,10 +200,10 @@ function fitted_device.save(target, fitted, args)
   local set = set_in_file(target, key)
   set.params = params_to_save(target, set, fitted, args.set)
   record_measurements(set, fitted, args, target.is_start and #args.only > 0)
-  set.evidence.rules = references.set_key(layers[#layers].name)
+  set.evidence.rules = device_sets.key(layers[#layers].name)
 
   local sets = args.rules
-  if not sets[1] and key and key ~= own_key(target.device) then sets = { layers[#layers].name } end
+  if not sets[1] and key and key ~= device_sets.own_key(target.device) then sets = { layers[#layers].name } end
   local flags = name_rules(target, fitted.engine, sets)
   if key and args.overlap ~= nil then
     -- The device's `overlap` would change the times of its other sets too.
@@ -226,8 +214,7 @@ function fitted_device.save(target, fitted, args)
 
   file.remarks = remarks_for(file, args.data, flags)
   output.to(target.path, function(out) out.write(device_file.format(file)) end)
-  table.insert(flags, 1, "--device " .. target.path)
+  if target.path == "-" then return "The device went to standard output." end
+  table.insert(flags, 1, "--device " .. wording.quoted(references.as_path(target.path)))
   return "Saved. Use it with " .. table.concat(flags, " ")
 end
-
-return fitted_device

@@ -1,9 +1,9 @@
 -- The device file that `opcost fit` writes: whether it may, and what must stay of an earlier fit.
-local device_file = require("opcost.fit.device_file")
+local device_file = require("opcost.cli.commands.fit.device_file")
 local files = require("opcost.cli.files")
 local opcost = require("opcost")
 local output = require("opcost.cli.output")
-local references = require("opcost.cli.references")
+local references = require("opcost.cli.commands.fit.references")
 
 local fit_target = {}
 
@@ -30,7 +30,7 @@ end
 ---@return opcost.FitTarget?
 local function earlier_fit(path, start_path)
   if files.kind(path) ~= "file" then return nil end
-  local source = path:find("/", 1, true) and path or "./" .. path
+  local source = references.as_path(path)
   local loads, device, paths = pcall(load_device, source)
   local file = loads and device_file.parse(files.read(path) or "")
   if not file then return nil end

@@ -1,4 +1,6 @@
 -- What each open dim of a language model's inputs stands for, judged by its place and not by its name.
+local lists = require("opcost.lists")
+
 local roles = {}
 
 ---@alias opcost.Role "batch"|"new"|"cached"|"total" sequences; tokens of this run; tokens before it; those two together
@@ -46,7 +48,7 @@ local function surest_first(inputs, tokens)
   for _, input in ipairs(inputs) do
     if input ~= tokens then table.insert(rank_of(input) >= LEAST_CACHE_RANK and ordered or others, input) end
   end
-  return table.move(others, 1, #others, #ordered + 1, ordered)
+  return lists.append(ordered, others)
 end
 
 ---@param model opcost.Model with nothing bound
@@ -62,7 +64,8 @@ function roles.of(model, path, given)
   for _, input in ipairs(surest_first(info.inputs, found.tokens)) do
     if input ~= found.tokens and rank_of(input) >= LEAST_CACHE_RANK then has_cache = true end
     local shape, has_unnamed = {}, false
-    for axis = 1, given[input.name] and 0 or rank_of(input) do
+    local open_rank = given[input.name] and 0 or rank_of(input) -- --input settles all its dims
+    for axis = 1, open_rank do
       local dim = input.shape[axis]
       local role = role_of[dim] or role_at(input, axis, found.tokens)
       if is_open[dim] and not role_of[dim] then

@@ -1,4 +1,5 @@
 -- Which of a model's op types lack a shape rule or a cost rule.
+local lists = require("opcost.lists")
 local op_types = require("opcost.report.op_types")
 
 local coverage = {}
@@ -14,10 +15,8 @@ local coverage = {}
 ---@param report opcost.Report
 ---@return { op: string, nodes: integer, example: string, index: integer }[] in order of first appearance
 local function types_in(report)
-  local ops, domains = report:column("op"), report:column("domain")
   local types, by_name = {}, {}
-  for i = 1, report:count() do
-    local name = op_types.name(domains[i], ops[i])
+  for i, name in ipairs(op_types.of_nodes(report)) do
     if not by_name[name] then
       by_name[name] = { op = name, nodes = 0, example = report:node(i).name, index = i }
       table.insert(types, by_name[name])
@@ -25,14 +24,6 @@ local function types_in(report)
     by_name[name].nodes = by_name[name].nodes + 1
   end
   return types
-end
-
----@param report opcost.Report
----@return table<string, boolean> # the op types that have no cost rule
-local function unruled_in(report)
-  local unruled = {}
-  for _, entry in ipairs(report:summary().unruled_ops) do unruled[entry.op] = true end
-  return unruled
 end
 
 ---@param report opcost.Report
@@ -48,7 +39,8 @@ end
 ---@return opcost.Coverage[]
 function coverage.of(engine, model)
   local report = model:estimate()
-  local unruled, functions = unruled_in(report), functions_in(report)
+  local unruled = lists.set_of(lists.pluck(report:summary().unruled_ops, "op"))
+  local functions = functions_in(report)
   local infers_shapes = not model:info().records
   local covered = {}
   for k, entry in ipairs(types_in(report)) do

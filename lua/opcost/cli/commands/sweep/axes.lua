@@ -1,4 +1,5 @@
 -- What a sweep varies: devices, the parameters of rewrites and of rules, and dims.
+local lists = require("opcost.lists")
 local ranges = require("opcost.cli.commands.sweep.ranges")
 local usage = require("opcost.cli.usage")
 
@@ -11,25 +12,35 @@ local axes = {}
 
 ---@alias opcost.Place (string|number)[] one value for each axis
 
+---@param kind "params"|"dims"
+---@param settings opcost.Setting[] of --set or --dim
+---@return opcost.Axis[] # one for each that is no formula
+local function setting_axes(kind, settings)
+  local list, seen = {}, {}
+  for _, setting in ipairs(settings) do
+    if seen[setting.name] then usage.fail(("'%s' is given twice; put commas between values"):format(setting.name)) end
+    seen[setting.name] = true
+    local is_formula = type(setting.value) == "string"
+    if not is_formula then table.insert(list, { kind = kind, name = setting.name, values = setting.value }) end
+  end
+  return list
+end
+
+---@param words string[] of --device, each with names between commas
+---@return opcost.Axis[] # one, or none
+local function device_axes(words)
+  local names = {}
+  for name in table.concat(words, ","):gmatch("[^,%s][^,]*") do table.insert(names, name:match("^.*%S")) end
+  if #names == 0 then return {} end
+  return { { kind = "device", name = "device", values = names } }
+end
+
 ---@param args table
 ---@param rewrites opcost.RewriteAxes
 ---@return opcost.Axis[] the slowest first, since a change of device is the most expensive
 function axes.of(args, rewrites)
-  local list, devices = {}, {}
-  for _, names in ipairs(args.device) do
-    for name in names:gmatch("[^,]+") do devices[#devices + 1] = name end
-  end
-  if #devices > 0 then list[1] = { kind = "device", name = "device", values = devices } end
-  table.move(rewrites.axes, 1, #rewrites.axes, #list + 1, list)
-  for _, group in ipairs { { "params", args.set }, { "dims", args.dim } } do
-    local seen = {}
-    for _, setting in ipairs(group[2]) do
-      if seen[setting.name] then usage.fail(("'%s' is given twice; put commas between values"):format(setting.name)) end
-      seen[setting.name] = true
-      local is_formula = type(setting.value) == "string"
-      if not is_formula then table.insert(list, { kind = group[1], name = setting.name, values = setting.value }) end
-    end
-  end
+  local params, dims = setting_axes("params", args.set), setting_axes("dims", args.dim)
+  local list = lists.joined(device_axes(args.device), rewrites.axes, params, dims)
   if #list == 0 then usage.fail("nothing to sweep: give --dim, --device or --set a list, as in --dim batch=1,2,4") end
   return list
 end
@@ -38,10 +49,8 @@ end
 ---@param name string
 ---@return integer? # the position of that dim's axis
 function axes.find_dim(list, name)
-  for position, axis in ipairs(list) do
-    if axis.kind == "dims" and axis.name == name then return position end
-  end
-  return nil
+  local _, position = lists.find(list, function(axis) return axis.kind == "dims" and axis.name == name end)
+  return position
 end
 
 ---@param list opcost.Axis[]
@@ -76,7 +85,7 @@ end
 ---@param value string|number
 ---@return opcost.Place # a copy, with that value on one axis
 function axes.moved(place, position, value)
-  local copy = table.move(place, 1, #place, 1, {})
+  local copy = lists.joined(place)
   copy[position] = value
   return copy
 end

@@ -1,4 +1,5 @@
 -- The lists and ranges of `sweep`: "1,2,4", "1..8", "128..1024:128" and "1..256:x2".
+local lists = require("opcost.lists")
 local options = require("opcost.cli.options")
 
 local ranges = { MOST_POINTS = 100000 }
@@ -73,7 +74,7 @@ function ranges.of(parse)
     local parts = options.list(text, ",", function(part) return one_range(part, parse) end)
     if not parts then return nil end
     local values = {}
-    for _, part in ipairs(parts) do table.move(part, 1, #part, #values + 1, values) end
+    for _, part in ipairs(parts) do lists.append(values, part) end
     return values
   end
 end

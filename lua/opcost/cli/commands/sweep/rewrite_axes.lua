@@ -1,4 +1,5 @@
 -- The parameters of rewrites as axes of a sweep.
+local lists = require("opcost.lists")
 local options = require("opcost.cli.options")
 local ranges = require("opcost.cli.commands.sweep.ranges")
 local what_if = require("opcost.cli.what_if")
@@ -12,9 +13,8 @@ local read_range = ranges.of(options.number)
 local function values_of(texts)
   local values = {}
   for _, text in ipairs(texts) do
-    local is_range = text:find("..", 1, true)
-    local items = is_range and read_range(text) or { tonumber(text) or text }
-    table.move(items, 1, #items, #values + 1, values)
+    local range = text:find("..", 1, true) and read_range(text)
+    lists.append(values, range or { tonumber(text) or text })
   end
   return values
 end

@@ -1,4 +1,6 @@
 -- sweep --sum: the points that differ only in one dim become one, as if they ran one after another.
+local axes = require("opcost.cli.commands.sweep.axes")
+local lists = require("opcost.lists")
 local sums = require("opcost.report.sums")
 
 ---@param points opcost.Point[]
@@ -24,16 +26,8 @@ end
 ---@param position integer of that axis
 ---@return opcost.Point[]
 return function(points, places, axis, position)
-  local groups, by_others = {}, {}
-  for i, place in ipairs(places) do
-    local others = table.concat(place, "\0", 1, position - 1) .. "\0" .. table.concat(place, "\0", position + 1)
-    if not by_others[others] then
-      by_others[others] = {}
-      table.insert(groups, by_others[others])
-    end
-    table.insert(by_others[others], points[i])
-  end
-  local summed = {}
-  for i, group in ipairs(groups) do summed[i] = sum_of(group, axis.name) end
-  return summed
+  local others_of = {} -- by point: its values on the other axes, as one key
+  for i, place in ipairs(places) do others_of[points[i]] = table.concat(axes.moved(place, position, ""), "\0") end
+  local groups = lists.grouped(points, function(point) return others_of[point] end)
+  return lists.map(groups, function(group) return sum_of(group.items, axis.name) end)
 end

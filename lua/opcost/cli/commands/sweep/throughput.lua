@@ -1,17 +1,18 @@
 -- How many items a point of a sweep handles: the product of some dims.
 local axes = require("opcost.cli.commands.sweep.axes")
+local units = require("opcost.report.units")
 
 local throughput = {}
-
-local NS_PER_SECOND = 1e9
 
 ---@param args table
 ---@param model opcost.Model
 ---@return string|integer|nil # the first dim of the first input, by its name in --input or else in the model
 local function leading_dim(args, model)
   local first = model:info().inputs[1]
-  local shape = args.input[1] and args.input[1].value or first and first.shape
-  return type(shape) == "table" and shape[1] or nil
+  local shape = first and first.shape
+  if args.input[1] then shape = args.input[1].value end
+  if type(shape) ~= "table" then return nil end
+  return shape[1]
 end
 
 ---@param args table
@@ -37,7 +38,7 @@ end
 ---@param point opcost.Point
 function throughput.add_rate(point)
   local is_timed = point.totals and point.totals.time_ns > 0
-  if is_timed and point.items then point.items_per_second = point.items * NS_PER_SECOND / point.totals.time_ns end
+  if is_timed and point.items then point.items_per_second = units.per_second(point.items, point.totals.time_ns) end
 end
 
 return throughput

@@ -1,12 +1,11 @@
 -- The switches, such as `channels_last`, under which each model run was measured. One engine predicts them all.
-local Switches = {}
-Switches.__index = Switches
 
 ---@class opcost.fit.Switches
 ---@field engine opcost.Engine
 ---@field usual table<string, number> each switch's value where a run gives none
 ---@field current table<string, number>
----@field set fun(self: opcost.fit.Switches, wanted?: table<string, number>)
+local Switches = {}
+Switches.__index = Switches
 
 ---@param engine opcost.Engine
 ---@return opcost.fit.Switches

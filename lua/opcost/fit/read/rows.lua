@@ -1,14 +1,19 @@
 -- A row of measurements, from JSON Lines or CSV, and the times in it.
 local json = require("opcost.json")
 
-local rows = { STEMS = { time = true, cold = true, warm = true, graph = true } } -- of the fields that hold times
+local rows = {}
 
 ---@class opcost.fit.Row
 ---@field place string its file and line
 ---@field fields table<string, any>
 
-local UNITS = { { "ns", 1 }, { "us", 1e3 }, { "ms", 1e6 }, { "s", 1e9 } }
+-- A time's field is a stem and a unit, as in cold_us. Of two with one stem, the finer unit holds.
+local STEMS = { time = true, cold = true, warm = true, graph = true }
+local UNITS = {
+  { name = "ns", ns = 1 }, { name = "us", ns = 1e3 }, { name = "ms", ns = 1e6 }, { name = "s", ns = 1e9 },
+}
 local MAX_NS = 2 ^ 62
+local TRUTHS = { ["true"] = true, yes = true, ["false"] = false, no = false }
 
 ---@param row { place: string }
 ---@param format string
@@ -85,19 +90,32 @@ function rows.from_json_array(text, path)
   return list
 end
 
+---@param field string
+---@return boolean
+function rows.is_time(field) return STEMS[field:match("^(%l+)_[num]?s$")] ~= nil end
+
+---@param value any true or false, a number, or a word for either
+---@return boolean? # nil if it is none of those
+function rows.truth_of(value)
+  if type(value) == "boolean" then return value end
+  local number = tonumber(value)
+  if number then return number ~= 0 end
+  return TRUTHS[tostring(value):lower()]
+end
+
 ---The field `stem_ns`, `stem_us`, `stem_ms` or `stem_s`.
 ---@param row opcost.fit.Row
 ---@param stem string
 ---@return number? nanoseconds
 function rows.time(row, stem)
   for _, unit in ipairs(UNITS) do
-    local field = stem .. "_" .. unit[1]
+    local field = stem .. "_" .. unit.name
     local time = row.fields[field]
     if time ~= nil then
-      if not (math.type(time) and time >= 0 and time * unit[2] < MAX_NS) then
+      if not (math.type(time) and time >= 0 and time * unit.ns < MAX_NS) then
         rows.fail(row, "%s: expected a time, got %s", field, json.encode(time))
       end
-      return math.floor(time * unit[2] + 0.5)
+      return math.floor(time * unit.ns + 0.5)
     end
   end
   return nil

@@ -1,12 +1,13 @@
 -- The rows of a spreadsheet, with the fields that they would have in JSON.
 local json = require("opcost.json")
-local rows = require("opcost.fit.data.rows")
+local lists = require("opcost.lists")
+local rows = require("opcost.fit.read.rows")
 local terse = require("opcost.terse")
 
 local sheet = {}
 
 local NO_BREAK_SPACE = "\u{A0}"
-local BOOLEANS = { ["true"] = true, yes = true, ["false"] = false, no = false }
+local DEPTH_CHANGE = { ["["] = 1, ["{"] = 1, ["("] = 1, ["]"] = -1, ["}"] = -1, [")"] = -1 }
 
 ---Splits at spaces, commas and semicolons, but not within brackets.
 ---@param text string
@@ -14,11 +15,12 @@ local BOOLEANS = { ["true"] = true, yes = true, ["false"] = false, no = false }
 local function words_of(text)
   local words, depth, word = {}, 0, ""
   for character in (text:gsub("%s*=%s*", "=") .. " "):gmatch(".") do
-    depth = depth + (character:find("[%[{(]") and 1 or character:find("[%]})]") and -1 or 0)
+    depth = depth + (DEPTH_CHANGE[character] or 0)
     if depth ~= 0 or not character:find("[%s,;]") then
       word = word .. character
     elseif word ~= "" then
-      words[#words + 1], word = word, ""
+      table.insert(words, word)
+      word = ""
     end
   end
   if depth ~= 0 then error(("brackets do not match in '%s'"):format(text), 0) end
@@ -30,9 +32,7 @@ end
 local function value_of(text)
   local inside = text:match("^[%[{(](.*)[%]})]$")
   if not inside then return tonumber(text) or text end
-  local list = words_of(inside)
-  for i, word in ipairs(list) do list[i] = value_of(word) end
-  return list
+  return lists.map(words_of(inside), value_of)
 end
 
 ---@param text string `name=value` pairs, or a JSON object
@@ -59,15 +59,25 @@ end
 ---@param text string
 ---@return boolean
 local function flag(text)
-  local truth = BOOLEANS[text:lower()]
-  if truth == nil and not tonumber(text) then error(("expected true or false, got '%s'"):format(text), 0) end
-  return truth or (truth == nil and tonumber(text) ~= 0)
+  local truth = rows.truth_of(text)
+  if truth == nil then error(("expected true or false, got '%s'"):format(text), 0) end
+  return truth
 end
 
+---@param text string an op's tensors, or the shapes of a model's inputs by name
+---@return table
+local function inputs(text)
+  local has_names = text:find("^[^%[]+=") or text:find("^{")
+  if has_names then return by_name(text) end
+  return tensors(text)
+end
+
+-- By column. Any other is a number if it reads as one, and else text.
 local READERS = {
-  inputs = function(text) return text:find("^[^%[]+=") and by_name(text) or tensors(text) end,
-  outputs = tensors, attrs = by_name, dims = by_name, set = by_name, parallel = by_name,
-  tf32 = flag, overlap = flag, slow_launch = flag, cache = string.lower, model = tostring, profile = tostring,
+  inputs = inputs, outputs = tensors,
+  attrs = by_name, dims = by_name, set = by_name, parallel = by_name,
+  tf32 = flag, overlap = flag, slow_launch = flag,
+  cache = string.lower, model = tostring, profile = tostring,
 }
 
 ---@param field string
@@ -78,7 +88,7 @@ local function cell_value(field, text, number)
   text = text:gsub(NO_BREAK_SPACE, " "):match("^%s*(.-)%s*$")
   if READERS[field] then return READERS[field](text) end
   if type(number) == "number" then return math.tointeger(number) or number end
-  if number and rows.STEMS[field:match("^(%l+)_[num]?s$")] then error((number:gsub("^line %d+: ", "")), 0) end
+  if number and rows.is_time(field) then error((number:gsub("^line %d+: ", "")), 0) end
   return text
 end
 

@@ -11,6 +11,13 @@ local function is_relative_path(name)
   return name:find("/", 1, true) ~= nil or name:lower():find("%.lua$") ~= nil
 end
 
+---@param path string of a file
+---@return string # written so that it is not taken for the name of a shipped device
+function references.as_path(path)
+  if path:find("^/") or is_relative_path(path) then return path end
+  return "./" .. path
+end
+
 ---@param path string
 ---@return string with its last slash; empty for the working folder
 local function folder_of(path)
@@ -55,14 +62,6 @@ function references.written_in(name, from)
   -- Beyond a symbolic link, ".." is some other folder.
   if files.same(folder_of(from) .. relative, name) then return relative end
   return lfs.currentdir() .. "/" .. name
-end
-
----A rule set's key in a device's `sets`: its name, or the name of its file or folder.
----@param name string
----@return string
-function references.set_key(name)
-  local path = name:gsub("/init%.lua$", "")
-  return path:match("([^/]+)/*$") or name
 end
 
 return references

@@ -1,12 +1,16 @@
 -- Op records with times.
-local alone = require("opcost.fit.single_op")
-local rows = require("opcost.fit.data.rows")
+local json = require("opcost.json")
+local lists = require("opcost.lists")
+local rows = require("opcost.fit.read.rows")
+local single_op = require("opcost.fit.single_op")
 
 local ops = {}
 
-local RECORD_KEYS = { "op", "domain", "dialect", "opset", "attrs", "inputs", "outputs", "layout", "tf32", "overlap",
-  "device", "cache" }
+local RECORD_KEYS = {
+  "op", "domain", "dialect", "opset", "attrs", "inputs", "outputs", "layout", "tf32", "overlap", "device", "cache",
+}
 local RECORDS_PER_MODEL = 128 -- so that there are enough to share among cores
+local EXAMPLE_TENSORS = '[{"dtype": "float32", "shape": [8, 128]}]'
 local TIMES = { { stem = "cold", cache = "cold" }, { stem = "warm", cache = "warm" }, { stem = "time" } }
 
 ---@param row opcost.fit.Row
@@ -22,15 +26,34 @@ end
 ---@param row { place: string }
 ---@param problem any from the engine, which knows the op only as the first of a nameless list
 local function blame(row, problem)
-  rows.fail(row, "%s", tostring(problem):gsub("^%l+: ", ""):gsub("^line 1: ", ""):gsub("^node '.-' %((.-)%)", "%1"))
+  local without_place = tostring(problem):gsub("^%l+: ", ""):gsub("^line 1: ", "")
+  local without_name = without_place:gsub("^node '.-' %((.-)%)", "%1")
+  rows.fail(row, "%s", without_name)
 end
 
----Whoever types a sheet by hand may leave the outputs to the shape rules.
+---@param value any
+---@return boolean
+local function is_list_of_tensors(value)
+  if type(value) ~= "table" or (next(value) ~= nil and #value == 0) then return false end
+  return not lists.find(value, function(tensor) return tensor ~= json.null and type(tensor) ~= "table" end)
+end
+
+---@param row opcost.fit.Row
+local function check_tensors(row)
+  for _, field in ipairs { "inputs", "outputs" } do
+    local given = row.fields[field]
+    if given ~= nil and not is_list_of_tensors(given) then
+      rows.fail(row, "%s: expected a list such as %s, got %s", field, EXAMPLE_TENSORS, json.encode(given))
+    end
+  end
+end
+
+---A row may leave its outputs to the shape rules.
 ---@param engine opcost.Engine
 ---@param row opcost.fit.Row
 ---@return opcost.TensorSpec[]
 local function inferred_outputs(engine, row)
-  local ok, report = pcall(alone, engine, row.fields)
+  local ok, report = pcall(single_op, engine, row.fields)
   if not ok then blame(row, report) end
   local outputs = report:record(report:count()).outputs
   if type(outputs[1].shape) ~= "table" then
@@ -58,13 +81,14 @@ local function estimate(engine, records, timed)
   error(model, 0)
 end
 
----@param data opcost.fit.Data
+---@param data opcost.fit.Dataset
 ---@param engine opcost.Engine
 ---@param list opcost.fit.Row[]
 function ops.add(data, engine, list)
   local records, timed = {}, {}
   for i, row in ipairs(list) do
     local before = #records
+    check_tensors(row)
     row.fields.outputs = row.fields.outputs or inferred_outputs(engine, row)
     for _, time in ipairs(TIMES) do
       local measured_ns = rows.time(row, time.stem)

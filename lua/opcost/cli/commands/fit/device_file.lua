@@ -1,4 +1,5 @@
 -- The text of a fitted device: writing it, and reading it back with its comments.
+local lists = require("opcost.lists")
 local text = require("opcost.report.text")
 
 local device_file = {}
@@ -32,21 +33,12 @@ local FIELDS = {
 
 device_file.SIGNATURE = "Written by `opcost fit`"
 
----@param map table<string, any>
----@return string[]
-local function sorted_keys(map)
-  local keys = {}
-  for name in pairs(map) do keys[#keys + 1] = name end
-  table.sort(keys)
-  return keys
-end
-
 ---@param lines string[]
 ---@param indent string
 ---@param words string
 local function add_comment(lines, indent, words)
   for _, line in ipairs(text.wrap(text.printable(words), WIDTH - #indent - #"-- ")) do
-    lines[#lines + 1] = ("%s-- %s"):format(indent, line)
+    table.insert(lines, ("%s-- %s"):format(indent, line))
   end
 end
 
@@ -82,14 +74,13 @@ local function add_param(lines, indent, param)
   if param.description then add_comment(lines, indent, param.description) end
   local line = ("%s%s = %s,"):format(indent, key(param.name), number(param.value))
   if DOUBTS[param.status] then line = line .. " -- " .. DOUBTS[param.status] end
-  lines[#lines + 1] = line
+  table.insert(lines, line)
 end
 
 ---@param words string[]
 ---@return string
 local function quoted_list(words)
-  local quoted = {}
-  for i, word in ipairs(words) do quoted[i] = ("%q"):format(word) end
+  local quoted = lists.map(words, function(word) return ("%q"):format(word) end)
   return table.concat(quoted, ", ")
 end
 
@@ -112,13 +103,13 @@ local function add_family(lines, indent, name, family)
   end
   local figures = table.concat(fields, ", ")
   if not next(family.mac_dtypes or {}) then
-    lines[#lines + 1] = ("%s%s = { %s },"):format(indent, key(name), figures)
+    table.insert(lines, ("%s%s = { %s },"):format(indent, key(name), figures))
     return
   end
-  lines[#lines + 1] = ("%s%s = {"):format(indent, key(name))
-  lines[#lines + 1] = ("%s%s,"):format(indent .. INDENT, figures)
-  lines[#lines + 1] = ("%smac_dtypes = { %s },"):format(indent .. INDENT, quoted_list(family.mac_dtypes))
-  lines[#lines + 1] = indent .. "},"
+  table.insert(lines, ("%s%s = {"):format(indent, key(name)))
+  table.insert(lines, ("%s%s,"):format(indent .. INDENT, figures))
+  table.insert(lines, ("%smac_dtypes = { %s },"):format(indent .. INDENT, quoted_list(family.mac_dtypes)))
+  table.insert(lines, indent .. "},")
 end
 
 ---@param lines string[]
@@ -126,21 +117,21 @@ end
 ---@param evidence opcost.Evidence
 local function add_evidence(lines, indent, evidence)
   local inner = indent .. INDENT
-  lines[#lines + 1] = indent .. "evidence = {"
+  table.insert(lines, indent .. "evidence = {")
   add_field(lines, inner, "rules", evidence.rules)
   add_field(lines, inner, "card", evidence.card)
   for _, name in ipairs { "start_error", "model_error" } do
     if evidence[name] then add_param(lines, inner, { name = name, value = evidence[name] }) end
   end
-  lines[#lines + 1] = inner .. "families = {"
-  for _, name in ipairs(sorted_keys(evidence.families or {})) do
+  table.insert(lines, inner .. "families = {")
+  for _, name in ipairs(lists.sorted_keys(evidence.families or {})) do
     add_family(lines, inner .. INDENT, name, evidence.families[name])
   end
-  lines[#lines + 1] = inner .. "},"
-  lines[#lines + 1] = inner .. "params = {"
+  table.insert(lines, inner .. "},")
+  table.insert(lines, inner .. "params = {")
   add_wrapped(lines, inner .. INDENT, evidence.params or {})
-  lines[#lines + 1] = inner .. "},"
-  lines[#lines + 1] = indent .. "},"
+  table.insert(lines, inner .. "},")
+  table.insert(lines, indent .. "},")
 end
 
 ---@param lines string[]
@@ -150,21 +141,21 @@ local function add_set(lines, indent, set)
   add_field(lines, indent, "calibrated", set.calibrated)
   if set.evidence then add_evidence(lines, indent, set.evidence) end
   if not set.params then return end
-  lines[#lines + 1] = indent .. "params = {"
+  table.insert(lines, indent .. "params = {")
   for _, param in ipairs(set.params) do add_param(lines, indent .. INDENT, param) end
-  lines[#lines + 1] = indent .. "},"
+  table.insert(lines, indent .. "},")
 end
 
 ---@param lines string[]
 ---@param sets table<string, opcost.fit.SavedSet>
 local function add_other_sets(lines, sets)
-  lines[#lines + 1] = INDENT .. "sets = {"
-  for _, name in ipairs(sorted_keys(sets)) do
-    lines[#lines + 1] = ("%s%s = {"):format(INDENT:rep(2), key(name))
+  table.insert(lines, INDENT .. "sets = {")
+  for _, name in ipairs(lists.sorted_keys(sets)) do
+    table.insert(lines, ("%s%s = {"):format(INDENT:rep(2), key(name)))
     add_set(lines, INDENT:rep(3), sets[name])
-    lines[#lines + 1] = INDENT:rep(2) .. "},"
+    table.insert(lines, INDENT:rep(2) .. "},")
   end
-  lines[#lines + 1] = INDENT .. "},"
+  table.insert(lines, INDENT .. "},")
 end
 
 ---@param file opcost.fit.DeviceFile
@@ -172,11 +163,11 @@ end
 function device_file.format(file)
   local lines = {}
   for _, remark in ipairs(file.remarks) do add_comment(lines, "", remark) end
-  lines[#lines + 1] = "return {"
+  table.insert(lines, "return {")
   for _, field in ipairs { "extends", "rules", "overlap" } do add_field(lines, INDENT, field, file[field]) end
   add_set(lines, INDENT, file)
   if next(file.sets) then add_other_sets(lines, file.sets) end
-  lines[#lines + 1] = "}"
+  table.insert(lines, "}")
   return table.concat(lines, "\n") .. "\n"
 end
 
@@ -221,7 +212,7 @@ local function parse_set(fields, source, indent)
   if not fields.params then return { calibrated = fields.calibrated, evidence = fields.evidence } end
   local comments = comments_in(table_text(source, indent, "params"))
   local params = {}
-  for i, name in ipairs(sorted_keys(fields.params)) do
+  for i, name in ipairs(lists.sorted_keys(fields.params)) do
     local param = comments[key(name)] or {}
     param.name = name
     param.value = fields.params[name]

@@ -1,14 +1,8 @@
 -- Times of a model's nodes, in any form that `--measured` takes.
-local runs = require("opcost.fit.data.runs")
+local require_bound = require("opcost.fit.require_bound")
 local terse = require("opcost.terse")
 
 local nodes = {}
-
----@class opcost.fit.TimedNode
----@field node integer
----@field measured_ns integer
----@field place string
----@field note string its name
 
 ---The rules give the time of a call or a loop to the nodes of its body, which come just before it.
 ---@param report opcost.Report
@@ -21,7 +15,7 @@ local function owns_body(report, names, i)
   return (report:node(i).family or "control") == "control"
 end
 
----@param data opcost.fit.Data
+---@param data opcost.fit.Dataset
 ---@param report opcost.Report with measurements
 ---@param input opcost.fit.Input
 ---@return opcost.fit.TimedNode[]
@@ -53,7 +47,7 @@ local function shapes_of(node)
 end
 
 ---A profile may settle a size or a branch that the model alone leaves open. The rules then predict another op.
----@param data opcost.fit.Data
+---@param data opcost.fit.Dataset
 ---@param timed opcost.fit.TimedNode[] of the report `measured`
 ---@param measured opcost.Report
 ---@param predicted opcost.Report
@@ -84,14 +78,14 @@ local function refuse(path, summary)
   error(message:format(path, mismatched[1], summary.model), 0)
 end
 
----@param data opcost.fit.Data
+---@param data opcost.fit.Dataset
 ---@param input opcost.fit.Input the measurements
 ---@param open fun(): opcost.Model a fresh copy of what was measured
 function nodes.add(data, input, open)
   local model, with_times = open(), open()
   input:give_to(with_times)
   local predicted, measured = model:estimate(), with_times:estimate()
-  runs.require_bound(predicted:summary(), "give it with --dim or --input")
+  require_bound(predicted:summary())
   local summary = measured:summary()
   if summary.totals.measured_nodes == 0 then refuse(input.path, summary) end
   data:leave_out("no node of that name", #summary.unmatched_measurements)
