@@ -32,6 +32,16 @@ local triton = {}
 local LONGEST_UNSPLIT_ROW = 8192 -- values
 local FILLING_ROWS = 2 -- for each multiprocessor
 
+---What the loop of a reduction, a softmax or a normalisation runs over.
+---@param geometry table
+---@param strided boolean? the values of a row are not adjacent
+---@return table # the `elements`, `rows` and `strided` of a cuda.Generated
+function triton.over_rows(geometry, strided)
+  local elements = 1.0 * geometry.outer * geometry.reduced * geometry.inner
+  if geometry.kind == "batch_training" then return { elements = elements, rows = geometry.reduced, strided = true } end
+  return { elements = elements, rows = geometry.outer * geometry.inner, strided = strided }
+end
+
 ---Whether a second kernel has to combine partial results.
 ---@param card cuda.Card
 ---@param loop cuda.Generated

@@ -13,8 +13,11 @@ local function replace_kernels(call, kernel)
   call:restart()
   work.launches = 1
   work.kernel = kernel.name
-  work.compute_ns, work.stall_ns, work.overhead_ns = kernel.compute_ns, kernel.stall_ns, kernel.overhead_ns
-  work.read, work.written = kernel.read, kernel.written
+  work.compute_ns = kernel.compute_ns
+  work.stall_ns = kernel.stall_ns
+  work.overhead_ns = kernel.overhead_ns
+  work.read = kernel.read
+  work.written = kernel.written
 end
 
 ---@param call gpu.Call
@@ -37,15 +40,6 @@ function generated.start_attention(call, geometry)
   replace_kernels(call, backend.kernel(call, geometry, name))
 end
 
----@param geometry table of a reduction, a softmax or a normalisation
----@param strided boolean? the values of a row are not adjacent
----@return compiled.Shape
-function generated.rows_of(geometry, strided)
-  local elements = 1.0 * geometry.outer * geometry.reduced * geometry.inner
-  if geometry.kind == "batch_training" then return { elements = elements, rows = geometry.reduced, strided = true } end
-  return { elements = elements, rows = geometry.outer * geometry.inner, strided = strided }
-end
-
 local REDUCES = { reduction = true, softmax = true, normalization = true }
 
 ---An op record has no graph to plan. A loop or a reduction is generated, and any other op stays as it is.
@@ -54,13 +48,14 @@ function generated.start_record(call)
   local family, geometry = call.work.family, call.geometry
   if not (family == "elementwise" or REDUCES[family]) then return end
   local is_loop = family == "elementwise" or geometry.kind == "batch"
-  local shape = is_loop and { elements = geometry.elements } or generated.rows_of(geometry, geometry.inner > 1)
-  local weight = (call.work.ops or 0) / math.max(shape.elements, 1)
-  local first = { elements = shape.elements, rows = shape.rows, strided = shape.strided, loads = 1, weight = weight }
-  local loops = { first }
-  if not is_loop and family ~= "reduction" and triton.needs_second_pass(shape) then
-    first.read = call.operands.source.bytes
-    table.insert(loops, 1, { elements = shape.elements, loads = 1, weight = weight })
+  local loop = is_loop and { elements = geometry.elements } or triton.over_rows(geometry, geometry.inner > 1)
+  loop.loads = 1
+  loop.weight = (call.work.ops or 0) / math.max(loop.elements, 1)
+  local loops = { loop }
+  local rescales = not is_loop and family ~= "reduction"
+  if rescales and triton.needs_second_pass(loop) then
+    loop.read = call.operands.source.bytes
+    table.insert(loops, 1, { elements = loop.elements, loads = 1, weight = loop.weight })
   end
   generated.start(call, loops)
 end

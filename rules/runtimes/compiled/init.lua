@@ -1,5 +1,5 @@
--- What torch.compile's kernels achieve on an NVIDIA GPU; see docs/compiled.md. The rewrite `inductor` plans the graph
--- with the files of plan/. These rules time the kernels that it has planned, and leave the rest to `gpu`.
+-- What torch.compile's kernels achieve on an NVIDIA GPU; see docs/compiled.md. These rules time the kernels that
+-- rewrites/inductor has planned, and leave the rest to `gpu`. Start reading at that folder's init.lua.
 local Call = require("runtimes.gpu.call")
 local generated = require("runtimes.compiled.generated")
 local images = require("runtimes.gpu.images")
@@ -36,7 +36,7 @@ local function share_memory(call, index)
 end
 
 rules:family("*", function(op, work, ctx)
-  local hints = op.hints
+  local hints = op.hints --[[@as inductor.Hints?]]
   if not (hints or op.is_record) then return work end
   local call = Call.new(op, work, ctx)
   if not hints then
@@ -51,6 +51,7 @@ rules:family("*", function(op, work, ctx)
   return work
 end)
 
+-- A group is one kernel, whose time is its leader's.
 rules:fuse_region({ grouped = true }, function(region, ctx)
   local leader = region.ops[region.start]
   return ctx:cost(leader)

@@ -1,13 +1,10 @@
 -- Inductor's lowering. An op's result stays an expression, which each of its readers computes again, until it is
--- stored: because a library needs it in memory, or because it has become too costly to repeat.
-local Schedule = require("runtimes.compiled.plan.schedule")
-local expression = require("runtimes.compiled.plan.expression")
-local generated = require("runtimes.compiled.generated")
-local group_kernels = require("runtimes.compiled.plan.groups")
+-- stored ("realized", in Inductor): because a library needs it in memory, or because it is too costly to repeat.
+local Schedule = require("rewrites.inductor.schedule")
+local expression = require("rewrites.inductor.expression")
 local normalization_weights = require("families.normalization").weights
 local product = require("opcost.rules").product
-local share_memory = require("runtimes.compiled.plan.memory")
-local survey = require("runtimes.compiled.plan.survey")
+local triton = require("cuda.triton")
 local FLOAT32 = require("cuda.hardware").FLOAT32
 
 -- From Inductor's config.py.
@@ -18,54 +15,57 @@ local LEAST_REDUCED = 8 -- unroll_reductions_threshold: a shorter row is summed 
 
 local STATISTICS = 2 -- float32 values for each row: a mean and a variance, or a maximum and a sum
 
----@class compiled.Lowering
+---@class inductor.Lowering
 ---@field graph opcost.EditableGraph
----@field uses table<opcost.GraphTensor, compiled.Uses>
----@field values table<opcost.GraphTensor, compiled.Expression>
+---@field uses table<opcost.GraphTensor, inductor.Uses>
+---@field values table<opcost.GraphTensor, inductor.Expression>
 ---@field in_any_order table<opcost.GraphTensor, boolean> a generated kernel writes it, as its reader wants it
----@field results compiled.Result[] of the ops that generated kernels compute
----@field schedule compiled.Schedule
+---@field results inductor.Result[] of the ops that generated kernels compute
+---@field schedule inductor.Schedule
 local Lowering = {}
 Lowering.__index = Lowering
 
 ---@param tensor opcost.GraphTensor
----@return compiled.Expression
+---@return inductor.Expression
 function Lowering:value_of(tensor)
-  self.values[tensor] = self.values[tensor] or expression.load { bytes = tensor.bytes, made_at = 0, kept = true }
+  if not self.values[tensor] then -- an input or a weight
+    self.values[tensor] = expression.load { bytes = tensor.bytes, made_at = 0, kept = true }
+  end
   return self.values[tensor]
 end
 
----@param op compiled.Op
----@param step compiled.Step?
----@return compiled.Expression
+---@param op inductor.Op
+---@param step inductor.Step?
+---@return inductor.Expression
 function Lowering:combine_inputs(op, step)
   local parts = {}
   for i, input in ipairs(op.sources) do parts[i] = self:value_of(input) end
   return expression.combine(parts, step)
 end
 
----@param value compiled.Expression
----@param uses compiled.Uses
+---@param value inductor.Expression
+---@param uses inductor.Uses
 ---@return boolean
 local function must_store(value, uses)
   local loads = expression.loads(value)
-  if uses.in_memory or uses.count == 0 or loads > MOST_LOADS or #value.steps > MOST_STEPS then return true end
+  if uses.in_memory or uses.count == 0 then return true end
+  if loads > MOST_LOADS or #value.steps > MOST_STEPS then return true end
   if uses.windowed then return loads > 1 end
   return uses.count > 1 and loads > MOST_REPEATED_LOADS
 end
 
 ---Adds the loop that writes one of an op's results.
----@param op compiled.Op
+---@param op inductor.Op
 ---@param tensor opcost.GraphTensor
----@param value compiled.Expression
----@param shape compiled.Shape
----@return compiled.Buffer
-function Lowering:store(op, tensor, value, shape)
+---@param value inductor.Expression
+---@param extent inductor.Extent
+---@return inductor.Buffer
+function Lowering:store(op, tensor, value, extent)
   local uses = self.uses[tensor]
   local bytes = tensor.bytes
   local only_activated = uses.activated and uses.count == 2 and not uses.in_memory
   if only_activated then bytes = math.max(bytes, tensor.elements * FLOAT32) end
-  local buffer = self.schedule:add_loop(op, value, shape, bytes)
+  local buffer = self.schedule:add_loop(op, value, extent, bytes)
   buffer.written = uses.in_memory or uses.count == 0
   buffer.kept = uses.returned
   self.values[tensor] = expression.load(buffer)
@@ -74,64 +74,69 @@ function Lowering:store(op, tensor, value, shape)
 end
 
 ---Makes an expression the op's result. Others, such as a pool's indices, are stored beside it if they are read.
----@param op compiled.Op
----@param value compiled.Expression
----@param reduction compiled.Shape? of the loop that has to compute it
+---@param op inductor.Op
+---@param value inductor.Expression
+---@param reduction inductor.Extent? of the loop that has to compute it
 function Lowering:define(op, value, reduction)
   local results = op.node.outputs
   local result, buffer = results[1], nil
-  local shape = reduction or { elements = result.elements }
+  local extent = reduction or { elements = result.elements }
   self.values[result] = value
   self.in_any_order[result] = true
-  if reduction or must_store(value, self.uses[result]) then buffer = self:store(op, result, value, shape) end
+  if reduction or must_store(value, self.uses[result]) then buffer = self:store(op, result, value, extent) end
   table.insert(self.results, { op = op, value = value, buffer = buffer })
   for i = 2, #results do
-    if results[i].is_read then self:store(op, results[i], value, shape) end
+    if results[i].is_read then self:store(op, results[i], value, extent) end
   end
   self.graph:hint(op.node, { generated = true })
 end
 
 -- One method for each form of op.
 
----@param op compiled.Op
+---@param op inductor.Op
 function Lowering:pointwise(op)
   local weight = op.geometry.weight or normalization_weights[op.geometry.kind] or 0
   self:define(op, self:combine_inputs(op, { op = op, weight = weight }))
 end
 
----@param op compiled.Op
+---@param op inductor.Op
 function Lowering:indexed(op)
-  local geometry, source, result = op.geometry, op.node.operands.source, op.node.outputs[1]
+  local geometry = op.geometry
+  local source, result = op.node.source, op.node.outputs[1]
   local taps = geometry.taps or product(geometry.kernel or 1)
   local parts = {}
   for i, input in ipairs(op.sources) do
     parts[i] = self:value_of(input)
     if input == source or geometry.kind == "concat" then
-      parts[i] = expression.moved(parts[i], taps * result.elements / math.max(input.elements, 1), taps)
+      local share = taps * result.elements / math.max(input.elements, 1)
+      parts[i] = expression.moved(parts[i], share, taps)
     end
   end
   self:define(op, expression.combine(parts, { op = op, weight = taps }))
 end
 
----@param op compiled.Op
+---@param op inductor.Op
 function Lowering:reduction(op)
-  local value, length = self:combine_inputs(op, { op = op, weight = 1 }), op.geometry.reduced
+  local value = self:combine_inputs(op, { op = op, weight = 1 })
+  local length = op.geometry.reduced
   if length < LEAST_REDUCED then return self:define(op, expression.moved(value, 1, length)) end
-  self:define(op, value, generated.rows_of(op.geometry, op.strided))
+  self:define(op, value, triton.over_rows(op.geometry, op.strided))
 end
 
----@param op compiled.Op
+---One loop finds each row's statistics, and the result is an expression of those and of the inputs.
+---@param op inductor.Op
 function Lowering:rescaling(op)
-  local shape, source = generated.rows_of(op.geometry, op.strided), self:value_of(op.node.operands.source)
-  local statistics = self.schedule:add_loop(op, source, shape, shape.rows * STATISTICS * FLOAT32)
+  local extent = triton.over_rows(op.geometry, op.strided)
+  local source = self:value_of(op.node.source)
+  local statistics = self.schedule:add_loop(op, source, extent, extent.rows * STATISTICS * FLOAT32)
   local step = { op = op, weight = normalization_weights[op.geometry.kind] }
-  local both = expression.load(statistics)
-  both.reads[1].loads = STATISTICS
-  self:define(op, expression.combine({ self:combine_inputs(op), both }, step))
+  local loaded = expression.load(statistics)
+  loaded.reads[1].loads = STATISTICS
+  self:define(op, expression.combine({ self:combine_inputs(op), loaded }, step))
 end
 
 ---A view that a library reads is part of no kernel. It is free if a generated kernel can write the data in that order.
----@param op compiled.Op
+---@param op inductor.Op
 function Lowering:view(op)
   local source, keeps_all = op.sources[1], true
   for _, view in ipairs(op.node.outputs) do
@@ -147,7 +152,7 @@ function Lowering:view(op)
 end
 
 ---A bias is left to the generated kernels that follow, if nothing else needs the result.
----@param op compiled.Op
+---@param op inductor.Op
 function Lowering:extern(op)
   local time = self.schedule:add_extern(self:combine_inputs(op))
   local bias = op.geometry.bias and op.node.operands.bias
@@ -162,22 +167,26 @@ function Lowering:extern(op)
 end
 
 ---Whether the op adds a bias to a product whose result a library reads. The product then does it.
----@param op compiled.Op
+---@param op inductor.Op
 ---@return boolean
 function Lowering:stays_in_product(op)
   if op.geometry.computes ~= "add" or not self.uses[op.node.outputs[1]].in_memory then return false end
   local sum, bias = table.unpack(op.sources)
   if not bias then return false end
   if sum.rank == 1 then sum, bias = bias, sum end
-  return bias.rank == 1 and sum.sole_consumer ~= nil and sum.producer ~= nil and sum.producer.family == "product"
+  if bias.rank ~= 1 or not sum.sole_consumer then return false end
+  return sum.producer ~= nil and sum.producer.family == "product"
 end
 
 ---@param graph opcost.EditableGraph
----@param ops compiled.Op[]
-return function(graph, ops)
+---@param ops inductor.Op[]
+---@param uses table<opcost.GraphTensor, inductor.Uses>
+---@return inductor.Kernel[] kernels that are generated
+---@return inductor.Result[] results of the ops in them
+return function(graph, ops, uses)
   local lowering = setmetatable({
     graph = graph,
-    uses = survey.uses(ops),
+    uses = uses,
     values = {},
     in_any_order = {},
     results = {},
@@ -187,6 +196,5 @@ return function(graph, ops)
     local form = lowering:stays_in_product(op) and "extern" or op.form
     if form ~= "free" then lowering[form](lowering, op) end
   end
-  group_kernels(graph, lowering.schedule.kernels)
-  share_memory(graph, lowering.results)
+  return lowering.schedule.kernels, lowering.results
 end

@@ -1,31 +1,31 @@
 -- A tensor that is not computed yet: the reads and the ops that each loop which needs it will repeat.
 
 ---A tensor in memory.
----@class compiled.Buffer
+---@class inductor.Buffer
 ---@field bytes number
----@field kernel compiled.Kernel? that makes it, if that is a generated one
+---@field kernel inductor.Kernel? that makes it, if that is a generated one
 ---@field made_at integer? otherwise the schedule's time when it is ready: 0 for an input or a weight
 ---@field kept boolean? no result may be written over it
----@field last_reader compiled.Kernel?
+---@field last_reader inductor.Kernel?
 ---@field written boolean? it is read outside that kernel
 
----@class compiled.Read
----@field buffer compiled.Buffer
+---@class inductor.Read
+---@field buffer inductor.Buffer
 ---@field bytes number
 ---@field loads number for each element of the loop
 ---@field moved boolean? an element needs other places of the buffer than its own
 
----@class compiled.Step
----@field op compiled.Op
+---@class inductor.Step
+---@field op inductor.Op
 ---@field weight number operations for each element
 
----@class compiled.Expression
----@field reads compiled.Read[]
----@field steps compiled.Step[]
+---@class inductor.Expression
+---@field reads inductor.Read[]
+---@field steps inductor.Step[]
 local expression = {}
 
----@param buffer compiled.Buffer
----@return compiled.Expression
+---@param buffer inductor.Buffer
+---@return inductor.Expression
 function expression.load(buffer)
   return { reads = { { buffer = buffer, bytes = buffer.bytes, loads = 1 } }, steps = {} }
 end
@@ -41,9 +41,9 @@ local function add_new(list, seen, items)
 end
 
 ---What the parts have in common is read and computed once.
----@param parts compiled.Expression[]
----@param step compiled.Step? that combines them
----@return compiled.Expression
+---@param parts inductor.Expression[]
+---@param step inductor.Step? that combines them
+---@return inductor.Expression
 function expression.combine(parts, step)
   local reads, steps, seen = {}, {}, {}
   for _, part in ipairs(parts) do
@@ -55,10 +55,10 @@ function expression.combine(parts, step)
 end
 
 ---The expression at other indices.
----@param source compiled.Expression
+---@param source inductor.Expression
 ---@param share number of its elements that are needed
 ---@param taps number how many of them for each result
----@return compiled.Expression
+---@return inductor.Expression
 function expression.moved(source, share, taps)
   local reads = {}
   for i, read in ipairs(source.reads) do
@@ -68,7 +68,7 @@ function expression.moved(source, share, taps)
   return { reads = reads, steps = source.steps }
 end
 
----@param value compiled.Expression
+---@param value inductor.Expression
 ---@return number
 function expression.loads(value)
   local loads = 0

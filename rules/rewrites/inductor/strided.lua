@@ -1,34 +1,36 @@
 -- Which axis of each result has its elements adjacent in memory. A loop follows the order of the data that it reads, so
 -- a reduction along any other axis is strided.
+local product = require("shapes.dims").product
+
 local IMAGE_RANK = 4
 local CHANNELS = 2 -- the axis of a planar image
 
 ---How many elements follow an axis, in the order of the dims.
 ---@param dims integer[]
 ---@param axis integer
----@return number
-local function elements_after(dims, axis)
-  local count = 1.0
-  for i = axis + 1, #dims do count = count * dims[i] end
-  return count
-end
+---@return integer
+local function elements_after(dims, axis) return product(dims, axis + 1) end
 
----@param op compiled.Op a view
+---@param op inductor.Op a view
 ---@param from integer[] the dims of its source
 ---@param to integer[] those of its result
 ---@param axis integer of the source
 ---@return integer? # the same axis of the result
 local function axis_in_view(op, from, to, axis)
   local perm = op.geometry.perm
-  if not perm and op.family ~= "view" and op.geometry.kind ~= "reshape" then return axis + #to - #from end
+  local is_reshape = op.family == "view" or op.geometry.kind == "reshape"
+  if not (perm or is_reshape) then return axis + #to - #from end -- a slice or a broadcast
   for i, dim in ipairs(to) do
-    if perm and perm[i] == axis then return i end
-    if not perm and dim > 1 and elements_after(to, i) == elements_after(from, axis) then return i end
+    if perm then
+      if perm[i] == axis then return i end
+    elseif dim > 1 and elements_after(to, i) == elements_after(from, axis) then
+      return i
+    end
   end
   return nil
 end
 
----@param op compiled.Op
+---@param op inductor.Op
 ---@return opcost.GraphTensor? # the first of those with the most elements
 local function main_source(op)
   local main = op.sources[1]
@@ -38,7 +40,7 @@ local function main_source(op)
   return main
 end
 
----@param op compiled.Op
+---@param op inductor.Op
 ---@param result opcost.GraphTensor
 ---@param axes table<opcost.GraphTensor, integer>
 ---@return integer?
@@ -55,12 +57,12 @@ local function adjacent_axis(op, result, axes)
 end
 
 ---Sets `strided` in each op that reduces.
----@param ops compiled.Op[]
+---@param ops inductor.Op[]
 return function(ops)
   local axes = {} -- by tensor; the last axis by default
   for _, op in ipairs(ops) do
     if op.form == "reduction" or op.form == "rescaling" then
-      local source = op.node.operands.source
+      local source = op.node.source
       local after = axes[source] and elements_after(source.shape, axes[source]) or 1
       op.strided = op.geometry.inner ~= after
     end

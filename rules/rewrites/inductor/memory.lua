@@ -3,15 +3,15 @@
 -- later kernel reads that.
 local roles = require("families.roles")
 
----@class compiled.Result
----@field op compiled.Op
----@field value compiled.Expression
----@field buffer compiled.Buffer? if it is stored
+---@class inductor.Result
+---@field op inductor.Op
+---@field value inductor.Expression
+---@field buffer inductor.Buffer? if it is stored
 
 ---The one read of a tensor as large as the result. Smaller ones are scales and statistics.
----@param value compiled.Expression
+---@param value inductor.Expression
 ---@param elements integer of the result
----@return compiled.Read?
+---@return inductor.Read?
 local function sole_source(value, elements)
   local source
   for _, read in ipairs(value.reads) do
@@ -23,8 +23,8 @@ local function sole_source(value, elements)
   return source
 end
 
----@param buffer compiled.Buffer
----@param source compiled.Read
+---@param buffer inductor.Buffer
+---@param source inductor.Read
 ---@return boolean
 local function can_overwrite(buffer, source)
   local old = source.buffer
@@ -41,7 +41,7 @@ local function input_like_result(node)
 end
 
 ---@param graph opcost.EditableGraph
----@param results compiled.Result[]
+---@param results inductor.Result[]
 return function(graph, results)
   for _, result in ipairs(results) do
     local node, buffer = result.op.node, result.buffer

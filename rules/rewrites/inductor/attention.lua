@@ -1,22 +1,21 @@
 -- Attention that a model spells out, which Inductor replaces with a fused kernel. Its patterns (fuse_attention.py) are
 -- a product, a scale by a plain number, a softmax and a second product. A mask may follow a scale that divides.
-local attention = {}
 
 local HALF_BITS = 16 -- in float32 it matches nothing, unless TF32 is allowed
 
 -- What may stand between the steps.
 local PASSING = { cast = true, dropout = true }
 
----@param op compiled.Op
+---@param op inductor.Op
 ---@return boolean
 local function only_passes_on(op)
   return op.family == "view" or PASSING[op.geometry.computes] == true
 end
 
 ---Adds the ops to a chain up to the next one that computes.
----@param ops compiled.Op[]
----@param chain compiled.Op[] changed in place
----@return compiled.Op? # nil if a result on the way is used elsewhere too
+---@param ops inductor.Op[]
+---@param chain inductor.Op[] changed in place
+---@return inductor.Op? # nil if a result on the way is used elsewhere too
 local function extend(ops, chain)
   local op
   repeat
@@ -28,16 +27,16 @@ local function extend(ops, chain)
   return op
 end
 
----@param op compiled.Op?
+---@param op inductor.Op?
 ---@return boolean
 local function is_scale(op)
   if not op or op.geometry.scalars ~= 1 then return false end
   return op.geometry.computes == "multiply" or op.geometry.computes == "divide"
 end
 
----@param ops compiled.Op[]
----@param scores compiled.Op a product
----@return compiled.Op[]? chain, boolean? masked
+---@param ops inductor.Op[]
+---@param scores inductor.Op a product
+---@return inductor.Op[]? chain, boolean? masked
 local function find_chain(ops, scores)
   local chain = { scores }
   local scale = extend(ops, chain)
@@ -48,16 +47,17 @@ local function find_chain(ops, scores)
   if not (softmax and softmax.geometry.kind == "softmax" and softmax.geometry.inner == 1) then return nil end
   local sum = extend(ops, chain)
   if not (sum and sum.family == "product" and sum.geometry.k == scores.geometry.n) then return nil end
-  if sum.node.operands.source ~= chain[#chain - 1].node:output(1) then return nil end
+  if sum.node.source ~= chain[#chain - 1].node:output(1) then return nil end
   return chain, masked
 end
 
 ---Makes a chain one extern kernel, whose sizes are the hint `attention` of its last op.
 ---@param graph opcost.EditableGraph
----@param chain compiled.Op[]
+---@param chain inductor.Op[]
 ---@param masked boolean?
 local function replace(graph, chain, masked)
-  local scores, sum, nodes = chain[1].geometry, chain[#chain], {}
+  local scores, sum = chain[1].geometry, chain[#chain]
+  local nodes = {}
   for i, op in ipairs(chain) do
     op.form = "extern"
     nodes[i] = op.node
@@ -78,15 +78,13 @@ local function replace(graph, chain, masked)
 end
 
 ---@param graph opcost.EditableGraph
----@param ops compiled.Op[]
-function attention.match(graph, ops)
+---@param ops inductor.Op[]
+return function(graph, ops)
   for _, op in ipairs(ops) do
-    local query = op.family == "product" and op.node.operands.source
+    local query = op.family == "product" and op.node.source
     if query and query.bits == HALF_BITS and op.geometry.batch > 1 then
       local chain, masked = find_chain(ops, op)
       if chain then replace(graph, chain, masked) end
     end
   end
 end
-
-return attention

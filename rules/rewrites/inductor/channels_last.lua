@@ -2,8 +2,6 @@
 -- are from decide_layout_opt, in its graph.py.
 local product = require("opcost.rules").product
 
-local layout = {}
-
 -- It leaves a graph alone that has 300 nodes for each convolution. It counts weights and decomposed ops, which are
 -- about 2.5 times a file's ops.
 local MOST_OPS_PER_CONVOLUTION = 300 / 2.5
@@ -22,7 +20,7 @@ local function class_of(conv)
   return "other"
 end
 
----@param convolutions compiled.Op[]
+---@param convolutions inductor.Op[]
 ---@return boolean
 local function pays_in_inference(convolutions)
   local saved_macs = 0.0
@@ -34,7 +32,7 @@ local function pays_in_inference(convolutions)
   return saved_macs >= 0
 end
 
----@param convolutions compiled.Op[]
+---@param convolutions inductor.Op[]
 ---@return boolean
 local function pays_in_training(convolutions)
   local classes = {}
@@ -45,8 +43,8 @@ end
 
 ---Gives the hint `channels_last` to the convolutions of images, if that is Inductor's choice.
 ---@param graph opcost.EditableGraph
----@param ops compiled.Op[]
-function layout.choose(graph, ops)
+---@param ops inductor.Op[]
+return function(graph, ops)
   local convolutions, pays = {}, pays_in_inference
   for _, op in ipairs(ops) do
     if op.family == "convolution" then table.insert(convolutions, op) end
@@ -58,5 +56,3 @@ function layout.choose(graph, ops)
     if op.channels_last then graph:hint(op.node, { channels_last = true }) end
   end
 end
-
-return layout

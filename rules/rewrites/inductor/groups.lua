@@ -1,9 +1,9 @@
 -- Hands the scheduled kernels to the cost rules: each is a group of nodes, whose leader has the hint `kernels`.
-local expression = require("runtimes.compiled.plan.expression")
+local expression = require("rewrites.inductor.expression")
 
 ---Reads of one buffer add up, to at most its size.
----@param kernel compiled.Kernel
----@param reads compiled.Read[]
+---@param kernel inductor.Kernel
+---@param reads inductor.Read[]
 ---@return number bytes, number loads for each element
 local function traffic_in(kernel, reads)
   local bytes, loads, so_far = 0, 0, {}
@@ -19,10 +19,10 @@ local function traffic_in(kernel, reads)
   return bytes, loads
 end
 
----@param kernel compiled.Kernel
----@param whole compiled.Expression all its loops
+---@param kernel inductor.Kernel
+---@param whole inductor.Expression all its loops
 ---@return { fields: cuda.Generated } # as an attribute holds a table
-local function describe(kernel, whole)
+local function hint_of(kernel, whole)
   local hint = { elements = kernel.elements, rows = kernel.rows, strided = kernel.strided, weight = 0, written = 0 }
   hint.read, hint.loads = traffic_in(kernel, whole.reads)
   for _, step in ipairs(whole.steps) do hint.weight = hint.weight + step.weight end
@@ -33,7 +33,7 @@ local function describe(kernel, whole)
 end
 
 ---The op with the most work, and of equals the last. A report shows the time on it.
----@param steps compiled.Step[]
+---@param steps inductor.Step[]
 ---@return opcost.GraphNode? # nil if there are only views
 local function leader_of(steps)
   local leader, most = nil, 0
@@ -47,9 +47,9 @@ local function leader_of(steps)
   return leader
 end
 
----@param steps compiled.Step[]
----@param taken table<compiled.Op, any>
----@return compiled.Step[]
+---@param steps inductor.Step[]
+---@param taken table<inductor.Op, any>
+---@return inductor.Step[]
 local function not_taken(steps, taken)
   local left = {}
   for _, step in ipairs(steps) do
@@ -61,12 +61,13 @@ end
 ---An op that several kernels compute belongs to the first. A kernel that is left with no op, such as the first pass of
 ---a normalisation, joins the group of the op that it was made for.
 ---@param graph opcost.EditableGraph
----@param kernels compiled.Kernel[]
+---@param kernels inductor.Kernel[]
 return function(graph, kernels)
   local groups, group_of, leaderless = {}, {}, {}
   for _, kernel in ipairs(kernels) do
     local whole = expression.combine(kernel.parts)
-    local steps, hint = not_taken(whole.steps, group_of), describe(kernel, whole)
+    local steps = not_taken(whole.steps, group_of)
+    local hint = hint_of(kernel, whole)
     local group = { leader = leader_of(steps), nodes = {}, kernels = { hint } }
     if group.leader then
       for i, step in ipairs(steps) do

@@ -2,32 +2,32 @@
 -- that kernel reads is never written.
 local triton = require("cuda.triton")
 
----@class compiled.Shape
+---@class inductor.Extent
 ---@field elements number that a loop runs over
 ---@field rows number? results of its reduction
 ---@field strided boolean? the values of a row are not adjacent, so the loop runs in an order of its own
 
----@class compiled.Kernel: compiled.Shape
----@field origin compiled.Op whose result its first loop stores
+---@class inductor.Kernel: inductor.Extent
+---@field origin inductor.Op whose result its first loop stores
 ---@field time integer when it runs
 ---@field pinned boolean? another kernel reads its results, so it can run no later
----@field parts compiled.Expression[] of its loops
----@field results compiled.Buffer[]
+---@field parts inductor.Expression[] of its loops
+---@field results inductor.Buffer[]
 
----@class compiled.Schedule
----@field kernels compiled.Kernel[]
+---@class inductor.Schedule
+---@field kernels inductor.Kernel[]
 ---@field time integer
 local Schedule = {}
 Schedule.__index = Schedule
 
----@return compiled.Schedule
+---@return inductor.Schedule
 function Schedule.new()
   return setmetatable({ kernels = {}, time = 0 }, Schedule)
 end
 
 ---Notes that a kernel, or with none a library, reads these buffers.
----@param value compiled.Expression
----@param reader compiled.Kernel?
+---@param value inductor.Expression
+---@param reader inductor.Kernel?
 local function note_reads(value, reader)
   for _, read in ipairs(value.reads) do
     local buffer = read.buffer
@@ -40,7 +40,7 @@ local function note_reads(value, reader)
 end
 
 ---Adds a library's kernel.
----@param inputs compiled.Expression
+---@param inputs inductor.Expression
 ---@return integer time when it runs
 function Schedule:add_extern(inputs)
   note_reads(inputs, nil)
@@ -48,10 +48,10 @@ function Schedule:add_extern(inputs)
   return self.time
 end
 
----@param kernel compiled.Shape
----@param loop compiled.Shape
+---@param kernel inductor.Extent
+---@param loop inductor.Extent
 ---@return boolean
-local function shapes_match(kernel, loop)
+local function extents_match(kernel, loop)
   if kernel.rows and loop.rows then
     return kernel.elements == loop.elements and kernel.rows == loop.rows and kernel.strided == loop.strided
   end
@@ -61,16 +61,17 @@ local function shapes_match(kernel, loop)
 end
 
 ---Whether the kernel can have all that a loop reads, at its own time or by running later.
----@param kernel compiled.Kernel
----@param value compiled.Expression
+---@param kernel inductor.Kernel
+---@param value inductor.Expression
 ---@return boolean
 local function can_supply(kernel, value)
   for _, read in ipairs(value.reads) do
-    local maker = read.buffer.kernel
-    if maker == kernel then
+    local producer = read.buffer.kernel
+    if producer == kernel then
       if read.moved then return false end
-    elseif kernel.pinned and (maker and maker.time or read.buffer.made_at) > kernel.time then
-      return false
+    elseif kernel.pinned then
+      local ready = producer and producer.time or read.buffer.made_at
+      if ready > kernel.time then return false end
     end
   end
   return true
@@ -84,15 +85,15 @@ local function compiled_together(a, b)
 end
 
 ---The kernel that a loop joins: of those that make or read its data, the one with which it shares the most.
----@param origin compiled.Op
----@param value compiled.Expression
----@param shape compiled.Shape
----@return compiled.Kernel?
-local function find_kernel(origin, value, shape)
+---@param origin inductor.Op
+---@param value inductor.Expression
+---@param extent inductor.Extent
+---@return inductor.Kernel?
+local function find_kernel(origin, value, extent)
   local best, best_bytes = nil, 0
   local function consider(kernel, bytes)
     if not kernel or bytes <= best_bytes or not compiled_together(kernel.origin.node, origin.node) then return end
-    if shapes_match(kernel, shape) and can_supply(kernel, value) then best, best_bytes = kernel, bytes end
+    if extents_match(kernel, extent) and can_supply(kernel, value) then best, best_bytes = kernel, bytes end
   end
   for _, read in ipairs(value.reads) do
     consider(read.buffer.kernel, read.bytes)
@@ -102,20 +103,20 @@ local function find_kernel(origin, value, shape)
 end
 
 ---Adds the loop that computes an expression.
----@param origin compiled.Op
----@param value compiled.Expression
----@param shape compiled.Shape
+---@param origin inductor.Op
+---@param value inductor.Expression
+---@param extent inductor.Extent
 ---@param bytes number of its result
----@return compiled.Buffer result
-function Schedule:add_loop(origin, value, shape, bytes)
+---@return inductor.Buffer result
+function Schedule:add_loop(origin, value, extent, bytes)
   self.time = self.time + 1
-  local kernel = find_kernel(origin, value, shape)
+  local kernel = find_kernel(origin, value, extent)
   if not kernel then
-    kernel = { origin = origin, elements = shape.elements, time = self.time, parts = {}, results = {} }
+    kernel = { origin = origin, elements = extent.elements, time = self.time, parts = {}, results = {} }
     table.insert(self.kernels, kernel)
   end
   if not kernel.pinned then kernel.time = self.time end
-  if shape.rows then kernel.rows, kernel.strided = shape.rows, shape.strided end
+  if extent.rows then kernel.rows, kernel.strided = extent.rows, extent.strided end
   note_reads(value, kernel)
   local buffer = { bytes = bytes, kernel = kernel }
   table.insert(kernel.parts, value)
