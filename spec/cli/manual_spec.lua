@@ -8,7 +8,7 @@ end
 
 -- The paths of the manual's pages.
 local function pages()
-  local paths = { "README.md", "examples/README.md", "bench/data/README.md" }
+  local paths = { "README.md", "CHANGELOG.md", "examples/README.md", "bench/data/README.md" }
   for name in lfs.dir("docs") do
     if name:find("%.md$") then table.insert(paths, "docs/" .. name) end
   end
