@@ -130,6 +130,14 @@ static opcost_status build_loop(attempt *a) {
   return walk_report(a);
 }
 
+static opcost_status replace_and_estimate(attempt *a, const opcost_new_node *node) {
+  TRY(opcost_model_replace_node(a->model, "relu", node));
+  TRY(opcost_estimate(&a->report, a->model));
+  opcost_report_free(a->report);
+  a->report = NULL;
+  return OPCOST_OK;
+}
+
 static opcost_status edit(attempt *a) {
   const opcost_op relu = {"Relu", .inputs = &(opcost_tensor){.name = "x"}, .input_count = 1};
   const opcost_new_node node = {sizeof node, &relu, .takes_over = true};
@@ -143,15 +151,14 @@ static opcost_status edit(attempt *a) {
   TRY(opcost_estimate(&a->report, a->model));
   opcost_report_free(a->report);
   a->report = NULL;
-  TRY(opcost_model_replace_node(a->model, "relu", &node));
-  TRY(opcost_estimate(&a->report, a->model));
-  opcost_report_free(a->report);
-  a->report = NULL;
+  TRY(replace_and_estimate(a, &node));
+  TRY(opcost_model_clear_measurements(a->model));
+  TRY(replace_and_estimate(a, &node));
+  TRY(replace_and_estimate(a, &node)); /* which starts from the estimate before */
   TRY(opcost_model_insert_node(a->model, "x", &node));
   TRY(opcost_model_remove_node(a->model, "relu"));
   TRY(opcost_model_add_weight(a->model, &F32("v", 3)));
   TRY(opcost_model_clear_fetches(a->model));
-  TRY(opcost_model_clear_measurements(a->model));
   return walk_report(a);
 }
 

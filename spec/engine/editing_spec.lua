@@ -50,6 +50,20 @@ describe("an edit", function()
     assert.same({ 1, "x" }, { #nodes, nodes[1].inputs[1] })
   end)
 
+  it("shows in the graph table before any estimate, and after a later insertion", function()
+    local model = named_chain()
+    model:replace_node("first", { op = "Neg", inputs = { "x" } })
+    assert.equal("Neg", model:copy():graph().nodes[1].op)
+    model:insert_node(nil, { op = "Exp", inputs = { "y" }, takes_over = true })
+    assert.same({ "Neg", "Relu", "Exp" }, model:estimate():column("op"))
+  end)
+
+  it("reads a weight, and not the op of the same name", function()
+    local model = named_chain { weights = { tensor("first", 7) } }
+    model:replace_node("second", { op = "Neg", inputs = { "first" }, outputs = { tensor("y", 7) } })
+    assert.same({ 7 }, model:estimate():node(1).inputs[1].shape)
+  end)
+
   it("keeps a shape that was given for a tensor that has moved", function()
     local model = kit.model(kit.engine(), "f32[100]", { "a = Relu(x)", "b = Mine(a)", "y = Relu(b)" })
     model:set_input("b", { 50 })
@@ -140,6 +154,47 @@ describe("a model", function()
     local copy = model:copy()
     copy:insert_node(nil, { op = "Neg", inputs = { "y" }, takes_over = true })
     assert.same({ 3 * RELU_NS, 1 }, { kit.totals(copy).time_ns, calls.n })
+  end)
+
+  -- A result that read `ctx.func` is not cached, so this rule runs in every pass over the whole graph.
+  local function counting_passes()
+    local rules = kit.new_rules {}
+    local shape, calls = kit.counted(function(op, ctx) return ctx.func and op.inputs[1]:copy() end)
+    rules:shape("Mine", shape)
+    rules:shape("Peeking", function(op) return op:producer(1).inputs[1]:copy() end)
+    local model = kit.model(kit.engine(rules), "f32[100]", { "a = Mine(x)", "y = Relu(a)" })
+    model:estimate()
+    return model, model:graph().nodes[2].name, calls
+  end
+
+  it("infers only a replacement that keeps the edges and the outputs, and so does its copy", function()
+    local model, last, calls = counting_passes()
+    local copy = model:copy()
+    model:replace_node(last, { op = "Neg", inputs = { "a" } })
+    copy:replace_node(last, { op = "Exp", inputs = { "a" } })
+    assert.same({ "Neg", "Exp", 1 }, { model:estimate():node(2).op, copy:estimate():node(2).op, calls.n })
+  end)
+
+  it("infers the whole graph for a replacement with another output", function()
+    local model, last, calls = counting_passes()
+    model:replace_node(last, { op = "Cast", inputs = { "a" }, attrs = { to = 10 } })
+    assert.same({ 200, 2 }, { model:estimate():node(2).output_bytes, calls.n })
+  end)
+
+  it("shows a replacement's shape rule its producer", function()
+    local model, last = counting_passes()
+    model:replace_node(last, { op = "Peeking", inputs = { "a" } })
+    assert.same({ 100 }, model:estimate():node(2).outputs[1].shape)
+  end)
+
+  it("can be edited again after a replacement's cost rule has failed", function()
+    local model = chain(kit.engine(kit.costing("Neg", function() error("no good") end)))
+    local last = model:graph().nodes[2].name
+    model:estimate()
+    model:replace_node(last, { op = "Neg", inputs = { "a" } })
+    assert.error_matches(function() model:estimate() end, "no good")
+    model:replace_node(last, { op = "Relu", inputs = { "a" } })
+    assert.equal(2 * RELU_NS, kit.totals(model).time_ns)
   end)
 
   it("asks no rule again about a size that it has seen", function()

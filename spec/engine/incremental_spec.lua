@@ -30,7 +30,7 @@ function State:random_node(name, position, first)
   local node = { name = name, inputs = { first }, outputs = { name }, opset = 23 }
   local kind = math.random(8)
   if kind <= 4 then
-    node.op = pick(UNARY)
+    node.op = pick(self.unary)
   elseif kind <= 6 then
     node.op = pick(BINARY)
     node.inputs[2] = pick { "bias", self:tensor_before(position) }
@@ -72,8 +72,9 @@ function State:build(engine)
   return model
 end
 
-local function new_state(has_output)
+local function new_state(has_output, unary)
   local state = setmetatable({ nodes = {}, count = 0, batch = 8, measured = {}, has_output = has_output }, State)
+  state.unary = unary
   for position = 1, FIRST_NODES do
     state.nodes[position] = state:random_node(state:new_name(), position, state:tensor_before(position))
   end
@@ -89,14 +90,42 @@ function changes.replace(state)
   local old = state.nodes[position]
   local first = pick { old.inputs[1], old.inputs[1], state:tensor_before(position) }
   state.nodes[position] = state:random_node(old.name, position, first)
+  state.nodes[position].device = old.device
   state.model:replace_node(old.name, state.nodes[position])
 end
 
 function changes.change_type(state)
   local node = pick(state.nodes)
   if node.op == "MatMul" or node.attrs then return end
-  node.op = pick(#node.inputs == 1 and UNARY or BINARY)
+  node.op = pick(#node.inputs == 1 and state.unary or BINARY)
   state.model:replace_node(node.name, { op = node.op, inputs = node.inputs, opset = node.opset })
+end
+
+function changes.change_types(state)
+  for _ = 1, pick { 2, 3, 5, 100 } do changes.change_type(state) end
+end
+
+-- The same edges, but another shape or another device.
+function changes.change_output(state)
+  local node = pick(state.nodes)
+  if #node.inputs > 1 then return end
+  node.op, node.attrs, node.opset = pick(state.unary), nil, 23
+  if math.random(2) == 1 then node.op, node.attrs, node.opset = "ReduceMean", { axes = { 0 } }, 13 end
+  node.device = pick { node.device or "", "", "", "other" }
+  state.model:replace_node(node.name, node)
+end
+
+-- A copy is estimated with another op, and then dropped.
+function changes.try_on_copy(state)
+  local node = pick(state.nodes)
+  if #node.inputs > 1 or node.attrs then return end
+  local old_op = node.op
+  node.op = pick(state.unary)
+  local trial <close> = state.model:copy()
+  trial:replace_node(node.name, node)
+  local fresh <close> = state:build(state.engine)
+  assert.equal(fresh:estimate():json(), trial:estimate():json())
+  node.op = old_op
 end
 
 function changes.insert(state)
@@ -165,6 +194,14 @@ local MIX = {
   "rebind", "rebind", "fetch", "measure", "rewrite", "copy", "settings",
 }
 
+-- Mostly the edits after which an analysis is patched, with now and then one after which it is not.
+local PATCHES = { "replace", "insert", "remove", "rebind", "fetch", "copy", "settings", "change_output" }
+for _ = 1, 4 do
+  for _, change in ipairs { "change_type", "change_type", "change_type", "change_types", "try_on_copy" } do
+    table.insert(PATCHES, change)
+  end
+end
+
 -- Results that read a parameter, a neighbour or a name are kept for less long than others.
 local function rules_with_parameter()
   local rules = kit.new_rules {}
@@ -183,6 +220,50 @@ local function rules_with_neighbours()
   return rules
 end
 
+-- But for "Plain", each differs in one thing that later steps, fusion or memory depend on.
+local VARIANTS = {
+  Plain = {},
+  Slow = { ops = 1e9 },
+  Reading = { read = { 64 } },
+  Writing = { written = 1e8 },
+  Allocating = { output_bytes = 1e6 },
+  View = { alias = 1 },
+  Scratch = { workspace_bytes = 1e9 },
+  Scaled = { persistent = false, persistent_bytes = 64 },
+  Stored = { persistent = true },
+  Packed = { packed = { 7 } },
+  Tiled = { layout = "tiles" },
+  Epilogue = { fused_into = 1 },
+  Product = { family = "product", macs = 1e6 },
+  Loner = { family = "other" },
+}
+local VARIANT_NAMES = { "Plain", "Plain", "Slow", "Slow", "Plain", "Slow" }
+for name in pairs(VARIANTS) do table.insert(VARIANT_NAMES, name) end
+table.sort(VARIANT_NAMES)
+
+-- Small regions and chains that compete for the same ops, so that one change shifts many of them.
+local function rules_that_fuse_much()
+  local rules = rules_with_parameter()
+  for name, fields in pairs(VARIANTS) do
+    rules:shape(name, function(op) return op.inputs[1]:copy() end)
+    rules:cost(name, function(op, ctx)
+      local input = op.inputs[1]
+      local work = { family = "elementwise", ops = ctx.params.factor * input.elements }
+      if input.layout or input.weight then work.ops = 1e8 end
+      for key, value in pairs(fields) do work[key] = value end
+      return work
+    end)
+  end
+  rules:fuse({ "Slow", "Plain" }, function() return true end)
+  rules:fuse_region({ start = { "product" }, grow = { "elementwise" }, limit = 3 }, function(region)
+    if region.start > 1 and #region.ops > 2 then return true, { 1, 2 } end
+    return region.ops[#region.ops].type ~= "Slow"
+  end)
+  rules:fuse_region { start = { "elementwise" }, grow = { "elementwise" }, limit = 2, forward = true }
+  rules:fuse_region { start = { "other" }, grow = { "elementwise", "product", "other" } }
+  return rules
+end
+
 -- A failure shows only the text around the first difference.
 local function assert_same_text(expected, actual, label)
   if expected == actual then return end
@@ -192,22 +273,29 @@ local function assert_same_text(expected, actual, label)
   assert.equal(expected:sub(from, to), actual:sub(from, to), label)
 end
 
-local function follow(seed, rules, devices, make_rules)
+local function assert_same_report(expected, actual, label)
+  assert_same_text(expected:json(), actual:json(), label)
+  assert.same(expected:live_at_peak(), actual:live_at_peak(), label)
+  local node = math.random(expected:summary().totals.nodes)
+  assert.same(expected:explain(node), actual:explain(node), label)
+end
+
+local function follow(seed, case)
   math.randomseed(seed)
-  local state = new_state(seed % 2 == 0)
-  local engine <close> = opcost.new { device = devices[1], rules = { rules, make_rules() } }
-  state.engine, state.devices, state.model = engine, devices, state:build(engine)
+  local state = new_state(seed % 2 == 0, case.unary or UNARY)
+  local engine <close> = opcost.new { device = case.devices[1], rules = { case.rules, case.make_rules() } }
+  state.engine, state.devices, state.model = engine, case.devices, state:build(engine)
   local kept = {}
   for step = 1, STEPS do
-    local change = pick(MIX)
+    local change = pick(case.mix)
     changes[change](state)
     if math.random(5) > 1 then
       local fresh <close> = state:build(engine)
       local report = state.model:estimate()
-      local expected = fresh:estimate():json()
-      assert_same_text(expected, report:json(), ("seed %d, step %d, %s"):format(seed, step, change))
+      local expected <close> = fresh:estimate()
+      assert_same_report(expected, report, ("seed %d, step %d, %s"):format(seed, step, change))
       if math.random(4) == 1 then
-        kept[report] = expected
+        kept[report] = expected:json()
       else
         local _ <close> = report
       end
@@ -216,20 +304,36 @@ local function follow(seed, rules, devices, make_rules)
   for report, expected in pairs(kept) do assert_same_text(expected, report:json(), "an earlier report") end
 end
 
-describe("an estimate after random changes equals a fresh one, and earlier reports stay,", function()
-  local DEVICES = {
-    gpu = { "h100", "rtx4090" },
-    compiled = { "h100", "h200" },
-    cpu = { "xeon-8480", "epyc-9654" },
-    roofline = { "t4", "tpu-v4" },
-  }
-  for rules, devices in pairs(DEVICES) do
-    it("under " .. rules, function()
-      for seed = 1, SEEDS do follow(seed, rules, devices, rules_with_parameter) end
-    end)
-  end
+local DEVICES = {
+  gpu = { "h100", "rtx4090" },
+  compiled = { "h100", "h200" },
+  cpu = { "xeon-8480", "epyc-9654" },
+  roofline = { "t4", "tpu-v4" },
+}
 
-  it("under rules that read a node's neighbours", function()
-    for seed = 1, SEEDS do follow(seed, "gpu", DEVICES.gpu, rules_with_neighbours) end
+local function follow_all(mix, rules, make_rules, unary)
+  local case = { mix = mix, rules = rules, devices = DEVICES[rules], make_rules = make_rules, unary = unary }
+  local seeds = unary and 5 * SEEDS or SEEDS -- their rules are quick, and their cases many
+  for seed = 1, seeds do follow(seed, case) end
+end
+
+for name, mix in pairs { ["random changes"] = MIX, ["replacements with the same edges"] = PATCHES } do
+  describe(("an estimate after %s equals a fresh one, and earlier reports stay,"):format(name), function()
+    for rules in pairs(DEVICES) do
+      it("under " .. rules, function() follow_all(mix, rules, rules_with_parameter) end)
+    end
+
+    it("under rules that read a node's neighbours", function() follow_all(mix, "gpu", rules_with_neighbours) end)
+
+    it("under rules that fuse much", function() follow_all(mix, "gpu", rules_that_fuse_much, VARIANT_NAMES) end)
+
+    it("under the ready schedule", function()
+      local function when_ready()
+        local rules = rules_that_fuse_much()
+        rules:options { schedule = "ready" }
+        return rules
+      end
+      follow_all(mix, "roofline", when_ready, VARIANT_NAMES)
+    end)
   end)
-end)
+end

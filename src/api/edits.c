@@ -47,7 +47,7 @@ static oc_new_node read_node(const oc_edit *edit, const request *r) {
   return node;
 }
 
-static void add_weight(const oc_edit *edit, const request *r) {
+static void add_weight(oc_program *copy, const oc_edit *edit, const request *r) {
   const char *name = NULL;
   oc_declared declared;
   if (r->host) {
@@ -56,30 +56,30 @@ static void add_weight(const oc_edit *edit, const request *r) {
     declared = oc_source_from_host(edit->parts, r->weight);
     name = oc_name_from_host(edit->parts, r->weight->name);
   }
-  oc_add_weight(edit, name, declared);
-}
-
-static void apply(const oc_edit *edit, const request *r) {
-  oc_new_node node = {0};
-  if (r->kind == REPLACE || r->kind == INSERT) node = read_node(edit, r);
-  if (!r->name && (r->kind == REPLACE || r->kind == REMOVE))
-    oc_fail(edit->scratch->guard, OPCOST_ERROR_ARGUMENT, "a name is missing");
-  switch (r->kind) {
-  case REPLACE: oc_replace_node(edit, r->name, &node); break;
-  case INSERT: oc_insert_node(edit, r->name, &node); break;
-  case REMOVE: oc_remove_node(edit, r->name); break;
-  case ADD_WEIGHT: add_weight(edit, r); break;
-  }
+  oc_add_weight(copy, edit, name, declared);
 }
 
 static void make_edit(void *argument) {
   const request *r = argument;
   opcost_model *model = r->model;
   oc_bound_cache(model);
-  oc_edit edit;
-  const oc_version *next = oc_next_version(&edit, &model->engine->script->scratch, model->version);
-  apply(&edit, r);
-  oc_end_edit(&edit);
+  oc_check_editable(model->version->program);
+  oc_edit edit = oc_edit_of(model->version, &model->engine->script->scratch);
+  oc_new_node node = {0};
+  if (r->kind == REPLACE || r->kind == INSERT) node = read_node(&edit, r);
+  if (!r->name && (r->kind == REPLACE || r->kind == REMOVE))
+    oc_fail(edit.scratch->guard, OPCOST_ERROR_ARGUMENT, "a name is missing");
+  if (r->kind == REPLACE) {
+    oc_add_replacement(model, oc_replace_node(&edit, model->replacements, r->name, &node));
+    return;
+  }
+
+  oc_program *copy = NULL;
+  const oc_version *next = oc_next_version(&copy, &edit, model->version, model->replacements);
+  if (r->kind == INSERT) oc_insert_node(copy, &edit, r->name, &node);
+  if (r->kind == REMOVE) oc_remove_node(copy, &edit, r->name);
+  if (r->kind == ADD_WEIGHT) add_weight(copy, &edit, r);
+  oc_end_edit(copy, &edit);
   oc_set_version(model, next);
 }
 

@@ -44,7 +44,7 @@ static void add_peaks(opcost_explanation *out, const oc_device *device, const oc
 
 static void add_range(opcost_explanation *out, const opcost_report *report, uint32_t step) {
   const oc_line *line = &report->estimate.lines[step];
-  oc_trust trust = report->range.by_work[oc_work_index(&report->estimate, step)];
+  oc_trust trust = report->range.by_work[line->work_index];
   if (line->measured || line->timing.time_ns <= 0) trust = (oc_trust){0};
   out->time_low_ns = oc_scale_time(line->timing.time_ns, -trust.error);
   out->time_high_ns = oc_scale_time(line->timing.time_ns, trust.error);
@@ -117,8 +117,8 @@ static void put_params(oc_document *document, const oc_query *query) {
   const opcost_report *report = query->report;
   const oc_script *script = query->engine->script;
   lua_State *L = script->L;
-  size_t work = oc_work_index(&report->estimate, oc_step_of_node(report, query->index));
-  oc_reads reads = report->analysis->costing.results.items[work]->reads;
+  uint32_t step = oc_step_of_node(report, query->index);
+  oc_reads reads = oc_final_result(&report->analysis->costing, step)->reads;
   oc_add_reads(&reads, &query->engine->settings.device_reads);
   oc_push_field(script, OC_KEPT_RUNTIME, "declared_params");
   lua_call(L, 0, 1);

@@ -277,7 +277,7 @@ static void choose_defaults(exporter *e) {
 
 /* The program that an estimate is of. */
 static const oc_program *rewritten_program(opcost_model *model) {
-  const oc_program *program = model->version->program;
+  const oc_program *program = oc_current_program(model);
   if (!model->bindings->rewrites && !program->trace) return program;
   return oc_analyse_model(model)->rewritten.bindings->program;
 }

@@ -8,6 +8,9 @@
 #include "read/read.h"
 #include "script/graph_table.h"
 
+/* Each replacement looks through those that wait, so their list stays short. */
+enum { MOST_WAITING_REPLACEMENTS = 1024 };
+
 static oc_arena *scratch_of(const opcost_engine *engine) { return &engine->script->scratch; }
 
 /* An arena for bindings. */
@@ -82,6 +85,29 @@ void oc_set_version(opcost_model *model, const oc_version *version) {
   oc_copy_fetches(bindings, model->bindings);
   set_bindings(model, bindings);
   model->version = version;
+  model->replacements = NULL;
+}
+
+static void put_in_replacements(opcost_model *model, const oc_replacement *latest) {
+  oc_arena *scratch = oc_arena_child(scratch_of(model->engine));
+  oc_edit edit = oc_edit_of(model->version, scratch);
+  oc_program *copy = NULL;
+  const oc_version *next = oc_next_version(&copy, &edit, model->version, latest);
+  oc_end_edit(copy, &edit);
+  oc_set_version(model, next);
+  oc_arena_free(scratch);
+}
+
+void oc_add_replacement(opcost_model *model, const oc_replacement *latest) {
+  if (oc_can_wait(latest) && latest->count <= MOST_WAITING_REPLACEMENTS)
+    model->replacements = latest;
+  else
+    put_in_replacements(model, latest);
+}
+
+const oc_program *oc_current_program(opcost_model *model) {
+  if (model->replacements) put_in_replacements(model, model->replacements);
+  return model->version->program;
 }
 
 static void clear_fetches(void *argument) {
@@ -96,15 +122,26 @@ opcost_status opcost_model_clear_fetches(opcost_model *model) {
 void oc_bound_cache(opcost_model *model) {
   if (!oc_cache_is_full(model->version->cache)) return;
   oc_arena *scratch = oc_arena_child(scratch_of(model->engine));
-  oc_set_version(model, oc_renewed_version(scratch, model->version));
+  oc_set_version(model, oc_renewed_version(scratch, model->version, model->replacements));
   oc_arena_free(scratch);
 }
 
+/* NULL if it needs the replacements to be in the program. */
+static oc_analysis *analyse(opcost_model *model) {
+  oc_analysis_request request = {.bindings = model->bindings,
+                                 .replacements = model->replacements,
+                                 .cache = model->version->cache,
+                                 .script = model->engine->script,
+                                 .settings = oc_engine_settings(model->engine)};
+  return oc_analyse(&model->analyses, &request);
+}
+
 oc_analysis *oc_analyse_model(opcost_model *model) {
-  const oc_settings *settings = oc_engine_settings(model->engine);
   oc_bound_cache(model);
-  return oc_analyse(&model->analyses, model->bindings, model->version->cache, model->engine->script,
-                    settings);
+  oc_analysis *analysis = analyse(model);
+  if (analysis) return analysis;
+  put_in_replacements(model, model->replacements);
+  return analyse(model);
 }
 
 typedef struct copying {
@@ -121,9 +158,13 @@ static void copy_model(void *argument) {
   oc_measurements *measurements = oc_shared_measurements(scratch_of(engine));
   oc_add_measurements(measurements, original->measurements);
   job->copy = new_model(engine, original->version, bindings, measurements);
-  if (!bindings->rewrites) return;
-  bindings->rewrites = job->copy;
-  oc_copy_rewrites(engine->script, job->copy, original);
+  job->copy->replacements = original->replacements;
+  if (bindings->rewrites) {
+    bindings->rewrites = job->copy;
+    oc_copy_rewrites(engine->script, job->copy, original);
+  } else {
+    oc_share_analysis(&job->copy->analyses, &original->analyses, bindings, scratch_of(engine));
+  }
 }
 
 opcost_status opcost_model_copy(opcost_model **out, opcost_model *model) {

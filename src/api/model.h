@@ -5,12 +5,15 @@
 #include "api/engine.h"
 #include "api/version.h"
 #include "estimate/measured.h"
-#include "passes/analysis.h"
+#include "passes/analyses.h"
 
 struct opcost_model {
   opcost_engine *engine;
   const char *name;
   const oc_version *version;
+  /* NULL, or the latest of those that the version's program does not have yet. See oc_can_wait().
+   */
+  const oc_replacement *replacements;
   oc_bindings *bindings;         /* in a shared arena, which holds the version */
   oc_measurements *measurements; /* in a shared arena */
   oc_analyses analyses;
@@ -29,8 +32,15 @@ void oc_model_release(opcost_model *model);
 /* A model of a finished program that lives in a shared arena. The call must not fail after this. */
 opcost_model *oc_model_of(opcost_engine *engine, oc_arena *arena, const oc_program *program);
 
-/* Makes a version the model's own, with its bindings. If that fails, the model is as it was. */
+/* Makes a version that has the model's replacements its own, with its bindings. If that fails, the
+ * model is as it was. */
 void oc_set_version(opcost_model *model, const oc_version *version);
+
+/* `latest` follows the model's own. If that fails, the model is as it was. */
+void oc_add_replacement(opcost_model *model, const oc_replacement *latest);
+
+/* The model's program, with every replacement in it. */
+const oc_program *oc_current_program(opcost_model *model);
 
 /* Before anything is added to the model's cache: starts a new one if it is full. */
 void oc_bound_cache(opcost_model *model);

@@ -7,8 +7,6 @@
 #include "script/attr_table.h"
 #include "script/description.h"
 
-enum { FLOPS_PER_MAC = 2 };
-
 static const char *function_name(const oc_estimate *estimate, const oc_step *step) {
   const char *name = step->frame->function->name;
   return !name && estimate->policy.each_function ? "main" : name;
@@ -35,7 +33,7 @@ void oc_view_figures(opcost_node *out, const oc_estimate *estimate, uint32_t ind
                        .intermediate_ns = line->timing.intermediate_ns,
                        .cost = line->cost,
                        .macs = work->macs,
-                       .ops = FLOPS_PER_MAC * work->macs + work->ops,
+                       .ops = OC_FLOPS_PER_MAC * work->macs + work->ops,
                        .persistent_bytes = work->persistent_bytes,
                        .params = line->params,
                        .param_bytes = line->param_bytes,

@@ -2,6 +2,7 @@
 
 #include <stdlib.h>
 
+#include "estimate/reuse.h"
 #include "estimate/run.h"
 #include "read/read.h"
 
@@ -52,9 +53,10 @@ static const oc_measurements *measurements_for(opcost_report *report, const oc_s
 
 static const uint32_t *list_nodes(opcost_report *report) {
   const oc_estimate *estimate = &report->estimate;
-  size_t steps = estimate->plan->steps.count, count = 0;
+  size_t steps = estimate->plan->steps.count;
   if ((size_t)estimate->totals.nodes == steps) return NULL;
   uint32_t *listed = OC_NEW(&report->arena, uint32_t, steps);
+  size_t count = 0;
   for (uint32_t i = 0; i < steps; i++)
     if (!estimate->lines[i].dropped) listed[count++] = i;
   return listed;
@@ -84,6 +86,60 @@ static void copy_names(opcost_report *report) {
   lua_pop(L, 3);
 }
 
+static void keep_estimate(oc_analysis *original, const oc_estimate *estimate, int64_t revision) {
+  oc_kept_estimate *kept = &original->latest_estimate;
+  if (!kept->holder) kept->holder = oc_arena_child(original->arena);
+  const oc_estimate *copy = oc_copy(estimate->arena, estimate, 1, sizeof *estimate);
+  kept->estimate = NULL;
+  oc_arena_reset(kept->holder);
+  oc_arena_hold(kept->holder, estimate->arena);
+  kept->estimate = copy;
+  kept->revision = revision;
+}
+
+/* A host that has replaced one node is likely to replace another, so that estimate is kept. */
+static void run_estimate(opcost_report *report, const oc_measurements *measurements) {
+  oc_estimate *estimate = &report->estimate;
+  oc_analysis *original = report->analysis->original;
+  if (!original || !oc_may_reuse(estimate, measurements)) {
+    oc_estimate_run(estimate, measurements);
+    return;
+  }
+  const oc_kept_estimate *kept = &original->latest_estimate;
+  bool has_earlier = kept->estimate && kept->revision == report->revision;
+  if (!has_earlier || !oc_estimate_from(estimate, kept->estimate))
+    oc_estimate_run(estimate, measurements);
+  keep_estimate(original, estimate, report->revision);
+}
+
+static opcost_report *new_report(opcost_model *model, oc_analysis *analysis, int64_t revision) {
+  opcost_engine *engine = model->engine;
+  opcost_report *report = calloc(1, sizeof *report);
+  if (!report) oc_fail(&engine->guard, OPCOST_ERROR_MEMORY, "out of memory");
+  *report = (opcost_report){.model = model,
+                            .analysis = analysis,
+                            .arena = {.guard = &engine->guard, .spares = &engine->spares},
+                            .revision = revision,
+                            .new_analysis = !analysis->reported};
+  model->references++;
+  oc_arena_retain(analysis->arena);
+  analysis->reported = true;
+  return report;
+}
+
+static void start_estimate(opcost_report *report, const oc_settings *settings) {
+  oc_arena *arena = oc_arena_shared(&report->arena);
+  arena->spares = report->arena.spares;
+  report->estimate =
+      (oc_estimate){.arena = arena,
+                    .plan = &report->analysis->plan,
+                    .policy = settings->policy,
+                    .device = oc_copy(arena, &settings->device, 1, sizeof(oc_device)),
+                    .donated = &report->model->bindings->donated,
+                    .record_devices = record_devices(report)};
+  oc_copy_works(&report->estimate, &report->analysis->costing);
+}
+
 typedef struct estimation {
   opcost_model *model;
   opcost_report *report;
@@ -91,32 +147,17 @@ typedef struct estimation {
 
 static void estimate_model(void *argument) {
   estimation *job = argument;
-  opcost_engine *engine = job->model->engine;
-  const oc_settings *settings = oc_engine_settings(engine);
-  oc_analysis *analysis = oc_analyse_model(job->model);
-  opcost_report *report = job->report = calloc(1, sizeof *report);
-  if (!report) oc_fail(&engine->guard, OPCOST_ERROR_MEMORY, "out of memory");
-  *report = (opcost_report){job->model, analysis,
-                            .arena = {.guard = &engine->guard, .spares = &engine->spares},
-                            .revision = settings->revision};
-  report->model->references++;
-  oc_arena_retain(analysis->arena);
-  report->new_analysis = !analysis->reported;
-  analysis->reported = true;
-  if (job->model->measurements->sources.count)
-    oc_arena_hold(&report->arena, job->model->measurements->arena);
-  report->estimate =
-      (oc_estimate){.arena = &report->arena,
-                    .plan = &analysis->plan,
-                    .policy = settings->policy,
-                    .device = oc_copy(&report->arena, &settings->device, 1, sizeof(oc_device)),
-                    .donated = &job->model->bindings->donated,
-                    .record_devices = record_devices(report)};
-  oc_copy_works(&report->estimate, &analysis->costing);
-  oc_estimate_run(&report->estimate, measurements_for(report, settings));
+  opcost_model *model = job->model;
+  const oc_settings *settings = oc_engine_settings(model->engine);
+  oc_analysis *analysis = oc_analyse_model(model);
+  opcost_report *report = new_report(model, analysis, settings->revision);
+  job->report = report;
+  if (model->measurements->sources.count) oc_arena_hold(&report->arena, model->measurements->arena);
+  start_estimate(report, settings);
+  run_estimate(report, measurements_for(report, settings));
   report->estimate.totals.devices = analysis->rewritten.log.devices;
   report->listed = list_nodes(report);
-  const oc_evidence *evidence = oc_engine_evidence(engine);
+  const oc_evidence *evidence = oc_engine_evidence(model->engine);
   report->not_calibrated = evidence->not_calibrated;
   report->range =
       oc_find_range(&report->estimate, &analysis->costing, evidence, &settings->device_reads);
@@ -149,7 +190,7 @@ opcost_engine *opcost_report_engine(const opcost_report *report) {
 
 size_t opcost_report_memory(const opcost_report *report) {
   size_t analysis_bytes = report->new_analysis ? oc_analysis_bytes(report->analysis) : 0;
-  return report->arena.held + analysis_bytes;
+  return report->arena.held + report->estimate.arena->held + analysis_bytes;
 }
 
 oc_query oc_report_query(opcost_report *report, size_t index) {

@@ -23,26 +23,33 @@ const oc_version *oc_first_version(oc_arena *scratch, oc_arena *arena, const oc_
   return first;
 }
 
-const oc_version *oc_next_version(oc_edit *edit, oc_arena *scratch, const oc_version *version) {
-  oc_arena *arena = oc_arena_shared(scratch);
+oc_edit oc_edit_of(const oc_version *version, oc_arena *scratch) {
+  return (oc_edit){version->program, version->parts, scratch};
+}
+
+const oc_version *oc_next_version(oc_program **copy, oc_edit *edit, const oc_version *version,
+                                  const oc_replacement *replacements) {
+  oc_arena *arena = oc_arena_shared(edit->scratch);
   oc_arena_hold(arena, version->parts_arena);
   oc_version *next = oc_copy(arena, version, 1, sizeof *version);
-  *edit = oc_begin_edit(arena, version->program, version->parts, scratch);
+  *copy = oc_begin_edit(edit, arena, replacements);
   next->arena = arena;
-  next->program = edit->program;
+  next->program = *copy;
   return next;
 }
 
-const oc_version *oc_renewed_version(oc_arena *scratch, const oc_version *version) {
-  if (version->program == version->original)
+const oc_version *oc_renewed_version(oc_arena *scratch, const oc_version *version,
+                                     const oc_replacement *replacements) {
+  if (version->program == version->original && !replacements)
     return oc_first_version(scratch, version->original_arena, version->original);
   oc_version *renewed = start_version(scratch, version->original_arena, version->original);
-  oc_edit edit = oc_begin_edit(renewed->arena, version->program, renewed->parts, scratch);
-  oc_graph *graph = edit.program->main;
+  oc_edit edit = {version->program, renewed->parts, scratch};
+  oc_program *copy = oc_begin_edit(&edit, renewed->arena, replacements);
+  oc_graph *graph = copy->main;
   for (size_t i = 0; i < graph->nodes.count; i++)
     if (graph->nodes.items[i].edited) oc_move_node(edit.parts, scratch, &graph->nodes.items[i]);
-  oc_end_edit(&edit);
-  renewed->program = edit.program;
+  oc_end_edit(copy, &edit);
+  renewed->program = copy;
   renewed->cache = oc_cache_new(&renewed->parts->pool);
   return renewed;
 }

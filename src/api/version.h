@@ -24,11 +24,17 @@ typedef struct oc_version {
 
 const oc_version *oc_first_version(oc_arena *scratch, oc_arena *arena, const oc_program *program);
 
-/* A version whose program is that of `edit`, for the caller to change and to end. */
-const oc_version *oc_next_version(oc_edit *edit, oc_arena *scratch, const oc_version *version);
+/* An edit that has yet to copy the version's program. */
+oc_edit oc_edit_of(const oc_version *version, oc_arena *scratch);
 
-/* The same graph with an empty cache, and without the parts of the nodes that edits took out. */
-const oc_version *oc_renewed_version(oc_arena *scratch, const oc_version *version);
+/* A version whose program is a copy with the replacements, for the caller to change and to end. */
+const oc_version *oc_next_version(oc_program **copy, oc_edit *edit, const oc_version *version,
+                                  const oc_replacement *replacements);
+
+/* The same graph with the replacements, with an empty cache, and without the parts of the nodes
+ * that edits took out. */
+const oc_version *oc_renewed_version(oc_arena *scratch, const oc_version *version,
+                                     const oc_replacement *replacements);
 
 size_t oc_version_bytes(const oc_version *version);
 

@@ -53,20 +53,21 @@ static void unlink_block(oc_arena *arena, const oc_block *block) {
   arena->held -= block->size;
 }
 
-enum { LARGEST_SPARE = RED_ZONE ? 0 : 512 * 1024 };
+enum { LARGEST_SPARE = RED_ZONE ? 0 : 2 << 20 };
 
 static oc_block *take_spare(oc_spares *spares, size_t size) {
-  for (size_t i = 0; spares && i < OC_COUNT(spares->blocks); i++) {
+  if (!spares || size < OWN_BLOCK) return NULL;
+  for (size_t i = 0; i < OC_COUNT(spares->blocks); i++) {
     oc_block *block = spares->blocks[i];
     if (!block || block->size != size) continue;
     spares->blocks[i] = NULL;
-    return memset(block, 0, sizeof *block + size);
+    return block;
   }
   return NULL;
 }
 
 static void free_block(oc_spares *spares, oc_block *block) {
-  if (!spares || block->size > LARGEST_SPARE) {
+  if (!spares || block->size < OWN_BLOCK || block->size > LARGEST_SPARE) {
     free(block);
     return;
   }
@@ -79,26 +80,32 @@ void oc_spares_free(oc_spares *spares) {
   for (size_t i = 0; i < OC_COUNT(spares->blocks); i++) free(spares->blocks[i]);
 }
 
-static char *add_block(oc_arena *arena, size_t size) {
+static char *add_block(oc_arena *arena, size_t size, bool zeroed) {
   if (arena->limit && arena->held + size > arena->limit)
     oc_fail(arena->guard, OPCOST_ERROR_LIMIT, "it needs more than the limit of %zu MiB of memory",
             arena->limit >> 20);
   oc_block *block = take_spare(arena->spares, size);
-  if (!block) block = calloc(1, sizeof *block + size);
+  if (block && zeroed) memset(block->bytes, 0, size);
+  if (!block) block = zeroed ? calloc(1, sizeof *block + size) : malloc(sizeof *block + size);
   if (!block) out_of_memory(arena);
   block->size = size;
   link_block(arena, block);
   return block->bytes;
 }
 
-void *oc_alloc(oc_arena *arena, size_t count, size_t size) {
+static size_t checked_size(const oc_arena *arena, size_t count, size_t size) {
   size_t bytes = 0;
   if (__builtin_mul_overflow(count, size, &bytes) || bytes > SIZE_MAX / 4) out_of_memory(arena);
-  if (bytes >= OWN_BLOCK) return add_block(arena, bytes);
+  return bytes;
+}
+
+void *oc_alloc(oc_arena *arena, size_t count, size_t size) {
+  size_t bytes = checked_size(arena, count, size);
+  if (bytes >= OWN_BLOCK) return add_block(arena, bytes, true);
   size_t room = (bytes + RED_ZONE + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
   if (!arena->next || room > (size_t)(arena->end - arena->next)) {
     size_t block = FIRST_BLOCK + room + (arena->held < LARGEST_BLOCK ? arena->held : LARGEST_BLOCK);
-    arena->next = add_block(arena, block);
+    arena->next = add_block(arena, block, true);
     arena->end = arena->next + block;
     ASAN_POISON_MEMORY_REGION(arena->next, block);
   }
@@ -108,8 +115,9 @@ void *oc_alloc(oc_arena *arena, size_t count, size_t size) {
 }
 
 void *oc_copy(oc_arena *arena, const void *items, size_t count, size_t size) {
-  void *copy = oc_alloc(arena, count, size);
-  return count ? memcpy(copy, items, count * size) : copy;
+  size_t bytes = checked_size(arena, count, size);
+  void *copy = bytes >= OWN_BLOCK ? add_block(arena, bytes, false) : oc_alloc(arena, bytes, 1);
+  return bytes ? memcpy(copy, items, bytes) : copy;
 }
 
 char *oc_copy_text(oc_arena *arena, const char *text, size_t length) {

@@ -14,12 +14,12 @@ typedef struct oc_line {
   oc_timing timing;
   oc_traffic traffic;
   int64_t cost, runs, start_ns, live_bytes;
-  int64_t hidden_ns;           /* of all its runs: the part during which earlier steps still run */
   int64_t params, param_bytes; /* that belong to it, however often it runs */
   const oc_group *fused;       /* the steps that its kernel does, itself among them; or NULL */
   uint32_t fused_into;         /* the step that has its time, or OC_NONE */
-  bool measured;
-  bool dropped; /* it is in an alternative that does not count */
+  uint32_t work_index : 30;    /* lines with the same work have the same */
+  bool measured : 1;
+  bool dropped : 1; /* it is in an alternative that does not count */
 } oc_line;
 
 /* The memory of one value. It is live from its first tick to its last, both included. */
@@ -36,9 +36,11 @@ typedef struct oc_estimate {
   const oc_device *device;
   const oc_device **record_devices; /* NULL, or by step; an entry may be NULL too */
   const oc_map *donated;            /* NULL, or the names of the inputs that the caller gives up */
-  const oc_work *works;             /* the distinct ones, which lines point to */
+  size_t work_count;                /* each line's `work_index` is below it */
   oc_line *lines;                   /* by step */
 
+  /* NULL, or by step: the part of all its runs during which earlier steps still run. */
+  int64_t *hidden_ns;
   oc_buffer *buffers; /* by value */
   uint32_t peak_tick;
   int64_t peak_live_bytes;
@@ -50,10 +52,6 @@ typedef struct oc_estimate {
 static inline const oc_device *oc_device_of(const oc_estimate *estimate, size_t step) {
   const oc_device *own = estimate->record_devices ? estimate->record_devices[step] : NULL;
   return own ? own : estimate->device;
-}
-
-static inline size_t oc_work_index(const oc_estimate *estimate, size_t step) {
-  return (size_t)(estimate->lines[step].work - estimate->works);
 }
 
 static inline bool oc_overlaps(const oc_estimate *estimate, size_t step) {

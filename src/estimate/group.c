@@ -1,16 +1,10 @@
 #include "estimate/group.h"
 
-#include <stdlib.h>
-
-static int compare_steps(const void *left, const void *right) {
-  uint32_t a = *(const uint32_t *)left;
-  uint32_t b = *(const uint32_t *)right;
-  return (a > b) - (a < b);
-}
-
-uint32_t oc_position_in(oc_group group, uint32_t step) {
-  const uint32_t *found = bsearch(&step, group.steps, group.count, sizeof step, compare_steps);
-  return found ? (uint32_t)(found - group.steps) : OC_NONE;
+bool oc_same_steps(oc_group a, oc_group b) {
+  if (a.count != b.count) return false;
+  for (uint32_t i = 0; i < a.count; i++)
+    if (a.steps[i] != b.steps[i]) return false;
+  return true;
 }
 
 bool oc_made_inside(const oc_plan *plan, oc_group group, uint32_t value) {

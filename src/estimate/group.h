@@ -10,7 +10,21 @@ typedef struct oc_group {
 } oc_group;
 
 /* The step's place in the group, or OC_NONE. */
-uint32_t oc_position_in(oc_group group, uint32_t step);
+static inline uint32_t oc_position_in(oc_group group, uint32_t step) {
+  uint32_t low = 0;
+  uint32_t high = group.count;
+  while (low < high) {
+    uint32_t middle = low + (high - low) / 2;
+    if (group.steps[middle] == step) return middle;
+    if (group.steps[middle] < step)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return OC_NONE;
+}
+
+bool oc_same_steps(oc_group a, oc_group b);
 
 /* Whether a step of the group makes the value. */
 bool oc_made_inside(const oc_plan *plan, oc_group group, uint32_t value);

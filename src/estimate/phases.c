@@ -4,8 +4,6 @@
 
 #include "base/checked.h"
 
-enum { FLOPS_PER_MAC = 2 };
-
 typedef enum phase { FORWARD, RECOMPUTE, BACKWARD, UPDATE } phase;
 
 /* A node with no phase, or with one of a user's own, counts as forward. */
@@ -19,8 +17,11 @@ static phase phase_of(const oc_plan *plan, uint32_t step) {
 }
 
 /* The parts are within the total time, so they cannot overflow. */
-static void add_time(opcost_totals *totals, const oc_line *line, phase when) {
-  int64_t time = line->timing.time_ns * line->runs - line->hidden_ns;
+static void add_time(oc_estimate *estimate, uint32_t step, phase when) {
+  opcost_totals *totals = &estimate->totals;
+  const oc_line *line = &estimate->lines[step];
+  int64_t time = line->timing.time_ns * line->runs;
+  if (estimate->hidden_ns) time -= estimate->hidden_ns[step];
   if (when == FORWARD)
     totals->forward_ns += time;
   else if (when == UPDATE)
@@ -33,8 +34,10 @@ static void add_time(opcost_totals *totals, const oc_line *line, phase when) {
 static double time_at_peak(const oc_estimate *estimate, uint32_t step) {
   const oc_line *line = &estimate->lines[step];
   const oc_work *work = line->work;
-  if (work->macs <= work->recomputed_macs) return 0;
-  double flops = FLOPS_PER_MAC * (double)(work->macs - work->recomputed_macs) * (double)line->runs;
+  if (work->macs <= work->recomputed_macs || !line->runs) return 0;
+  if (estimate->plan->has_phases && phase_of(estimate->plan, step) == RECOMPUTE) return 0;
+  double flops =
+      OC_FLOPS_PER_MAC * (double)(work->macs - work->recomputed_macs) * (double)line->runs;
   return flops / oc_peak(oc_device_of(estimate, step), OC_MATRIX, work->dtype);
 }
 
@@ -83,21 +86,29 @@ static void count_inputs(tally *t, oc_arena *scratch, const oc_step *step, phase
       count_saved(t, inputs[i]);
 }
 
-void oc_add_phase_totals(oc_estimate *estimate) {
+static void add_up_phases(oc_estimate *estimate) {
   const oc_plan *plan = estimate->plan;
-  opcost_totals *totals = &estimate->totals;
   oc_arena *scratch = oc_arena_child(estimate->arena);
   tally t = {.estimate = estimate};
-  double peak_ns = 0;
   for (uint32_t i = 0; i < plan->steps.count; i++) {
     if (!estimate->lines[i].runs) continue;
     phase when = phase_of(plan, i);
-    add_time(totals, &estimate->lines[i], when);
-    if (when != RECOMPUTE) peak_ns += time_at_peak(estimate, i);
+    add_time(estimate, i, when);
     /* What a loop's body saves on all its trips is one tensor, which is read outside it. */
     const oc_step *step = &plan->steps.items[i];
     if (when != FORWARD && step->frame->owner == OC_NONE) count_inputs(&t, scratch, step, when);
   }
-  if (totals->time_ns > 0) totals->mfu = peak_ns / (double)totals->time_ns;
   oc_arena_free(scratch);
+}
+
+void oc_add_phase_totals(oc_estimate *estimate) {
+  opcost_totals *totals = &estimate->totals;
+  if (estimate->plan->has_phases)
+    add_up_phases(estimate);
+  else
+    totals->forward_ns = totals->time_ns;
+  if (totals->time_ns <= 0) return;
+  double peak_ns = 0;
+  for (uint32_t i = 0; i < estimate->plan->steps.count; i++) peak_ns += time_at_peak(estimate, i);
+  totals->mfu = peak_ns / (double)totals->time_ns;
 }

@@ -35,12 +35,15 @@ static oc_readers invert(const oc_plan *plan, size_t things, bool control) {
   return (oc_readers){starts, items};
 }
 
-const oc_readers *oc_plan_consumers(oc_plan *plan) {
-  if (!plan->consumers.starts) plan->consumers = invert(plan, plan->values.count, false);
-  return &plan->consumers;
+void oc_list_consumers(oc_plan *plan) {
+  if (plan->original)
+    plan->consumers = *oc_plan_consumers(plan->original);
+  else
+    plan->consumers = invert(plan, plan->values.count, false);
 }
 
 const oc_readers *oc_plan_followers(oc_plan *plan) {
+  if (plan->original) plan = plan->original;
   if (!plan->followers.starts) plan->followers = invert(plan, plan->steps.count, true);
   return &plan->followers;
 }
@@ -58,6 +61,7 @@ static int by_name(const void *left, const void *right) {
 }
 
 const uint32_t *oc_plan_name_ranks(oc_plan *plan) {
+  if (plan->original) plan = plan->original;
   if (plan->name_ranks) return plan->name_ranks;
   size_t count = plan->steps.count;
   oc_arena *scratch = oc_arena_child(plan->arena);
@@ -71,7 +75,17 @@ const uint32_t *oc_plan_name_ranks(oc_plan *plan) {
   return plan->name_ranks = ranks;
 }
 
+oc_plan oc_plan_copy(oc_arena *arena, oc_plan *plan) {
+  oc_plan copy = *plan;
+  copy.arena = arena;
+  if (!copy.original) copy.original = plan;
+  copy.steps.items = oc_copy(arena, plan->steps.items, plan->steps.count, sizeof(oc_step));
+  copy.steps.capacity = copy.steps.count;
+  return copy;
+}
+
 void oc_plan_settle_runs(oc_plan *plan) {
+  if (plan->frames.count == 1) return;
   oc_guard *guard = plan->arena->guard;
   for (size_t i = plan->steps.count; i--;) {
     oc_step *step = &plan->steps.items[i];

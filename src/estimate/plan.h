@@ -49,6 +49,7 @@ typedef struct oc_step {
   uint32_t first_output;
   uint16_t output_count;
   bool enters;
+  bool isolated; /* as in oc_inferred */
 } oc_step;
 
 /* A tensor that the model stores, and that no step makes. */
@@ -78,14 +79,27 @@ typedef struct oc_plan {
   OC_LIST(oc_plan_output) outputs;
   OC_LIST(oc_weight) weights;
   bool records;
+  bool has_streams, has_phases; /* some step's node names one */
 
+  struct oc_plan *original;        /* NULL, or the plan whose links and names this one shares */
   oc_readers consumers, followers; /* made on demand, by the functions below */
   const uint32_t *name_ranks;
 } oc_plan;
 
-const oc_readers *oc_plan_consumers(oc_plan *plan); /* by value */
+void oc_list_consumers(oc_plan *plan);
+
+/* By value. */
+static inline const oc_readers *oc_plan_consumers(oc_plan *plan) {
+  if (!plan->consumers.starts) oc_list_consumers(plan);
+  return &plan->consumers;
+}
+
 const oc_readers *oc_plan_followers(oc_plan *plan); /* by step, through control edges */
 const uint32_t *oc_plan_name_ranks(oc_plan *plan);  /* each step's place in byte order of names */
+
+/* A plan in `arena` with steps of its own, whose nodes may be replaced by others with the same
+ * names and edges. It shares all the rest with the first plan that it descends from. */
+oc_plan oc_plan_copy(oc_arena *arena, oc_plan *plan);
 
 /* Turns each step's own `runs` and `guess` into those that hold with its frames around it. */
 void oc_plan_settle_runs(oc_plan *plan);

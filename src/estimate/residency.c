@@ -1,6 +1,5 @@
 #include "estimate/residency.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "estimate/border.h"
@@ -16,95 +15,100 @@ static void follow_records(oc_estimate *estimate) {
 }
 
 typedef struct cache {
+  const oc_estimate *estimate;
   double clock;    /* bytes moved so far */
   double *touched; /* by root value: the clock halfway through its last move, or 0 */
   double left;     /* the share of the weights and inputs that the run before has left */
+
+  /* For the visitors below. */
+  double now; /* the clock halfway through the step */
+  double sum; /* of bytes */
 } cache;
 
 /* One tensor that a step's main kernel reads or writes. */
 typedef struct access {
   uint32_t value;
-  double moved;
+  int64_t moved;
   bool written;
+  bool made_later; /* a fused kernel is timed at its main step, and a later step makes this input */
 } access;
 
-static size_t access_count(const oc_estimate *estimate, size_t index) {
-  const oc_step *step = &estimate->plan->steps.items[index];
-  const oc_line *line = &estimate->lines[index];
-  if (line->fused) return line->work->border.crossings.count;
-  return (size_t)step->node->input_count + step->output_count;
-}
-
-static access access_at(const oc_estimate *estimate, size_t index, size_t i) {
-  const oc_plan *plan = estimate->plan;
-  const oc_step *step = &plan->steps.items[index];
-  const oc_line *line = &estimate->lines[index];
-  const oc_work *work = line->work;
-  if (line->fused) {
-    const oc_crossing *crossing = &work->border.crossings.items[i];
-    uint32_t value = oc_crossing_value(plan, *line->fused, crossing);
-    return (access){value, (double)crossing->moved, crossing->written};
-  }
-  if (i < step->node->input_count)
-    return (access){oc_step_links(plan, step)[i], (double)work->inputs[i].moved, false};
-  uint32_t port = (uint32_t)i - step->node->input_count;
-  return (access){step->first_output + port, (double)work->outputs[port].moved, true};
-}
-
-static double *last_use(const oc_estimate *estimate, const cache *state, uint32_t value) {
-  return &state->touched[estimate->buffers[value].root];
-}
-
-/* A fused kernel is timed at its main step, and a later step may make one of its inputs. */
 static bool is_made_later(const oc_estimate *estimate, size_t index, uint32_t value) {
   uint32_t producer = estimate->plan->values.items[value].producer;
-  if (!estimate->lines[index].fused || producer == OC_NONE || producer < index) return false;
+  if (producer == OC_NONE || producer < index) return false;
   uint32_t maker = estimate->plan->values.items[estimate->buffers[value].root].producer;
   return maker != OC_NONE && maker > index && !estimate->lines[maker].work->persistent;
 }
 
+static inline void visit_accesses(cache *state, size_t index, void (*visit)(cache *, access)) {
+  const oc_estimate *estimate = state->estimate;
+  const oc_line *line = &estimate->lines[index];
+  const oc_work *work = line->work;
+  if (line->fused) {
+    for (size_t i = 0; i < work->border.crossings.count; i++) {
+      const oc_crossing *crossing = &work->border.crossings.items[i];
+      uint32_t value = oc_crossing_value(estimate->plan, *line->fused, crossing);
+      bool made_later = !crossing->written && is_made_later(estimate, index, value);
+      visit(state, (access){value, crossing->moved, crossing->written, made_later});
+    }
+    return;
+  }
+  const oc_step *step = &estimate->plan->steps.items[index];
+  const uint32_t *inputs = oc_step_links(estimate->plan, step);
+  for (uint32_t i = 0; i < step->node->input_count; i++)
+    visit(state, (access){inputs[i], work->inputs[i].moved, .written = false});
+  for (uint32_t i = 0; i < step->output_count; i++)
+    visit(state, (access){step->first_output + i, work->outputs[i].moved, .written = true});
+}
+
+static double *last_use(const cache *state, uint32_t value) {
+  return &state->touched[state->estimate->buffers[value].root];
+}
+
+static inline void add_first_read(cache *state, access use) {
+  double *touched = last_use(state, use.value);
+  if (use.moved <= 0 || *touched > 0) return;
+  if (!use.written && !use.made_later) state->sum += (double)use.moved;
+  *touched = 1;
+}
+
 /* What a run reads but does not make, and room for its widest step, which the others reuse. */
-static double footprint(const oc_estimate *estimate, const cache *state) {
-  double given = 0;
+static double footprint(cache *state) {
+  const oc_estimate *estimate = state->estimate;
   double widest = 0;
+  state->sum = 0;
   for (size_t index = 0; index < estimate->plan->steps.count; index++) {
     double traffic = estimate->lines[index].traffic.main_bytes;
     if (traffic <= 0) continue;
-    widest = fmax(widest, traffic);
-    for (size_t i = 0; i < access_count(estimate, index); i++) {
-      access use = access_at(estimate, index, i);
-      double *touched = last_use(estimate, state, use.value);
-      if (use.moved <= 0 || *touched > 0) continue;
-      if (!use.written && !is_made_later(estimate, index, use.value)) given += use.moved;
-      *touched = 1;
-    }
+    if (traffic > widest) widest = traffic;
+    visit_accesses(state, index, add_first_read);
   }
   memset(state->touched, 0, estimate->plan->values.count * sizeof *state->touched);
-  return given + widest;
+  return state->sum + widest;
 }
 
-static double hit_rate(const oc_estimate *estimate, const cache *state, size_t index,
-                       uint32_t value, double now) {
-  double touched = *last_use(estimate, state, value);
-  if (is_made_later(estimate, index, value)) touched = state->clock;
+static double hit_rate(const cache *state, access use) {
+  double touched = use.made_later ? state->clock : *last_use(state, use.value);
   if (touched <= 0) return state->left;
-  return oc_cached_share(estimate->device, now - touched);
+  return oc_cached_share(state->estimate->device, state->now - touched);
 }
 
-static void follow_step(oc_estimate *estimate, cache *state, size_t index) {
-  oc_line *line = &estimate->lines[index];
+static inline void add_hits(cache *state, access use) {
+  if (use.moved <= 0) return;
+  if (!use.written) state->sum += (double)use.moved * hit_rate(state, use);
+  *last_use(state, use.value) = state->now;
+}
+
+static void follow_step(cache *state, size_t index) {
+  oc_line *line = &state->estimate->lines[index];
   double traffic = line->traffic.main_bytes;
-  double now = state->clock + traffic / 2;
-  double hits = 0;
-  for (size_t i = 0; i < access_count(estimate, index); i++) {
-    access use = access_at(estimate, index, i);
-    if (use.moved <= 0) continue;
-    if (!use.written) hits += use.moved * hit_rate(estimate, state, index, use.value, now);
-    *last_use(estimate, state, use.value) = now;
-  }
+  state->now = state->clock + traffic / 2;
+  state->sum = 0;
+  visit_accesses(state, index, add_hits);
+  double hits = state->sum;
   double read = (double)oc_main_read(line->work);
   double written = (double)oc_main_written(line->work);
-  double written_back = written * (1 - oc_cached_share(estimate->device, traffic));
+  double written_back = written * (1 - oc_cached_share(state->estimate->device, traffic));
   line->traffic.missed = hits < read ? 1 - hits / read : 0;
   line->traffic.main_bytes = read * line->traffic.missed + written_back;
   state->clock += traffic;
@@ -115,9 +119,10 @@ void oc_follow_residency(oc_estimate *estimate) {
     follow_records(estimate);
     return;
   }
-  cache state = {1, OC_NEW(estimate->arena, double, estimate->plan->values.count), 0};
-  if (estimate->policy.repeated)
-    state.left = oc_cached_share(estimate->device, footprint(estimate, &state));
+  oc_arena *scratch = oc_arena_child(estimate->arena);
+  cache state = {estimate, .clock = 1, OC_NEW(scratch, double, estimate->plan->values.count)};
+  if (estimate->policy.repeated) state.left = oc_cached_share(estimate->device, footprint(&state));
   for (size_t i = 0; i < estimate->plan->steps.count; i++)
-    if (estimate->lines[i].traffic.main_bytes > 0) follow_step(estimate, &state, i);
+    if (estimate->lines[i].traffic.main_bytes > 0) follow_step(&state, i);
+  oc_arena_free(scratch);
 }

@@ -26,25 +26,32 @@ static const held *find_changes(const oc_estimate *estimate, oc_arena *scratch) 
   return changes;
 }
 
-void oc_schedule_in_order(oc_estimate *estimate) {
+void oc_find_live_bytes(oc_estimate *estimate) {
   if (!estimate->plan->steps.count) return;
   oc_guard *guard = estimate->arena->guard;
   oc_arena *scratch = oc_arena_child(estimate->arena);
   oc_find_lifetimes(estimate);
   const held *changes = find_changes(estimate, scratch);
   held live = {0, 0};
-  int64_t clock = 0;
   for (uint32_t tick = 0; tick < estimate->plan->steps.count; tick++) {
     oc_line *line = &estimate->lines[tick];
     live.all += changes[tick].all;
     live.inputs += changes[tick].inputs;
-    line->start_ns = clock;
-    oc_accumulate(guard, &clock, line->timing.time_ns, line->runs, "the total time");
     bool works = line->runs && line->fused_into == OC_NONE;
     line->live_bytes =
         oc_add(guard, live.all, works ? line->work->workspace_bytes : 0, "the peak memory");
     oc_note_live(estimate, tick, line->live_bytes, live.inputs);
   }
   oc_arena_free(scratch);
+}
+
+void oc_find_start_times(oc_estimate *estimate) {
+  oc_guard *guard = estimate->arena->guard;
+  int64_t clock = 0;
+  for (size_t i = 0, count = estimate->plan->steps.count; i < count; i++) {
+    oc_line *line = &estimate->lines[i];
+    line->start_ns = clock;
+    oc_accumulate(guard, &clock, line->timing.time_ns, line->runs, "the total time");
+  }
   oc_overlap_streams(estimate);
 }

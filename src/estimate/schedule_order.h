@@ -4,6 +4,10 @@
 
 #include "estimate/estimate.h"
 
-void oc_schedule_in_order(oc_estimate *estimate);
+/* Each line's `live_bytes`, and their peak. */
+void oc_find_live_bytes(oc_estimate *estimate);
+
+/* Each line's `start_ns`. */
+void oc_find_start_times(oc_estimate *estimate);
 
 #endif

@@ -11,12 +11,6 @@ typedef struct timeline {
 
 static int64_t later(int64_t a, int64_t b) { return a > b ? a : b; }
 
-static bool has_streams(const oc_plan *plan) {
-  for (size_t i = 0; i < plan->steps.count; i++)
-    if (oc_node_stream(plan->steps.items[i].node)) return true;
-  return false;
-}
-
 /* A fused step is done when its kernel is. */
 static int64_t end_of(const timeline *t, uint32_t step) {
   uint32_t kernel = t->estimate->lines[step].fused_into;
@@ -51,7 +45,8 @@ static int64_t *clock_of(timeline *t, uint32_t index) {
 
 void oc_overlap_streams(oc_estimate *estimate) {
   const oc_plan *plan = estimate->plan;
-  if (!has_streams(plan)) return;
+  if (!plan->has_streams) return;
+  estimate->hidden_ns = OC_NEW(estimate->arena, int64_t, plan->steps.count);
   oc_arena *scratch = oc_arena_child(estimate->arena);
   timeline t = {estimate, {.arena = scratch}, OC_NEW(scratch, int64_t, plan->steps.count)};
   int64_t elapsed = 0;
@@ -64,8 +59,8 @@ void oc_overlap_streams(oc_estimate *estimate) {
     if (!length) continue; /* a view does not hold up its stream */
     t.ends[i] = line->start_ns + length;
     *clock = t.ends[i];
-    line->hidden_ns = length - later(*clock - elapsed, 0);
-    estimate->totals.overlapped_ns += line->hidden_ns;
+    estimate->hidden_ns[i] = length - later(*clock - elapsed, 0);
+    estimate->totals.overlapped_ns += estimate->hidden_ns[i];
     elapsed = later(elapsed, *clock);
   }
   oc_arena_free(scratch);

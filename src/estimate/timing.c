@@ -2,8 +2,6 @@
 
 #include <math.h>
 
-#include "base/checked.h"
-
 double oc_peak(const oc_device *device, oc_unit unit, oc_dtype dtype) {
   oc_dtype kind = oc_dtype_about(dtype)->rated_as;
   for (int u = (int)unit; u >= OC_VECTOR; u--) {
@@ -11,18 +9,6 @@ double oc_peak(const oc_device *device, oc_unit unit, oc_dtype dtype) {
     if (device->peaks[u][kind] > 0) return device->peaks[u][kind];
   }
   return device->gigaops;
-}
-
-double oc_cached_share(const oc_device *device, double traffic) {
-  if (!device->residency || traffic > device->intermediate_bytes) return 0;
-  if (traffic <= device->resident_bytes) return 1;
-  return (device->intermediate_bytes - traffic) /
-         (device->intermediate_bytes - device->resident_bytes);
-}
-
-oc_traffic oc_cold_traffic(const oc_work *work, bool alone) {
-  double bytes = (double)oc_main_read(work) + (double)oc_main_written(work);
-  return (oc_traffic){.main_bytes = bytes, .missed = 1, .alone = alone};
 }
 
 double oc_launch_time(const oc_device *device, oc_traffic traffic) {
@@ -133,11 +119,4 @@ oc_timing oc_time(oc_guard *guard, const oc_device *device, const oc_work *work,
     timing.time_ns = oc_round_up(guard, least_ns, "the time");
   if (work->gives.time_ns) timing.time_ns = work->time_ns;
   return timing;
-}
-
-void oc_timing_add(oc_guard *guard, oc_timing *sum, oc_timing timing, int64_t runs) {
-  oc_accumulate(guard, &sum->time_ns, timing.time_ns, runs, "the total time");
-  oc_accumulate(guard, &sum->compute_ns, timing.compute_ns, runs, "the total time");
-  oc_accumulate(guard, &sum->memory_ns, timing.memory_ns, runs, "the total time");
-  oc_accumulate(guard, &sum->intermediate_ns, timing.intermediate_ns, runs, "the total time");
 }

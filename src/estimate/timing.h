@@ -2,6 +2,7 @@
 #ifndef OC_TIMING_H
 #define OC_TIMING_H
 
+#include "base/checked.h"
 #include "estimate/work.h"
 
 /* Rates are per nanosecond. */
@@ -31,10 +32,18 @@ typedef struct oc_timing {
 double oc_peak(const oc_device *device, oc_unit unit, oc_dtype dtype);
 
 /* The share of some data that is still in the cache after so many bytes have passed through it. */
-double oc_cached_share(const oc_device *device, double traffic);
+static inline double oc_cached_share(const oc_device *device, double traffic) {
+  if (!device->residency || traffic > device->intermediate_bytes) return 0;
+  if (traffic <= device->resident_bytes) return 1;
+  return (device->intermediate_bytes - traffic) /
+         (device->intermediate_bytes - device->resident_bytes);
+}
 
 /* The traffic of work that finds nothing in the cache. */
-oc_traffic oc_cold_traffic(const oc_work *work, bool alone);
+static inline oc_traffic oc_cold_traffic(const oc_work *work, bool alone) {
+  double bytes = (double)oc_main_read(work) + (double)oc_main_written(work);
+  return (oc_traffic){.main_bytes = bytes, .missed = 1, .alone = alone};
+}
 
 /* What each launch adds to a step's time. */
 double oc_launch_time(const oc_device *device, oc_traffic traffic);
@@ -55,6 +64,11 @@ oc_timing oc_time(oc_guard *guard, const oc_device *device, const oc_work *work,
                   bool overlap);
 
 /* sum += timing * runs */
-void oc_timing_add(oc_guard *guard, oc_timing *sum, oc_timing timing, int64_t runs);
+static inline void oc_timing_add(oc_guard *guard, oc_timing *sum, oc_timing timing, int64_t runs) {
+  oc_accumulate(guard, &sum->time_ns, timing.time_ns, runs, "the total time");
+  oc_accumulate(guard, &sum->compute_ns, timing.compute_ns, runs, "the total time");
+  oc_accumulate(guard, &sum->memory_ns, timing.memory_ns, runs, "the total time");
+  oc_accumulate(guard, &sum->intermediate_ns, timing.intermediate_ns, runs, "the total time");
+}
 
 #endif

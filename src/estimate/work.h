@@ -5,6 +5,8 @@
 #include "base/arena.h"
 #include "graph/dtype.h"
 
+enum { OC_FLOPS_PER_MAC = 2 };
+
 typedef enum oc_unit { OC_VECTOR, OC_MATRIX, OC_UNIT_BY_KIND } oc_unit;
 
 typedef struct oc_operand {
@@ -45,6 +47,7 @@ typedef struct oc_given {
   bool read_total, written_total; /* as one number */
 } oc_given;
 
+/* reuse.c compares every field that buffers, cache hits, lifetimes or parameters depend on. */
 typedef struct oc_work {
   int64_t macs, ops;
   int64_t recomputed_macs; /* the part of `macs` that repeats the work of another op */

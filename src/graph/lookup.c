@@ -27,7 +27,9 @@ oc_edge oc_find_edge(const oc_graph *graph, const char *name) {
     for (uint32_t p = 0; p < named_outputs(node); p++)
       if (strcmp(node->output_names[p], name) == 0) return (oc_edge){i, p};
     bool is_stem = stem && strncmp(node->name, name, stem) == 0 && !node->name[stem];
-    if (strcmp(node->name, name) == 0)
+    bool is_namesake = strcmp(node->name, name) == 0;
+    if (is_namesake && !oc_is_op(node)) return (oc_edge){i, OC_NONE};
+    if (is_namesake)
       found = (oc_edge){i, OC_NONE};
     else if (is_stem && found.node == OC_NONE)
       found = (oc_edge){i, port};

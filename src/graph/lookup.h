@@ -4,7 +4,7 @@
 
 #include "graph/graph.h"
 
-/* A tensor that a node names, else a node, else a node's output as in "name:1". The edge's node is
+/* A named tensor, else an op, else an op's output as in "name:1". The edge's node is
  * OC_NONE if there is none, and its port is OC_NONE if the name is the node's own. */
 oc_edge oc_find_edge(const oc_graph *graph, const char *name);
 

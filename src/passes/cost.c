@@ -1,6 +1,7 @@
 #include "passes/cost.h"
 
 #include "passes/cost/fuse.h"
+#include "passes/cost/fuse_again.h"
 #include "passes/cost/results.h"
 
 static oc_value_state state_of(const oc_costing *costing, uint32_t index) {
@@ -29,29 +30,39 @@ static uint32_t fused_into(const oc_costing *costing, uint32_t step, const oc_wo
   return further == OC_NONE ? producer : further;
 }
 
-static void cost_afresh(oc_costing *costing) {
-  oc_context *context = costing->context;
+static oc_assignment assign(oc_costing *costing, uint32_t step) {
+  uint32_t result = oc_result_for_step(costing, step);
+  const oc_work *work = &costing->results.items[result]->work;
+  return (oc_assignment){result, fused_into(costing, step, work), .group = OC_NONE};
+}
+
+static void start_empty(oc_costing *costing) {
   oc_arena *arena = costing->arena;
-  const oc_plan *plan = context->plan;
   oc_arena_free(arena);
-  *costing = (oc_costing){
-      .context = context, .kept = costing->kept, .arena = arena, .by_op = {.arena = arena}};
-  costing->steps = OC_NEW(arena, oc_assignment, plan->steps.count);
-  costing->states = OC_NEW(arena, oc_value_state, plan->values.count);
-  context->states = costing->states;
+  *costing = (oc_costing){.context = costing->context,
+                          .kept = costing->kept,
+                          .arena = arena,
+                          .by_op = {.arena = arena}};
+}
+
+static void cost_afresh(oc_costing *costing) {
+  const oc_plan *plan = costing->context->plan;
+  start_empty(costing);
+  costing->steps = OC_NEW(costing->arena, oc_assignment, plan->steps.count);
+  costing->states = OC_NEW(costing->arena, oc_value_state, plan->values.count);
+  costing->context->states = costing->states;
 
   uint32_t value = 0;
   for (uint32_t step = 0; step < plan->steps.count; step++) {
     for (; value < oc_step_at(costing, step)->first_output; value++)
       costing->states[value] = state_of(costing, value);
-    const oc_result *result = oc_result_for_step(costing, step);
-    costing->steps[step] = (oc_assignment){.result = result->index,
-                                           .fused_into = fused_into(costing, step, &result->work),
-                                           .group = OC_NONE};
+    costing->steps[step] = assign(costing, step);
   }
   for (; value < plan->values.count; value++) costing->states[value] = state_of(costing, value);
   oc_fuse(costing);
 }
+
+/* ---- After a change of the device or of a parameter ---- */
 
 static uint64_t mix(uint64_t digest, uint64_t word) {
   const uint64_t golden_ratio = UINT64_C(0x9E3779B97F4A7C15);
@@ -59,9 +70,10 @@ static uint64_t mix(uint64_t digest, uint64_t word) {
 }
 
 /* A digest of all in a result that decides which results other steps get. */
-static uint64_t structure_of(const oc_costing *costing, const oc_result *result) {
+static uint64_t structure_of(const oc_costing *costing, const oc_result *result,
+                             oc_question question) {
   uint64_t digest = mix(result->reads.node, 2 * (uint64_t)result->reads.function);
-  if (result->candidate.group.count) {
+  if (question.candidate) {
     for (uint32_t i = 0; i < result->fusion.count; i++)
       digest = mix(digest, result->fusion.positions[i]);
     return digest;
@@ -71,7 +83,7 @@ static uint64_t structure_of(const oc_costing *costing, const oc_result *result)
   digest = mix(digest, work->fused_into);
   digest = mix(digest, (uintptr_t)work->family);
   digest = mix(digest, (uintptr_t)work->computes);
-  for (uint32_t i = 0; i < oc_step_at(costing, result->step)->output_count; i++) {
+  for (uint32_t i = 0; i < oc_step_at(costing, question.step)->output_count; i++) {
     digest = mix(digest, work->outputs[i].alias);
     digest = mix(digest, (uintptr_t)work->outputs[i].layout);
   }
@@ -80,13 +92,17 @@ static uint64_t structure_of(const oc_costing *costing, const oc_result *result)
 
 /* Evaluates again the results that read something that changed. False if that is not enough. */
 static bool refresh(const oc_costing *costing, const oc_reads *changes) {
+  if (!oc_reads_meet(changes, changes)) return true;
   for (size_t i = 0; i < costing->results.count; i++) {
     oc_result *result = costing->results.items[i];
     if (!oc_reads_meet(&result->reads, changes)) continue;
-    uint64_t before = structure_of(costing, result);
-    if (result->kept) result = oc_detach_result(costing, result);
-    oc_evaluate(result, costing->arena, costing, 0);
-    if (structure_of(costing, result) != before) return false;
+    if (i < costing->inherited) return false;
+    oc_question question = costing->questions.items[i - costing->inherited];
+    uint64_t before = structure_of(costing, result, question);
+    if (result->cached) result = oc_new_result(costing->arena, costing, question);
+    costing->results.items[i] = result;
+    oc_evaluate(result, costing->arena, costing, question, 0);
+    if (structure_of(costing, result, question) != before) return false;
   }
   return true;
 }
@@ -98,48 +114,129 @@ void oc_cost_plan(oc_costing *costing, const oc_reads *changes) {
   costing->complete = true;
 }
 
-static oc_work copy_work(oc_arena *arena, const oc_costing *costing, const oc_result *result) {
-  oc_work work = result->work;
-  uint32_t main = result->step;
-  if (result->fusion.count) main = result->candidate.group.steps[result->fusion.main];
-  const oc_step *step = oc_step_at(costing, main);
-  work.inputs = oc_copy(arena, work.inputs, step->node->input_count, sizeof(oc_operand));
-  work.outputs = oc_copy(arena, work.outputs, step->output_count, sizeof(oc_operand));
-  work.others.items = oc_copy(arena, work.others.items, work.others.count, sizeof(oc_kernel));
-  work.border.crossings.items =
-      oc_copy(arena, work.border.crossings.items, work.border.crossings.count, sizeof(oc_crossing));
+/* ---- After a change of some nodes ---- */
+
+static void inherit_results(oc_costing *costing, const oc_costing *earlier) {
+  oc_arena *arena = costing->arena;
+  const oc_plan *plan = costing->context->plan;
+  start_empty(costing);
+  costing->inherited = earlier->results.count;
+  OC_RESERVE(arena, costing->results, costing->inherited + 1);
+  for (size_t i = 0; i < costing->inherited; i++)
+    costing->results.items[i] = earlier->results.items[i];
+  costing->results.count = costing->inherited;
+
+  costing->states = oc_copy(arena, earlier->states, plan->values.count, sizeof *costing->states);
+  costing->context->states = costing->states;
+  costing->steps = oc_copy(arena, earlier->steps, plan->steps.count, sizeof *costing->steps);
+  for (size_t i = 0; i < earlier->members.count; i++)
+    costing->steps[earlier->members.items[i]].group = OC_NONE;
+}
+
+/* False if the step's new result changes what the cost rules of later steps see. */
+static bool assign_again(oc_costing *costing, uint32_t index) {
+  const oc_step *step = oc_step_at(costing, index);
+  uint32_t was_fused_into = costing->steps[index].fused_into;
+  costing->steps[index] = assign(costing, index);
+  for (uint32_t value = step->first_output; value < step->first_output + step->output_count;
+       value++) {
+    oc_value_state before = costing->states[value];
+    oc_value_state after = state_of(costing, value);
+    if (before.layout != after.layout || before.weight != after.weight) return false;
+  }
+  return costing->steps[index].fused_into == was_fused_into;
+}
+
+void oc_cost_changed_steps(oc_costing *costing, const oc_costing *earlier, oc_group changed) {
+  if (earlier->reads_places) return;
+  inherit_results(costing, earlier);
+  for (uint32_t i = 0; i < changed.count; i++)
+    if (!assign_again(costing, changed.steps[i])) return;
+  oc_fuse_again(costing, earlier, changed);
+  costing->complete = true;
+}
+
+/* ---- For reports ---- */
+
+/* The fused group whose time the step has, or NULL. */
+static const oc_fused_group *group_led_by(const oc_costing *costing, uint32_t step) {
+  uint32_t group = costing->steps[step].group;
+  if (group == OC_NONE || costing->groups.items[group].main != step) return NULL;
+  return &costing->groups.items[group];
+}
+
+const oc_result *oc_final_result(const oc_costing *costing, uint32_t step) {
+  const oc_fused_group *group = group_led_by(costing, step);
+  return group ? costing->results.items[group->result] : oc_own_result(costing, step);
+}
+
+static const oc_work *lasting_work(oc_arena *arena, const oc_result *result) {
+  if (result->cached) return &result->work;
+  oc_work *work = oc_copy(arena, &result->work, 1, sizeof *work);
+  work->inputs = oc_copy(arena, work->inputs, result->operand_count, sizeof(oc_operand));
+  work->outputs = work->inputs + (result->work.outputs - result->work.inputs);
+  if (work->others.count)
+    work->others.items = oc_copy(arena, work->others.items, work->others.count, sizeof(oc_kernel));
+  oc_border *border = &work->border;
+  if (border->crossings.count)
+    border->crossings.items =
+        oc_copy(arena, border->crossings.items, border->crossings.count, sizeof(oc_crossing));
   return work;
 }
 
-static const oc_group *copy_group(oc_arena *arena, oc_group group) {
-  group.steps = oc_copy(arena, group.steps, group.count, sizeof *group.steps);
-  return oc_copy(arena, &group, 1, sizeof group);
+/* The step that has this one's time, or OC_NONE. One whose own work says that it is fused follows
+ * its producer into that one's kernel. */
+static uint32_t kernel_step(const oc_costing *costing, uint32_t step) {
+  if (!oc_is_fused(costing, step)) return OC_NONE;
+  uint32_t kernel = costing->steps[step].fused_into;
+  if (kernel == OC_NONE) kernel = step;
+  uint32_t group = costing->steps[kernel].group;
+  if (group != OC_NONE) kernel = costing->groups.items[group].main;
+  return kernel == step ? OC_NONE : kernel;
+}
+
+static void copy_groups(oc_estimate *estimate, const oc_costing *costing,
+                        const oc_work *const *works) {
+  oc_arena *arena = estimate->arena;
+  const uint32_t *members =
+      oc_copy(arena, costing->members.items, costing->members.count, sizeof *members);
+  oc_group *groups = OC_NEW(arena, oc_group, costing->groups.count);
+  for (size_t i = 0; i < costing->groups.count; i++) {
+    const oc_fused_group *fused = &costing->groups.items[i];
+    groups[i] = (oc_group){members + fused->first_member, fused->count};
+    oc_line *line = &estimate->lines[fused->main];
+    line->fused = &groups[i];
+    line->work = works[fused->result];
+    line->work_index = fused->result;
+  }
 }
 
 void oc_copy_works(oc_estimate *estimate, const oc_costing *costing) {
   oc_arena *arena = estimate->arena;
-  oc_work *works = OC_NEW(arena, oc_work, costing->results.count);
-  for (size_t i = 0; i < costing->results.count; i++)
-    works[i] = copy_work(arena, costing, costing->results.items[i]);
-  estimate->works = works;
-  estimate->lines = OC_NEW(arena, oc_line, estimate->plan->steps.count);
-  for (size_t i = 0; i < estimate->plan->steps.count; i++) {
-    estimate->lines[i].work = &works[costing->steps[i].result];
-    estimate->lines[i].fused_into = costing->steps[i].fused_into;
+  estimate->work_count = costing->results.count;
+  const oc_work **works = OC_NEW(arena, const oc_work *, estimate->work_count);
+  for (size_t i = 0; i < estimate->work_count; i++)
+    works[i] = lasting_work(arena, costing->results.items[i]);
+  size_t step_count = estimate->plan->steps.count;
+  estimate->lines = OC_NEW(arena, oc_line, step_count);
+  for (uint32_t i = 0; i < step_count; i++) {
+    oc_line *line = &estimate->lines[i];
+    line->work_index = costing->steps[i].result;
+    line->work = works[costing->steps[i].result];
+    line->fused_into = kernel_step(costing, i);
   }
-  for (size_t i = 0; i < costing->groups.count; i++) {
-    const oc_fused_group *fused = &costing->groups.items[i];
-    estimate->lines[fused->main].work = &works[fused->result];
-    estimate->lines[fused->main].fused = copy_group(arena, fused->steps);
-  }
+  copy_groups(estimate, costing, works);
+}
+
+static void trace_rules(const oc_costing *costing, oc_question question, int trace) {
+  oc_arena *scratch = &costing->context->script->scratch;
+  oc_evaluate(oc_new_result(scratch, costing, question), scratch, costing, question, trace);
 }
 
 void oc_trace_step(const oc_costing *costing, uint32_t step, int trace) {
-  oc_arena *scratch = &costing->context->script->scratch;
-  oc_evaluate(oc_new_result(scratch, costing, step, NULL), scratch, costing, trace);
-  uint32_t group = costing->steps[step].group;
-  if (group == OC_NONE || costing->groups.items[group].main != step) return;
-  const oc_result *fusion = costing->results.items[costing->groups.items[group].result];
-  oc_result *again = oc_new_result(scratch, costing, fusion->step, &fusion->candidate);
-  oc_evaluate(again, scratch, costing, trace);
+  trace_rules(costing, (oc_question){step, NULL}, trace);
+  const oc_fused_group *group = group_led_by(costing, step);
+  if (!group) return;
+  oc_candidate candidate = oc_candidate_of(costing, group);
+  trace_rules(costing, (oc_question){group->start, &candidate}, trace);
 }

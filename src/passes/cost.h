@@ -9,7 +9,15 @@
 /* Brings every result up to date. `changes` is what has changed since the last call. */
 void oc_cost_plan(oc_costing *costing, const oc_reads *changes);
 
-/* Gives each line of a new estimate its work, copied so that it outlasts later changes. */
+/* Completes a new costing from an earlier one, whose plan differs only in the nodes of the changed
+ * steps, and whose results are all in the same cache. Where other steps would get other results
+ * too, it leaves the costing incomplete, for oc_cost_plan(). */
+void oc_cost_changed_steps(oc_costing *costing, const oc_costing *earlier, oc_group changed);
+
+/* The result that the step's line has: that of its fused kernel, if it has the kernel's time. */
+const oc_result *oc_final_result(const oc_costing *costing, uint32_t step);
+
+/* Gives each line of a new estimate its work. A work that may change later is copied. */
 void oc_copy_works(oc_estimate *estimate, const oc_costing *costing);
 
 /* Runs a step's rules again, and adds those that take part to the list at stack index `trace`. */

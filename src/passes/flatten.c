@@ -194,7 +194,10 @@ static void add_step(const flattener *f, const oc_placement *at, uint32_t index)
                                                  .first_inner = first_inner,
                                                  .first_output = (uint32_t)plan->values.count,
                                                  .output_count = (uint16_t)inferred->count,
-                                                 .enters = body_count > 0};
+                                                 .enters = body_count > 0,
+                                                 .isolated = inferred->isolated};
+  if (oc_node_stream(node)) plan->has_streams = true;
+  if (oc_node_phase(node)) plan->has_phases = true;
   add_values(plan, at, index, step);
   for (uint32_t i = 0; i < uses; i++) add_link(plan, input_value(at, node, i));
   for (size_t i = 0; i < body_count; i++)

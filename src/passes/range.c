@@ -6,10 +6,13 @@
 
 /* The steps that share one work, and whose times are not measurements. */
 typedef struct usage {
+  uint32_t work_index;
   int64_t time_ns, nodes;
   double runs;
   bool own_device;
 } usage;
+
+typedef OC_LIST(usage) usages;
 
 typedef struct finding {
   oc_doubt doubt;
@@ -111,21 +114,28 @@ static oc_trust judge(range_pass *pass, const oc_result *result, const usage *us
   return (oc_trust){hypot(error, found.doubt.error), reason};
 }
 
-/* The totals have shown that these sums do not overflow. */
-static usage *add_up_usage(range_pass *pass, size_t work_count) {
+/* In the order of the works' first steps, so that sums do not depend on how works are numbered. The
+ * totals have shown that these sums do not overflow. */
+static usages add_up_usage(range_pass *pass, oc_arena *scratch) {
   const oc_estimate *estimate = pass->estimate;
-  usage *by_work = OC_NEW(estimate->arena, usage, work_count);
-  for (size_t i = 0; i < estimate->plan->steps.count; i++) {
+  usages all = {0};
+  OC_RESERVE(scratch, all, estimate->work_count);
+  usage **by_work = OC_NEW(scratch, usage *, estimate->work_count);
+  for (size_t i = 0, count = estimate->plan->steps.count; i < count; i++) {
     const oc_line *line = &estimate->lines[i];
     if (line->measured) pass->measured_ns += (double)line->timing.time_ns * (double)line->runs;
     if (line->measured || !line->runs || line->timing.time_ns <= 0) continue;
-    usage *used = &by_work[oc_work_index(estimate, i)];
+    usage *used = by_work[line->work_index];
+    if (!used) {
+      used = by_work[line->work_index] = OC_PUSH(scratch, all);
+      used->work_index = line->work_index;
+    }
     used->time_ns += line->timing.time_ns * line->runs;
     used->runs += (double)line->runs;
     used->nodes++;
-    used->own_device |= oc_device_of(estimate, i) != estimate->device;
+    if (oc_device_of(estimate, i) != estimate->device) used->own_device = true;
   }
-  return by_work;
+  return all;
 }
 
 /* The error of the estimated time, were all of it calibrated. Where whole models were measured,
@@ -160,16 +170,18 @@ static int compare_reasons(const void *a, const void *b) {
 
 oc_range oc_find_range(oc_estimate *estimate, const oc_costing *costing,
                        const oc_evidence *evidence, const oc_reads *device_reads) {
-  size_t count = costing->results.count;
   range_pass pass = {estimate, evidence, .reasons = {.arena = estimate->arena}};
-  pass.range.by_work = OC_NEW(estimate->arena, oc_trust, count);
+  pass.range.by_work = OC_NEW(estimate->arena, oc_trust, estimate->work_count);
   consider(&pass.of_all, evidence->of_all, NULL);
   consider_params(&pass.of_all, evidence, device_reads);
 
-  const usage *by_work = add_up_usage(&pass, count);
-  for (size_t i = 0; i < count; i++)
-    if (by_work[i].nodes)
-      pass.range.by_work[i] = judge(&pass, costing->results.items[i], &by_work[i]);
+  oc_arena *scratch = oc_arena_child(estimate->arena);
+  usages all = add_up_usage(&pass, scratch);
+  for (size_t i = 0; i < all.count; i++) {
+    uint32_t work = all.items[i].work_index;
+    pass.range.by_work[work] = judge(&pass, costing->results.items[work], &all.items[i]);
+  }
+  oc_arena_free(scratch);
 
   estimate->totals.time_low_ns = estimate->totals.time_ns;
   estimate->totals.time_high_ns = estimate->totals.time_ns;

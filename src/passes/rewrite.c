@@ -41,7 +41,7 @@ static void make_survey(survey *out, oc_arena *arena, pipeline *p) {
 static const uint32_t *results_by_step(oc_arena *arena, const oc_costing *costing) {
   size_t count = costing->context->plan->steps.count;
   uint32_t *results = OC_NEW(arena, uint32_t, count);
-  for (uint32_t i = 0; i < count; i++) results[i] = oc_own_result(costing, i)->index;
+  for (uint32_t i = 0; i < count; i++) results[i] = costing->steps[i].result;
   return results;
 }
 
@@ -87,6 +87,7 @@ oc_rewritten oc_rewrite(oc_arena *arena, oc_script *script, const oc_bindings *b
                 .result = {.bindings = bindings, .log = {.arena = arena, .devices = 1}}};
   if (bindings->program->records) return p.result;
   p.count = oc_queue_rewrites(script, bindings->rewrites, bindings->program);
+  p.result.any_ran = p.count > 0;
   if (p.count) oc_with_family_rules(script, run_all, &p);
   return p.result;
 }

@@ -9,6 +9,7 @@
 typedef struct oc_rewritten {
   const oc_bindings *bindings; /* of the last program: the model's own, if nothing changed */
   const char *changed_by;      /* NULL, or the name of the rewrite that made that program */
+  bool any_ran;
   oc_rewrite_log log;
 } oc_rewritten;
 

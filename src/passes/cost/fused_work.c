@@ -5,7 +5,7 @@
 #include "base/checked.h"
 #include "estimate/border.h"
 
-oc_group oc_fused_steps(oc_arena *arena, oc_group candidate, const oc_fusion *fusion) {
+static oc_group fused_steps(oc_arena *arena, oc_group candidate, const oc_fusion *fusion) {
   uint32_t *steps = OC_NEW(arena, uint32_t, fusion->count);
   for (uint32_t i = 0; i < fusion->count; i++) steps[i] = candidate.steps[fusion->positions[i]];
   return (oc_group){steps, fusion->count};
@@ -37,9 +37,9 @@ static bool has_detour(oc_arena *scratch, const oc_plan *plan, oc_group candidat
 }
 
 /* A rule that gives work may keep one op alone, whose time depends on its neighbours. */
-static bool can_fuse(oc_arena *scratch, oc_plan *plan, const oc_result *result, oc_group fused) {
-  const oc_candidate *candidate = &result->candidate;
-  uint32_t least = result->fusion.gives_work ? 1 : 2;
+static bool can_fuse(oc_arena *scratch, oc_plan *plan, const oc_fusion *fusion,
+                     const oc_candidate *candidate, oc_group fused) {
+  uint32_t least = fusion->gives_work ? 1 : 2;
   if (fused.count < least) return false;
   if (!candidate->rule) return true;
   if (candidate->rule->single_result && oc_count_results(plan, fused) > 1) return false;
@@ -120,11 +120,12 @@ static void inherit_marks(oc_work *work, const oc_work *const *works, uint32_t c
 }
 
 static void complete_work(oc_result *result, oc_arena *arena, oc_arena *scratch,
-                          const oc_costing *costing, oc_group fused) {
+                          const oc_costing *costing, const oc_candidate *candidate,
+                          oc_group fused) {
   oc_work *work = &result->work;
   bool given = result->fusion.gives_work;
-  bool is_region = result->candidate.rule != NULL;
-  uint32_t main = result->candidate.group.steps[result->fusion.main];
+  bool is_region = candidate->rule != NULL;
+  uint32_t main = candidate->group.steps[result->fusion.main];
   const oc_work *own = &oc_own_result(costing, main)->work;
   if (!given) start_from_own(work, arena, own, oc_step_at(costing, main));
   if (given && is_region) keep_own_counts(work, own, oc_step_at(costing, main));
@@ -137,9 +138,9 @@ static void complete_work(oc_result *result, oc_arena *arena, oc_arena *scratch,
   take_border_traffic(work, arena->guard);
 }
 
-void oc_evaluate_fusion(oc_result *result, oc_arena *arena, const oc_costing *costing, int trace) {
+void oc_evaluate_fusion(oc_result *result, oc_arena *arena, const oc_costing *costing,
+                        const oc_candidate *candidate, int trace) {
   const oc_context *context = costing->context;
-  const oc_candidate *candidate = &result->candidate;
   oc_arena *scratch = oc_arena_child(&context->script->scratch);
   const oc_work **works = own_works(scratch, costing, candidate->group);
   oc_border border = {0};
@@ -150,9 +151,9 @@ void oc_evaluate_fusion(oc_result *result, oc_arena *arena, const oc_costing *co
 
   oc_ask_fusion(&result->fusion, &result->work, &result->reads, context, candidate, works, &border,
                 trace);
-  oc_group fused = oc_fused_steps(scratch, candidate->group, &result->fusion);
-  if (can_fuse(scratch, context->plan, result, fused))
-    complete_work(result, arena, scratch, costing, fused);
+  oc_group fused = fused_steps(scratch, candidate->group, &result->fusion);
+  if (can_fuse(scratch, context->plan, &result->fusion, candidate, fused))
+    complete_work(result, arena, scratch, costing, candidate, fused);
   else
     result->fusion.count = 0;
   oc_arena_free(scratch);

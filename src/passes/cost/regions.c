@@ -14,8 +14,7 @@ struct oc_grower {
   const oc_costing *costing;
   oc_plan *plan;
   const oc_region_rule *rule;
-  size_t kind_count;      /* results of cost rules, which come before those of fusion rules */
-  bool *starts, *grows;   /* by result */
+  uint32_t start;
   step_list region;       /* ascending */
   step_list waiting;      /* neighbours of the region, in the order in which they were met */
   step_list frontier;     /* of a search */
@@ -24,11 +23,9 @@ struct oc_grower {
   oc_map groups;          /* by frame and number: the step_list of a group that a rewrite made */
 };
 
-bool oc_is_fused(const oc_costing *costing, uint32_t step) {
-  return costing->steps[step].fused_into != OC_NONE || costing->steps[step].group != OC_NONE;
+static bool same_label(const char *a, const char *b) {
+  return a == b || strcmp(a ? a : "", b ? b : "") == 0;
 }
-
-static bool same_label(const char *a, const char *b) { return strcmp(a ? a : "", b ? b : "") == 0; }
 
 bool oc_may_join(const oc_costing *costing, uint32_t step, uint32_t other) {
   const oc_step *a = oc_step_at(costing, step);
@@ -65,15 +62,11 @@ oc_grower *oc_new_grower(oc_arena *arena, const oc_costing *costing) {
   grower->arena = arena;
   grower->costing = costing;
   grower->plan = costing->context->plan;
-  grower->kind_count = costing->results.count;
-  grower->starts = OC_NEW(arena, bool, grower->kind_count);
-  grower->grows = OC_NEW(arena, bool, grower->kind_count);
   grower->last_reached = OC_NEW(arena, uint64_t, grower->plan->steps.count);
-  collect_groups(grower);
   return grower;
 }
 
-static bool is_one_of(const oc_work *work, const oc_kinds *kinds) {
+bool oc_is_one_of(const oc_work *work, const oc_kinds *kinds) {
   for (size_t i = 0; i < kinds->count; i++) {
     const oc_kind *kind = &kinds->items[i];
     if (kind->family != work->family) continue;
@@ -82,22 +75,14 @@ static bool is_one_of(const oc_work *work, const oc_kinds *kinds) {
   return false;
 }
 
-void oc_use_region_rule(oc_grower *grower, const oc_region_rule *rule) {
-  grower->rule = rule;
-  for (size_t i = 0; i < grower->kind_count; i++) {
-    const oc_work *work = &grower->costing->results.items[i]->work;
-    grower->starts[i] = is_one_of(work, &rule->start);
-    grower->grows[i] = is_one_of(work, &rule->grow);
+bool oc_starts_region(const oc_costing *costing, const oc_region_rule *rule, uint32_t step) {
+  if (rule->grouped) {
+    bool leads = is_grouped(costing, step) && oc_step_at(costing, step)->node->extra->leads_group;
+    if (!leads) return false;
+  } else if (!oc_is_one_of(&oc_own_result(costing, step)->work, &rule->start)) {
+    return false;
   }
-}
-
-bool oc_starts_region(const oc_grower *grower, uint32_t step) {
-  const oc_costing *costing = grower->costing;
-  bool starts = grower->starts[costing->steps[step].result];
-  if (grower->rule->grouped)
-    starts = is_grouped(costing, step) && oc_step_at(costing, step)->node->extra->leads_group;
-  if (!starts) return false;
-  return !oc_is_fused(grower->costing, step) && !oc_is_folded(grower->plan, step);
+  return !oc_is_fused(costing, step) && !oc_is_folded(costing->context->plan, step);
 }
 
 static oc_group region_of(const oc_grower *grower) {
@@ -132,7 +117,7 @@ static void add_neighbours(step_list *list, oc_grower *grower, uint32_t step, di
 static oc_group kernel_of(const oc_grower *grower, const uint32_t *step) {
   uint32_t group = grower->costing->steps[*step].group;
   if (group == OC_NONE) return (oc_group){step, 1};
-  return grower->costing->groups.items[group].steps;
+  return oc_steps_of(grower->costing, &grower->costing->groups.items[group]);
 }
 
 static bool is_past_region(const oc_grower *grower, oc_group kernel, direction way) {
@@ -160,6 +145,7 @@ static bool has_path_around(oc_grower *grower, uint32_t step, direction way) {
   for (size_t searched = 0; frontier->count;) {
     uint32_t next = frontier->items[--frontier->count];
     if (grower->last_reached[next] == grower->search) continue;
+    oc_note_reach(grower->costing, grower->start, next);
     oc_group kernel = kernel_of(grower, &next);
     if (is_past_region(grower, kernel, way)) continue;
     if (next == step || is_inside(grower, next) || searched++ == LONGEST_SEARCH) return true;
@@ -171,9 +157,11 @@ static bool has_path_around(oc_grower *grower, uint32_t step, direction way) {
   return false;
 }
 
-static bool can_join(oc_grower *grower, uint32_t start, uint32_t step) {
-  if (!grower->grows[grower->costing->steps[step].result]) return false;
-  if (is_inside(grower, step) || !oc_may_join(grower->costing, start, step)) return false;
+static bool can_join(oc_grower *grower, uint32_t step) {
+  const oc_costing *costing = grower->costing;
+  oc_note_reach(costing, grower->start, step);
+  if (!oc_is_one_of(&oc_own_result(costing, step)->work, &grower->rule->grow)) return false;
+  if (is_inside(grower, step) || !oc_may_join(costing, grower->start, step)) return false;
   return !has_path_around(grower, step, TO_PRODUCERS) &&
          !has_path_around(grower, step, TO_CONSUMERS);
 }
@@ -193,30 +181,36 @@ static void cut_back_to_one_result(oc_grower *grower) {
     grower->region.count--;
 }
 
-static void take_group(oc_grower *grower, uint32_t leader) {
-  const step_list *group = group_of(grower, oc_step_at(grower->costing, leader));
-  for (size_t i = 0; i < group->count; i++)
-    if (oc_may_join(grower->costing, leader, group->items[i]))
-      *OC_PUSH(grower->arena, grower->region) = group->items[i];
+static void take_group(oc_grower *grower) {
+  if (!grower->groups.arena) collect_groups(grower);
+  const step_list *group = group_of(grower, oc_step_at(grower->costing, grower->start));
+  for (size_t i = 0; i < group->count; i++) {
+    uint32_t step = group->items[i];
+    oc_note_reach(grower->costing, grower->start, step);
+    if (oc_may_join(grower->costing, grower->start, step))
+      *OC_PUSH(grower->arena, grower->region) = step;
+  }
 }
 
-static void grow_from(oc_grower *grower, uint32_t start) {
+static void grow(oc_grower *grower) {
   const oc_region_rule *rule = grower->rule;
   grower->waiting.count = 0;
-  join(grower, start);
+  join(grower, grower->start);
   for (size_t i = 0; i < grower->waiting.count && grower->region.count < rule->limit; i++) {
     uint32_t neighbour = grower->waiting.items[i];
-    if (can_join(grower, start, neighbour)) join(grower, neighbour);
+    if (can_join(grower, neighbour)) join(grower, neighbour);
   }
   if (rule->forward && rule->single_result) cut_back_to_one_result(grower);
 }
 
-oc_candidate oc_grow_region(oc_grower *grower, uint32_t start) {
+oc_candidate oc_grow_region(oc_grower *grower, const oc_region_rule *rule, uint32_t start) {
+  grower->rule = rule;
+  grower->start = start;
   grower->region.count = 0;
-  if (grower->rule->grouped)
-    take_group(grower, start);
+  if (rule->grouped)
+    take_group(grower);
   else
-    grow_from(grower, start);
+    grow(grower);
   oc_group region = region_of(grower);
-  return (oc_candidate){region, oc_position_in(region, start), grower->rule};
+  return (oc_candidate){region, oc_position_in(region, start), rule};
 }

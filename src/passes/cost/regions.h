@@ -5,18 +5,17 @@
 
 #include "passes/cost/costing.h"
 
-bool oc_is_fused(const oc_costing *costing, uint32_t step);
-
 /* Whether `other` is not fused yet, and runs where `step` does and as often. */
 bool oc_may_join(const oc_costing *costing, uint32_t step, uint32_t other);
+
+bool oc_is_one_of(const oc_work *work, const oc_kinds *kinds);
+bool oc_starts_region(const oc_costing *costing, const oc_region_rule *rule, uint32_t step);
 
 typedef struct oc_grower oc_grower;
 
 oc_grower *oc_new_grower(oc_arena *arena, const oc_costing *costing);
-void oc_use_region_rule(oc_grower *grower, const oc_region_rule *rule);
-bool oc_starts_region(const oc_grower *grower, uint32_t step);
 
 /* The steps nearest to `start` join first. The result lasts until the next call. */
-oc_candidate oc_grow_region(oc_grower *grower, uint32_t start);
+oc_candidate oc_grow_region(oc_grower *grower, const oc_region_rule *rule, uint32_t start);
 
 #endif

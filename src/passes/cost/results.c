@@ -11,107 +11,117 @@ typedef struct key {
 
 static void add_word(key *k, uint64_t word) { k->words[k->count++] = word; }
 
-static void give_operands(oc_work *work, oc_arena *arena, const oc_costing *costing,
+static void give_operands(oc_result *result, oc_arena *arena, const oc_costing *costing,
                           oc_group group) {
-  size_t inputs = 0;
-  size_t outputs = 0;
+  uint32_t inputs = 0;
+  uint32_t outputs = 0;
   for (uint32_t i = 0; i < group.count; i++) {
     const oc_step *step = oc_step_at(costing, group.steps[i]);
     if (step->node->input_count > inputs) inputs = step->node->input_count;
     if (step->output_count > outputs) outputs = step->output_count;
   }
-  work->inputs = OC_NEW(arena, oc_operand, inputs + outputs);
-  work->outputs = work->inputs + inputs;
+  result->operand_count = inputs + outputs;
+  result->work.inputs = OC_NEW(arena, oc_operand, result->operand_count);
+  result->work.outputs = result->work.inputs + inputs;
 }
 
-static oc_candidate copy_candidate(oc_arena *arena, const oc_candidate *candidate) {
-  oc_candidate copy = *candidate;
-  copy.group.steps = oc_copy(arena, copy.group.steps, copy.group.count, sizeof *copy.group.steps);
-  return copy;
-}
-
-oc_result *oc_new_result(oc_arena *arena, const oc_costing *costing, uint32_t step,
-                         const oc_candidate *candidate) {
+oc_result *oc_new_result(oc_arena *arena, const oc_costing *costing, oc_question question) {
   oc_result *result = OC_NEW(arena, oc_result, 1);
-  oc_group group = candidate ? candidate->group : (oc_group){&step, 1};
-  result->step = step;
-  give_operands(&result->work, arena, costing, group);
-  if (!candidate) return result;
-  result->candidate = copy_candidate(arena, candidate);
-  result->fusion.positions = OC_NEW(arena, uint32_t, group.count);
+  oc_group group = {&question.step, 1};
+  if (question.candidate) {
+    group = question.candidate->group;
+    result->fusion.positions = OC_NEW(arena, uint32_t, group.count);
+  }
+  give_operands(result, arena, costing, group);
   return result;
 }
 
-void oc_evaluate(oc_result *result, oc_arena *arena, const oc_costing *costing, int trace) {
+void oc_evaluate(oc_result *result, oc_arena *arena, const oc_costing *costing,
+                 oc_question question, int trace) {
   oc_context *context = costing->context;
   context->work_arena = arena;
   result->reads = (oc_reads){0};
-  if (result->candidate.group.count)
-    oc_evaluate_fusion(result, arena, costing, trace);
+  if (question.candidate)
+    oc_evaluate_fusion(result, arena, costing, question.candidate, trace);
   else
-    oc_ask_cost(&result->work, &result->reads, context, result->step, trace);
+    oc_ask_cost(&result->work, &result->reads, context, question.step, trace);
 }
 
-oc_result *oc_detach_result(const oc_costing *costing, const oc_result *kept) {
-  const oc_candidate *candidate = kept->candidate.group.count ? &kept->candidate : NULL;
-  oc_result *own = oc_new_result(costing->arena, costing, kept->step, candidate);
-  own->index = kept->index;
-  costing->results.items[own->index] = own;
-  return own;
+static const oc_candidate *copy_candidate(oc_arena *arena, const oc_candidate *candidate) {
+  oc_candidate copy = *candidate;
+  copy.group.steps = oc_copy(arena, copy.group.steps, copy.group.count, sizeof *copy.group.steps);
+  return oc_copy(arena, &copy, 1, sizeof copy);
 }
 
-static oc_result *list_result(oc_costing *costing, oc_result *result) {
-  result->index = (uint32_t)costing->results.count;
+static bool holds_anywhere(const oc_result *result) {
+  return !result->reads.node && !result->reads.function;
+}
+
+static uint32_t list_result(oc_costing *costing, oc_result *result, oc_question question) {
+  if (question.candidate) question.candidate = copy_candidate(costing->arena, question.candidate);
+  if (!holds_anywhere(result)) costing->reads_places = true;
+  *OC_PUSH(costing->arena, costing->questions) = question;
   *OC_PUSH(costing->arena, costing->results) = result;
-  return result;
+  return (uint32_t)costing->results.count - 1;
 }
 
-static oc_result *add_result(oc_costing *costing, uint32_t step, const oc_candidate *candidate) {
+static uint32_t ask_rule(oc_costing *costing, oc_question question) {
   oc_arena *arena = costing->kept ? costing->kept->by_op.arena : costing->arena;
-  oc_result *result = oc_new_result(arena, costing, step, candidate);
-  oc_evaluate(result, arena, costing, 0);
-  if (costing->kept) result->kept = result;
-  return list_result(costing, result);
+  oc_result *result = oc_new_result(arena, costing, question);
+  oc_evaluate(result, arena, costing, question, 0);
+  result->cached = costing->kept != NULL;
+  return list_result(costing, result, question);
 }
 
-/* The copy is for other steps, and shares the arrays of the work. */
-static oc_result *add_copy(oc_costing *costing, const oc_result *kept, uint32_t step,
-                           const oc_candidate *candidate) {
-  oc_result *copy = oc_copy(costing->arena, kept, 1, sizeof *kept);
-  copy->step = step;
-  if (candidate) copy->candidate = copy_candidate(costing->arena, candidate);
-  return list_result(costing, copy);
+static uint32_t use_cached(oc_costing *costing, const oc_result *cached, oc_question question) {
+  for (uint32_t i = 0; i < costing->inherited; i++)
+    if (costing->results.items[i] == cached) return i;
+  return list_result(costing, (oc_result *)cached, question);
 }
 
-/* The result for the first op of its kind in this analysis. */
-static oc_result *first_result(oc_costing *costing, const oc_entry *entry, uint32_t step,
-                               const oc_candidate *candidate) {
-  const oc_result *kept = oc_find_kept(costing->kept, entry);
-  if (kept) return add_copy(costing, kept, step, candidate);
-  oc_result *result = add_result(costing, step, candidate);
-  bool holds_anywhere = !result->reads.node && !result->reads.function;
-  if (holds_anywhere) oc_keep_result(costing->kept, entry, result, &result->reads);
-  return result;
+/* The result for the first op of its kind that this costing meets. */
+static uint32_t first_result(oc_costing *costing, const oc_entry *entry, oc_question question) {
+  const oc_result *cached = oc_find_kept(costing->kept, entry);
+  if (cached) return use_cached(costing, cached, question);
+  uint32_t index = ask_rule(costing, question);
+  const oc_result *result = costing->results.items[index];
+  if (holds_anywhere(result)) oc_keep_result(costing->kept, entry, result, &result->reads);
+  return index;
 }
 
-static const oc_result *look_up(oc_costing *costing, key k, uint32_t step,
-                                const oc_candidate *candidate) {
-  const oc_function *function = oc_step_at(costing, step)->frame->function;
-  oc_entry *entry = oc_map_put(&costing->by_op, k.words, k.count * sizeof *k.words, NULL);
-  if (!entry->pointer) return entry->pointer = first_result(costing, entry, step, candidate);
-  for (;;) {
-    const oc_result *result = entry->pointer;
-    /* A result that read its node or its function holds only there. */
-    if (result->reads.node) return add_result(costing, step, candidate);
-    bool same_function = oc_step_at(costing, result->step)->frame->function == function;
-    if (!result->reads.function || same_function) return result;
-    add_word(&k, (uintptr_t)function);
-    entry = oc_map_put(&costing->by_op, k.words, k.count * sizeof *k.words, NULL);
-    if (!entry->pointer) return entry->pointer = add_result(costing, step, candidate);
-  }
+static oc_entry *entry_for(oc_costing *costing, key k) {
+  return oc_map_put(&costing->by_op, k.words, k.count * sizeof *k.words, NULL);
 }
 
-const oc_result *oc_result_for_step(oc_costing *costing, uint32_t step) {
+static const oc_function *function_of(const oc_costing *costing, oc_question question) {
+  return oc_step_at(costing, question.step)->frame->function;
+}
+
+/* `index` is the result of an equal op. One that read its node or its function holds only there. */
+static uint32_t result_in_place(oc_costing *costing, uint32_t index, key k, oc_question question) {
+  if (costing->results.items[index]->reads.node) return ask_rule(costing, question);
+  oc_question first = costing->questions.items[index - costing->inherited];
+  if (function_of(costing, first) == function_of(costing, question)) return index;
+
+  add_word(&k, (uintptr_t)function_of(costing, question));
+  oc_entry *entry = entry_for(costing, k);
+  if (!entry->number)
+    entry->number = 1 + ask_rule(costing, question);
+  else if (costing->results.items[entry->number - 1]->reads.node)
+    return ask_rule(costing, question);
+  return (uint32_t)entry->number - 1;
+}
+
+static uint32_t look_up(oc_costing *costing, key k, oc_question question) {
+  oc_entry *entry = entry_for(costing, k);
+  bool is_first = !entry->number;
+  if (is_first) entry->number = 1 + first_result(costing, entry, question);
+  uint32_t index = (uint32_t)entry->number - 1;
+  if (is_first || holds_anywhere(costing->results.items[index])) return index;
+  return result_in_place(costing, index, k, question);
+}
+
+uint32_t oc_result_for_step(oc_costing *costing, uint32_t step) {
   enum { FIXED_WORDS = 6 };
   const oc_plan *plan = costing->context->plan;
   const oc_step *it = oc_step_at(costing, step);
@@ -131,7 +141,7 @@ const oc_result *oc_result_for_step(oc_costing *costing, uint32_t step) {
   }
   for (uint32_t i = 0; i < it->output_count; i++)
     add_word(&k, (uintptr_t)plan->values.items[it->first_output + i].tensor);
-  return look_up(costing, k, step, NULL);
+  return look_up(costing, k, (oc_question){step, NULL});
 }
 
 /* Numbers a candidate's values in the order in which they are met. */
@@ -146,15 +156,14 @@ static uint64_t number_of(oc_costing *costing, uint32_t value, uint64_t first) {
 static void add_member(key *k, oc_costing *costing, oc_group group, uint32_t step, uint64_t first) {
   oc_plan *plan = costing->context->plan;
   const oc_step *it = oc_step_at(costing, step);
-  const oc_result *own = oc_own_result(costing, step);
-  add_word(k, (uintptr_t)(own->kept ? own->kept : own));
+  add_word(k, (uintptr_t)oc_own_result(costing, step));
   for (uint32_t i = 0; i < it->node->input_count; i++)
     add_word(k, number_of(costing, oc_step_links(plan, it)[i], first));
   for (uint32_t value = it->first_output; value < it->first_output + it->output_count; value++)
     add_word(k, number_of(costing, value, first) << 1 | oc_used_outside(plan, group, value));
 }
 
-const oc_result *oc_result_for_candidate(oc_costing *costing, const oc_candidate *candidate) {
+uint32_t oc_result_for_candidate(oc_costing *costing, const oc_candidate *candidate) {
   enum { FIXED_WORDS = 5 };
   oc_group group = candidate->group;
   size_t room = FIXED_WORDS;
@@ -172,5 +181,5 @@ const oc_result *oc_result_for_candidate(oc_costing *costing, const oc_candidate
   add_word(&k, group.count);
   uint64_t first = costing->last_value_number + 1;
   for (uint32_t i = 0; i < group.count; i++) add_member(&k, costing, group, group.steps[i], first);
-  return look_up(costing, k, group.steps[candidate->start], candidate);
+  return look_up(costing, k, (oc_question){group.steps[candidate->start], candidate});
 }

@@ -14,6 +14,9 @@ typedef struct oc_inferred {
   bool starts_unknown;     /* it would have an unknown output even if earlier sizes were settled */
   bool counts_as_one;      /* nothing better could be assumed for an unknown dim of an output */
   bool open_trips;         /* data decides its trip count */
+  /* Its operands' types are fully known, and it enters no body. Other nodes then learn nothing from
+   * it but its outputs, unless their rules look at it. */
+  bool isolated;
 } oc_inferred;
 
 typedef struct oc_instance {

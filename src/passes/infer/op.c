@@ -74,6 +74,7 @@ static const oc_shaping *shaping_of(oc_inference *inference, const oc_shape_quer
   const ruled_shaping *ruled = oc_find_kept(inference->kept, entry);
   if (!ruled) ruled = ask_rule(inference, query, entry);
   oc_add_reads(&inference->reads, &ruled->reads);
+  if (ruled->reads.node) inference->reads.node = true;
   if (holds_for_equal_ops(ruled)) entry->constant = &ruled->shaping;
   return &ruled->shaping;
 }
@@ -177,6 +178,24 @@ static void learn_from(oc_variables *variables, const oc_shaping *shaping) {
   }
 }
 
+static bool are_plain(const oc_tensor *const *tensors, size_t count) {
+  for (size_t i = 0; i < count; i++) {
+    const oc_tensor *tensor = tensors[i];
+    if (tensor->absent) continue;
+    if (!tensor->known || tensor->open || tensor->assumed || oc_is_handle(tensor->dtype))
+      return false;
+  }
+  return true;
+}
+
+/* Readers may pick one of several outputs by the name that the rule gives it. */
+static bool is_isolated(const oc_shape_query *query, const oc_inferred *result) {
+  const oc_shaping *shaping = result->shaping;
+  if (shaping && (shaping->bodies.count || shaping->name_count > 1)) return false;
+  return are_plain(query->inputs, operand_count(query->node)) &&
+         are_plain(result->outputs, result->count);
+}
+
 oc_inferred oc_infer_op(oc_inference *inference, oc_variables *variables,
                         const oc_shape_query *query, uint32_t ports) {
   const oc_node *outer = inference->current;
@@ -195,6 +214,7 @@ oc_inferred oc_infer_op(oc_inference *inference, oc_variables *variables,
                         .count = count_outputs(&said, ports)};
   oc_settle_outputs(&result, inference, variables, &said);
   result.stale = !said.shaping && said.change != OC_SAME_TYPE;
+  result.isolated = is_isolated(query, &result);
   inference->current = outer;
   return result;
 }
