@@ -128,6 +128,46 @@ for fault, case in pairs(FAULTS) do
   end)
 end
 
+-- With a high limit, counting starts only once a rule has passed many checkpoints.
+describe("With a high limit, an endless loop is stopped and located", function()
+  local STOPPED = "node 'first' %(Relu%): .*still running after"
+
+  before_each(function() engine:set_limits { instructions = 10000000 } end)
+
+  for what, code in pairs {
+    ["while"] = "while true do end",
+    ["repeat"] = "repeat until false",
+    ["a numeric for"] = "for _ = 1, math.huge do end",
+    ["a generic for"] = "for _ in math.abs, 1 do end",
+    ["goto"] = "::again:: goto again",
+    ["tail calls"] = "local function f() return f() end f()",
+    ["branching recursion"] = "local function f(n) return n < 2 and 1 or f(n - 1) + f(n - 2) end f(99)",
+    ["calls of other rules"] = "while true do ctx:base(op) end",
+  } do
+    it("for " .. what, function()
+      local message = failure(cost(code))
+      assert.matches(STOPPED, message)
+      assert.matches("mine:2", message)
+    end)
+  end
+
+  it("while a rule file loads", function()
+    assert.matches("mine:2: still running after", failure("while true do end"))
+  end)
+
+  it("in a host's own rule", function()
+    local set = require("opcost.rules").new {}
+    set:cost("Relu", function() while true do end end)
+    engine:set_rules { set }
+    assert.error_matches(function() model:estimate() end, STOPPED)
+  end)
+
+  it("in a host's own rewrite", function()
+    model:rewrite(function() while true do end end)
+    assert.error_matches(function() model:estimate() end, "still running after")
+  end)
+end)
+
 describe("A loop whose time goes into library calls is stopped and located", function()
   local FILLED = "local t = {} for i = 1, 100000 do t[i] = -i end "
 

@@ -1,7 +1,8 @@
 -- lua compile_rules.lua SOURCE_FOLDER ARCHIVE FILE...: writes those files of rules/ into an archive, each with its text
 -- and its compiled chunk. src/script/rule_archive.c reads it.
 local source_folder, archive_path = arg[1], arg[2]
-local compile = dofile(source_folder .. "/lua/opcost/runtime/compile.lua")
+package.path = source_folder .. "/lua/?.lua"
+local compile = require("opcost.runtime.compile")
 local dump = dofile(source_folder .. "/packaging/cmake/dump.lua")
 
 local HEADER, ENTRY = "I4I4I4", "I4I4I4I4"

@@ -8,6 +8,7 @@ add_custom_command(
   OUTPUT "${rule_archive}"
   COMMAND "${OPCOST_LUA_PROGRAM}" "${script}" "${PROJECT_SOURCE_DIR}" "${rule_archive}" ${rule_names}
   DEPENDS ${rule_files} "${script}" "${dump_script}" "${PROJECT_SOURCE_DIR}/lua/opcost/runtime/compile.lua"
+    "${PROJECT_SOURCE_DIR}/lua/opcost/runtime/checkpoints.lua"
   COMMENT "Compiling the rules"
   VERBATIM)
 add_custom_target(opcost_compiled_rules ALL DEPENDS "${rule_archive}")

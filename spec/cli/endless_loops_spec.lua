@@ -2,7 +2,6 @@ local Folder = require("spec.cli.support.folder")
 
 local STOPPED = "mine.lua:%d+: still running after %d+ %a+: an endless loop%?"
 
--- The command counts a rule's instructions only once a timer has ticked.
 describe("the command stops an endless loop", function()
   local folder
   before_each(function() folder = Folder.new() end)

@@ -3,6 +3,7 @@
 #include "api/model.h"
 #include "opcost_lua.h"
 #include "script/attr_table.h"
+#include "script/loop_guard.h"
 #include "script/fields.h"
 
 /* With the source and the parameters on the script's stack. */
@@ -65,9 +66,12 @@ typedef struct lua_rewrite {
 
 static void add_lua_rewrite(void *argument) {
   const lua_rewrite *rewrite = argument;
+  oc_script *script = rewrite->model->engine->script;
   lua_pushvalue(rewrite->host, rewrite->source);
   lua_pushvalue(rewrite->host, rewrite->params);
-  lua_xmove(rewrite->host, rewrite->model->engine->script->L, 2);
+  lua_xmove(rewrite->host, script->L, 2);
+  oc_note_host_value(script, -2);
+  oc_note_host_value(script, -1);
   add_rewrite(rewrite->model);
 }
 

@@ -1,6 +1,7 @@
 /* The calls that change an engine's settings. All but the limits go to a setter of the runtime. */
 #include "api/engine.h"
 #include "opcost_lua.h"
+#include "script/loop_guard.h"
 
 /* A call of one setter. Its arguments are those that are given, in this order. */
 typedef struct setting {
@@ -49,6 +50,7 @@ static void call_setter(void *argument) {
     oc_engine_forget_settings(engine);
   oc_push_field(engine->script, OC_KEPT_RUNTIME, change->setter);
   push_arguments(L, change);
+  if (change->host) oc_note_host_value(engine->script, -1);
   lua_call(L, lua_gettop(L) - 1, 0);
 }
 

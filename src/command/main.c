@@ -7,7 +7,6 @@
 #include <unistd.h>
 
 #include "command/program.h"
-#include "command/timer.h"
 
 #if defined __GLIBC__ && !defined OC_CHECKED_MEMORY
 enum { SMALL_PAGE = 4 << 10, HUGE_PAGE = 2 << 20, FIRST_HEAP = 64 << 20 }; /* bytes */
@@ -38,13 +37,8 @@ static void ask_for_huge_pages(void) {
 static void ask_for_huge_pages(void) {}
 #endif
 
-static int prepare(lua_State *L) {
-  oc_start_timer(L);
-  return oc_command_prepare(L);
-}
-
 int main(int argc, char **argv) {
   (void)argc;
   ask_for_huge_pages();
-  return oc_command_run(argv, prepare);
+  return oc_command_run(argv, oc_command_prepare);
 }

@@ -10,8 +10,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "command/timer.h"
-
 enum { MOST_WORKERS = 64, JOB = 2 /* the argument */ };
 
 typedef struct header {
@@ -38,7 +36,6 @@ static bool run_job(lua_State *L, lua_Integer index) {
 static _Noreturn void work(lua_State *L, FILE *out, lua_Integer first, lua_Integer step,
                            lua_Integer count) {
   header head = {0, false};
-  oc_restart_timer(L);
   for (lua_Integer i = first; i <= count && !head.failed; i += step) {
     head.failed = !run_job(L, i);
     const char *text = luaL_tolstring(L, -1, &head.size);

@@ -1,6 +1,6 @@
 #include "script/call.h"
 
-#include "script/protected_call.h"
+#include "script/loop_guard.h"
 
 void oc_begin_call(oc_call *call, const oc_node *node) {
   oc_script *script = call->context->script;

@@ -1,6 +1,6 @@
 #include "script/context.h"
 
-#include "script/protected_call.h"
+#include "script/loop_guard.h"
 
 const oc_op_rules *oc_rules_for(const oc_context *context, const oc_op_type *type) {
   oc_op_rules *rules = &context->op_rules[type->id];

@@ -11,6 +11,7 @@
 #include "script/fields.h"
 #include "script/files.h"
 #include "script/kernel_table.h"
+#include "script/loop_guard.h"
 #include "script/plain.h"
 
 static int get_variable(lua_State *L) {
@@ -189,4 +190,6 @@ void oc_push_native(oc_script *script) {
   lua_rawgeti(script->L, LUA_REGISTRYINDEX, script->anchor);
   luaL_setfuncs(script->L, oc_file_functions, 1);
   luaL_setfuncs(script->L, oc_plain_functions, 0);
+  oc_push_checkpoints(script);
+  lua_setfield(script->L, -2, "checkpoints");
 }

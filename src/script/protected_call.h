@@ -12,9 +12,6 @@ opcost_status oc_protected_call(oc_script *script, void (*body)(void *), void *a
 /* The same, from within a protected call. */
 opcost_status oc_nested_protected_call(oc_script *script, void (*body)(void *), void *argument);
 
-/* Starts the count of instructions afresh. */
-void oc_begin_rule(oc_script *script);
-
 /* For a protected call that runs no rule, and whose tables may be as large as the model. */
 static inline void oc_lift_memory_limit(oc_script *script) { script->memory = INT64_MIN / 2; }
 

@@ -7,7 +7,6 @@
 
 #include "graph/graph.h"
 #include "script/stopwatch.h"
-#include "script/watchdog.h"
 
 /* Lua values that the C side keeps, as references in the registry. */
 typedef enum oc_kept {
@@ -43,14 +42,21 @@ typedef struct oc_script {
   int kept[OC_KEPT_COUNT], anchor;
   oc_field_index fields[OC_KEPT_GRAPH_TYPE - OC_KEPT_TENSOR_TYPE + 1]; /* by type of object */
 
-  int64_t instruction_limit, memory_limit; /* 0 is none */
-  int64_t instructions, memory;            /* used by this rule, and in this protected call */
-  bool just_refused;                       /* the last growth of memory was over the limit */
-  oc_watchdog *watchdog;                   /* the host's, or NULL */
-  oc_stopwatch stopwatch;
-  double seconds;               /* of processor time, used by this rule */
+  /* Of loop_guard.c. */
+  int64_t instruction_limit;    /* 0 is none */
+  int64_t instructions;         /* counted for this rule */
   int64_t instructions_at_hook; /* as the hook last left them */
-  lua_Alloc allocate;           /* the state's own, while ours counts */
+  double seconds;               /* of processor time, counted for this rule */
+  oc_stopwatch stopwatch;
+  int rounds;          /* of the checkpoints, since the last tick */
+  double tick_seconds; /* when that was */
+  bool has_host_code;  /* a Lua host has given it functions of its own */
+
+  /* Of memory_limit.c, in bytes. */
+  int64_t memory_limit;   /* 0 is none */
+  int64_t memory;         /* the growth in this protected call */
+  int64_t memory_ceiling; /* the limit, or less just after a refusal */
+  lua_Alloc allocate;     /* the state's own, while ours counts */
   void *allocator;
 
   struct oc_settings *settings;  /* as last prepared */

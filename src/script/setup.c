@@ -91,8 +91,6 @@ static int create(lua_State *L) {
   script->L = lua_newthread(L);
   lua_setiuservalue(L, -2, 1);
   script->anchor = luaL_ref(L, LUA_REGISTRYINDEX);
-  lua_getfield(L, LUA_REGISTRYINDEX, OC_WATCHDOG_KEY);
-  script->watchdog = lua_touserdata(L, -1);
   *out = script;
   return 0;
 }

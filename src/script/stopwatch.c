@@ -10,8 +10,10 @@ static double seconds_of(clockid_t clock) {
   return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
 }
 
+double oc_coarse_seconds(void) { return seconds_of(CLOCK_MONOTONIC_COARSE); }
+
 double oc_stopwatch_lap(oc_stopwatch *watch) {
-  double wall = seconds_of(CLOCK_MONOTONIC_COARSE);
+  double wall = oc_coarse_seconds();
   if (!watch->running) *watch = (oc_stopwatch){.running = true, .wall_seconds = wall};
   if (wall - watch->wall_seconds < SHORTEST_LAP_SECONDS) return 0;
   double before = watch->processor_seconds;

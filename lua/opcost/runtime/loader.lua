@@ -132,7 +132,7 @@ function Loader:execute(file, globals, require_module)
     compiled = { text = file.text, chunk = chunk_of(file) }
     self.compiled[file.label] = compiled
   end
-  return native.within(file.label, compiled.chunk, globals, require_module)
+  return native.within(file.label, compiled.chunk, globals, require_module, native.checkpoints)
 end
 
 ---@param texts table<string, string|false>
