@@ -159,7 +159,7 @@ describe("With a high limit, an endless loop is stopped and located", function()
     local set = require("opcost.rules").new {}
     set:cost("Relu", function() while true do end end)
     engine:set_rules { set }
-    assert.error_matches(function() model:estimate() end, STOPPED)
+    assert.matches(STOPPED, (select(2, pcall(model.estimate, model))))
   end)
 
   it("in a host's own rewrite", function()

@@ -3,8 +3,8 @@
 #include "api/model.h"
 #include "opcost_lua.h"
 #include "script/attr_table.h"
-#include "script/loop_guard.h"
 #include "script/fields.h"
+#include "script/loop_guard.h"
 
 /* With the source and the parameters on the script's stack. */
 static void add_rewrite(opcost_model *model) {

@@ -1,44 +1,52 @@
 #include "script/ask_cost.h"
 
+#include <string.h>
+
+#include "script/cost_chain.h"
 #include "script/op_object.h"
 #include "script/work_table.h"
 
-/* With the evaluator's function pushed: begins the call, and pushes the op type's index. */
-static const oc_node *begin(oc_call *call) {
-  const oc_node *node = call->context->plan->steps.items[call->step].node;
-  oc_begin_call(call, node);
-  lua_pushinteger(call->context->script->L, call->context->op_rules[node->type->id].index);
-  return node;
-}
-
-static const char *rule_at(const oc_context *context, int at) {
-  const char *where = lua_tostring(context->script->L, at);
-  return where ? oc_intern_string(context->pool, where) : NULL;
+static const char *intern_credit(const oc_call *call, const oc_node *node) {
+  oc_op_rules *rules = &call->context->op_rules[node->type->id];
+  if (!call->credit) return NULL;
+  if (call->credit != rules->credit) {
+    rules->interned_credit = oc_intern_string(call->context->pool, call->credit);
+    rules->credit = call->credit;
+  }
+  return rules->interned_credit;
 }
 
 void oc_ask_cost(oc_work *out, oc_reads *reads, const oc_context *context, uint32_t step,
                  int trace) {
-  lua_State *L = context->script->L;
-  oc_call call = {.context = context, .phase = OC_COSTING, .reads = reads, .step = step};
-  oc_push_kept(context->script, OC_KEPT_COST);
-  oc_push_kept(context->script, OC_KEPT_EVALUATOR);
-  oc_push_op(context->script, begin(&call), step);
-  if (trace) lua_pushvalue(L, trace);
-  lua_call(L, trace ? 4 : 3, 4);
-  out->rule = rule_at(context, -3);
-  out->unruled = lua_toboolean(L, -2);
-  oc_note_layer(reads, lua_tointeger(L, -1));
-  lua_pop(L, 3);
+  oc_script *script = context->script;
+  lua_State *L = script->L;
+  const oc_node *node = context->plan->steps.items[step].node;
+  oc_call call = {
+      .context = context, .phase = OC_COSTING, .reads = reads, .step = step, .traced = trace != 0};
+  if (trace) {
+    lua_pushvalue(L, trace);
+    oc_keep(script, OC_KEPT_TRACE);
+  }
+  int top = lua_gettop(L);
+  oc_begin_call(&call, node);
+  oc_push_op(script, node, step);
+  oc_push_work(&call, node, top + 1);
+  oc_note_layer(reads, call.credit_layer);
+  out->rule = intern_credit(&call, node);
   oc_read_work(out, &call);
-  lua_pop(L, 1);
+  out->unruled = out->reason && strcmp(out->reason, OC_NO_COST_RULE) == 0;
+  lua_settop(L, top);
   oc_end_call(&call);
 }
 
 static void annotate_step(oc_reads *reads, const oc_context *context, uint32_t step, int notes) {
   lua_State *L = context->script->L;
   oc_call call = {.context = context, .phase = OC_ANNOTATING, .reads = reads, .step = step};
+  const oc_node *node = context->plan->steps.items[step].node;
+  oc_begin_call(&call, node);
   oc_push_method(context->script, "annotate");
-  oc_push_op(context->script, begin(&call), step);
+  lua_pushinteger(L, context->op_rules[node->type->id].index);
+  oc_push_op(context->script, node, step);
   lua_pushvalue(L, notes);
   lua_pushlightuserdata(L, (void *)context->plan->steps.items[step].frame);
   lua_call(L, 5, 0);

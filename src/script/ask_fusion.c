@@ -134,11 +134,11 @@ void oc_ask_fusion(oc_fusion *fusion, oc_work *work, oc_reads *reads, const oc_c
   int top = lua_gettop(L);
   oc_begin_call(&call, node);
   oc_push_method(script, candidate->rule ? "fuse_region" : "fuse_chain");
-  lua_pushinteger(L, context->op_rules[node->type->id].index);
   if (candidate->rule) {
     lua_pushinteger(L, candidate->rule->number);
     push_region(context, candidate, works, border);
   } else {
+    lua_pushinteger(L, context->op_rules[node->type->id].index);
     push_ops(context, candidate->group);
   }
   if (trace) lua_pushvalue(L, trace);

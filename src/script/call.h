@@ -9,6 +9,8 @@
 
 typedef enum oc_phase { OC_SHAPING, OC_ANNOTATING, OC_COSTING, OC_FUSING } oc_phase;
 
+enum { OC_ABOVE_ALL_LAYERS = INT32_MAX };
+
 typedef struct oc_call {
   const oc_context *context;
   oc_phase phase;
@@ -19,6 +21,12 @@ typedef struct oc_call {
   oc_shaping *shaping;
   OC_LIST(int64_t) variables;     /* of the inputs, sorted; listed when first needed */
   const oc_device *record_device; /* of an op record that has its own; made when first needed */
+
+  /* Of the cost rules that run in it. */
+  int layer;          /* the running one's */
+  const char *credit; /* where the one is that a report will name, or NULL */
+  int credit_layer;
+  bool traced; /* each is added to OC_KEPT_TRACE */
 } oc_call;
 
 /* Calls do not nest, but for an oc_nested_protected_call() between them. */

@@ -10,6 +10,8 @@ typedef struct oc_op_rules {
   int index; /* the evaluator's; 0 until resolved */
   int longest_fusion;
   bool has_shape, has_cost, annotated;
+  /* Where the latest rule to give its work is: as Lua has that text, and as the pool has. */
+  const char *credit, *interned_credit;
 } oc_op_rules;
 
 /* How a value looks to the cost rules that read it. */

@@ -2,9 +2,10 @@
  * *tick*, and goes off again when the next rule begins. Only a rule that is running at a tick is
  * counted, and one that never ends is sure to be.
  *
- * A library cannot have a timer, so the ticks come from the rules themselves. Every file is compiled
- * with the statement `place = place.next` in each loop and function (runtime/checkpoints.lua). That
- * takes two instructions, and steps through a ring of tables. The last one has no `next`, so its
+ * A library cannot have a timer, so the ticks come from the rules themselves. Every file is
+ * compiled with the statement `place = place.next` in each loop and function
+ * (runtime/checkpoints.lua). That takes two instructions, and steps through a ring of tables. The
+ * last one has no `next`, so its
  * __index runs once a round, and that decides whether a tick is due. */
 #include "script/loop_guard.h"
 

@@ -8,6 +8,7 @@
 #include "script/ask_shape.h"
 #include "script/attr_table.h"
 #include "script/constraints.h"
+#include "script/cost_chain.h"
 #include "script/fields.h"
 #include "script/files.h"
 #include "script/kernel_table.h"
@@ -113,12 +114,15 @@ static const oc_step *current_step(const oc_call *call) {
   return &call->context->plan->steps.items[call->step];
 }
 
+static const oc_node *current_node(const oc_call *call) {
+  return call->query ? call->query->node : current_step(call)->node;
+}
+
 /* read_device() -> the table of the op record's own device, if it has one */
 static int read_device(lua_State *L) {
   const oc_script *script = oc_running_script(L);
   const oc_call *call = script->call;
-  const oc_node *node = call->query ? call->query->node : current_step(call)->node;
-  const oc_node_extra *extra = node->extra;
+  const oc_node_extra *extra = current_node(call)->extra;
   call->reads->device = true;
   if (extra && extra->device)
     oc_push_attr(script, extra->device);
@@ -142,22 +146,23 @@ static int enclosing_function(lua_State *L) {
   return 1;
 }
 
-static const oc_object *costed_op(lua_State *L) {
-  const oc_object *op = oc_check_object(oc_running_script(L), 1, OC_KEPT_OP_TYPE);
-  if (op->script->call->phase < OC_COSTING) luaL_error(L, "only a cost rule can ask for work");
-  return op;
+/* running_type() -> the evaluator's index of the type of the running rule's op */
+static int running_type(lua_State *L) {
+  const oc_call *call = oc_running_script(L)->call;
+  lua_pushinteger(L, call->context->op_rules[current_node(call)->type->id].index);
+  return 1;
 }
 
 /* type_of(op) -> the evaluator's index of its type */
 static int type_of(lua_State *L) {
-  const oc_object *op = costed_op(L);
+  const oc_object *op = oc_costed_op(L, 1);
   lua_pushinteger(L, op->script->call->context->op_rules[op->node->type->id].index);
   return 1;
 }
 
 /* enters(op) -> whether a body of it is part of the estimate */
 static int enters(lua_State *L) {
-  const oc_object *op = costed_op(L);
+  const oc_object *op = oc_costed_op(L, 1);
   lua_pushboolean(L, op->script->call->context->plan->steps.items[op->index].enters);
   return 1;
 }
@@ -173,6 +178,7 @@ void oc_push_native(oc_script *script) {
                                        {"new_params", new_params},
                                        {"read_device", read_device},
                                        {"func", enclosing_function},
+                                       {"running_type", running_type},
                                        {"type_of", type_of},
                                        {"enters", enters},
                                        {"time", oc_native_time},
@@ -189,6 +195,8 @@ void oc_push_native(oc_script *script) {
   luaL_setfuncs(script->L, functions, 1);
   lua_rawgeti(script->L, LUA_REGISTRYINDEX, script->anchor);
   luaL_setfuncs(script->L, oc_file_functions, 1);
+  lua_rawgeti(script->L, LUA_REGISTRYINDEX, script->anchor);
+  luaL_setfuncs(script->L, oc_chain_functions, 1);
   luaL_setfuncs(script->L, oc_plain_functions, 0);
   oc_push_checkpoints(script);
   lua_setfield(script->L, -2, "checkpoints");

@@ -68,6 +68,12 @@ const oc_object *oc_check_object(const oc_script *script, int at, oc_kept type) 
   return object;
 }
 
+const oc_object *oc_costed_op(lua_State *L, int at) {
+  const oc_object *op = oc_check_object(oc_running_script(L), at, OC_KEPT_OP_TYPE);
+  if (op->script->call->phase < OC_COSTING) luaL_error(L, "only a cost rule can ask for work");
+  return op;
+}
+
 static int refuse_write(lua_State *L) { return luaL_error(L, "ops and tensors are read-only"); }
 
 static void add_functions(const oc_script *script, const luaL_Reg *functions) {

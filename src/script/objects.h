@@ -26,6 +26,8 @@ int oc_native_place(lua_State *L);
 /* NULL if the value is no such object. Raises if it is one whose call has ended. */
 const oc_object *oc_to_object(const oc_script *script, int at, oc_kept type);
 const oc_object *oc_check_object(const oc_script *script, int at, oc_kept type);
+/* An argument of a native function. Raises unless it is an op whose work can be asked for. */
+const oc_object *oc_costed_op(lua_State *L, int at);
 
 /* Keeps a metatable whose __index is `index`. That has two upvalues: the script, and a table from
  * each name in `fields` to its position, and from each method's name to the method. */

@@ -30,17 +30,29 @@ static int push_running_rule(lua_State *L) {
   return 1;
 }
 
-/* " (in the rule at FILE:LINE)", unless the message starts with a line of that file. */
+/* Appends "(ROLE FILE:LINE)", unless the message starts with a line of that file. */
+static void name_rule(char *text, size_t size, const char *message, const char *role,
+                      const char *where) {
+  const char *colon = strrchr(where, ':');
+  if (!colon || strncmp(message, where, (size_t)(colon - where) + 1) == 0) return;
+  size_t length = strlen(text);
+  snprintf(text + length, size - length, " (%s %s)", role, where);
+}
+
 static void locate_rule(oc_script *script, const char *message, char *text, size_t size) {
+  static const char RUNNING[] = "in the rule at";
   lua_State *L = script->L;
+  if (script->cost_rule) {
+    name_rule(text, size, message, RUNNING, script->cost_rule);
+    /* A limit may strike in a sound rule, which a faulty one asks again and again. */
+    if (script->exhausted && script->asking_rule && script->asking_rule != script->cost_rule)
+      name_rule(text, size, message, "asked by the rule at", script->asking_rule);
+    return;
+  }
   lua_pushcfunction(L, push_running_rule);
   lua_pushlightuserdata(L, script);
-  if (lua_pcall(L, 1, 1, 0) == LUA_OK && lua_type(L, -1) == LUA_TSTRING) {
-    const char *where = lua_tostring(L, -1);
-    const char *colon = strrchr(where, ':');
-    if (colon && strncmp(message, where, (size_t)(colon - where) + 1) != 0)
-      snprintf(text, size, " (in the rule at %s)", where);
-  }
+  if (lua_pcall(L, 1, 1, 0) == LUA_OK && lua_type(L, -1) == LUA_TSTRING)
+    name_rule(text, size, message, RUNNING, lua_tostring(L, -1));
   lua_pop(L, 1);
 }
 

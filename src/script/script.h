@@ -13,9 +13,12 @@ typedef enum oc_kept {
   OC_KEPT_RUNTIME,   /* runtime/init.lua */
   OC_KEPT_EVALUATOR, /* runtime/evaluate.lua, and those of its fields that each op needs */
   OC_KEPT_SHAPE,
-  OC_KEPT_COST,
+  OC_KEPT_CHAINS,
+  OC_KEPT_CTX,
+  OC_KEPT_WORK_DEFAULTS,
   OC_KEPT_DEFAULTS,
   OC_KEPT_RECORD_DEFAULTS,
+  OC_KEPT_TRACE, /* of the call in progress, if that is traced */
   OC_KEPT_TENSOR_TYPE,
   OC_KEPT_OP_TYPE,
   OC_KEPT_GRAPH_TYPE,
@@ -65,10 +68,12 @@ typedef struct oc_script {
   struct oc_call *call;  /* the rule in progress */
   uint64_t calls;        /* so far */
   const oc_node *blamed; /* for the message, should this fail */
-  opcost_status raised;  /* with the error in flight, if C raised it */
-  bool exhausted;        /* that error is a limit of the sandbox, so no rule may catch it */
-  char place[256];       /* the file or device rule that is running, or "" */
-  bool located;          /* that error names its rule already */
+  /* Where the running cost rule is, and the first that asked for the work of others. Or NULL. */
+  const char *cost_rule, *asking_rule;
+  opcost_status raised; /* with the error in flight, if C raised it */
+  bool exhausted;       /* that error is a limit of the sandbox, so no rule may catch it */
+  char place[256];      /* the file or device rule that is running, or "" */
+  bool located;         /* that error names its rule already */
 } oc_script;
 
 /* The script that a C function has as its first upvalue. */

@@ -94,15 +94,17 @@ static void read_options(oc_settings *settings, const oc_script *script) {
 }
 
 void oc_use_evaluator(const oc_script *script, int at) {
+  static const struct {
+    const char *name;
+    oc_kept kept;
+  } fields[] = {{"shape", OC_KEPT_SHAPE},       {"chains", OC_KEPT_CHAINS},
+                {"ctx", OC_KEPT_CTX},           {"work_defaults", OC_KEPT_WORK_DEFAULTS},
+                {"defaults", OC_KEPT_DEFAULTS}, {"record_defaults", OC_KEPT_RECORD_DEFAULTS}};
   lua_State *L = script->L;
-  lua_getfield(L, at, "shape");
-  oc_keep(script, OC_KEPT_SHAPE);
-  lua_getfield(L, at, "cost");
-  oc_keep(script, OC_KEPT_COST);
-  lua_getfield(L, at, "defaults");
-  oc_keep(script, OC_KEPT_DEFAULTS);
-  lua_getfield(L, at, "record_defaults");
-  oc_keep(script, OC_KEPT_RECORD_DEFAULTS);
+  for (size_t i = 0; i < OC_COUNT(fields); i++) {
+    lua_getfield(L, at, fields[i].name);
+    oc_keep(script, fields[i].kept);
+  }
   lua_pushvalue(L, at);
   oc_keep(script, OC_KEPT_EVALUATOR);
 }

@@ -1,5 +1,4 @@
 -- The `ctx` that rules are given.
-local costs = require("opcost.runtime.costs")
 local native = require("opcost.runtime.native")
 local resolve = require("opcost.runtime.resolve")
 local tables = require("opcost.runtime.tables")
@@ -10,9 +9,8 @@ local tables = require("opcost.runtime.tables")
 ---@return function
 local function inferring(evaluator, infer)
   return function(_, ...)
-    local current, running = evaluator.current, evaluator.running
+    local running = evaluator.running
     local results = infer(...)
-    evaluator.current = current
     evaluator.running = running
     return results
   end
@@ -22,8 +20,9 @@ end
 ---@return table<string, number>
 local function new_weights(evaluator)
   local function weight_of(_, key)
-    local known = evaluator.current.weights
-    if known[key] == nil then known[key] = resolve.weight(evaluator.stack, key, evaluator.current) or false end
+    local op_type = evaluator.types[native.running_type()]
+    local known = op_type.weights
+    if known[key] == nil then known[key] = resolve.weight(evaluator.stack, key, op_type) or false end
     return known[key] or nil
   end
   return setmetatable({}, { __index = weight_of, __newindex = tables.refuse_write })
@@ -47,8 +46,8 @@ return function(evaluator, params, device)
   local members = {
     params = params,
     weights = new_weights(evaluator),
-    base = function(_, op) return costs.ask(evaluator, op, evaluator.layer) end,
-    cost = function(_, op) return costs.ask(evaluator, op, math.huge) end,
+    base = native.base,
+    cost = native.cost,
     infer = inferring(evaluator, native.infer),
     try = inferring(evaluator, native.try),
     digest = inferring(evaluator, native.digest),

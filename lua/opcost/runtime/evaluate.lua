@@ -1,12 +1,10 @@
 -- Runs a stack's rules. The engine calls these methods by name, with an op type's index as `resolve` gave it.
-local costs = require("opcost.runtime.costs")
+local add_to_trace = require("opcost.runtime.trace")
 local fusions = require("opcost.runtime.fusions")
+local native = require("opcost.runtime.native")
 local new_context = require("opcost.runtime.context")
 local resolve = require("opcost.runtime.resolve")
 local tables = require("opcost.runtime.tables")
-
-local run_costs, NO_RULE = costs.run, costs.NO_RULE
-local ALL_LAYERS = math.maxinteger
 
 ---@class opcost.runtime.Evaluator
 ---@field stack opcost.runtime.Stack
@@ -16,15 +14,14 @@ local ALL_LAYERS = math.maxinteger
 ---@field defaults table<integer, table> by op type: the metatable that gives attribute defaults
 ---@field record_defaults table<integer, table> the same for op records, to which no shape rule applies
 ---@field regions opcost.runtime.RegionRule[] in the order in which they are tried
----The call in progress. None is false, since a field that is nil is slow to set:
----@field current opcost.runtime.Resolved its op's type
----@field layer integer the layer of the running rule
----@field running? string|false where the latest rule to run is
----@field credit? string|false where the rule is that the report will name
----@field credit_rank integer that rule's layer
----@field trace? table[]|false gets each rule that takes part
+---@field chains userdata[] by op type: its cost rules, which src/script/cost_chain.c runs
+---@field running? string where the latest rule to run is, of those that are no cost rules
 local Evaluator = {}
 Evaluator.__index = Evaluator
+Evaluator.add_to_trace = add_to_trace
+
+---The metatable of the work that a rule gets from the layers below.
+Evaluator.work_defaults = { __index = { macs = 0, ops = 0, compute_efficiency = 1, memory_efficiency = 1 } }
 
 ---@param defaults? table
 ---@return table?
@@ -36,6 +33,7 @@ end
 ---@return integer index
 function Evaluator:add_type(op)
   local index = #self.types + 1
+  self.chains[index] = native.new_chain(op.links)
   self.types[index] = op
   local defaults = op.shape and op.shape.scope.defaults
   -- A layer may have replaced the shape rule, and not the cost rule that relies on the defaults.
@@ -74,7 +72,6 @@ end
 ---@return any ... the outputs
 function Evaluator:shape(index, op)
   local current = self.types[index]
-  self.current = current
   if current.constraint then
     self.running = current.constraint.where
     current.constraint.fn(op, self.ctx)
@@ -88,39 +85,12 @@ end
 
 ---@param index integer
 ---@param op opcost.Op
----@param trace? table[]
----@return opcost.Work
----@return (string|false)? rule
----@return boolean unruled
----@return integer layer that rule's
-function Evaluator:cost(index, op, trace)
-  local current = self.types[index]
-  self.current = current
-  self.credit = false
-  self.credit_rank = 0
-  self.trace = trace or false
-  local work = run_costs(self, op, current.links, ALL_LAYERS)
-  local credit = self.credit
-  self.running = credit
-  return work, credit, work.inaccurate == NO_RULE, self.credit_rank
-end
-
----Starts a call in which the cost rules that run are not traced.
----@param index integer
-function Evaluator:begin_untraced(index)
-  self.current = self.types[index]
-  self.trace = false
-end
-
----@param index integer
----@param op opcost.Op
 ---@param notes table<userdata, table<string, table>> by graph, then by rule
 ---@param graph userdata stands for the call or body that the op is in
 function Evaluator:annotate(index, op, notes, graph)
-  self:begin_untraced(index)
   local own = notes[graph] or {}
   notes[graph] = own
-  for _, rule in ipairs(self.current.annotations) do
+  for _, rule in ipairs(self.types[index].annotations) do
     self.running = rule.where
     own[rule.where] = own[rule.where] or {}
     rule.fn(op, self.ctx, own[rule.where])
@@ -132,17 +102,14 @@ end
 ---@param trace? table[]
 ---@return (opcost.Work|boolean)?, string?, integer[], integer?
 function Evaluator:fuse_chain(index, ops, trace)
-  self:begin_untraced(index)
-  return fusions.chain(self, ops, trace)
+  return fusions.chain(self, self.types[index].fusions, ops, trace)
 end
 
----@param index integer
 ---@param number integer of the rule, in `regions`
 ---@param region opcost.Region
 ---@param trace? table[]
 ---@return (opcost.Work|boolean)?, string?, integer[], integer?
-function Evaluator:fuse_region(index, number, region, trace)
-  self:begin_untraced(index)
+function Evaluator:fuse_region(number, region, trace)
   return fusions.region(self, self.regions[number], region, trace)
 end
 
@@ -155,11 +122,10 @@ return function(stack, params, device)
     stack = stack,
     types = {},
     type_index = {},
+    chains = {},
     defaults = {},
     record_defaults = {},
     regions = resolve.regions(stack),
-    layer = 0,
-    credit_rank = 0,
   }, Evaluator)
   evaluator.ctx = new_context(evaluator, params, device)
   return evaluator

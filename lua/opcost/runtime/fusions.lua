@@ -1,6 +1,6 @@
 -- Runs the fusion rules. Each function returns the kernel's work, the rule, the fused ops' indices and its layer.
+local add_to_trace = require("opcost.runtime.trace")
 local native = require("opcost.runtime.native")
-local works = require("opcost.runtime.works")
 
 local fusions = {}
 
@@ -24,10 +24,9 @@ end
 ---@return any indices
 local function ask(evaluator, rule, subject, trace)
   if not rule.fn then return true end
-  evaluator.layer = #evaluator.stack.layers + 1
   evaluator.running = rule.where
   local work, indices = rule.fn(subject, evaluator.ctx)
-  if trace and type(work) == "table" then works.add_to_trace(trace, rule.where, work) end
+  if trace and type(work) == "table" then add_to_trace(trace, rule.where, work) end
   return work, indices
 end
 
@@ -45,11 +44,12 @@ local function matches(evaluator, chain, ops)
 end
 
 ---@param evaluator opcost.runtime.Evaluator
+---@param rules opcost.runtime.Rule[] those that start with the first op
 ---@param ops opcost.Op[] the longest chain that could be fused
 ---@param trace? table[]
 ---@return (opcost.Work|boolean)?, string?, integer[], integer?
-function fusions.chain(evaluator, ops, trace)
-  for _, rule in ipairs(evaluator.current.fusions) do
+function fusions.chain(evaluator, rules, ops, trace)
+  for _, rule in ipairs(rules) do
     if matches(evaluator, rule.chain, ops) then
       local work = ask(evaluator, rule, table.move(ops, 1, #rule.chain, 1, {}), trace)
       if work then return work, rule.where, first_indices(#rule.chain), rule.layer end

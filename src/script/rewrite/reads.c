@@ -3,6 +3,7 @@
 #include "base/checked.h"
 #include "script/attr_table.h"
 #include "script/call.h"
+#include "script/cost_chain.h"
 #include "script/description.h"
 #include "script/fields.h"
 #include "script/op_object.h"
@@ -141,10 +142,9 @@ static int with_work(lua_State *L) {
   lua_settop(L, 2);
   oc_begin_call(&call, node);
   oc_push_op(script, node, step);
-  oc_push_method(script, "cost");
-  lua_pushinteger(L, editing->context->op_rules[node->type->id].index);
-  lua_pushvalue(L, 3);
-  lua_call(L, 3, 1);
+  oc_push_work(&call, node, 3);
+  lua_copy(L, -1, 4);
+  lua_settop(L, 4);
   lua_call(L, 2, 1);
   oc_end_call(&call);
   script->instructions += instructions;
