@@ -11,7 +11,7 @@ from pathlib import Path
 
 import inputs
 from release import build_host, build_release
-from timing import Contender, Sample, compare, run
+from timing import Contender, Sample, compare, output_of, run
 
 ROOT = Path(__file__).resolve().parents[2]
 ONNX_TOOL = "import sys, onnx_tool; g = onnx_tool.Model(sys.argv[1]).graph; g.shape_infer(); g.profile()"
@@ -29,7 +29,7 @@ TF_GRAPHS = {"resnet50": ("image", "Identity"), "bert_train": ("tokens,labels", 
 
 def self_timed(*command: object) -> Sample:
     """A program that prints the nanoseconds that it has measured."""
-    return Sample(float(run(*command).output) * 1e-9)
+    return Sample(float(output_of(*command)) * 1e-9)
 
 
 class Bench:
@@ -50,7 +50,7 @@ class Bench:
         """A figure that TensorFlow's harness measures of itself."""
         if not self.options.oracle:
             return None
-        return lambda: Sample(json.loads(run(self.options.oracle, *words).output)[field] * scale)
+        return lambda: Sample(json.loads(output_of(self.options.oracle, *words))[field] * scale)
 
     @cached_property
     def release(self) -> Path | None:
@@ -234,7 +234,7 @@ def main() -> None:
     options = parser.parse_args()
     if unknown := set(options.cases) - set(CASES):
         parser.error(f"no such case: {', '.join(sorted(unknown))}")
-    print("| Work | opcost | Peer | Ratio (range) |\n|---|--:|--:|--:|")
+    print("| Work | opcost | Compared with | Ratio (range) |\n|---|--:|--:|--:|")
     with tempfile.TemporaryDirectory() as folder:
         for case in options.cases or CASES:
             if case in NEED_DATA and not options.data.is_dir():

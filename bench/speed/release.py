@@ -4,7 +4,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-from timing import run
+from timing import output_of
 
 HERE = Path(__file__).resolve().parent
 RELEASE_COMMIT = "cd86149"
@@ -21,8 +21,8 @@ def build_release(folder: Path) -> Path | None:
         print(f"building release 1.0 in {folder}", file=sys.stderr)
         folder.mkdir(exist_ok=True)
         subprocess.run(["tar", "-x", "-C", folder], input=archive.stdout, check=True)
-    run("cmake", "-S", folder, "-B", build, "-G", "Ninja")
-    run("cmake", "--build", build)
+    output_of("cmake", "-S", folder, "-B", build, "-G", "Ninja")
+    output_of("cmake", "--build", build)
     return build
 
 
@@ -30,5 +30,5 @@ def build_host(name: str, release: Path, folder: Path) -> Path:
     """Compiles NAME.c of this folder against the shared library in a release's build folder."""
     program, library = folder / f"released_{name}", release.resolve() / "lib"
     linking = [f"-L{library}", f"-Wl,-rpath,{library}", "-lopcost"]
-    run("cc", "-O2", f"-I{release / 'include'}", HERE / f"{name}.c", "-o", program, *linking)
+    output_of("cc", "-O2", f"-I{release / 'include'}", HERE / f"{name}.c", "-o", program, *linking)
     return program

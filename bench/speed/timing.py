@@ -6,30 +6,43 @@ import tempfile
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from statistics import median
+
+QUIET = {**os.environ, "TF_CPP_MIN_LOG_LEVEL": "3"}
 
 
 @dataclass
 class Sample:
     seconds: float
     megabytes: float = 0
-    output: str = ""
 
 
 Contender = Callable[[], Sample]
 
 
-def run(*command: object) -> Sample:
-    """Wall time of a whole process. GNU time gives its memory, since a child of Python would start with Python's."""
+def output_of(*command: object) -> str:
+    words = [str(word) for word in command]
+    done = subprocess.run(words, capture_output=True, text=True, env=QUIET, check=False)
+    if done.returncode:
+        raise SystemExit(f"{' '.join(words)} failed:\n{done.stderr[-2000:]}")
+    return done.stdout
+
+
+@cache
+def peak_megabytes(*command: object) -> float:
+    """From a run of its own under GNU time, which adds a millisecond. A child of Python starts with Python's memory."""
     with tempfile.NamedTemporaryFile("r") as usage:
-        words = ["time", "-f", "%M", "-o", usage.name, *map(str, command)]
-        quiet = {**os.environ, "TF_CPP_MIN_LOG_LEVEL": "3"}
-        start = time.perf_counter()
-        done = subprocess.run(words, capture_output=True, text=True, env=quiet, check=False)
-        seconds = time.perf_counter() - start
-        if done.returncode:
-            raise SystemExit(f"{' '.join(words[5:])} failed:\n{done.stderr[-2000:]}")
-        return Sample(seconds, int(usage.read()) * 1024 / 1e6, done.stdout)
+        output_of("time", "-f", "%M", "-o", usage.name, *command)
+        return int(usage.read()) * 1024 / 1e6
+
+
+def run(*command: object) -> Sample:
+    """The wall time and the memory of a whole process."""
+    start = time.perf_counter()
+    output_of(*command)
+    seconds = time.perf_counter() - start
+    return Sample(seconds, peak_megabytes(*command))
 
 
 def duration(seconds: float) -> str:
