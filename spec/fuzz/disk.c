@@ -32,7 +32,7 @@ static outcome estimate(opcost_model *model) {
 
 static outcome from_memory(const uint8_t *bytes, size_t size) {
   opcost_model *model = NULL;
-  opcost_model_read(&model, fuzz_engine(0), bytes, size, NULL);
+  opcost_model_read(&model, fuzz_engine(FUZZ_GPU), bytes, size, NULL);
   return estimate(model);
 }
 
@@ -42,7 +42,7 @@ static outcome from_disk(const uint8_t *bytes, size_t size) {
   char path[32];
   snprintf(path, sizeof path, "/proc/self/fd/%d", descriptor);
   opcost_model *model = NULL;
-  opcost_model_open(&model, fuzz_engine(0), path, NULL);
+  opcost_model_open(&model, fuzz_engine(FUZZ_GPU), path, NULL);
   close(descriptor);
   return estimate(model);
 }

@@ -26,24 +26,27 @@ static void check_tensors(const opcost_tensor *tensors, size_t count) {
       fuzz_require(tensors[i].dims[axis] >= OPCOST_UNKNOWN_DIM, "a dim is a size or unknown");
 }
 
-static void check_node(const opcost_node *node) {
+static void check_node(const opcost_node *node, bool allows_negative_work) {
   fuzz_require(node->name && node->op && strlen(node->name) + strlen(node->op) > 0,
                "a node has a name");
-  fuzz_require(node->macs >= 0 && node->ops >= 0 && node->live_bytes >= 0, "no count has wrapped");
+  fuzz_require(allows_negative_work || (node->macs >= 0 && node->ops >= 0), "no count has wrapped");
+  fuzz_require(node->live_bytes >= 0, "no size has wrapped");
   check_tensors(node->inputs, node->input_count);
   check_tensors(node->outputs, node->output_count);
 }
 
-void fuzz_estimate(opcost_model *model) {
+void fuzz_estimate(opcost_model *model, int engine) {
+  /* Grappler counts a window's places even where they are negative, and its rules do the same. */
+  bool allows_negative_work = engine == FUZZ_GRAPPLER;
   opcost_report *report = NULL;
   if (opcost_estimate(&report, model) != OPCOST_OK) return;
   const opcost_totals *totals = opcost_report_totals(report);
-  fuzz_require(totals->macs >= 0 && totals->param_bytes >= 0 && totals->peak_bytes >= 0,
-               "no total has wrapped");
+  fuzz_require(allows_negative_work || totals->macs >= 0, "no total count has wrapped");
+  fuzz_require(totals->param_bytes >= 0 && totals->peak_bytes >= 0, "no total size has wrapped");
   for (size_t i = 0; i < (size_t)totals->nodes; i++) {
     const opcost_node *node = NULL;
     fuzz_require(opcost_report_node(&node, report, i) == OPCOST_OK, "each node can be read");
-    check_node(node);
+    check_node(node, allows_negative_work);
   }
   const opcost_tensor *outputs = NULL;
   size_t count = 0;

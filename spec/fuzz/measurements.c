@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     opcost_model *model = NULL;
     if (opcost_model_read(&model, fuzz_engine(i), graph, sizeof graph - 1, NULL)) abort();
     status = opcost_model_read_measurements(model, data, size, NULL);
-    if (status == OPCOST_OK) fuzz_estimate(model);
+    if (status == OPCOST_OK) fuzz_estimate(model, i);
     opcost_model_free(model);
   }
   return 0;

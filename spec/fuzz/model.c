@@ -5,7 +5,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
   for (int i = 0; i < FUZZ_ENGINES; i++) {
     opcost_model *model = NULL;
     if (opcost_model_read(&model, fuzz_engine(i), data, size, NULL) != OPCOST_OK) break;
-    fuzz_estimate(model);
+    fuzz_estimate(model, i);
     opcost_model_free(model);
   }
   return 0;

@@ -49,12 +49,12 @@ static size_t zip(uint8_t *out, const uint8_t *data, size_t size) {
 /* As traced, and again with the first symbol bound. */
 static void estimate(const uint8_t *data, size_t size) {
   opcost_model *model = NULL;
-  if (opcost_model_read(&model, fuzz_engine(0), data, size, NULL) != OPCOST_OK) return;
-  fuzz_estimate(model);
+  if (opcost_model_read(&model, fuzz_engine(FUZZ_GPU), data, size, NULL) != OPCOST_OK) return;
+  fuzz_estimate(model, FUZZ_GPU);
   const opcost_info *info = NULL;
   if (opcost_model_info(&info, model) == OPCOST_OK && info->dim_count > 0) {
     opcost_model_bind_dim(model, info->dims[0], (int64_t)(size % 4));
-    fuzz_estimate(model);
+    fuzz_estimate(model, FUZZ_GPU);
   }
   opcost_model_free(model);
 }

@@ -146,7 +146,7 @@ static void adopt_body(oc_plan *plan, uint32_t index, const oc_placement *body, 
  * taken, only containers are followed. */
 static void match_results(oc_plan *plan, const oc_step *step, const oc_placement *body) {
   size_t count = body->instance->result_count;
-  if (count < step->output_count) return;
+  if (!step->output_count || count < step->output_count) return;
   const oc_terminal *results = body->instance->wanted + (count - step->output_count);
   for (uint32_t i = 0; i < step->output_count; i++) {
     oc_value *output = &plan->values.items[step->first_output + i];
