@@ -1,5 +1,4 @@
-#include "script/rewrite/reads.h"
-
+/* Looking at the graph: its lists, and the fields of its nodes and tensors. */
 #include "base/checked.h"
 #include "script/attr_table.h"
 #include "script/call.h"
@@ -8,6 +7,7 @@
 #include "script/fields.h"
 #include "script/op_object.h"
 #include "script/rewrite/editing.h"
+#include "script/rewrite/natives.h"
 
 static void append_number(lua_State *L, uint32_t number) {
   lua_pushinteger(L, number);
@@ -338,7 +338,7 @@ static int new_field_reader(lua_State *L) {
   return 1;
 }
 
-void oc_add_draft_reads(lua_State *L, int run) {
+void oc_open_draft_reads(lua_State *L, int run) {
   static const luaL_Reg functions[] = {{"nodes", list_nodes},
                                        {"inputs", list_inputs},
                                        {"outputs", list_outputs},

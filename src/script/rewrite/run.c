@@ -3,8 +3,7 @@
 #include <string.h>
 
 #include "script/protected_call.h"
-#include "script/rewrite/edits.h"
-#include "script/rewrite/reads.h"
+#include "script/rewrite/natives.h"
 #include "script/settings.h"
 
 /* A rule has its limits for one op, and a rewrite is one call for all. So it gets this much more
@@ -124,6 +123,14 @@ static void read_results(oc_rewrite_log *log, const oc_editing *editing, loaded 
       oc_format(log->arena, "The rewrite %s changed nothing.", rewrite.name);
 }
 
+static void push_natives(lua_State *L, int run) {
+  lua_newtable(L);
+  oc_open_draft_reads(L, run);
+  oc_open_draft_additions(L, run);
+  oc_open_draft_edges(L, run);
+  oc_open_draft_setters(L, run);
+}
+
 const char *oc_run_rewrite(oc_rewrite_log *log, oc_editing *editing, size_t index) {
   oc_script *script = editing->context->script;
   lua_State *L = script->L;
@@ -138,9 +145,7 @@ const char *oc_run_rewrite(oc_rewrite_log *log, oc_editing *editing, size_t inde
   int handler = lua_gettop(L);
 
   lua_pushvalue(L, function);
-  lua_newtable(L);
-  oc_add_draft_reads(L, run);
-  oc_add_draft_edits(L, run);
+  push_natives(L, run);
   raise_limits(script, editing->draft->nodes.count);
   editing->devices = &log->devices;
   *slot = editing;

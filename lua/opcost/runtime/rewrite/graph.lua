@@ -7,8 +7,7 @@ local tables = require("opcost.runtime.tables")
 
 local ABSENT = 0 -- the draft's number for an operand that is left out
 
-local NODE_CHANGES = {
-  attrs = "a table",
+local LABELS = {
   scope = "a string or false",
   device = "a string or false",
   phase = "a string or false",
@@ -16,20 +15,21 @@ local NODE_CHANGES = {
   inaccurate = "a string or false",
   stream = "a string or false",
 }
+local NODE_CHANGES = tables.merge({ attrs = "a table" }, LABELS)
 local COPIED_NODE = tables.merge({
   name = "a string",
   inputs = "a table",
   after = "a table",
   before = "a table",
-}, NODE_CHANGES)
-COPIED_NODE.attrs = nil
+}, LABELS)
 local NEW_NODE = tables.merge({
   op = "a string",
   domain = "a string",
   dialect = dialects.CHOICES,
   opset = "a whole number, 0 or more",
   outputs = "a count or a table",
-}, COPIED_NODE, NODE_CHANGES)
+  attrs = "a table",
+}, COPIED_NODE)
 local TENSOR_CHANGES = { dtype = "a string", shape = "a table", value = "a table", holds = "a table" }
 local NEW_TENSOR = tables.merge({ name = "a string" }, TENSOR_CHANGES)
 
@@ -37,7 +37,7 @@ local NEW_TENSOR = tables.merge({ name = "a string" }, TENSOR_CHANGES)
 ---@field draft table
 ---@field nodes opcost.runtime.ObjectKind
 ---@field tensors opcost.runtime.ObjectKind
----@field origins table<string, integer> nodes by name
+---@field origins table<string, integer> by name: the nodes that others were derived from
 ---@field notes string[]
 ---@field noted table<string, boolean>
 
@@ -89,7 +89,8 @@ local function plain_outputs(editor, given)
   if editor.tensors.numbers[given] then error("'outputs' is a list of tensors, not one tensor", 0) end
   local outputs = {}
   for i, output in ipairs(given) do
-    outputs[i] = editor.tensors.numbers[output] and type_of(output --[[@as opcost.GraphTensor]]) or output
+    local is_tensor = editor.tensors.numbers[output]
+    outputs[i] = is_tensor and type_of(output --[[@as opcost.GraphTensor]]) or output
   end
   return outputs
 end

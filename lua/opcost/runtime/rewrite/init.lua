@@ -83,7 +83,7 @@ end
 local function choice_of(label, name, value, choices)
   local lower_case = type(value) == "string" and value:lower()
   for _, choice in ipairs(choices) do
-    if value == choice or lower_case and lower_case == choice then return choice end
+    if value == choice or (lower_case and lower_case == choice) then return choice end
   end
   if lower_case and choices[lower_case] then return choices[lower_case] end
   local message = "%s: parameter '%s' must be one of %s, not '%s'%s"
@@ -95,7 +95,7 @@ end
 ---@param definition opcost.Rewrite
 ---@param given table<string, any>
 ---@return table<string, any>
-local function settle_params(label, definition, given)
+local function check_params(label, definition, given)
   local defaults, choices = definition.params or {}, definition.choices or {}
   local params = tables.copy(defaults)
   for name, value in tables.pairs(given) do
@@ -141,7 +141,7 @@ local function load_rewrite(loader, source, given)
     name = name,
     label = label,
     stage = stage_of(label, definition.stage),
-    params = settle_params(label, definition, given),
+    params = check_params(label, definition, given),
     run = definition.run,
     parts = definition.parts,
   }
@@ -186,7 +186,7 @@ end
 ---@param loader opcost.runtime.Loader the one in use, which a reload replaces
 ---@return opcost.runtime.Rewrite[]
 function rewrites.queue(list, automatic, loader)
-  local queue, last, listed = {}, {}, {}
+  local first, last, listed = {}, {}, {}
   for i, rewrite in ipairs(list) do
     if rewrite.loader ~= loader then list[i] = load_rewrite(loader, rewrite.source, rewrite.given) end
     listed[rewrite.name] = true
@@ -195,14 +195,14 @@ function rewrites.queue(list, automatic, loader)
     if not listed[name] then
       local rewrite = load_rewrite(loader, name, {})
       rewrite.automatic = true
-      table.insert(rewrite.stage == STAGES.runtime and last or queue, rewrite)
+      table.insert(rewrite.stage == STAGES.runtime and last or first, rewrite)
     end
   end
   local own = {}
   for _, rewrite in ipairs(list) do
     for _, part in ipairs(parts_of(rewrite)) do enqueue(own, part) end
   end
-  table.move(own, 1, #own, #queue + 1, queue)
+  local queue = table.move(own, 1, #own, #first + 1, first)
   return table.move(last, 1, #last, #queue + 1, queue)
 end
 

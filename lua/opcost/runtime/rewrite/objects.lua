@@ -66,7 +66,7 @@ local function distinct(list)
   return kept
 end
 
----@class opcost.runtime.Description what the families say of an op, without the tensors of any one node
+---@class opcost.runtime.FamilyFacts what the families say of an op, without the tensors of any one node
 ---@field family? string
 ---@field macs? number
 ---@field geometry? table
@@ -83,24 +83,28 @@ end
 
 ---@param op opcost.Op
 ---@param work opcost.Work
----@return opcost.runtime.Description
-local function describe(op, work)
-  local description = { family = work.family, macs = work.macs, inputs = {}, outputs = {} }
+---@return opcost.runtime.FamilyFacts
+local function read_facts(op, work)
+  local facts = { family = work.family, macs = work.macs, inputs = {}, outputs = {} }
   local alias = work.alias
   if type(alias) == "table" then alias = alias[1] end
   local moves_data = work.written ~= nil and work.written ~= 0
-  description[moves_data and "overwritten" or "viewed"] = alias
-  if not work.geometry then return description end
-  description.geometry = tables.copy(work.geometry, unless_tensor)
-  description.geometry.operands = nil
+  if moves_data then
+    facts.overwritten = alias
+  else
+    facts.viewed = alias
+  end
+  if not work.geometry then return facts end
+  facts.geometry = tables.copy(work.geometry, unless_tensor)
+  facts.geometry.operands = nil
   for role, tensor in next, work.geometry.operands or {} do
     local position = type(tensor) == "userdata" and (tensor --[[@as opcost.Tensor]]).position
     if position then
-      local side = op.inputs[position] == tensor and description.inputs or description.outputs
+      local side = op.inputs[position] == tensor and facts.inputs or facts.outputs
       side[role] = position
     end
   end
-  return description
+  return facts
 end
 
 ---The fields that come from the families. A node that this rewrite added has none yet.
@@ -111,45 +115,45 @@ local function add_family_getters(getters, draft, tensors)
   local NOTHING = { inputs = {}, outputs = {} }
   local by_result = {} -- since equal ops share one
 
-  local function find_description(descriptions, node)
+  local function find_facts(facts_of, node)
     local result = draft.node.result(node)
-    if result then by_result[result] = by_result[result] or draft.with_work(node, describe) end
-    descriptions[node] = by_result[result] or NOTHING
-    return descriptions[node]
+    if result then by_result[result] = by_result[result] or draft.with_work(node, read_facts) end
+    facts_of[node] = by_result[result] or NOTHING
+    return facts_of[node]
   end
 
-  local descriptions = setmetatable({}, { __index = find_description }) -- by node
+  local facts_of = setmetatable({}, { __index = find_facts }) -- by node
 
-  function getters.family(node) return descriptions[node].family end
-  function getters.macs(node) return math.ceil(descriptions[node].macs or 0) end
-  function getters.geometry(node) return tables.copy(descriptions[node].geometry) end
+  function getters.family(node) return facts_of[node].family end
+  function getters.macs(node) return math.ceil(facts_of[node].macs or 0) end
+  function getters.geometry(node) return tables.copy(facts_of[node].geometry) end
 
   function getters.kind(node)
-    local geometry = descriptions[node].geometry
+    local geometry = facts_of[node].geometry
     return geometry and (geometry.kind or geometry.computes)
   end
 
   function getters.source(node)
-    local position = descriptions[node].inputs.source
+    local position = facts_of[node].inputs.source
     return position and tensors.get(draft.input(node, position))
   end
 
   function getters.operands(node)
-    local description, operands = descriptions[node], {}
-    for role, position in next, description.inputs do
+    local facts, operands = facts_of[node], {}
+    for role, position in next, facts.inputs do
       operands[role] = tensors.get(draft.input(node, position))
     end
-    for role, position in next, description.outputs do
+    for role, position in next, facts.outputs do
       operands[role] = tensors.get(draft.output(node, position))
     end
     return operands
   end
 
-  function getters.positions(node) return tables.copy(descriptions[node].inputs) end
+  function getters.positions(node) return tables.copy(facts_of[node].inputs) end
 
   for _, field in ipairs { "viewed", "overwritten" } do
     getters[field] = function(node)
-      local position = descriptions[node][field]
+      local position = facts_of[node][field]
       return position and tensors.get(draft.input(node, position))
     end
   end
@@ -190,7 +194,7 @@ return function(draft, origins)
     if tensor and not tensor.absent then return tensor end
   end
 
-  node_getters.result = nil
+  node_getters.result = nil -- it serves only the families' fields
   function node_getters.input() return input end
   function node_getters.output() return output end
   function node_getters.inputs(node) return tensors.all(draft.inputs_of(node)) end
