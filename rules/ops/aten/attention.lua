@@ -66,7 +66,8 @@ rules:cost(define([[
 rules:cost(define("_native_multi_head_attention _transformer_encoder_layer_fwd", function(op)
   local x, projection_macs = input(op, 1), 0
   local batch, tokens, width = table.unpack(operands.dims(x, 3))
-  local heads = math.max(arguments.integer(op, "num_head", arguments.integer(op, "num_heads", 1)), 1)
+  local heads_argument = op.attrs.num_head and "num_head" or "num_heads"
+  local heads = math.max(arguments.integer(op, heads_argument, 1), 1)
   for _, name in ipairs { "qkv_weight", "proj_weight", "ffn_weight_1", "ffn_weight_2" } do
     local weight = optional(op, name)
     if weight then projection_macs = api.sum(projection_macs, api.product(batch, tokens, weight.elements)) end

@@ -22,6 +22,6 @@ rules:cost(define("all_gather_into_tensor all_gather_into_tensor_coalesced", exc
 rules:cost(define("reduce_scatter_tensor reduce_scatter_tensor_coalesced", exchanging("reduce_scatter")))
 rules:cost(define("all_to_all_single", exchanging("all_to_all")))
 rules:cost(define("broadcast(_)", exchanging("broadcast")))
-rules:cost(define("wait_tensor _wrap_tensor_autograd", function(op) return free.view(op) end))
+rules:cost(define("wait_tensor _wrap_tensor_autograd", free.first_view))
 
 return rules

@@ -80,7 +80,10 @@ rules:cost(define("convolution_backward", function(op)
     local image, result = x, gradient
     if op.attrs.transposed then image, result = gradient, x end
     local geometry = geometry_of(op, image, weight, result)
-    geometry.pass, geometry.source, geometry.weights, geometry.dtype = pass, source, weights, gradient.dtype
+    geometry.pass = pass
+    geometry.source = source
+    geometry.weights = weights
+    geometry.dtype = gradient.dtype
     table.insert(parts, convolution(op, geometry))
   end
 

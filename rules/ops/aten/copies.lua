@@ -70,7 +70,8 @@ end))
 local function joining(axis)
   return function(op)
     local last = math.max((output(op).rank or 1) - 1, 0)
-    return copy.along(op, "concat", math.min(axis or arguments.integer(op, "dim", 0), last), #op.inputs)
+    local along = math.min(axis or arguments.integer(op, "dim", 0), last) -- `hstack` joins vectors along their one dim
+    return copy.along(op, "concat", along, #op.inputs)
   end
 end
 

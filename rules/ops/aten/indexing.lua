@@ -54,7 +54,9 @@ local function indexed(op)
   local x = input(op, 1)
   local dims = x:dims()
   local access = { table = x }
-  local given, positions, whole, masked = 0, 1, 1, false
+  local given, masked = 0, false
+  local positions = 1 -- that the indices name
+  local whole = 1 -- elements of the dims that have None for an index
   local axis = 0 -- the first that no index has reached
   for _, index in ipairs(arguments.tensors(op, "indices")) do
     if index.absent then
@@ -62,7 +64,8 @@ local function indexed(op)
       axis = axis + 1
     else
       given = given + 1
-      access.indices, access.axis = access.indices or index, axis
+      access.indices = access.indices or index
+      access.axis = axis
       masked = masked or MASKS[index.dtype] == true
       positions = math.max(positions, index.elements)
       axis = axis + (MASKS[index.dtype] and index.rank or 1)
@@ -114,7 +117,8 @@ rules:cost(define("index_add(_) index_reduce(_)", into_slices(true)))
 rules:cost(define("scatter(_) scatter_add(_) scatter_reduce(_) put(_)", function(op)
   local index = input(op, 2)
   local access = { table = input(op, 1), indices = index, updates = op:input(3), elements = index.elements }
-  return scatter(op, access, op.type:find("add") ~= nil or op.attrs.reduce ~= nil or op.attrs.accumulate)
+  local combines = op.type:find("add") ~= nil or op.attrs.reduce ~= nil or op.attrs.accumulate
+  return scatter(op, access, combines)
 end))
 
 -- What an assignment to a view becomes in a graph that has no mutation.

@@ -1,5 +1,6 @@
 -- Pools, and their gradients.
 local arguments = require("ops.aten.common.arguments")
+local ceil_divide = require("shapes.dims").ceil_divide
 local define = require("ops.aten.common.forms").define
 local pool = require("families.pool")
 local product = require("opcost.rules").product
@@ -28,7 +29,7 @@ local function geometry_of(op, image, result)
   geometry.kernel, geometry.strides = {}, {}
   for i, size in ipairs(geometry.input) do
     local windows = math.max(geometry.output[i], 1)
-    geometry.kernel[i] = -(-size // windows) -- rounded up
+    geometry.kernel[i] = ceil_divide(size, windows)
     geometry.strides[i] = math.max(size // windows, 1)
   end
   return geometry

@@ -1,6 +1,7 @@
 -- Matrix products.
 local api = require("opcost.rules")
 local arguments = require("ops.aten.common.arguments")
+local ceil_divide = require("shapes.dims").ceil_divide
 local composite = require("families.composite")
 local define = require("ops.aten.common.forms").define
 local einsum = require("families.einsum")
@@ -69,7 +70,8 @@ end))
 
 rules:cost(define("inner tensordot", function(op)
   local a, b = input(op, 1), input(op, 2)
-  local axes = op.type == "inner" and { -1 } or arguments.integers(op, "dims_other") or {}
+  local axes = arguments.integers(op, "dims_other") or {}
+  if op.type == "inner" then axes = { -1 } end
   local _, k = operands.split(b, axes)
   if a.rank == 0 then k = 1 end
   return contract(op, k, operands.share(b.elements, k))
@@ -96,7 +98,8 @@ end))
 -- The first input meets the weights, and each row of that then meets the other input. `_trilinear` is what `bilinear`
 -- is decomposed into.
 rules:cost(define("bilinear _trilinear", function(op)
-  local weight, results = input(op, op.type == "bilinear" and 3 or 2), output(op).elements
+  local weight = input(op, op.type == "bilinear" and 3 or 2)
+  local results = output(op).elements
   local outs, lefts, rights = table.unpack(operands.dims(weight, 3))
   local rows = operands.share(results, outs)
   return composite {
@@ -128,7 +131,8 @@ rules:cost(define("linalg_multi_dot chain_matmul", function(op)
   local first = input(op, 1)
   local sizes = { first.rank == 1 and 1 or first:dim(1) }
   for i, matrix in ipairs(op.inputs) do
-    sizes[i + 1] = i > 1 and matrix.rank == 1 and 1 or matrix:dim(-1)
+    local is_column = i > 1 and matrix.rank == 1
+    sizes[i + 1] = is_column and 1 or matrix:dim(-1)
   end
   local m, n, macs = sizes[1], sizes[#sizes], cheapest_chain(sizes)
   local work = product.sized(op, { m = m, n = n, k = math.max(operands.share(macs, api.product(m, n)), 1) })
@@ -165,7 +169,7 @@ rules:cost(define("_grouped_mm _scaled_grouped_mm", function(op)
   if a.rank == 3 then shared = "n" end
   local groups = math.max(offsets.elements, 1)
   geometry.batch = math.max(math.min(groups, geometry[shared]), 1) -- the groups that get anything
-  geometry[shared] = -(-geometry[shared] // geometry.batch) -- rounded up
+  geometry[shared] = ceil_divide(geometry[shared], geometry.batch)
   geometry.fixed_layout = true
   local work = product.sized(op, geometry)
   work.macs = macs
@@ -188,7 +192,8 @@ rules:cost(define("pdist _pdist_forward", distances_one_by_one))
 rules:cost(define("cdist _cdist_forward _euclidean_dist", function(op)
   local a, b, mode = input(op, 1), input(op, 2), op.attrs.compute_mode
   local is_large = math.max(a:dim(-2), b:dim(-2)) > MOST_ROWS_WITHOUT_PRODUCT
-  local as_product = op.type == "_euclidean_dist" or mode == ALWAYS_PRODUCT or is_large and mode ~= NEVER_PRODUCT
+  local is_forced = op.type == "_euclidean_dist" or mode == ALWAYS_PRODUCT
+  local as_product = is_forced or (is_large and mode ~= NEVER_PRODUCT)
   if (op.attrs.p or 2) ~= 2 or not as_product then return distances_one_by_one(op) end
   return multiply(op, 1, { transpose_b = true, epilogue = 2 * p.add + p.sqrt })
 end))

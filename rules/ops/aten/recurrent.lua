@@ -57,7 +57,8 @@ rules:cost(define("lstm gru rnn_tanh rnn_relu", function(op)
     local first = (i - 1) * directions * each + 1
     local geometry = { batch = batch, steps = steps, directions = directions, bias = op.attrs.has_biases }
     parts[i] = layer(op, table.move(matrices, first, first + each - 1, 1, {}), geometry)
-    parts[i].macs = api.product(operands.share(parts[i].macs, api.product(batch, steps)), tokens)
+    local macs_per_token = operands.share(parts[i].macs, api.product(batch, steps))
+    parts[i].macs = api.product(macs_per_token, tokens) -- a packed batch is not a whole number of sequences
   end
   return composite(parts)
 end))

@@ -75,7 +75,8 @@ local function norm(default)
   return function(op)
     local order = op.attrs.ord or op.attrs.p
     local work = reduction.over(op, NORMS[order] or "l2", arguments.integers(op, "dim") or default)
-    local is_spectral = order == "nuc" or default and (order == 2 or order == -2)
+    local is_of_matrices = default ~= nil
+    local is_spectral = order == "nuc" or (is_of_matrices and (order == 2 or order == -2))
     if is_spectral then work.inaccurate = "the singular values that this norm needs are not counted" end
     return work
   end

@@ -2,6 +2,7 @@
 local algorithms = require("families.algorithms")
 local api = require("opcost.rules")
 local arguments = require("ops.aten.common.arguments")
+local ceil_divide = require("shapes.dims").ceil_divide
 local define = require("ops.aten.common.forms").define
 local elementwise = require("families.elementwise")
 local operands = require("families.operands")
@@ -40,7 +41,7 @@ rules:cost(define([[
 ]], function(op)
   local forward_taps = resize(op, { mode = mode_of(op) }).geometry.taps
   local samples = api.product(input(op, 1).elements, forward_taps)
-  local taps = -(-samples // math.max(output(op).elements, 1)) -- rounded up
+  local taps = ceil_divide(samples, math.max(output(op).elements, 1))
   return resize(op, { mode = mode_of(op), taps = taps })
 end))
 

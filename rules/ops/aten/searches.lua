@@ -55,6 +55,8 @@ end))
 
 rules:cost(define("one_hot", function(op) return elementwise(op, p.compare + p.select) end))
 rules:cost(define("bincount", function(op) return elementwise(op, p.add, input(op, 1)) end))
-rules:cost(define("histc histogram", function(op) return elementwise(op, p.scaled_add + p.round + p.add, input(op, 1)) end))
+rules:cost(define("histc histogram", function(op)
+  return elementwise(op, p.scaled_add + p.round + p.add, input(op, 1))
+end))
 
 return rules

@@ -44,7 +44,8 @@ local function transforming(real_side)
     if real_side == "input" then dims[last] = real_length(op, last) end
     local length = 1
     for _, axis in ipairs(axes) do length = api.product(length, dims[shapes.axis(axis, #dims)]) end
-    return { ops = algorithms.fft(operands.share(api.product(dims), length), length, real_side ~= nil) }
+    local transforms = operands.share(api.product(dims), length)
+    return { ops = algorithms.fft(transforms, length, real_side ~= nil) }
   end
 end
 

@@ -16,7 +16,7 @@ local input, output = arguments.input, arguments.output
 rules:cost(define([[
   view view_as _unsafe_view _reshape_alias unflatten squeeze(_) unsqueeze(_) alias lift lift_fresh
   lift_fresh_copy resolve_conj resolve_neg conj _conj _neg_view positive requires_grad_ resize_ resize_as_ prims:view_of
-]], function(op) return free.view(op) end))
+]], free.first_view))
 rules:cost(define("detach(_)", function(op) return free.flagged_view(op, "stops_gradient") end))
 rules:cost(define("atleast_1d atleast_2d atleast_3d", free.views))
 

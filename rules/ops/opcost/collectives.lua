@@ -48,6 +48,6 @@ rules:cost("opcost:Shard", function(op)
 end)
 
 -- A tensor that every device has, on its way to work that the `devices` share. Its gradient is summed over them.
-rules:op("opcost:Replicate", { shape = groups.unchanged, cost = function(op) return free.view(op) end })
+rules:op("opcost:Replicate", { shape = groups.unchanged, cost = free.first_view })
 
 return rules

@@ -135,7 +135,7 @@ rules:cost("opcost:SideOutput", free.control)
 rules:cost("opcost:BodyGrad", free.control)
 
 -- Inputs: a weight's finished gradient, which it passes on, and the weight.
-rules:op("opcost:AccumulateGrad", { shape = like_first, cost = function(op) return free.view(op) end })
+rules:op("opcost:AccumulateGrad", { shape = like_first, cost = free.first_view })
 
 -- The last reader of the gradients.
 rules:op("opcost:ZeroGrad", { shape = function() end, cost = free.control })

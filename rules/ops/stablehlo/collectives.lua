@@ -17,7 +17,8 @@ local rules = require("opcost.rules").new { dialect = "stablehlo", domain = "sta
 local function group_size(op)
   local groups = op.attrs.replica_groups
   if type(groups) == "table" and groups.axes then return meshes.devices(groups.mesh, groups.axes) end
-  local size = type(groups) == "userdata" and groups.rank == 2 and groups.shape[2] or op.attrs.split_count
+  local is_matrix = type(groups) == "userdata" and groups.rank == 2
+  local size = is_matrix and groups.shape[2] or op.attrs.split_count
   if size and size > 0 then return size end
 end
 

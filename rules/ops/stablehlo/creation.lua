@@ -32,11 +32,7 @@ rules:op({ "constant", "chlo:constant", "sdy:constant" }, {
   end,
 })
 
----@param op opcost.Op
----@return opcost.Work
-local function fill(op) return copy.fill(op) end
-
-rules:op("chlo:constant_like", { shape = operands.same_as(1), cost = fill })
+rules:op("chlo:constant_like", { shape = operands.same_as(1), cost = copy.fill })
 
 ---Only a vector's values are followed.
 ---@param op opcost.Op
@@ -48,8 +44,8 @@ local function iota(op, shape)
   return result
 end
 
-rules:op("iota", { shape = function(op) return iota(op, operands.declared(op).shape) end, cost = fill })
-rules:op("dynamic_iota", { shape = function(op) return iota(op, operands.stated_shape(op, 1)) end, cost = fill })
+rules:op("iota", { shape = function(op) return iota(op, operands.declared(op).shape) end, cost = copy.fill })
+rules:op("dynamic_iota", { shape = function(op) return iota(op, operands.stated_shape(op, 1)) end, cost = copy.fill })
 
 -- Each value is drawn, scaled and shifted.
 rules:op("rng", {

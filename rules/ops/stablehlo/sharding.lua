@@ -56,7 +56,7 @@ local function unchanged(op) return tensors.plain(operands.input(op, 1)) end
 rules:op({
   "propagation_barrier", "data_flow_edge", "func_data_flow_edge", "all_slice", "replicated_to_unreduced",
   "sharded_to_unreduced",
-}, { shape = unchanged, cost = function(op) return free.view(op) end })
+}, { shape = unchanged, cost = free.first_view })
 
 rules:op("sharding_constraint", {
   shape = unchanged,

@@ -18,10 +18,6 @@ local rules = require("opcost.rules").new { dialect = "stablehlo", domain = "sta
 local ONLY_SYMBOLIC = "only a program with symbolic dims takes other sizes"
 
 ---@param op opcost.Op
----@return opcost.Work
-local function view(op) return free.view(op) end
-
----@param op opcost.Op
 ---@param shape shapes.Shape
 ---@return opcost.TensorSpec
 local function reshaped(op, shape)
@@ -32,8 +28,11 @@ local function reshaped(op, shape)
   return like(op, shape, values.count(shape) and values.of(source))
 end
 
-rules:op("reshape", { shape = function(op) return reshaped(op, declared(op).shape) end, cost = view })
-rules:op("dynamic_reshape", { shape = function(op) return reshaped(op, operands.stated_shape(op, 2)) end, cost = view })
+rules:op("reshape", { shape = function(op) return reshaped(op, declared(op).shape) end, cost = free.first_view })
+rules:op("dynamic_reshape", {
+  shape = function(op) return reshaped(op, operands.stated_shape(op, 2)) end,
+  cost = free.first_view,
+})
 
 -- Between dtypes of different widths, the narrower one has a last dim more.
 rules:op("bitcast_convert", {
@@ -42,7 +41,7 @@ rules:op("bitcast_convert", {
     for i = 1, math.min(#shape, #(result.shape or {})) do result.shape[i] = shape[i] end
     return result
   end,
-  cost = view,
+  cost = free.first_view,
 })
 
 rules:op("transpose", {
@@ -135,7 +134,7 @@ rules:op("set_dimension_size", {
     local position = shapes.axis(operands.attr(op, "dimension"), #shape)
     return like(op, shapes.with(shape, position, values.to_dim(values.scalar(input(op, 2)))))
   end,
-  cost = view,
+  cost = free.first_view,
 })
 
 rules:op("optimization_barrier", {

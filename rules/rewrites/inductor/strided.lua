@@ -62,7 +62,7 @@ return function(ops)
   local axes = {} -- by tensor; the last axis by default
   for _, op in ipairs(ops) do
     if op.form == "reduction" or op.form == "rescaling" then
-      local source = op.node.source
+      local source = op.node.source --[[@as opcost.GraphTensor]]
       local after = axes[source] and elements_after(source.shape, axes[source]) or 1
       op.strided = op.geometry.inner ~= after
     end

@@ -162,7 +162,7 @@ local function divide_arguments(plan, owner)
   local splits = {}
   for outer, argument in next, find_arguments(plan, owner) do
     local split = argument and is_invariant(owner, argument) and plan:agreed(argument)
-    if split then
+    if argument and split then
       splits[outer] = split
       plan.sources[argument] = split
     end

@@ -66,8 +66,7 @@ end
 local function merge(split, other, tensor)
   if not split then return other end
   local axis = pieced_axis(split)
-  local are_pieces = axis and axis == pieced_axis(other)
-  if not are_pieces then return cuts.same(split, other) and split or nil end
+  if not axis or axis ~= pieced_axis(other) then return cuts.same(split, other) and split or nil end
   local merged = {}
   for own, cut in next, split do merged[own] = cut end
   merged[axis] = cuts.join_pieces(split[axis], other[axis], cuts.dims(tensor)[axis])

@@ -23,7 +23,7 @@ local function find_lookups(plan, tied)
   local lookups, largest = {}, 1
   for _, node in ipairs(plan.nodes) do
     local size = table_size(plan, node)
-    if size > 0 and tied[plan.weight_of(node.source)] then size = math.maxinteger end
+    if size > 0 and tied[plan.weight_of(node.operands.source)] then size = math.maxinteger end
     if size > largest then lookups, largest = {}, size end
     if size == largest and not plan.splits[node] then table.insert(lookups, node) end
   end
@@ -56,7 +56,7 @@ function vocabulary.divide(plan, trains)
   end
   local lookups = find_lookups(plan, tied)
   for _, node in ipairs(lookups) do
-    local source = node.source
+    local source = node.source --[[@as opcost.GraphTensor]]
     plan.splits[node] = { [source] = { cuts.padded(cuts.dims(source)[1], plan.devices) } }
   end
   return lookups
@@ -67,7 +67,7 @@ end
 ---@param lookups opcost.GraphNode[]
 function vocabulary.confirm(plan, lookups)
   for _, node in ipairs(lookups) do
-    if plan:split_of(node.source) then
+    if plan:split_of(node.operands.source) then
       plan.partial[node] = true
     else
       plan.splits[node] = nil

@@ -29,7 +29,8 @@ end
 local function may_be_replaced(argument, owner)
   if argument.is_output then return false end
   for _, output in ipairs(owner.outputs) do
-    if output.dtype == argument.dtype and tensors.same_dims(output.shape or {}, argument.shape or {}) then return true end
+    local has_same_dims = tensors.same_dims(output.shape or {}, argument.shape or {})
+    if has_same_dims and output.dtype == argument.dtype then return true end
   end
   return false
 end

@@ -15,9 +15,8 @@ local FASTEST_PCIE = 128 -- GB/s each way; a faster link is NVLink
 ---@return boolean
 local function is_own(call)
   local geometry, links = call.geometry, call.card.device.links
-  if geometry.kind ~= "all_reduce" or not (ONE_STAGE_BYTES[geometry.devices] and links and links.within) then
-    return false
-  end
+  if geometry.kind ~= "all_reduce" or not ONE_STAGE_BYTES[geometry.devices] then return false end
+  if not (links and links.within) then return false end
   local leaves_machine = geometry.devices * geometry.stride > (links.devices_per_machine or math.huge)
   if geometry.remote or leaves_machine then return false end
   local has_nvlink = links.within.gb_per_sec > FASTEST_PCIE
@@ -30,8 +29,9 @@ end
 rules:family("collective", Call.rule(function(call)
   if not is_own(call) then return end
   local params, devices, bytes = call.card.params, call.geometry.devices, call.geometry.bytes
-  local stages, stage_bytes = 1, 1.0 * bytes * (devices - 1)
-  if bytes >= ONE_STAGE_BYTES[devices] then stages, stage_bytes = 2, stage_bytes / devices end
+  local stages = bytes < ONE_STAGE_BYTES[devices] and 1 or 2
+  local stage_bytes = 1.0 * bytes * (devices - 1)
+  if stages == 2 then stage_bytes = stage_bytes / devices end
   local gb_per_sec = call.card.device.links.within.gb_per_sec * params.peer_share
   call.work.link_ns = stages * (params.peer_barrier_ns + stage_bytes / gb_per_sec)
 end))

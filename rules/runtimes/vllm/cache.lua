@@ -73,7 +73,8 @@ function cache.repeats(call)
     if not source then break end
     op, stored = producer, source
   end
-  return math.max(1, math.min(key.elements / math.max(stored.elements, 1), call.geometry.kv_heads))
+  local repeats = key.elements / math.max(stored.elements, 1)
+  return math.max(1, math.min(repeats, call.geometry.kv_heads))
 end
 
 return cache

@@ -250,10 +250,11 @@ static void note_sizes_past_range(const solver *s, oc_notes *notes) {
     const oc_entry *size = s->sizes.entries.items[i];
     const char *bound = broken_bound(s, size);
     if (!bound) continue;
-    *OC_PUSH(s->arena, *notes) = oc_format(
-        s->arena,
-        "%s is %" PRId64 ", but the export holds only %s. The model may run other ops at that size.",
-        size->key, size->number, bound);
+    *OC_PUSH(s->arena, *notes) =
+        oc_format(s->arena,
+                  "%s is %" PRId64
+                  ", but the export holds only %s. The model may run other ops at that size.",
+                  size->key, size->number, bound);
     return;
   }
 }

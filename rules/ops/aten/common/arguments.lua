@@ -44,7 +44,8 @@ end
 ---@return integer|T
 function arguments.integer(op, name, default)
   local value = op.attrs[name]
-  if value == nil or type(value) == "table" and value.formula then return default end
+  local depends_on_data = type(value) == "table" and value.formula
+  if value == nil or depends_on_data then return default end
   return math.tointeger(value) or fail("'%s' must be an integer", name)
 end
 
@@ -103,8 +104,14 @@ end
 ---@return opcost.Op
 function arguments.only(op, inputs, outputs)
   outputs = outputs or op.outputs
-  local narrowed = { inputs = inputs, outputs = outputs, input = getter(inputs), output = getter(outputs) }
-  narrowed.type, narrowed.attrs = op.type, op.attrs
+  local narrowed = {
+    type = op.type,
+    attrs = op.attrs,
+    inputs = inputs,
+    outputs = outputs,
+    input = getter(inputs),
+    output = getter(outputs),
+  }
   return narrowed --[[@as opcost.Op]]
 end
 

@@ -12,7 +12,8 @@ local ROLES = { "source", "exponent", "weights", "bias", "query", "key", "value"
 ---@return opcost.Tensor? # the op's result, if autocast would cast the operands to its dtype
 local function cast_target(op, work)
   local geometry = work.geometry
-  local class = geometry and geometry.operands and policy.class_of(work.family, geometry.kind or geometry.computes)
+  if not (geometry and geometry.operands) then return nil end
+  local class = policy.class_of(work.family, geometry.kind or geometry.computes)
   if not class or op.attrs.out_dtype or type(work.read) == "number" then return nil end
   local result = op:output(1)
   if not (result and FLOATS[result.dtype]) then return nil end

@@ -54,7 +54,8 @@ local function equation_of(lhs_rank, rhs_rank, dot)
   for axis = 1, rhs_rank do rhs[axis] = lhs_rank + axis end
   local shared = operands.at(lhs, shapes.join(dot.lhs_batching, dot.lhs_contracting))
   for i, axis in ipairs(shapes.join(dot.rhs_batching, dot.rhs_contracting)) do rhs[axis + 1] = shared[i] end
-  return product.equation(lhs, rhs, shapes.join(operands.at(lhs, dot.lhs_batching), free_dims(lhs, rhs, dot)))
+  local result = shapes.join(operands.at(lhs, dot.lhs_batching), free_dims(lhs, rhs, dot))
+  return product.equation(lhs, rhs, result)
 end
 
 ---The work of a product of the op's first two inputs.

@@ -72,18 +72,22 @@ end
 ---@param window stablehlo.Window
 ---@return opcost.Work
 function pools.work(op, window_sizes, window)
-  local source, result, body = operands.input(op, 1), operands.output(op), reducers.of(op)
+  local source, result = operands.input(op, 1), operands.output(op)
+  local body = reducers.of(op)
   local sizes, strides = sliding.counted(window_sizes), sliding.counted(window.strides)
   local geometry = pools.geometry(source:dims(), result:dims(), sizes, strides)
   local padding = 0
   for _, amount in ipairs(sliding.counted(window.padding)) do padding = math.max(padding, amount) end
 
-  local work, runs
+  local work, runs -- of the body
   if is_running_total(geometry) and padding == geometry.input[1] - 1 then
-    work, runs = reduction.scan(op, body.kind or "sum", moving_dims(sizes, strides) - 1), source.elements
+    local position = moving_dims(sizes, strides)
+    work = reduction.scan(op, body.kind or "sum", position - 1)
+    runs = source.elements
   else
     geometry.kind = body.kind == "max" and "max" or "sum"
-    work, runs = pool(op, geometry), product(result.elements, sizes)
+    work = pool(op, geometry)
+    runs = product(result.elements, sizes)
   end
   if work.geometry then work.ops = product(runs, body.weight) end
   return work

@@ -36,7 +36,8 @@ end
 ---@return integer
 local function places_along(dim, size, window, i)
   local known = values.known
-  local stride, dilation, gap = known(window.strides[i]), known(window.dilations[i]), known(window.input_dilations[i])
+  local stride, dilation = known(window.strides[i]), known(window.dilations[i])
+  local gap = known(window.input_dilations[i])
   local before, after = known(window.padding[2 * i - 1]), known(window.padding[2 * i])
   if not (stride and dilation and gap and before and after) then return -1 end
   if gap ~= 1 and dim ~= 0 then dim = windows.span { size = dim, stride = 1, dilation = gap } end

@@ -47,7 +47,8 @@ rules:family("attention", Call.rule(function(call)
   local scores = library_gemm(call, { batch = heads, m = queries, n = keys, k = geometry.head_size })
   local softmax = loops.rows(cores, "softmax", heads * queries, keys, call.params.softmax_cycles)
   local values = library_gemm(call, { batch = heads, m = queries, n = geometry.value_size, k = keys })
-  local cycles = scores.cycles + softmax.cycles + values.cycles + (geometry.projection_macs or 0) / cores.macs_per_cycle
+  local projection_cycles = (geometry.projection_macs or 0) / cores.macs_per_cycle
+  local cycles = scores.cycles + softmax.cycles + values.cycles + projection_cycles
 
   local score_bytes = heads * queries * keys * FLOAT32_BYTES
   local shared_heads = heads - 1.0 * geometry.batch * geometry.kv_heads -- these read their keys and values again

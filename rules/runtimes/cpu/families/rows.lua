@@ -12,12 +12,13 @@ local VECTORIZED_REDUCTIONS = { sum = true, mean = true, max = true }
 ---@return cpu.Kernel
 local function batch_norm(call)
   local geometry, source = call.geometry, call.operands.source
+  local kernel = loops.vectorized(call.cores, call.work.ops)
   if source and Call.is_blocked(source) then
     call:in_blocks(source)
-    return loops.vectorized(call.cores, call.work.ops)
+  else
+    local planes = 1.0 * geometry.outer * geometry.reduced
+    kernel.cycles = kernel.cycles + loops.regular_runs(call.cores, planes).cycles
   end
-  local kernel = loops.vectorized(call.cores, call.work.ops)
-  kernel.cycles = kernel.cycles + loops.regular_runs(call.cores, 1.0 * geometry.outer * geometry.reduced).cycles
   return kernel
 end
 
@@ -50,8 +51,8 @@ rules:family("reduction", Call.rule(function(call)
   local elements = 1.0 * geometry.outer * geometry.reduced * geometry.inner
   local has_slices = geometry.outer >= math.max(cores.threads, 2)
   if VECTORIZED_REDUCTIONS[geometry.kind] and (geometry.inner == 1 or has_slices) then
-    return loops.rows(cores, "reduction", 1.0 * geometry.outer, elements / math.max(geometry.outer, 1),
-      call.params.operation_cycles)
+    local length = elements / math.max(geometry.outer, 1)
+    return loops.rows(cores, "reduction", 1.0 * geometry.outer, length, call.params.operation_cycles)
   end
   return loops.scalar(cores, elements)
 end))

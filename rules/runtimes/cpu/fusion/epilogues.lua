@@ -76,7 +76,9 @@ local epilogue = pattern.rule(function(region, start, ctx)
     return true
   end
 
-  while take(scales_or_shifts) do end
+  repeat
+    local took_one = take(scales_or_shifts)
+  until not took_one
   take(is_residual_sum)
   take(is_activation)
   if #members == 1 then return nil end

@@ -74,7 +74,9 @@ end))
 -- SiLU: x times its sigmoid.
 fuse_forward("elementwise:sigmoid", { MULTIPLY }, 2, function(region, start)
   local product = region:after(region.start)
-  if not (product and Region.reads(region.start, Region.other_operand(product, region.start))) then return nil end
+  if not product then return nil end
+  local other_factor = Region.other_operand(product, region.start)
+  if not Region.reads(region.start, other_factor) then return nil end
   return as_loop(start, "silu")
 end)
 
