@@ -19,18 +19,23 @@ enum { HIGHEST = 4 /* folders: lib/lua/5.4/opcost/core.so is the deepest of our 
  * then where the build says, or else where the Debian package puts them. */
 static const char *const fixed_folders[] = {OPCOST_RULES_FOLDER, "/usr/share/opcost/rules"};
 
-static const char *own_file(void) {
+/* The path has no links in it. */
+static bool find_own_file(char path[static PATH_MAX]) {
   static const char anchor = 0;
   Dl_info symbol;
   const struct link_map *object = NULL;
   bool shared = dladdr1(&anchor, &symbol, (void **)&object, RTLD_DL_LINKMAP) && *object->l_name;
-  return shared ? object->l_name : "/proc/self/exe";
+  if (shared) return realpath(object->l_name, path) != NULL;
+  ssize_t length = readlink("/proc/self/exe", path, PATH_MAX - 1);
+  if (length < 0) return false;
+  path[length] = '\0';
+  return true;
 }
 
 static char *find_above_own_file(void) {
   char folder[PATH_MAX];
   char rules[PATH_MAX + sizeof "/share/opcost/rules"];
-  if (!realpath(own_file(), folder)) return NULL;
+  if (!find_own_file(folder)) return NULL;
   for (int up = 0; up <= HIGHEST; up++) {
     char *slash = strrchr(folder, '/');
     if (!slash) break;

@@ -54,28 +54,27 @@ local FAMILY = {
 }
 -- A device that changes one of these is another card than the one that it extends.
 local HARDWARE = { "gigaops", "gb_per_sec", "peaks", "multiprocessors", "clock_mhz", "intermediate_bytes" }
-local DEEPEST = 32
+local DEEPEST = 32 -- devices that extend each other
 
 local device = {}
 
----Names the first parameter that is no finite number.
----@param where string
----@param prefix string
----@param params any
-local function refuse_params(where, prefix, params)
-  for name, value in tables.pairs(params) do
-    expect.value(where, prefix .. name, value, "a number")
-  end
-end
-
----The names are sorted only once a value is wrong, since this runs at every start.
 ---@param where string
 ---@param prefix string of their names in a message
 ---@param params? table
 local function check_params(where, prefix, params)
-  for _, value in next, params or {} do
-    local finite = math.type(value) ~= nil and value - value == 0
-    if not finite then refuse_params(where, prefix, params) end
+  local function full_name(name) return prefix .. tostring(name) end
+  expect.values(where, full_name, params or {}, "a number")
+end
+
+---@param where string
+---@param by_unit table
+local function check_peaks(where, by_unit)
+  expect.fields(where, "unit", by_unit, UNITS)
+  for unit, peaks in tables.pairs(by_unit) do
+    for dtype, peak in tables.pairs(peaks) do
+      if not native.is_dtype(dtype) then expect.fail(where, "peaks.%s: unknown dtype '%s'", unit, dtype) end
+      expect.value(where, "a peak", peak, "a number above 0")
+    end
   end
 end
 
@@ -106,13 +105,7 @@ end
 ---@param fields any
 local function check(where, fields)
   expect.fields(where, "device field", fields, FIELDS)
-  expect.fields(where, "unit", fields.peaks or {}, UNITS)
-  for unit, peaks in tables.pairs(fields.peaks or {}) do
-    for dtype, peak in tables.pairs(peaks) do
-      if not native.is_dtype(dtype) then expect.fail(where, "peaks.%s: unknown dtype '%s'", unit, dtype) end
-      expect.value(where, "a peak", peak, "a number above 0")
-    end
-  end
+  if fields.peaks then check_peaks(where, fields.peaks) end
   if fields.links then check_links(where, fields.links) end
   check_params(where, "params.", fields.params)
   check_evidence(where, fields.evidence)
@@ -143,7 +136,8 @@ end
 ---@return table
 local function extend(base, own)
   local whole = tables.merge({}, base, own)
-  whole.params = tables.merge({}, base.params, own.params)
+  if base.params and own.params then whole.params = tables.merge({}, base.params, own.params) end
+  whole.params = whole.params or {}
   whole.evidence = evidence_after(base, own)
   if base.links then whole.links = tables.merge({}, base.links, own.links) end
   if not base.sets then return whole end
@@ -193,21 +187,38 @@ end
 ---@param loader opcost.runtime.Loader
 ---@param source opcost.DeviceSource
 ---@param from? opcost.runtime.File
+---@return opcost.runtime.File? # nil for a table of fields
+local function file_of(loader, source, from)
+  if type(source) == "string" then return loader:find("device", source, from) end
+  if type(source) == "table" and source.source then return { label = source.name or "device", text = source.source } end
+  return nil
+end
+
+---@param loader opcost.runtime.Loader
+---@param file opcost.runtime.File
+---@return any # what it returns, as plain tables that nothing else holds
+local function run_file(loader, file)
+  local fields = new_modules(loader, file):run(file)
+  if fields == nil then expect.fail(file.label, "a device file must end with 'return { ... }'") end
+  if file.shipped then return fields end
+  return tables.copy(fields)
+end
+
+---@param loader opcost.runtime.Loader
+---@param source opcost.DeviceSource
+---@param from? opcost.runtime.File the device that extends it
 ---@param depth integer
 ---@return opcost.Device
 local function load_device(loader, source, from, depth)
-  local file
-  if type(source) == "string" then
-    file = loader:find("device", source, from)
-  elseif type(source) == "table" and source.source then
-    file = { label = source.name or "device", text = source.source }
-  end
+  local file = file_of(loader, source, from)
   local where = file and file.label or "device"
   if depth > DEEPEST then expect.fail(where, "devices extend each other in a circle") end
-  local fields = source --[[@as any]]
-  if file then fields = new_modules(loader, file):run(file) end
-  fields = tables.copy(fields)
-  if file and fields == nil then expect.fail(where, "a device file must end with 'return { ... }'") end
+  local fields ---@type any
+  if file then
+    fields = run_file(loader, file)
+  else
+    fields = tables.copy(source)
+  end
   if type(fields) == "table" and fields.registrations then expect.fail(where, "these are rules, not a device") end
   check(where, fields)
 
@@ -247,6 +258,19 @@ function device.of_record(given, current)
   return given
 end
 
+---A user's rule may change the device that it is given. A shipped one does not, and is spared the copy.
+---@param layer opcost.runtime.Layer
+---@param figures opcost.Device
+---@param params table<string, number>
+local function apply_rule(layer, figures, params)
+  local rule = layer.device --[[@as opcost.runtime.Rule]]
+  local protect = layer.shipped and tables.frozen or tables.copy
+  local changes = native.within(rule.where, rule.fn, protect(figures), params)
+  if not changes then return end
+  check(rule.where, changes)
+  tables.merge(figures, changes)
+end
+
 ---The device as the stack's `device` rules leave it.
 ---@param fields opcost.Device
 ---@param stack opcost.runtime.Stack
@@ -255,12 +279,7 @@ end
 function device.figures(fields, stack, params)
   local figures = tables.merge({}, fields)
   for i = stack.floor, #stack.layers do
-    local rule = stack.layers[i].device
-    local changes = rule and native.within(rule.where, rule.fn, tables.copy(figures), params)
-    if rule and changes then
-      check(rule.where, changes)
-      tables.merge(figures, changes)
-    end
+    if stack.layers[i].device then apply_rule(stack.layers[i], figures, params) end
   end
   require_rates(fields.name or "device", figures)
   return figures

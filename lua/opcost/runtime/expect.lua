@@ -63,6 +63,19 @@ function expect.value(where, what, value, kind)
   if not TESTS[kind](value) then expect.fail(where, "%s must be %s, not %s", what, kind, show(value)) end
 end
 
+---Checks every value of a table, and names the first wrong one by its key.
+---@param where string
+---@param what fun(key: any): string what the value of a key is called
+---@param given table
+---@param kind string a key of TESTS
+function expect.values(where, what, given, kind)
+  local test, wrong = TESTS[kind], nil
+  for key, value in next, given do
+    if not test(value) and (wrong == nil or tostring(key) < tostring(wrong)) then wrong = key end
+  end
+  if wrong ~= nil then expect.value(where, what(wrong), given[wrong], kind) end
+end
+
 ---@param where string
 ---@param what string what a key is called, as in "device field"
 ---@param given any

@@ -77,8 +77,9 @@ function register.op(layer, call, file)
     layer:add("shape", names, { fn = op.shape, scope = shape_scope, where = where }, file)
   end
   if (op.cost or op.weight) and file.only ~= "shape" then
-    local rule = { fn = op.cost, weight = op.weight, computes = op.computes, scope = scope, where = where }
-    rule.defaults = op.defaults
+    local rule = {
+      fn = op.cost, weight = op.weight, computes = op.computes, defaults = op.defaults, scope = scope, where = where,
+    }
     layer:add("cost", names, rule, file)
   end
 end
@@ -87,18 +88,18 @@ end
 ---@param weights any
 local function check_weights(where, weights)
   expect.value(where, "the weights", weights, "a table")
-  for name, weight in tables.pairs(weights) do
-    expect.value(where, ("the weight of '%s'"):format(name), weight, "a number, 0 or more")
-  end
+  local function weight_of(name) return ("the weight of '%s'"):format(name) end
+  expect.values(where, weight_of, weights, "a number, 0 or more")
 end
 
 function register.elementwise(layer, call, file)
   local weights, where = call[1], call.where
   check_weights(where, weights)
   local scope = scopes.narrow(where, call[3], file.scope, SCOPE)
+  local holds_everywhere = not (scope.dialect or scope.domain or scope.opset)
   for name, weight in tables.pairs(weights) do
     layer:add("cost", name, { weight = weight, scope = scope, where = where }, file)
-    if not (scope.dialect or scope.domain or scope.opset) then layer.weights[name] = weight end
+    if holds_everywhere then layer.weights[name] = weight end
   end
 end
 
@@ -126,7 +127,8 @@ for _, kind in ipairs { "per_element", "device" } do
 end
 
 function register.param(layer, call)
-  local name, default, about, where = call[1], call[2], call[3] or {}, call.where
+  local name, default, where = call[1], call[2], call.where
+  local about = call[3] or {}
   expect.value(where, "a parameter's name", name, "a string")
   expect.value(where, "a parameter's default", default, "a number")
   expect.fields(where, "parameter field", about, PARAM)
@@ -135,7 +137,16 @@ function register.param(layer, call)
   if default < (about.min or default) or default > (about.max or default) then
     expect.fail(where, "the default of '%s' is outside its bounds", name)
   end
-  layer.params[name] = tables.merge({ name = name, default = default, rule = where }, about)
+  layer.params[name] = {
+    name = name,
+    default = default,
+    rule = where,
+    min = about.min,
+    max = about.max,
+    description = about.description,
+    switch = about.switch,
+    retired = about.retired,
+  }
 end
 
 function register.fuse(layer, call, file)
