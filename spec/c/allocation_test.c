@@ -280,6 +280,7 @@ int main(void) {
       ON(in_reading, "text/ops.OpPerformanceList.txtpb"),
       ON(in_reading, "mlir/functions.mlir"),
       ON(in_reading, "pt2/stored.pt2"),
+      ON(in_reading, "pt2/deflated.pt2"),
       ON(in_reading, "records/lines.jsonl"),
       ON(in_measuring, "measurements/semicolons.csv"),
       ON(in_measuring, "measurements/profile.json"),

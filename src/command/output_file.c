@@ -28,11 +28,11 @@ typedef struct target {
 } target;
 
 /* A temporary file. While it exists, the signals that would end the command are held back. */
-typedef struct draft {
+typedef struct temporary {
   char path[PATH_MAX + sizeof "/" TEMPORARY_NAME];
   int descriptor;
   sigset_t held, old_mask;
-} draft;
+} temporary;
 
 /* ---- Targets. Each function that returns a bool sets errno when it is false. ---- */
 
@@ -96,9 +96,9 @@ static bool find_target(target *out, const char *path) {
   return access(path, W_OK) == 0;
 }
 
-/* ---- Drafts ---- */
+/* ---- Temporary files ---- */
 
-static void hold_signals(draft *file) {
+static void hold_signals(temporary *file) {
   static const int endings[] = {SIGINT, SIGTERM, SIGHUP, SIGQUIT};
   sigemptyset(&file->held);
   for (size_t i = 0; i < OC_COUNT(endings); i++) {
@@ -110,16 +110,18 @@ static void hold_signals(draft *file) {
 }
 
 /* A signal that came in the meantime takes effect here. */
-static void release_signals(const draft *file) { sigprocmask(SIG_SETMASK, &file->old_mask, NULL); }
+static void release_signals(const temporary *file) {
+  sigprocmask(SIG_SETMASK, &file->old_mask, NULL);
+}
 
-static bool is_interrupted(const draft *file) {
+static bool is_interrupted(const temporary *file) {
   sigset_t pending;
   sigpending(&pending);
   sigandset(&pending, &pending, &file->held);
   return !sigisemptyset(&pending);
 }
 
-static bool start_draft(draft *out, const target *to) {
+static bool start_temporary(temporary *out, const target *to) {
   snprintf(out->path, sizeof out->path, "%s/" TEMPORARY_NAME, to->folder);
   hold_signals(out);
   out->descriptor = mkostemp(out->path, O_CLOEXEC);
@@ -131,17 +133,17 @@ static bool start_draft(draft *out, const target *to) {
   return true;
 }
 
-static void discard_draft(const draft *file) {
+static void discard_temporary(const temporary *file) {
   close(file->descriptor);
   unlink(file->path);
   release_signals(file);
 }
 
-/* Puts the draft in the target's place. Returns an error number, or 0. */
-static int commit_draft(const draft *file, const target *to) {
+/* Puts the file in the target's place. Returns an error number, or 0. */
+static int commit_temporary(const temporary *file, const target *to) {
   if (fsync(file->descriptor) != 0 || rename(file->path, to->path) != 0) {
     int error = errno;
-    discard_draft(file);
+    discard_temporary(file);
     return error;
   }
   close(file->descriptor);
@@ -150,8 +152,8 @@ static int commit_draft(const draft *file, const target *to) {
 }
 
 /* After Ctrl-C a write fails, so that a long output ends at once. */
-static ssize_t write_draft(void *cookie, const char *bytes, size_t size) {
-  const draft *file = cookie;
+static ssize_t write_temporary(void *cookie, const char *bytes, size_t size) {
+  const temporary *file = cookie;
   if (is_interrupted(file)) {
     errno = EINTR;
     return 0;
@@ -204,12 +206,12 @@ static int write_through(lua_State *L, FILE *file) {
 }
 
 static int write_whole(lua_State *L, const target *to) {
-  draft file;
-  if (!start_draft(&file, to)) return errno;
-  cookie_io_functions_t functions = {.write = write_draft};
+  temporary file;
+  if (!start_temporary(&file, to)) return errno;
+  cookie_io_functions_t functions = {.write = write_temporary};
   int error = write_through(L, fopencookie(&file, "w", functions));
-  if (!error) return commit_draft(&file, to);
-  discard_draft(&file);
+  if (!error) return commit_temporary(&file, to);
+  discard_temporary(&file);
   return error;
 }
 
@@ -235,9 +237,9 @@ int oc_check_writable(lua_State *L) {
   target to;
   if (!find_target(&to, luaL_checkstring(L, 1))) return cannot_write(L, errno);
   if (to.is_direct) return 0;
-  draft probe;
-  if (!start_draft(&probe, &to)) return cannot_write(L, errno);
-  discard_draft(&probe);
+  temporary probe;
+  if (!start_temporary(&probe, &to)) return cannot_write(L, errno);
+  discard_temporary(&probe);
   lua_pushstring(L, to.path);
   return 1;
 }

@@ -12,6 +12,7 @@
 
 enum { MOST_WORKERS = 64, JOB = 2 /* the argument */ };
 
+/* It comes before each result in a worker's file. */
 typedef struct header {
   size_t size;
   bool failed;
@@ -33,8 +34,9 @@ static bool run_job(lua_State *L, lua_Integer index) {
   return false;
 }
 
-static _Noreturn void work(lua_State *L, FILE *out, lua_Integer first, lua_Integer step,
-                           lua_Integer count) {
+/* Runs the jobs first, first + step and so on, up to `count` or the first that fails. */
+static _Noreturn void run_worker(lua_State *L, FILE *out, lua_Integer first, lua_Integer step,
+                                 lua_Integer count) {
   header head = {0, false};
   for (lua_Integer i = first; i <= count && !head.failed; i += step) {
     head.failed = !run_job(L, i);
@@ -90,16 +92,9 @@ static pid_t fork_worker(void) {
   return 0;
 }
 
-int oc_parallel(lua_State *L) {
-  lua_Integer count = luaL_checkinteger(L, 1);
-  lua_Integer workers = oc_core_count();
-  luaL_checktype(L, JOB, LUA_TFUNCTION);
-  lua_settop(L, JOB);
-  if (workers > count) workers = count;
-  if (workers > MOST_WORKERS) workers = MOST_WORKERS;
-  if (workers < 2) return collect(L, NULL, 0, count) ? 1 : lua_error(L);
-
-  FILE *results[MOST_WORKERS] = {NULL};
+/* Runs the workers to their end, and leaves a file of results for each. Returns 0, or the error
+ * number if one could not be started. */
+static int run_workers(FILE **results, lua_State *L, lua_Integer workers, lua_Integer count) {
   pid_t children[MOST_WORKERS];
   lua_Integer started = 0;
   fflush(NULL);
@@ -107,14 +102,29 @@ int oc_parallel(lua_State *L) {
     results[started] = new_results_file();
     children[started] = results[started] ? fork_worker() : -1;
     if (children[started] < 0) break;
-    if (children[started] == 0) work(L, results[started], started + 1, workers, count);
+    if (children[started] == 0) run_worker(L, results[started], started + 1, workers, count);
   }
-  if (started < workers) lua_pushfstring(L, "cannot start a worker process: %s", strerror(errno));
+  int error = started < workers ? errno : 0;
   for (lua_Integer i = 0; i < started; i++) {
     waitpid(children[i], NULL, 0);
     rewind(results[i]);
   }
-  bool good = started == workers && collect(L, results, workers, count);
+  return error;
+}
+
+int oc_parallel(lua_State *L) {
+  lua_Integer count = luaL_checkinteger(L, 1);
+  luaL_checktype(L, JOB, LUA_TFUNCTION);
+  lua_settop(L, JOB);
+  lua_Integer workers = oc_core_count();
+  if (workers > count) workers = count;
+  if (workers > MOST_WORKERS) workers = MOST_WORKERS;
+  if (workers < 2) return collect(L, NULL, 0, count) ? 1 : lua_error(L);
+
+  FILE *results[MOST_WORKERS] = {NULL};
+  int error = run_workers(results, L, workers, count);
+  if (error) lua_pushfstring(L, "cannot start a worker process: %s", strerror(error));
+  bool good = !error && collect(L, results, workers, count);
   for (lua_Integer i = 0; i < workers; i++)
     if (results[i]) fclose(results[i]);
   return good ? 1 : lua_error(L);

@@ -5,10 +5,9 @@
 #include "command/scratch.h"
 #include "read/common/encoding.h"
 #include "read/common/gzip.h"
-#include "read/records/values.h"
+#include "read/common/jansson_values.h"
 
 #include <inttypes.h>
-#include <jansson.h>
 
 enum { COLUMNS = 3 }; /* the argument */
 
@@ -22,8 +21,6 @@ typedef struct reader {
   bool has_totals;
   lua_Integer node_count; /* -1 until the list is met */
 } reader;
-
-static void release(void *value) { json_decref(value); }
 
 static _Noreturn void invalid(const reader *in, const char *problem) {
   oc_fail(in->arena->guard, OPCOST_ERROR_INPUT, "at byte %" PRIu64 ": %s", in->offset, problem);
@@ -121,9 +118,9 @@ static void open_text(reader *in) {
 
 static void take_report(void *argument) {
   reader *in = argument;
-  in->key = oc_defer(in->arena, release);
-  in->value = oc_defer(in->arena, release);
-  in->summary = oc_defer(in->arena, release);
+  in->key = oc_defer(in->arena, oc_json_release);
+  in->value = oc_defer(in->arena, oc_json_release);
+  in->summary = oc_defer(in->arena, oc_json_release);
   *in->summary = json_object();
   open_text(in);
   expect(in, '{');

@@ -16,8 +16,7 @@ static const char *why_no_model(const oc_file_format *format, oc_file *file) {
   if (format && format->why_no_model) return format->why_no_model;
   if (oc_starts_with(oc_file_peek(file, 0, 4), "PK\3\4")) return "a zip archive; unpack it first";
   return "not a model, or a truncated one; opcost reads ONNX, .pt2, TensorFlow's GraphDef, "
-         "MetaGraphDef, "
-         "SavedModel, OpInfo and OpPerformanceList, MLIR text and op records";
+         "MetaGraphDef, SavedModel, OpInfo and OpPerformanceList, MLIR text and op records";
 }
 
 /* An option that means nothing for this format is a mistake, such as the wrong file. */

@@ -27,8 +27,7 @@ static oc_rule_archive *shipped_archive(lua_State *L) {
 
 /* The path within the built-in rules; NULL for a path that is outside them. */
 static const char *within_built_in(const char *path) {
-  static const char folder[] = OC_BUILT_IN_RULES "/";
-  return strncmp(path, folder, strlen(folder)) == 0 ? path + strlen(folder) : NULL;
+  return oc_after_prefix(path, OC_BUILT_IN_RULES "/");
 }
 
 static bool push_built_in(lua_State *L, const char *name) {

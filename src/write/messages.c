@@ -63,8 +63,8 @@ static void add_elements(oc_arena *arena, OcTf__TensorProto *proto, const oc_ten
 static OcTf__TensorProto *value_message(oc_arena *arena, const oc_tensor *tensor, bool with_value) {
   OcTf__TensorProto *proto = oc_new_message(arena, &oc_tf__tensor_proto__descriptor);
   int64_t count = tensor->value_count;
-  bool value_suits_shape =
-      tensor->known && tensor->elements == count; /* in an op record it may not */
+  /* In an op record, a value need not have as many elements as the shape says. */
+  bool value_suits_shape = tensor->known && tensor->elements == count;
   if (with_value && !value_suits_shape)
     proto->tensor_shape = shape_message(arena, &count, 1);
   else

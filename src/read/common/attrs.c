@@ -22,6 +22,14 @@ const oc_attr *oc_tensor_attr(oc_pool *pool, const oc_tensor *tensor) {
   return oc_attr_intern(pool, &(oc_attr){OC_ATTR_TENSOR, .tensor = tensor});
 }
 
+const oc_attr *oc_draft_attr(oc_pool *pool, oc_tensor draft) {
+  return oc_tensor_attr(pool, oc_tensor_intern(pool, &draft));
+}
+
+const oc_attr *oc_dtype_attr(oc_pool *pool, oc_dtype dtype) {
+  return oc_attr_string(pool, oc_dtype_about(dtype)->name);
+}
+
 const oc_attr *oc_graph_attr(oc_pool *pool, const oc_graph *graph) {
   return oc_attr_intern(pool, &(oc_attr){OC_ATTR_GRAPH, .graph = graph});
 }
@@ -38,6 +46,24 @@ const oc_attr *oc_floats_attr(oc_pool *pool, oc_arena *scratch, const float *val
 
 const oc_attr *oc_list_attr(oc_pool *pool, const oc_attr_list *list) {
   return oc_attr_intern(pool, &(oc_attr){OC_ATTR_LIST, list->count, .items = list->items});
+}
+
+static bool all_are(const oc_attr_list *list, oc_attr_kind kind) {
+  for (size_t i = 0; i < list->count; i++)
+    if (list->items[i]->kind != kind) return false;
+  return true;
+}
+
+const oc_attr *oc_array_or_list_attr(oc_pool *pool, oc_arena *scratch, const oc_attr_list *list) {
+  if (all_are(list, OC_ATTR_INTEGER)) {
+    int64_t *integers = OC_NEW(scratch, int64_t, list->count);
+    for (size_t i = 0; i < list->count; i++) integers[i] = list->items[i]->integer;
+    return oc_integers_attr(pool, integers, list->count);
+  }
+  if (!all_are(list, OC_ATTR_REAL)) return oc_list_attr(pool, list);
+  double *reals = OC_NEW(scratch, double, list->count);
+  for (size_t i = 0; i < list->count; i++) reals[i] = list->items[i]->real;
+  return oc_attr_intern(pool, &(oc_attr){OC_ATTR_REALS, list->count, .reals = reals});
 }
 
 void oc_add_field(oc_pool *pool, oc_arena *scratch, oc_fields *fields, const char *name,

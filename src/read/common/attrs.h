@@ -9,12 +9,18 @@ const oc_attr *oc_real_attr(oc_pool *pool, double value);
 const oc_attr *oc_boolean_attr(oc_pool *pool, bool value);
 const oc_attr *oc_text_attr(oc_pool *pool, const void *text, size_t size);
 const oc_attr *oc_tensor_attr(oc_pool *pool, const oc_tensor *tensor);
+/* Interns the tensor too. */
+const oc_attr *oc_draft_attr(oc_pool *pool, oc_tensor draft);
+/* Rules see a dtype as the text of its name. */
+const oc_attr *oc_dtype_attr(oc_pool *pool, oc_dtype dtype);
 const oc_attr *oc_graph_attr(oc_pool *pool, const oc_graph *graph);
 const oc_attr *oc_integers_attr(oc_pool *pool, const int64_t *values, size_t count);
 const oc_attr *oc_floats_attr(oc_pool *pool, oc_arena *scratch, const float *values, size_t count);
 
 typedef OC_LIST(const oc_attr *) oc_attr_list;
 const oc_attr *oc_list_attr(oc_pool *pool, const oc_attr_list *list);
+/* The same, but a list of integers only, or of reals only, becomes an array. */
+const oc_attr *oc_array_or_list_attr(oc_pool *pool, oc_arena *scratch, const oc_attr_list *list);
 
 /* The fields of a table in the making. Start one zeroed. */
 typedef OC_LIST(oc_field) oc_fields;

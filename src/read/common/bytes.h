@@ -1,4 +1,4 @@
-/* Bytes that belong to someone else, such as a part of a file. */
+/* Bytes that belong to someone else, such as a part of a file, and tests on strings. */
 #ifndef OC_COMMON_BYTES_H
 #define OC_COMMON_BYTES_H
 
@@ -30,6 +30,15 @@ static inline bool oc_is_text(oc_bytes_view bytes, const char *text) {
 static inline oc_bytes_view oc_first(oc_bytes_view bytes, uint64_t count) {
   if (bytes.size > count) bytes.size = (size_t)count;
   return bytes;
+}
+
+static inline bool oc_has_prefix(const char *string, const char *prefix) {
+  return strncmp(string, prefix, strlen(prefix)) == 0;
+}
+
+/* The string without its prefix; NULL if it does not start with that. */
+static inline const char *oc_after_prefix(const char *string, const char *prefix) {
+  return oc_has_prefix(string, prefix) ? string + strlen(prefix) : NULL;
 }
 
 /* For a string that a file may leave out. */

@@ -1,5 +1,7 @@
 #include "read/measurements/columns.h"
 
+#include "read/common/bytes.h"
+
 #include <string.h>
 
 const oc_time_unit oc_time_units[OC_TIME_UNITS] = {
@@ -33,9 +35,9 @@ static const struct {
 /* Takes a byte in lower case, or a character that stands for one. */
 static char take_plain(const char **text) {
   for (size_t i = 0; i < OC_COUNT(stand_ins); i++) {
-    size_t length = strlen(stand_ins[i].character);
-    if (strncmp(*text, stand_ins[i].character, length) != 0) continue;
-    *text += length;
+    const char *rest = oc_after_prefix(*text, stand_ins[i].character);
+    if (!rest) continue;
+    *text = rest;
     return stand_ins[i].ascii;
   }
   char byte = *(*text)++;
@@ -84,9 +86,8 @@ static bool is_time_unit(const char *symbol) {
 
 bool oc_is_time_column(const char *name) {
   for (size_t i = 0; i < OC_COUNT(time_kinds); i++) {
-    size_t length = strlen(time_kinds[i]);
-    if (strncmp(name, time_kinds[i], length) == 0 && name[length] == '_')
-      return is_time_unit(name + length + 1);
+    const char *rest = oc_after_prefix(name, time_kinds[i]);
+    if (rest && *rest == '_') return is_time_unit(rest + 1);
   }
   return false;
 }

@@ -13,10 +13,8 @@ static const char digits[] = "0123456789";
 static size_t separator_length(const char *text, char mark) {
   static const char *const separators[] = {".", ",", " ", "'", "\u00A0", "\u202F", "\u2019"};
   if (*text == mark) return 0;
-  for (size_t i = 0; i < OC_COUNT(separators); i++) {
-    size_t length = strlen(separators[i]);
-    if (strncmp(text, separators[i], length) == 0) return length;
-  }
+  for (size_t i = 0; i < OC_COUNT(separators); i++)
+    if (oc_has_prefix(text, separators[i])) return strlen(separators[i]);
   return 0;
 }
 

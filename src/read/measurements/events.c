@@ -1,6 +1,6 @@
 #include "read/measurements/events.h"
 
-#include "read/common/json.h"
+#include "read/common/json_stream.h"
 
 #include <inttypes.h>
 #include <math.h>

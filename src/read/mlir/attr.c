@@ -43,19 +43,8 @@ static const oc_attr *table_of(oc_mlir *in, const char *opening, const char *clo
 const oc_attr *oc_mlir_dictionary(oc_mlir *in) { return table_of(in, "{", "}"); }
 const oc_attr *oc_mlir_parameters(oc_mlir *in) { return table_of(in, "<", ">"); }
 
-static bool all_are(const oc_attr_list *list, oc_attr_kind kind) {
-  for (size_t i = 0; i < list->count; i++)
-    if (list->items[i]->kind != kind) return false;
-  return true;
-}
-
 const oc_attr *oc_mlir_list(const oc_mlir *in, const oc_attr_list *items) {
-  bool integers = all_are(items, OC_ATTR_INTEGER);
-  if (!integers && !all_are(items, OC_ATTR_REAL)) return oc_list_attr(oc_mlir_pool(in), items);
-  int64_t *words = OC_NEW(in->scratch, int64_t, items->count); /* a real is copied as its bits */
-  for (size_t i = 0; i < items->count; i++) words[i] = items->items[i]->integer;
-  oc_attr_kind kind = integers ? OC_ATTR_INTEGERS : OC_ATTR_REALS;
-  return oc_attr_intern(oc_mlir_pool(in), &(oc_attr){kind, items->count, .integers = words});
+  return oc_array_or_list_attr(oc_mlir_pool(in), in->scratch, items);
 }
 
 const oc_attr *oc_mlir_list_of(oc_mlir *in, oc_mlir_attr_reader *read_item, const char *closing) {
@@ -143,10 +132,9 @@ static const oc_attr *named_attr(oc_mlir *in, bool typed) {
   return known ? known : opaque_attr(in, start, typed);
 }
 
-/* An element type is the name of its dtype. */
 static const oc_attr *element_type_attr(oc_mlir *in) {
   oc_dtype dtype = oc_mlir_type(in)->dtype;
-  return oc_attr_string(oc_mlir_pool(in), oc_dtype_about(dtype)->name);
+  return oc_dtype_attr(oc_mlir_pool(in), dtype);
 }
 
 /* A word in capitals is a case of an enumeration, even if it is FLOAT. */

@@ -22,7 +22,8 @@ oc_element oc_mlir_element(oc_mlir *in, oc_dtype dtype) {
   return oc_real_element((double)number.integer);
 }
 
-/* Each reader gives `count` elements or one, which stands for them all, or else NULL. */
+/* This and read_raw() give `count` elements, or one that stands for them all and sets *single, or
+ * else NULL. */
 static oc_element *read_listed(oc_mlir *in, oc_dtype dtype, size_t count, bool *single) {
   OC_LIST(oc_element) list = {0};
   while (!oc_mlir_accept(in, ">") && list.count <= count + 1) {
@@ -35,13 +36,15 @@ static oc_element *read_listed(oc_mlir *in, oc_dtype dtype, size_t count, bool *
 
 static oc_bytes_view read_hexadecimal(oc_mlir *in) {
   const char *start = in->at;
-  const char *digits = oc_mlir_string(in, NULL);
-  if (strncmp(digits, "0x", 2) != 0 || digits[2 + strspn(digits + 2, "0123456789abcdefABCDEF")])
+  const char *digits = oc_after_prefix(oc_mlir_string(in, NULL), "0x");
+  if (!digits || digits[strspn(digits, "0123456789abcdefABCDEF")])
     oc_mlir_fail(in, start, "hexadecimal digits after 0x expected");
-  size_t size = strlen(digits) / 2 - 1;
+  size_t size = strlen(digits) / 2;
   uint8_t *bytes = OC_NEW(in->scratch, uint8_t, size);
-  for (size_t i = 0; i < size; i++)
-    bytes[i] = (uint8_t)strtol((char[]){digits[2 * i + 2], digits[2 * i + 3], '\0'}, NULL, 16);
+  for (size_t i = 0; i < size; i++) {
+    const char pair[] = {digits[2 * i], digits[2 * i + 1], '\0'};
+    bytes[i] = (uint8_t)strtol(pair, NULL, 16);
+  }
   return (oc_bytes_view){bytes, size};
 }
 

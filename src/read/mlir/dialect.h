@@ -16,9 +16,9 @@ enum { OC_MLIR_MAX_CLAUSES = 4 };
 
 /* An attribute in a short form. */
 typedef struct oc_mlir_clause {
-  const char
-      *keyword;     /* before it, with or without a `=`. Those with "" are taken in their order */
-  const char *attr; /* NULL if `read` gives a table of several attributes */
+  /* The word before it, with or without a `=`. Those with "" are taken in their order. */
+  const char *keyword;
+  const char *attr;          /* NULL if `read` gives a table of several attributes */
   oc_mlir_attr_reader *read; /* NULL for an ordinary value */
 } oc_mlir_clause;
 

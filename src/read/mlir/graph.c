@@ -3,6 +3,7 @@
 #include "read/mlir/graph.h"
 
 #include "graph/linker.h"
+#include "read/common/graphs.h"
 #include "read/mlir/attr.h"
 #include "read/mlir/dialect.h"
 #include "read/mlir/node.h"
@@ -39,10 +40,6 @@ static void fill_graph(const oc_mlir *in, oc_graph *graph, oc_linker *outer, sou
 static bool is_control(const oc_mlir_value *value) { return value->type && value->type->absent; }
 static oc_node *node_at(const builder *b, uint32_t node) { return &b->graph->nodes.items[node]; }
 
-static const char *keep_name(const builder *b, const char *name) {
-  return oc_program_name(b->program, name, strlen(name));
-}
-
 static void define(builder *b, const char *name, oc_edge edge, const char *at) {
   if (!name || !*name) return;
   if (!oc_linker_define(&b->linker, name, edge))
@@ -55,7 +52,7 @@ static void add_arguments(builder *b, const oc_mlir_block *block) {
     const oc_mlir_value *argument = &block->arguments.items[i];
     oc_declared declared = {.tensor = argument->type};
     if (!declared.tensor) declared.tensor = oc_tensor_unknown(&b->program->pool);
-    const char *name = keep_name(b, argument->name);
+    const char *name = oc_keep_name(b->program, argument->name);
     uint32_t node = oc_graph_add_source(b->program, b->graph, OC_INPUT, name, declared);
     *OC_PUSH(&b->program->arena, b->graph->inputs) = node;
     define(b, name, (oc_edge){node, 0}, at);
@@ -65,7 +62,7 @@ static void add_arguments(builder *b, const oc_mlir_block *block) {
 /* An op is called by its first result, or else by its type and line. */
 static const char *node_name(const builder *b, const oc_mlir_op *op, const oc_op_type *type) {
   const char *first = op->results.count ? op->results.items[0].name : NULL;
-  if (first) return keep_name(b, first);
+  if (first) return oc_keep_name(b->program, first);
   return oc_format(&b->program->arena, "%s@%zu", type->name, op->line);
 }
 
@@ -83,7 +80,7 @@ static uint32_t add_node(builder *b, const oc_mlir_op *op) {
       edge.port = node.output_count++;
       declared[edge.port].tensor = result->type;
       if (result->name)
-        names[edge.port] = keep_name(b, result->name);
+        names[edge.port] = oc_keep_name(b->program, result->name);
       else
         names[edge.port] = oc_format(arena, "%s#%zu", node.name, i);
     }

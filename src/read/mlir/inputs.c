@@ -1,5 +1,6 @@
 #include "read/mlir/inputs.h"
 
+#include "read/common/graphs.h"
 #include "read/mlir/attr.h"
 #include "read/mlir/jax.h"
 #include "read/mlir/location.h"
@@ -28,11 +29,6 @@ static const char *located_name(const oc_mlir *in, const oc_mlir_block *block, s
   if (!block || from_end > block->arguments.count) return NULL;
   const oc_mlir_value *argument = &block->arguments.items[block->arguments.count - from_end];
   return oc_mlir_location_name(in, argument->location);
-}
-
-static void add_feed(oc_program *program, const char *name, uint32_t node) {
-  oc_terminal feed = {.name = oc_program_name(program, name, strlen(name)), .edge = {node, 0}};
-  *OC_PUSH(&program->arena, program->feeds) = feed;
 }
 
 /* What each argument was called in Python, or NULL. */
@@ -72,8 +68,8 @@ void oc_mlir_add_inputs(const oc_mlir *in, const oc_mlir_function *main,
       node->is_buffer = !oc_is_parameter_dtype(type->held[0]->dtype); /* a captured constant */
       continue;
     }
-    if (names[i]) add_feed(in->program, names[i], index);
-    add_feed(in->program, node->name, index);
+    if (names[i]) oc_add_feed(in->program, oc_keep_name(in->program, names[i]), index);
+    oc_add_feed(in->program, node->name, index);
   }
   oc_jax_name_dims(in, main->graph);
 }

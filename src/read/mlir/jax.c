@@ -1,6 +1,7 @@
 #include "read/mlir/jax.h"
 
 #include "read/common/attrs.h"
+#include "read/common/bytes.h"
 
 #include <string.h>
 
@@ -19,10 +20,6 @@ static const struct {
     {NULL, "shard_map"}, {NULL, "closed_call"}, {NULL, "rematted_computation"},
 };
 
-static bool has_prefix(const char *text, const char *prefix) {
-  return strncmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static bool matches(const char *part, const char *pattern) {
   size_t length = strcspn(pattern, "*");
   return strncmp(part, pattern, length) == 0 && (pattern[length] || !part[length]);
@@ -39,7 +36,7 @@ static bool is_machinery(const char *previous, const char *part) {
 
 static char *after_transformations(char *part) {
   for (size_t i = 0; i < OC_COUNT(transformations);) {
-    if (has_prefix(part, transformations[i])) {
+    if (oc_has_prefix(part, transformations[i])) {
       part += strlen(transformations[i]);
       i = 0;
     } else {

@@ -146,7 +146,6 @@ void oc_read_mlir(oc_reading *reading) {
                 .location_names = &(oc_map){.arena = scratch},
                 .scopes = &(oc_map){.arena = scratch},
                 .symbols = &(oc_map){.arena = scratch}};
-  oc_mlir_accept(&in, "\xEF\xBB\xBF");
   oc_mlir_block top = oc_mlir_file(&in);
 
   model found = {.signature = reading->options->signature};

@@ -139,7 +139,8 @@ static const char *closing_quote(const oc_mlir *in) {
 static char unescape(const oc_mlir *in, const char **c) {
   char first = *(*c)++;
   if (first == '"' || first == '\\') return first;
-  if (first == 'n' || first == 't') return first == 'n' ? '\n' : '\t';
+  if (first == 'n') return '\n';
+  if (first == 't') return '\t';
   char digits[] = {first, *(*c)++, '\0'};
   if (strspn(digits, "0123456789abcdefABCDEF") != 2) oc_mlir_fail(in, *c - 3, "unknown escape");
   return (char)strtol(digits, NULL, 16);

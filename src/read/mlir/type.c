@@ -1,5 +1,6 @@
 #include "read/mlir/type.h"
 
+#include "read/common/bytes.h"
 #include "read/mlir/alias.h"
 #include "read/mlir/dialect.h"
 #include "read/mlir/text.h"
@@ -22,17 +23,13 @@ static const struct {
     {"f8E4M3", OC_FLOAT8},
 };
 
-static bool has_prefix(const char *name, const char *prefix) {
-  return strncmp(name, prefix, strlen(prefix)) == 0;
-}
-
 oc_dtype oc_mlir_dtype(const oc_mlir *in, const char *name) {
-  if (has_prefix(name, "si")) name++;
+  if (oc_has_prefix(name, "si")) name++;
   for (size_t i = 0; i < OC_COUNT(odd_names); i++)
     if (strcmp(name, odd_names[i].name) == 0) return odd_names[i].dtype;
-  if (has_prefix(name, "ui") && oc_mlir_is_digit(name[2]))
+  if (oc_has_prefix(name, "ui") && oc_mlir_is_digit(name[2]))
     name = oc_format(in->scratch, "u%s", name + 2);
-  else if (has_prefix(name, "f8E") || has_prefix(name, "f4E"))
+  else if (oc_has_prefix(name, "f8E") || oc_has_prefix(name, "f4E"))
     name = oc_format(in->scratch, "float%s", name + 1);
   oc_dtype dtype = OC_UNKNOWN;
   oc_dtype_parse(&dtype, name);

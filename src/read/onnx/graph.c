@@ -6,8 +6,6 @@
 #include "read/onnx/tensor.h"
 #include "read/protobuf/cache.h"
 
-#include <string.h>
-
 static oc_onnx_body body_within(const oc_onnx_body *outer) {
   oc_arena *arena = oc_arena_child(outer->arena);
   return (oc_onnx_body){.reader = outer->reader,
@@ -60,8 +58,7 @@ static uint32_t add_source(oc_onnx_body *body, oc_role role, const char *name,
   oc_graph *graph = body->linker.graph;
   if (!oc_linker_define(&body->linker, name, (oc_edge){(uint32_t)graph->nodes.count, 0}))
     return OC_NONE;
-  return oc_graph_add_source(program, graph, role, oc_program_name(program, name, strlen(name)),
-                             declared);
+  return oc_graph_add_source(program, graph, role, oc_keep_name(program, name), declared);
 }
 
 /* Its raw data is not copied. */
@@ -120,7 +117,7 @@ static void declare_all(oc_onnx_body *body, oc_parts value_infos) {
 
 static void add_output(oc_onnx_body *body, const char *name, oc_declared declared) {
   oc_program *program = body->reader->program;
-  oc_terminal output = {.name = oc_program_name(program, name, strlen(name)), .declared = declared};
+  oc_terminal output = {.name = oc_keep_name(program, name), .declared = declared};
   if (!*name || !oc_linker_find(&output.edge, &body->linker, name))
     oc_fail(body->arena->guard, OPCOST_ERROR_INPUT, "graph '%s': nothing makes its output '%s'",
             body->linker.graph->name, name);

@@ -1,6 +1,7 @@
 #include "read/onnx/model.h"
 
 #include "read/common/functions.h"
+#include "read/common/graphs.h"
 #include "read/onnx/graph.h"
 #include "read/onnx/opsets.h"
 #include "read/onnx/reader.h"
@@ -49,8 +50,7 @@ static void list_feeds(oc_program *program) {
   for (size_t i = 0; i < program->main->inputs.count; i++) {
     uint32_t index = program->main->inputs.items[i];
     const oc_node *node = &program->main->nodes.items[index];
-    *OC_PUSH(&program->arena, program->feeds) =
-        (oc_terminal){.name = node->name, .edge = {index, 0}, .declared = node->declared[0]};
+    oc_add_feed(program, node->name, index)->declared = node->declared[0];
   }
 }
 

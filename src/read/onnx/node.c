@@ -1,5 +1,6 @@
 #include "read/onnx/node.h"
 
+#include "read/common/graphs.h"
 #include "read/onnx/attr.h"
 #include "read/onnx/graph.h"
 #include "read/onnx/scope.h"
@@ -25,7 +26,7 @@ static const char *node_name(oc_onnx_body *body, const OcOnnx__NodeProto *proto)
   size_t position = (*count)++;
   const char *name = oc_or_empty(proto->name);
   if (!*name) name = oc_format(body->item, "%s_%zu", type, position);
-  return oc_program_name(body->reader->program, name, strlen(name));
+  return oc_keep_name(body->reader->program, name);
 }
 
 static node_message unpack_node(oc_onnx_body *body, oc_bytes_view bytes) {
@@ -52,8 +53,7 @@ static oc_node new_node(oc_onnx_body *body, const node_message *message) {
   node.type = oc_op_type_intern(program, OPCOST_ONNX, domain, proto->op_type, opset);
   node.scope = oc_onnx_scope(program, node.name, message->metadata);
   const char **names = OC_NEW(&program->arena, const char *, proto->n_output);
-  for (size_t i = 0; i < proto->n_output; i++)
-    names[i] = oc_program_name(program, proto->output[i], strlen(proto->output[i]));
+  for (size_t i = 0; i < proto->n_output; i++) names[i] = oc_keep_name(program, proto->output[i]);
   node.output_names = names;
   node.output_count = (uint16_t)proto->n_output;
   return node;

@@ -27,8 +27,7 @@ static oc_bytes_view text_field(oc_bytes_view entry, uint32_t number) {
 static oc_bytes_view find_value(oc_parts metadata, const char *wanted) {
   for (oc_bytes_view entry; oc_next_part(&entry, &metadata);) {
     oc_bytes_view key = text_field(entry, KEY_FIELD);
-    if (key.data && key.size == strlen(wanted) && oc_starts_with(key, wanted))
-      return text_field(entry, VALUE_FIELD);
+    if (key.data && oc_is_text(key, wanted)) return text_field(entry, VALUE_FIELD);
   }
   return (oc_bytes_view){0};
 }

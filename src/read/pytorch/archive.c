@@ -19,7 +19,9 @@ typedef struct entry {
   const char *path;
   const char *program; /* that it is the graph of, or NULL */
   unz64_file_pos position;
-  uint64_t size;       /* unpacked */
+  bool is_deflated;
+  uint64_t size, packed_size;
+  uLong crc;
   uint64_t far_offset; /* of its header, if that takes more than 32 bits; else 0 */
 } entry;
 
@@ -132,7 +134,10 @@ static bool list_current_entry(oc_pt2_archive *archive) {
   entry *added = OC_PUSH(archive->arena, archive->entries);
   added->path = oc_copy_text(archive->arena, path, strlen(path));
   added->program = program_of(archive->arena, path);
+  added->is_deflated = about.compression_method == Z_DEFLATED;
   added->size = about.uncompressed_size;
+  added->packed_size = about.compressed_size;
+  added->crc = about.crc;
   added->far_offset = far_offset_in((oc_bytes_view){extra, sizeof extra});
   return unzGetFilePos64(archive->zip, &added->position) == UNZ_OK;
 }
@@ -215,15 +220,41 @@ oc_pt2_archive *oc_pt2_open(oc_arena *arena, oc_file *file, const char *program)
   return archive;
 }
 
-/* minizip stops at the size that the directory states, and checks the CRC on closing. */
-static bool unpack(char *out, oc_pt2_archive *archive, const entry *wanted) {
+/* Copies an entry's bytes as they are stored. */
+static bool read_packed(char *out, oc_pt2_archive *archive, const entry *wanted) {
   unzFile zip = archive->zip;
   archive->far_offset = wanted->far_offset;
   archive->shift = 0;
+  const int raw = 1;
   if (unzGoToFilePos64(zip, &wanted->position) != UNZ_OK) return false;
-  if (unzOpenCurrentFile(zip) != UNZ_OK) return false;
-  int count = unzReadCurrentFile(zip, out, (unsigned)wanted->size);
-  return unzCloseCurrentFile(zip) == UNZ_OK && count == (int)wanted->size;
+  if (unzOpenCurrentFile2(zip, NULL, NULL, raw) != UNZ_OK) return false;
+  int count = unzReadCurrentFile(zip, out, (unsigned)wanted->packed_size);
+  return unzCloseCurrentFile(zip) == UNZ_OK && count == (int)wanted->packed_size;
+}
+
+/* minizip 1.1 can do this too, but it leaks a buffer if zlib finds no memory. */
+static bool inflate_entry(char *out, char *packed, const entry *wanted) {
+  z_stream stream = {.next_in = (Bytef *)packed,
+                     .avail_in = (uInt)wanted->packed_size,
+                     .next_out = (Bytef *)out,
+                     .avail_out = (uInt)wanted->size};
+  if (inflateInit2(&stream, -MAX_WBITS) != Z_OK) return false; /* negative: there is no header */
+  int status = inflate(&stream, Z_FINISH);
+  inflateEnd(&stream);
+  return status == Z_STREAM_END && stream.avail_out == 0;
+}
+
+/* NULL if the entry cannot be read. A NUL follows the text. */
+static char *unpack(oc_pt2_archive *archive, const entry *wanted) {
+  char *packed = OC_NEW(archive->arena, char, wanted->packed_size + 1);
+  char *text = wanted->is_deflated ? OC_NEW(archive->arena, char, wanted->size + 1) : packed;
+  if (!wanted->is_deflated && wanted->size != wanted->packed_size) return NULL;
+  errno = 0;
+  bool is_whole = read_packed(packed, archive, wanted);
+  if (is_whole && wanted->is_deflated) is_whole = inflate_entry(text, packed, wanted);
+  check_memory(archive->arena->guard);
+  if (!is_whole || crc32(0, (const Bytef *)text, (uInt)wanted->size) != wanted->crc) return NULL;
+  return text;
 }
 
 typedef struct parsing {
@@ -235,14 +266,11 @@ typedef struct parsing {
 static void parse_entry(void *argument) {
   parsing *job = argument;
   oc_arena *arena = job->archive->arena;
-  if (job->entry->size > OC_MAX_ARCHIVED_JSON)
+  if (job->entry->size > OC_MAX_ARCHIVED_JSON || job->entry->packed_size > OC_MAX_ARCHIVED_JSON)
     oc_fail(arena->guard, OPCOST_ERROR_LIMIT, "it unpacks past the limit of %d MiB",
             OC_MAX_ARCHIVED_JSON >> 20);
-  char *text = OC_NEW(arena, char, job->entry->size + 1);
-  errno = 0;
-  bool is_sound = unpack(text, job->archive, job->entry);
-  check_memory(arena->guard);
-  if (!is_sound)
+  char *text = unpack(job->archive, job->entry);
+  if (!text)
     oc_fail(arena->guard, OPCOST_ERROR_INPUT,
             "it is damaged, encrypted, or compressed in another way than deflate");
   job->result = oc_json_parse(arena, text, job->entry->size);

@@ -19,12 +19,7 @@ static bool has_tag(const oc_json *variant, const char *tag) {
 }
 
 static const oc_attr *list_attr(oc_pt2_arguments *out, const oc_attr_list *items) {
-  int64_t *integers = OC_NEW(scratch_of(out), int64_t, items->count);
-  for (size_t i = 0; i < items->count; i++) {
-    if (items->items[i]->kind != OC_ATTR_INTEGER) return oc_list_attr(pool_of(out), items);
-    integers[i] = items->items[i]->integer;
-  }
-  return oc_integers_attr(pool_of(out), integers, items->count);
+  return oc_array_or_list_attr(pool_of(out), scratch_of(out), items);
 }
 
 /* ---- Attributes. `tag` is the argument's, such as "as_floats". ---- */
@@ -51,8 +46,7 @@ static const oc_attr *read_enum(oc_pt2_arguments *out, int64_t number, const cha
 }
 
 static const oc_attr *read_integer(oc_pt2_arguments *out, int64_t number, const char *tag) {
-  if (strcmp(tag, "as_scalar_type") == 0)
-    return oc_attr_string(pool_of(out), oc_dtype_about(oc_pt2_dtype(number))->name);
+  if (strcmp(tag, "as_scalar_type") == 0) return oc_dtype_attr(pool_of(out), oc_pt2_dtype(number));
   if (strcmp(tag, "as_memory_format") == 0)
     return read_enum(out, number, memory_formats, OC_COUNT(memory_formats));
   if (strcmp(tag, "as_layout") == 0) return read_enum(out, number, layouts, OC_COUNT(layouts));
@@ -67,12 +61,12 @@ static const oc_attr *read_scalar(oc_pt2_arguments *out, const char *name) {
   if (recorded->kind == OC_JSON_INTEGER) return oc_integer_attr(pool_of(out), recorded->integer);
   if (recorded->kind == OC_JSON_REAL) return oc_real_attr(pool_of(out), recorded->real);
 
-  const char *formula = oc_pt2_formula(out->in->reader, recorded);
-  const char *dtype = oc_dtype_about(value->scalar_type)->name;
-  oc_fields fields = {0};
   oc_pool *pool = pool_of(out);
-  oc_add_field(pool, scratch_of(out), &fields, OC_FORMULA_FIELD, oc_attr_string(pool, formula));
-  oc_add_field(pool, scratch_of(out), &fields, OC_FORMULA_DTYPE_FIELD, oc_attr_string(pool, dtype));
+  const oc_attr *formula = oc_attr_string(pool, oc_pt2_formula(out->in->reader, recorded));
+  const oc_attr *dtype = oc_dtype_attr(pool, value->scalar_type);
+  oc_fields fields = {0};
+  oc_add_field(pool, scratch_of(out), &fields, OC_FORMULA_FIELD, formula);
+  oc_add_field(pool, scratch_of(out), &fields, OC_FORMULA_DTYPE_FIELD, dtype);
   return oc_table_or_null(pool, &fields);
 }
 

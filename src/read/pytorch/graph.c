@@ -24,12 +24,8 @@ static const char *const size_ops[] = {
 
 static bool is_size_op(const char *target) {
   for (size_t i = 0; i < OC_COUNT(size_ops); i++)
-    if (strncmp(target, size_ops[i], strlen(size_ops[i])) == 0) return true;
+    if (oc_has_prefix(target, size_ops[i])) return true;
   return false;
-}
-
-static const char *kept_name(const oc_pt2_graph *in, const char *name) {
-  return oc_program_name(in->reader->program, name, strlen(name));
 }
 
 oc_pt2_graph oc_pt2_start_graph(oc_pt2_reader *reader, const char *name, const oc_json *json,
@@ -43,10 +39,11 @@ oc_pt2_graph oc_pt2_start_graph(oc_pt2_reader *reader, const char *name, const o
 }
 
 uint32_t oc_pt2_add_source(oc_pt2_graph *in, oc_role role, const char *name) {
+  oc_program *program = in->reader->program;
   oc_pt2_value *value = oc_pt2_value_named(in, name);
   oc_declared declared = oc_pt2_declare(in->reader, value);
   value->edge.node =
-      oc_graph_add_source(in->reader->program, in->graph, role, kept_name(in, name), declared);
+      oc_graph_add_source(program, in->graph, role, oc_keep_name(program, name), declared);
   return value->edge.node;
 }
 
@@ -56,7 +53,7 @@ void oc_pt2_add_result(oc_pt2_graph *in, const char *name) {
   if (value && value->scalar_type == OC_UNKNOWN) {
     if (value->edge.node == OC_NONE)
       oc_fail(in->reader->guard, OPCOST_ERROR_INPUT, "no node makes the output '%.200s'", name);
-    result.name = kept_name(in, name);
+    result.name = oc_keep_name(in->reader->program, name);
     result.edge = value->edge;
     result.declared = oc_pt2_declare(in->reader, value);
   }
@@ -129,7 +126,7 @@ static void list_outputs(node_reading *job, const oc_json *json) {
 static const oc_op_type *read_target(oc_pt2_arguments *arguments, const char *target) {
   oc_pt2_reader *reader = arguments->in->reader;
   oc_pool *pool = &reader->program->pool;
-  if (strncmp(target, OP_PREFIX, strlen(OP_PREFIX)) == 0) target += strlen(OP_PREFIX);
+  if (oc_has_prefix(target, OP_PREFIX)) target += strlen(OP_PREFIX);
   char *overload = oc_copy_text(reader->scratch, target, strlen(target));
   const char *space = strchr(overload, '.') ? strsep(&overload, ".") : "";
   const char *name = strsep(&overload, ".");
@@ -152,7 +149,7 @@ static void define_outputs(oc_node *node, const node_reading *job) {
   oc_declared *declared = OC_NEW(arena, oc_declared, count);
   for (uint32_t port = 0; port < count; port++) {
     const char *name = job->outputs.items[port];
-    names[port] = kept_name(in, oc_or_empty(name));
+    names[port] = oc_keep_name(in->reader->program, oc_or_empty(name));
     if (!name) continue;
     oc_pt2_value *value = oc_pt2_value_named(in, name);
     value->edge = (oc_edge){(uint32_t)in->graph->nodes.count, port};
@@ -176,7 +173,7 @@ static void read_node(void *argument) {
   const node_reading *job = argument;
   oc_pt2_graph *in = job->in;
   oc_program *program = in->reader->program;
-  oc_node node = {.name = kept_name(in, job->name), .scope = oc_pt2_scope(in, job->json)};
+  oc_node node = {.name = oc_keep_name(program, job->name), .scope = oc_pt2_scope(in, job->json)};
   oc_pt2_arguments arguments = {.in = in, .read_graph = read_nested_graph, .scope = node.scope};
   node.type = read_target(&arguments, job->target);
   const oc_json *inputs = oc_json_get(in->reader->guard, job->json, "inputs", OC_JSON_ARRAY);

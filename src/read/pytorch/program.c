@@ -4,6 +4,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "read/common/graphs.h"
 #include "read/pytorch/archive.h"
 #include "read/pytorch/graph.h"
 #include "read/pytorch/ties.h"
@@ -30,7 +31,7 @@ static void add_weight(oc_pt2_graph *in, const oc_json *spec, const char *name) 
   uint32_t index = oc_pt2_add_source(in, OC_WEIGHT, name);
   oc_node *node = &in->graph->nodes.items[index];
   const char *last_dot = strrchr(path, '.');
-  node->name = oc_program_name(program, path, strlen(path));
+  node->name = oc_keep_name(program, path);
   if (last_dot) node->scope = oc_intern(&program->pool, path, (size_t)(last_dot - path));
   node->is_buffer = strcmp(spec->key, "parameter") != 0;
   const oc_json *record = oc_pt2_value_named(in, name)->record;
@@ -42,9 +43,8 @@ static void add_user_input(oc_pt2_graph *in, const char *name) {
   oc_program *program = in->reader->program;
   uint32_t node = oc_pt2_add_source(in, OC_INPUT, name);
   if (oc_pt2_value_named(in, name)->scalar_type != OC_UNKNOWN) return;
-  oc_terminal feed = {.name = in->graph->nodes.items[node].name, .edge = {node, 0}};
   *OC_PUSH(&program->arena, in->graph->inputs) = node;
-  *OC_PUSH(&program->arena, program->feeds) = feed;
+  oc_add_feed(program, in->graph->nodes.items[node].name, node);
 }
 
 /* An argument that is no tensor, such as a flag or a script object, has no name here. */

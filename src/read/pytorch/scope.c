@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "graph/modules.h"
+#include "read/common/bytes.h"
 
 typedef struct span {
   const char *start;
@@ -35,7 +36,7 @@ static span without_slice(oc_arena *scratch, span path) {
   const char *after = slice ? strstr(slice, ", None).") : NULL;
   if (!after) return path;
   after += strlen(", None).");
-  if (strncmp(after, "_modules.", strlen("_modules.")) == 0) after += strlen("_modules.");
+  if (oc_has_prefix(after, "_modules.")) after += strlen("_modules.");
 
   char *rest = NULL;
   long first = strtol(slice + strlen(".slice("), NULL, 10); /* 0 for None */

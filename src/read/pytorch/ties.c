@@ -106,63 +106,65 @@ static bool drop_by_storage(const search *s, const oc_json *weights) {
 /* ---- By the graph alone. The name that is read is the last of a parameter's names. ---- */
 
 /* The parameters of one dtype and shape that are read. */
-typedef struct likeness {
+typedef struct tensor_group {
   size_t count;
-  const oc_node *last, *last_table; /* the second is read by an embedding */
-  oc_map borrowers;                 /* the scopes that read one that is another module's */
-} likeness;
+  const oc_node *last;
+  const oc_node *last_table; /* the last that an embedding reads */
+  oc_map other_readers;      /* the scopes that read one that is another module's */
+} tensor_group;
 
-static likeness *likeness_of(oc_map *all, const oc_node *parameter) {
+static tensor_group *group_of(oc_map *all, const oc_node *parameter) {
   const void *key = parameter->declared->tensor;
   oc_entry *entry = oc_map_put(all, (const void *)&key, sizeof key, NULL);
   if (!entry->pointer) {
-    likeness none = {.borrowers = {.arena = all->arena}};
+    tensor_group none = {.other_readers = {.arena = all->arena}};
     entry->pointer = oc_copy(all->arena, &none, 1, sizeof none);
   }
   return entry->pointer;
 }
 
-static void note_use(likeness *alike, const oc_node *op, const oc_node *parameter) {
+static void note_use(tensor_group *group, const oc_node *op, const oc_node *parameter) {
   if (op->scope && op->scope != parameter->scope)
-    oc_map_put(&alike->borrowers, op->scope, strlen(op->scope), NULL);
-  bool is_later = !alike->last_table || parameter > alike->last_table;
-  if (is_later && strcmp(op->type->name, "embedding") == 0) alike->last_table = parameter;
+    oc_map_put(&group->other_readers, op->scope, strlen(op->scope), NULL);
+  bool is_later = !group->last_table || parameter > group->last_table;
+  if (is_later && strcmp(op->type->name, "embedding") == 0) group->last_table = parameter;
 }
 
-static oc_map list_likenesses(const search *s) {
+static oc_map group_by_tensor(const search *s) {
   oc_map all = {.arena = s->reader->scratch};
   for (size_t i = 0; i < s->count; i++) {
     const oc_node *node = &s->nodes[i];
     if (is_read_parameter(s, i)) {
-      likeness *alike = likeness_of(&all, node);
-      alike->count++;
-      alike->last = node;
+      tensor_group *group = group_of(&all, node);
+      group->count++;
+      group->last = node;
     }
     for (uint32_t k = 0; k < node->input_count; k++) {
       uint32_t source = node->edges[k].node;
       if (source == OC_NONE || !is_parameter(&s->nodes[source])) continue;
-      note_use(likeness_of(&all, &s->nodes[source]), node, &s->nodes[source]);
+      note_use(group_of(&all, &s->nodes[source]), node, &s->nodes[source]);
     }
   }
   return all;
 }
 
 /* Its own module runs with another's parameter in its place, which leaves no doubt. */
-static bool is_replaced(const likeness *alike, const oc_node *parameter) {
+static bool is_replaced(const tensor_group *group, const oc_node *parameter) {
   const char *scope = parameter->scope;
-  return scope && oc_map_find(&alike->borrowers, scope, strlen(scope));
+  return scope && oc_map_find(&group->other_readers, scope, strlen(scope));
 }
 
 static bool lies_within(const char *inner, const char *outer) {
   if (!inner || !outer) return false;
-  return strncmp(inner, outer, strlen(outer)) == 0 && inner[strlen(outer)] == '.';
+  const char *rest = oc_after_prefix(inner, outer);
+  return rest && *rest == '.';
 }
 
 /* An embedding table under a second name, as T5's `shared` is. Or the only such parameter is that
  * of a module within its own, as with BERT's `predictions.bias` and `predictions.decoder.bias`. */
-static bool is_likely_tied(const likeness *alike, const oc_node *parameter) {
-  if (alike->last_table && alike->last_table > parameter) return true;
-  return alike->count == 1 && lies_within(alike->last->scope, parameter->scope);
+static bool is_likely_tied(const tensor_group *group, const oc_node *parameter) {
+  if (group->last_table && group->last_table > parameter) return true;
+  return group->count == 1 && lies_within(group->last->scope, parameter->scope);
 }
 
 static void note_doubt(const oc_pt2_reader *reader, const oc_node *first, size_t count) {
@@ -175,19 +177,19 @@ static void note_doubt(const oc_pt2_reader *reader, const oc_node *first, size_t
       first->name, is_parameter(first) ? "an unused one" : "a second name of a tied one", others);
 }
 
-static void drop_by_likeness(const search *s) {
-  oc_map all = list_likenesses(s);
+static void drop_by_graph(const search *s) {
+  oc_map all = group_by_tensor(s);
   const oc_node *first_in_doubt = NULL;
   size_t doubts = 0;
   for (size_t i = 0; i < s->count; i++) {
     oc_node *node = &s->nodes[i];
     if (!is_unread_parameter(s, i)) continue;
-    const likeness *alike = likeness_of(&all, node);
-    if (!alike->last) continue;
-    if (is_replaced(alike, node)) {
+    const tensor_group *group = group_of(&all, node);
+    if (!group->last) continue;
+    if (is_replaced(group, node)) {
       drop(node);
-    } else if (alike->last > node) {
-      if (is_likely_tied(alike, node)) drop(node);
+    } else if (group->last > node) {
+      if (is_likely_tied(group, node)) drop(node);
       if (doubts++ == 0) first_in_doubt = node;
     }
   }
@@ -201,5 +203,5 @@ void oc_pt2_count_ties_once(oc_pt2_reader *reader, oc_pt2_archive *archive) {
   find_read_nodes(&s, graph);
   drop_by_name(&s);
   if (!has_unread_parameter(&s)) return;
-  if (!drop_by_storage(&s, oc_pt2_weights_json(archive))) drop_by_likeness(&s);
+  if (!drop_by_storage(&s, oc_pt2_weights_json(archive))) drop_by_graph(&s);
 }

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "read/common/bytes.h"
+
 /* complex32 (9) is two halves, so it has the size of a float32. */
 static const oc_dtype dtypes[] = {
     [1] = OC_UINT8,           [2] = OC_INT8,
@@ -65,21 +67,20 @@ static void add_symbol(oc_trace *trace, const char *name, size_t length) {
 
 /* "Mul(Integer(2), Symbol('s0', integer=True))" becomes "Mul(2, s0)", which users get to see. */
 static const char *shorten(oc_pt2_reader *reader, const char *text) {
-  static const char symbol[] = "Symbol('", integer[] = "Integer(";
   char *out = OC_NEW(reader->scratch, char, strlen(text) + 1);
   size_t length = 0;
   while (*text) {
-    bool is_symbol = strncmp(text, symbol, strlen(symbol)) == 0;
-    if (!is_symbol && strncmp(text, integer, strlen(integer)) != 0) {
+    const char *symbol = oc_after_prefix(text, "Symbol('");
+    const char *operand = symbol ? symbol : oc_after_prefix(text, "Integer(");
+    if (!operand) {
       out[length++] = *text++;
       continue;
     }
-    text += strlen(is_symbol ? symbol : integer);
-    size_t kept = strcspn(text, "')");
-    if (is_symbol) add_symbol(reader->trace, text, kept);
-    memcpy(out + length, text, kept);
+    size_t kept = strcspn(operand, "')");
+    if (symbol) add_symbol(reader->trace, symbol, kept);
+    memcpy(out + length, operand, kept);
     length += kept;
-    text += strcspn(text, ")");
+    text = strchrnul(operand, ')');
     if (*text) text++;
   }
   return oc_intern(&reader->program->pool, out, length);

@@ -1,7 +1,8 @@
 #include "read/records/records.h"
 
 #include "read/common/attrs.h"
-#include "read/common/json.h"
+#include "read/common/graphs.h"
+#include "read/common/json_stream.h"
 #include "read/common/node_count.h"
 #include "read/records/values.h"
 
@@ -127,7 +128,7 @@ static const oc_node_extra *read_extra(oc_program *program, oc_record *record,
 static void add_record(oc_program *program, oc_record *record, const json_t *object) {
   oc_node node = {.type = read_type(program, record, object)};
   const char *name = read_name(record, object, node.type);
-  node.name = oc_program_name(program, name, strlen(name));
+  node.name = oc_keep_name(program, name);
   node.attrs = read_attrs(record, object);
   node.extra = read_extra(program, record, object);
   size_t input_count = 0;

@@ -2,9 +2,6 @@
 
 #include "read/common/values.h"
 
-#include <math.h>
-#include <string.h>
-
 _Noreturn void oc_record_fail(const oc_record *record, const char *expected, const json_t *got) {
   char text[64] = "";
   const char *shown = "nothing";
@@ -21,18 +18,6 @@ static void descend(oc_record *record) {
   if (++record->depth > OC_MAX_NESTING)
     oc_fail(record->arena->guard, OPCOST_ERROR_LIMIT, "line %zu: values nest past the limit of %d",
             record->line, OC_MAX_NESTING);
-}
-
-bool oc_json_whole(int64_t *out, const json_t *value) {
-  if (json_is_integer(value)) {
-    *out = json_integer_value(value);
-    return true;
-  }
-  if (!json_is_real(value)) return false;
-  double real = json_real_value(value);
-  if (real != floor(real) || fabs(real) >= 0x1p63) return false;
-  *out = (int64_t)real;
-  return true;
 }
 
 static void read_shape(oc_tensor *draft, const oc_record *record, const json_t *shape) {
@@ -108,8 +93,7 @@ const oc_tensor **oc_record_tensors(size_t *count, oc_record *record, const json
 static const oc_attr *text_attr(oc_pool *pool, const json_t *value) {
   const char *text = json_string_value(value);
   oc_dtype dtype = OC_UNKNOWN;
-  if (strncmp(text, "DT_", 3) == 0 && oc_dtype_parse(&dtype, text))
-    return oc_attr_string(pool, oc_dtype_about(dtype)->name);
+  if (oc_has_prefix(text, "DT_") && oc_dtype_parse(&dtype, text)) return oc_dtype_attr(pool, dtype);
   return oc_text_attr(pool, text, json_string_length(value));
 }
 

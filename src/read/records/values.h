@@ -3,8 +3,7 @@
 #define OC_RECORD_VALUES_H
 
 #include "read/common/attrs.h"
-
-#include <jansson.h>
+#include "read/common/jansson_values.h"
 
 typedef struct oc_record {
   oc_pool *pool;
@@ -23,10 +22,5 @@ const oc_tensor **oc_record_tensors(size_t *count, oc_record *record, const json
 const oc_attr *oc_record_attr(oc_record *record, const json_t *value);
 /* Adds the members of an object that are not null. */
 void oc_record_fields(oc_fields *fields, oc_record *record, const json_t *object);
-
-/* Takes 2.0 too, since many writers print every number as a float. */
-bool oc_json_whole(int64_t *out, const json_t *value);
-
-static inline bool oc_json_given(const json_t *value) { return value && !json_is_null(value); }
 
 #endif

@@ -37,14 +37,6 @@ oc_dtype oc_tf_named_dtype(const oc_attr *attr) {
   return dtype;
 }
 
-static const oc_attr *dtype_attr(oc_pool *pool, OcTf__DataType type) {
-  return oc_attr_string(pool, oc_dtype_about(oc_tf_dtype(type))->name);
-}
-
-static const oc_attr *draft_attr(oc_pool *pool, oc_tensor draft) {
-  return oc_tensor_attr(pool, oc_tensor_intern(pool, &draft));
-}
-
 static const oc_attr *function_attr(oc_tf_body *body, const OcTf__NameAttrList *function) {
   oc_pool *pool = &body->reader->program->pool;
   oc_fields fields = {0};
@@ -65,11 +57,12 @@ static const oc_attr *list_attr(oc_tf_body *body, const OcTf__AttrValue__ListVal
   for (size_t i = 0; i < from->n_s; i++)
     *OC_PUSH(arena, list) = oc_text_attr(pool, from->s[i].data, from->s[i].len);
   for (size_t i = 0; i < from->n_b; i++) *OC_PUSH(arena, list) = oc_boolean_attr(pool, from->b[i]);
-  for (size_t i = 0; i < from->n_type; i++) *OC_PUSH(arena, list) = dtype_attr(pool, from->type[i]);
+  for (size_t i = 0; i < from->n_type; i++)
+    *OC_PUSH(arena, list) = oc_dtype_attr(pool, oc_tf_dtype(from->type[i]));
   for (size_t i = 0; i < from->n_shape; i++)
-    *OC_PUSH(arena, list) = draft_attr(pool, oc_tf_draft(arena, 0, from->shape[i]));
+    *OC_PUSH(arena, list) = oc_draft_attr(pool, oc_tf_draft(arena, 0, from->shape[i]));
   for (size_t i = 0; i < from->n_tensor; i++)
-    *OC_PUSH(arena, list) = draft_attr(pool, oc_tf_constant(arena, from->tensor[i]));
+    *OC_PUSH(arena, list) = oc_draft_attr(pool, oc_tf_constant(arena, from->tensor[i]));
   for (size_t i = 0; i < from->n_func; i++)
     *OC_PUSH(arena, list) = function_attr(body, from->func[i]);
   if (list.count) return oc_list_attr(pool, &list);
@@ -85,13 +78,13 @@ static const oc_attr *placeholder_attr(oc_tf_body *body, const char *name) {
 const oc_attr *oc_tf_attr(oc_tf_body *body, const OcTf__AttrValue *value) {
   oc_pool *pool = &body->reader->program->pool;
   if (!value) return NULL;
-  if (value->has_type) return dtype_attr(pool, value->type);
+  if (value->has_type) return oc_dtype_attr(pool, oc_tf_dtype(value->type));
   if (value->has_i) return oc_integer_attr(pool, value->i);
   if (value->has_f) return oc_real_attr(pool, value->f);
   if (value->has_b) return oc_boolean_attr(pool, value->b);
   if (value->has_s) return oc_text_attr(pool, value->s.data, value->s.len);
-  if (value->shape) return draft_attr(pool, oc_tf_draft(body->attr, 0, value->shape));
-  if (value->tensor) return draft_attr(pool, oc_tf_constant(body->attr, value->tensor));
+  if (value->shape) return oc_draft_attr(pool, oc_tf_draft(body->attr, 0, value->shape));
+  if (value->tensor) return oc_draft_attr(pool, oc_tf_constant(body->attr, value->tensor));
   if (value->list) return list_attr(body, value->list);
   if (value->func) return function_attr(body, value->func);
   if (value->placeholder) return placeholder_attr(body, value->placeholder);

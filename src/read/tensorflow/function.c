@@ -1,6 +1,7 @@
 #include "read/tensorflow/function.h"
 
 #include "read/common/attrs.h"
+#include "read/common/graphs.h"
 #include "read/tensorflow/attr.h"
 #include "read/tensorflow/node.h"
 #include "read/tensorflow/references.h"
@@ -99,7 +100,7 @@ static void add_arguments(oc_tf_body *body, const OcTf__FunctionDef *proto) {
   for (size_t i = 0; i < proto->signature->n_input_arg; i++) {
     const OcTf__OpDef__ArgDef *argument = proto->signature->input_arg[i];
     const char *name = oc_or_empty(argument->name);
-    const char *kept_name = oc_program_name(program, name, strlen(name));
+    const char *kept_name = oc_keep_name(program, name);
     oc_declared declared = declare(body, argument, shapes[i]);
     uint32_t node = oc_graph_add_source(program, body->graph, OC_INPUT, kept_name, declared);
     oc_map_put(&body->arguments, name, strlen(name), NULL)->number = node;

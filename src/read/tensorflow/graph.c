@@ -1,5 +1,6 @@
 #include "read/tensorflow/graph.h"
 
+#include "read/common/graphs.h"
 #include "read/tensorflow/function.h"
 #include "read/tensorflow/node.h"
 #include "tensorflow.pb-c.h"
@@ -8,8 +9,7 @@ static void list_feeds(oc_program *program) {
   for (uint32_t i = 0; i < program->main->nodes.count; i++) {
     const oc_node *node = &program->main->nodes.items[i];
     if (node->role == OC_FEED) *OC_PUSH(&program->arena, program->main->inputs) = i;
-    if (oc_tf_is_placeholder(node))
-      *OC_PUSH(&program->arena, program->feeds) = (oc_terminal){.name = node->name, .edge = {i, 0}};
+    if (oc_tf_is_placeholder(node)) oc_add_feed(program, node->name, i);
   }
 }
 

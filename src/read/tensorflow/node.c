@@ -170,7 +170,7 @@ static oc_node new_node(oc_tf_body *body, const node_def *def) {
   if (!*def->name) oc_fail(guard, OPCOST_ERROR_INPUT, "node '%s' has no name", def->op);
   if (!*def->op) oc_fail(guard, OPCOST_ERROR_INPUT, "node '%s' has no op", def->name);
   oc_node node = *node_of_op(body->reader, def->op);
-  node.name = oc_program_name(program, def->name, strlen(def->name));
+  node.name = oc_keep_name(program, def->name);
   node.scope = oc_scope_of_name(&program->pool, def->name);
   if (*def->device) node.device = oc_intern_string(&program->pool, def->device);
   node.edges = OC_NEW(&program->arena, oc_edge, def->input_count);

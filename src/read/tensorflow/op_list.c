@@ -7,8 +7,6 @@
 #include "read/tensorflow/reader.h"
 #include "read/tensorflow/tensor.h"
 
-#include <string.h>
-
 /* Grappler reads a value only as a shape: from a vector of plain integers. */
 static bool is_usable(const oc_tensor *value) {
   return value->rank == 1 && value->dtype >= OC_INT8 && value->dtype <= OC_UINT64;
@@ -97,7 +95,7 @@ static void add_op(oc_tf_body *body, oc_bytes_view message, const char *name, si
   oc_node_extra extra = {.keyed = attrs.op_key != NULL};
   if (attrs.op_key) extra.op_key = attrs.op_key->integer;
   if (info->device) extra.device = read_device(&program->pool, body->item, info->device);
-  oc_node node = {.name = oc_program_name(program, name, strlen(name)),
+  oc_node node = {.name = oc_keep_name(program, name),
                   .attrs = oc_table_or_null(&program->pool, &attrs.fields),
                   .extra = oc_copy(&program->arena, &extra, 1, sizeof extra)};
   node.type = type_of(program, info->op, node.attrs);

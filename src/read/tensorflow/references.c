@@ -1,5 +1,7 @@
 #include "read/tensorflow/references.h"
 
+#include "read/common/graphs.h"
+
 #include <stdlib.h>
 #include <string.h>
 
@@ -58,6 +60,6 @@ oc_terminal *oc_tf_add_output(oc_tf_body *body, const char *name, const char *re
   if (!oc_tf_find(output, body, reference) || (tensor && output->edge.port == OC_NONE))
     oc_fail(body->arena->guard, OPCOST_ERROR_INPUT, "nothing makes the output '%s', given as '%s'",
             name, reference);
-  output->name = oc_program_name(program, name, strlen(name));
+  output->name = oc_keep_name(program, name);
   return output;
 }

@@ -1,5 +1,6 @@
 #include "read/tensorflow/saved_model.h"
 
+#include "read/common/graphs.h"
 #include "read/protobuf/unpack.h"
 #include "read/tensorflow/graph.h"
 #include "read/tensorflow/node.h"
@@ -44,7 +45,7 @@ static void add_alias(oc_tf_body *body, const char *name, const char *reference)
   oc_terminal feed;
   if (!oc_tf_find(&feed, body, reference)) return;
   if (!oc_tf_is_placeholder(&body->graph->nodes.items[feed.edge.node])) return;
-  feed.name = oc_program_name(program, name, strlen(name));
+  feed.name = oc_keep_name(program, name);
   *OC_PUSH(&program->arena, program->feeds) = feed;
 }
 
@@ -72,7 +73,7 @@ choose_signature(oc_program *program, const OcTf__MetaGraphDef *meta, const char
     const char *name = oc_or_empty(meta->signature_def[i]->key);
     if (strcmp(name, wanted ? wanted : "serving_default") == 0)
       return meta->signature_def[i]->value;
-    if (strncmp(name, "__", 2) == 0) continue;
+    if (oc_has_prefix(name, "__")) continue;
     only = meta->signature_def[i]->value;
     append(&names, ", ", name);
     count++;

@@ -144,16 +144,13 @@ static bool read_region_arguments(oc_mlir *in, oc_mlir_draft *draft) {
   return true;
 }
 
-#define OUT_SHARDING                                                                               \
-  { "out_sharding", "out_sharding", read_sharding }
-#define IN_SHARDINGS                                                                               \
-  { "in_shardings", "in_shardings", read_shardings }
-#define OUT_SHARDINGS                                                                              \
-  { "out_shardings", "out_shardings", read_shardings }
-#define MAX                                                                                        \
-  { "max", "is_max", oc_mlir_flag }
-#define MIN                                                                                        \
-  { "min", "is_min", oc_mlir_flag }
+// clang-format off
+#define OUT_SHARDING {"out_sharding", "out_sharding", read_sharding}
+#define IN_SHARDINGS {"in_shardings", "in_shardings", read_shardings}
+#define OUT_SHARDINGS {"out_shardings", "out_shardings", read_shardings}
+#define MAX {"max", "is_max", oc_mlir_flag}
+#define MIN {"min", "is_min", oc_mlir_flag}
+// clang-format on
 
 static const oc_mlir_form forms[] = {
     {.op = "all_gather", .clauses = {{"", "gathering_axes", read_axes_by_dim}, OUT_SHARDING}},

@@ -12,8 +12,7 @@ static const oc_attr *read_shape(oc_mlir *in) {
   oc_mlir_expect(in, "<");
   oc_tensor shape = oc_mlir_shape(in);
   oc_mlir_expect(in, ">");
-  oc_pool *pool = oc_mlir_pool(in);
-  return oc_tensor_attr(pool, oc_tensor_intern(pool, &shape));
+  return oc_draft_attr(oc_mlir_pool(in), shape);
 }
 
 /* func<@name, {attributes}> */
@@ -56,12 +55,11 @@ static const oc_attr *derive(oc_pool *pool, const oc_node *node, derivation from
   const oc_tensor *held = result->held_count ? result->held[0] : unknown;
   switch (from) {
   case RESULT_COUNT: return oc_integer_attr(pool, node->output_count);
-  case RESULT_DTYPE: return oc_attr_string(pool, oc_dtype_about(result->dtype)->name);
-  case HELD_DTYPE: return oc_attr_string(pool, oc_dtype_about(held->dtype)->name);
+  case RESULT_DTYPE: return oc_dtype_attr(pool, result->dtype);
+  case HELD_DTYPE: return oc_dtype_attr(pool, held->dtype);
   case HELD_SHAPE: break;
   }
-  oc_tensor shape = {.rank = held->rank, .dims = held->dims};
-  return oc_tensor_attr(pool, oc_tensor_intern(pool, &shape));
+  return oc_draft_attr(pool, (oc_tensor){.rank = held->rank, .dims = held->dims});
 }
 
 static void add_derived_attrs(const oc_mlir *in, const oc_mlir_op *op, const oc_node *node,

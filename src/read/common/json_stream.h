@@ -1,6 +1,6 @@
 /* A text of JSON objects, taken one at a time so that memory does not grow with the file. */
-#ifndef OC_JSON_H
-#define OC_JSON_H
+#ifndef OC_JSON_STREAM_H
+#define OC_JSON_STREAM_H
 
 #include "base/arena.h"
 #include "read/common/bytes.h"

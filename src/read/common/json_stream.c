@@ -1,12 +1,11 @@
-#include "read/common/json.h"
+#include "read/common/json_stream.h"
 
 #include "base/limits.h"
 #include "read/common/encoding.h"
+#include "read/common/jansson_values.h"
 
 #include <errno.h>
 #include <string.h>
-
-static void release(void *value) { json_decref(value); }
 
 static void advance(oc_json_stream *stream, size_t count) {
   for (size_t i = 0; i < count; i++) stream->lines += stream->rest.data[i] == '\n';
@@ -22,7 +21,7 @@ static int skip(oc_json_stream *stream, const char *ignored) {
 
 oc_json_stream oc_json_open(oc_arena *arena, oc_bytes_view text) {
   oc_json_stream stream = {
-      .guard = arena->guard, .rest = text, .current = oc_defer(arena, release)};
+      .guard = arena->guard, .rest = text, .current = oc_defer(arena, oc_json_release)};
   stream.in_array = skip(&stream, " \t\r\n") == '[';
   if (stream.in_array) advance(&stream, 1);
   return stream;
