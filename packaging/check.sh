@@ -165,6 +165,12 @@ check_one_file() {
   same "what that file needs" "" "$(needs alone/static_host | grep -vE '^(lib[cm]\.so|ld-)' || true)"
 }
 
+# The spec that `opcost new` writes passes, with no variable set.
+check_new_rules() {
+  mkdir own_rules
+  (cd own_rules && quietly "../$1" new mine && quietly busted)
+}
+
 way_rock() {
   git clone -q "$(repository)" clone
   # Unoptimised, to be quick.
@@ -172,6 +178,7 @@ way_rock() {
   rm -rf clone
   check_module "$scratch/rocks"
   same "the command" "$command_answer" "$(command_job rocks/bin/opcost)"
+  check_new_rules rocks/bin/opcost
 }
 
 # Every library that a binary loads is the C library or is in the package, with its licence.
@@ -188,8 +195,7 @@ way_pip() {
   check_self_contained "$(venv/bin/python -c 'import opcost; print(opcost.__path__[0])')"
   same "the command" "$command_answer" "$(command_job venv/bin/opcost)"
   same "the Python host" "$python_answer" "$(python_job venv/bin/python)"
-  mkdir own_rules
-  (cd own_rules && quietly ../venv/bin/opcost new mine && quietly busted)
+  check_new_rules venv/bin/opcost
 }
 
 ways=("${@:2}")

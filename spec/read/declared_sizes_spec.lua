@@ -3,6 +3,7 @@ local Folder = require("spec.cli.support.folder")
 local files = require("spec.read.support.files")
 local json = require("opcost.json")
 local samples = require("spec.read.support.samples")
+require("opcost.spec") -- for its assertions
 
 local ROW_MACS = 3 * 5
 local PRODUCT = [[node { op_type: "MatMul" name: "product" input: ["rows", "w"] output: "y" } output { name: "y" }

@@ -71,11 +71,19 @@ local LUARC = [[
 }
 ]]
 
+---The folder whose share/ and lib/ hold the Lua module. LuaRocks moves that out of the rock's folder, into its tree.
+---@return string
+local function module_prefix()
+  local shipped_rules = table.remove(opcost.new():search_path())
+  local prefix = shipped_rules:gsub("/share/opcost/rules$", "")
+  return prefix:match("^(.*)/lib/luarocks/") or prefix
+end
+
 ---@param file string
 ---@param op string
 ---@return table<string, string>
 local function fillings(file, op)
-  local prefix = assert(package.searchpath("opcost.spec", package.path)):match("^(.*)/share/lua/")
+  local prefix = module_prefix()
   local lua_root = prefix .. "/share/lua/5.4"
   return {
     file = file,
