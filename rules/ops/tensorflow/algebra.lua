@@ -50,7 +50,13 @@ end
 
 rules:op("Cholesky", { shape = square_result, cost = textbook { factor = FACTORS.cholesky } })
 rules:op({ "MatrixInverse", "CholeskyGrad" }, { shape = square_result, cost = textbook { factor = FACTORS.inverse } })
-rules:op({ "MatrixSquareRoot", "MatrixLogarithm" }, { shape = square_result, cost = textbook { factor = 28 } })
+
+local SCHUR_METHOD = 28 -- the factor of a matrix function that is computed through the Schur decomposition
+
+rules:op({ "MatrixSquareRoot", "MatrixLogarithm" }, {
+  shape = square_result,
+  cost = textbook { factor = SCHUR_METHOD },
+})
 
 ---@param op opcost.Op
 ---@param ctx opcost.Context

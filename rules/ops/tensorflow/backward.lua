@@ -41,14 +41,14 @@ rules:op("SparseSoftmaxCrossEntropyWithLogits", {
   cost = function(op) return normalization.over(op, "softmax", -1, -1, p.add) end,
 })
 
-local GUARD = p.compare + p.select -- against a zero
+local ZERO_TEST = costs.ZERO_TEST
 local same = operands.same_as_all
 
-rules:op("ReluGrad", { shape = same, weight = GUARD })
-rules:op("Relu6Grad", { shape = same, weight = p.compare + GUARD })
-rules:op("LeakyReluGrad", { shape = same, weight = p.multiply + GUARD })
-rules:op("EluGrad", { shape = same, weight = p.scaled_add + GUARD })
-rules:op("SeluGrad", { shape = same, weight = p.scaled_add + p.multiply + GUARD })
+rules:op("ReluGrad", { shape = same, weight = ZERO_TEST })
+rules:op("Relu6Grad", { shape = same, weight = p.compare + ZERO_TEST })
+rules:op("LeakyReluGrad", { shape = same, weight = p.multiply + ZERO_TEST })
+rules:op("EluGrad", { shape = same, weight = p.scaled_add + ZERO_TEST })
+rules:op("SeluGrad", { shape = same, weight = p.scaled_add + p.multiply + ZERO_TEST })
 rules:op({ "SigmoidGrad", "TanhGrad" }, { shape = same, weight = p.scaled_add + p.multiply })
 rules:op("SoftplusGrad", { shape = same, weight = p.sigmoid })
 rules:op("SoftsignGrad", { shape = same, weight = p.logic + p.scaled_add + p.divide })

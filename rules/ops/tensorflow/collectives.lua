@@ -26,6 +26,10 @@ end
 ---@type tensorflow.GroupSize
 local function unstated() return nil end
 
+---Each device sends to one other.
+---@type tensorflow.GroupSize
+local function by_pairs() return 2 end
+
 ---@alias tensorflow.GroupResult fun(sent: opcost.Tensor[], devices: integer?, axis: integer): opcost.TensorSpec
 
 ---@param names string|string[]
@@ -56,13 +60,15 @@ define("CollectiveAllToAllV3", "all_to_all", unstated)
 define("CollectiveBcastSend", "broadcast", by_attribute)
 define("CollectiveBcastSendV2", "broadcast", by_input)
 define("NcclBroadcast", "broadcast", unstated)
-define("CollectivePermute", "permute", function() return 2 end)
+define("CollectivePermute", "permute", by_pairs)
 
 rules:op("AllToAll", {
   shape = function(op)
-    local shape, count = operands.shape(op, 1), op.attrs.split_count
+    local shape = operands.shape(op, 1)
     if not shape then return operands.like(op, nil) end
-    local split, joined = shapes.axis(op.attrs.split_dimension, #shape), shapes.axis(op.attrs.concat_dimension, #shape)
+    local count = op.attrs.split_count
+    local split = shapes.axis(op.attrs.split_dimension, #shape)
+    local joined = shapes.axis(op.attrs.concat_dimension, #shape)
     shape[split] = dims.divide(shape[split], count, "the dim that is split")
     shape[joined] = dims.multiply(shape[joined], count)
     return operands.like(op, shape)

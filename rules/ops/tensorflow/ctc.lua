@@ -40,10 +40,7 @@ end
 ---@param last any
 ---@return table
 local function for_each_path(op, parts, last)
-  local list = {}
-  for _, part in ipairs(parts) do
-    operands.repeated(list, part, paths_of(op))
-  end
+  local list = operands.each_repeated(parts, paths_of(op))
   table.insert(list, last)
   return list
 end
@@ -55,9 +52,9 @@ local function decoder_outputs(op)
 end
 
 local DECODED = {
-    { dtype = "int64", shape = { -1, 2 } },
-    { dtype = "int64", shape = { -1 } },
-    { dtype = "int64", shape = { 2 } },
+  { dtype = "int64", shape = { -1, 2 } },
+  { dtype = "int64", shape = { -1 } },
+  { dtype = "int64", shape = { 2 } },
 }
 
 ---@param op opcost.Op

@@ -46,6 +46,7 @@ local function iterate(op, ctx, state_count)
   end
   local components = shapes.sub(body.inputs, state_count + 1, last_component)
 
+  -- Enters the body that many times with one kind of element, and returns the state after them.
   local function run(initial, element, trips, guess, first_trip)
     local loop = { initial = initial, body = body, limit = DATASET, first_trip = first_trip }
     function loop.arguments(state) return shapes.join(state, element, captured) end

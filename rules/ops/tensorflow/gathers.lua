@@ -49,8 +49,10 @@ rules:op("GatherV2", {
     local x, indices = input(op, 1), input(op, 2)
     local axis = operands.integer(op, 3)
     local batch = batch_dims(op)
-    if not (x.rank and indices.rank) and not axis then return like(op, nil) end
-    if not axis then return like(op, shapes.filled(x.rank + indices.rank - 1 - batch)) end
+    if not axis then
+      if not (x.rank and indices.rank) then return like(op, nil) end
+      return like(op, shapes.filled(x.rank + indices.rank - 1 - batch))
+    end
     local result = like(op, layout.gather(x.shape, indices.shape, axis, batch))
     if batch == 0 then result.value = fold.gather(x, indices, axis) end
     return result

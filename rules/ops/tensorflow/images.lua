@@ -5,6 +5,7 @@ local counted = require("families.operands")
 local fail = require("shapes.fail")
 local operands = require("ops.tensorflow.common.operands")
 local p = require("families.primitives")
+local ranges = require("ops.tensorflow.common.quantized_ranges")
 local resize = require("families.resize")
 local shapes = require("shapes.shapes")
 
@@ -40,10 +41,7 @@ rules:op("ResizeBicubic", { defaults = CORNERS, shape = resized(2, "float32"), c
 
 rules:op("QuantizedResizeBilinear", {
   outputs = { "resized_images", "out_min", "out_max" },
-  shape = function(op)
-    local bound = { dtype = "float32", shape = {} }
-    return resized(2)(op), bound, bound
-  end,
+  shape = function(op) return resized(2)(op), ranges.BOUND, ranges.BOUND end,
   cost = resize_cost("linear"),
 })
 

@@ -10,7 +10,7 @@ rules:param("string_key_scale", 16, { min = 1, max = 1024, description = "how ma
 -- Most graphs leave no shape open, so the table is read on meeting one that does.
 rules:constrain("*", function(op)
   for _, tensor in ipairs(op.inputs) do
-    if not tensor.known then return require("ops.tensorflow.common.signatures")(op) end
+    if not tensor.known then return require("ops.tensorflow.common.input_shapes")(op) end
   end
 end)
 

@@ -160,7 +160,7 @@ rules:op("Split", {
 ---@param sizes shapes.Element[]
 ---@param whole integer
 ---@return integer[]
-local function share_out(sizes, whole)
+local function part_lengths(sizes, whole)
   local lengths, used = {}, 0
   local remainder_at = nil
   for i, size in ipairs(sizes) do
@@ -187,7 +187,7 @@ rules:op("SplitV", {
     if sizes and #sizes ~= count then fail("%d sizes expected, got %d", count, #sizes) end
     local function stated_lengths(whole)
       if not sizes then return operands.repeated({}, -1, count) end
-      return share_out(sizes, whole)
+      return part_lengths(sizes, whole)
     end
     return split(input(op, 1), operands.integer(op, 3), count, stated_lengths)
   end,

@@ -95,7 +95,7 @@ rules:op({ "MaxPoolGrad", "MaxPoolGradV2" }, {
   shape = same_as_ranked(1, 4),
   cost = pools.cost("max", 2, 3),
 })
-rules:op("MaxPoolGradWithArgmax", { shape = same_as_ranked(1, 4), cost = pools.cost("max", 2, 3) })
+rules:op("MaxPoolGradWithArgmax", { shape = same_as_ranked(1, 4), cost = pools.cost("max", 2, 2) })
 rules:op("MaxPool3DGrad", { defaults = VOLUMES, shape = same_as_ranked(1, 5), cost = pools.cost("max", 3, 3) })
 rules:op("AvgPoolGrad", { defaults = IMAGES, shape = stated_by(1, 2, 4), cost = pools.cost("average", 2, 2) })
 rules:op("AvgPool3DGrad", { defaults = VOLUMES, shape = stated_by(1, 2, 5), cost = pools.cost("average", 3, 2) })
@@ -135,17 +135,15 @@ local function batch_norm_gradient_cost(op)
   return work
 end
 
-local TRAINING = { data_format = "NHWC", is_training = true }
-
 rules:op({ "FusedBatchNormGrad", "FusedBatchNormGradV2" }, {
-  defaults = TRAINING,
+  defaults = formats.BATCH_NORM,
   outputs = { "x_backprop", "scale_backprop", "offset_backprop", "reserve_space_3", "reserve_space_4" },
   shape = batch_norm_gradient_shapes,
   cost = batch_norm_gradient_cost,
 })
 
 rules:op({ "FusedBatchNormGradV3", "_FusedBatchNormGradEx" }, {
-  defaults = TRAINING,
+  defaults = formats.BATCH_NORM,
   outputs = {
     "x_backprop", "scale_backprop", "offset_backprop", "reserve_space_4", "reserve_space_5", "side_input_backprop",
   },

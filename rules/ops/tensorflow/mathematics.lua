@@ -1,5 +1,6 @@
 -- The rarer elementwise ops: trigonometry, special functions and complex numbers.
 local broadcasting = require("ops.tensorflow.common.broadcasting")
+local costs = require("ops.tensorflow.common.costs")
 local elementwise = require("families.elementwise")
 local fail = require("shapes.fail")
 local functions = require("families.functions")
@@ -26,13 +27,13 @@ rules:op("Asinh", functions.op("asinh", unchanged))
 rules:op("Acosh", functions.op("acosh", unchanged))
 rules:op("Atanh", functions.op("atanh", unchanged))
 
-local GUARD = p.compare + p.select -- against a zero
+local ZERO_TEST = costs.ZERO_TEST
 
-rules:op({ "DivNoNan", "Xdivy" }, { shape = broadcasting(2), weight = p.divide + GUARD })
-rules:op("MulNoNan", { shape = broadcasting(2), weight = p.multiply + GUARD })
-rules:op("Xlogy", { shape = broadcasting(2), weight = p.log + p.multiply + GUARD })
-rules:op("Xlog1py", { shape = broadcasting(2), weight = p.log + p.add + p.multiply + GUARD })
-rules:op("NextAfter", { shape = broadcasting(2), weight = GUARD + p.add })
+rules:op({ "DivNoNan", "Xdivy" }, { shape = broadcasting(2), weight = p.divide + ZERO_TEST })
+rules:op("MulNoNan", { shape = broadcasting(2), weight = p.multiply + ZERO_TEST })
+rules:op("Xlogy", { shape = broadcasting(2), weight = p.log + p.multiply + ZERO_TEST })
+rules:op("Xlog1py", { shape = broadcasting(2), weight = p.log + p.add + p.multiply + ZERO_TEST })
+rules:op("NextAfter", { shape = broadcasting(2), weight = ZERO_TEST + p.add })
 rules:op("Cross", { shape = operands.same_as_all, weight = 2 * p.multiply + p.add })
 
 rules:op({

@@ -9,7 +9,6 @@ local input, like = operands.input, operands.like
 
 local rules = require("opcost.rules").new { dialect = "tensorflow" }
 
-local TRAINING = { data_format = "NHWC", is_training = true }
 local SCRATCH_OUTPUT = 6 -- of a batch normalisation
 
 ---The result, and a vector of statistics for each channel.
@@ -40,7 +39,7 @@ local function batch_norm_cost(op)
 end
 
 rules:op({ "FusedBatchNorm", "FusedBatchNormV2" }, {
-  defaults = TRAINING,
+  defaults = formats.BATCH_NORM,
   outputs = { "y", "batch_mean", "batch_variance", "reserve_space_1", "reserve_space_2" },
   shape = function(op)
     local result, statistics = batch_norm(op)
@@ -50,7 +49,7 @@ rules:op({ "FusedBatchNorm", "FusedBatchNormV2" }, {
 })
 
 rules:op({ "FusedBatchNormV3", "_FusedBatchNormEx" }, {
-  defaults = TRAINING,
+  defaults = formats.BATCH_NORM,
   outputs = { "y", "batch_mean", "batch_variance", "reserve_space_1", "reserve_space_2", "reserve_space_3" },
   shape = function(op)
     local result, statistics = batch_norm(op)

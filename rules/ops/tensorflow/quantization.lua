@@ -2,7 +2,7 @@
 local functions = require("families.functions")
 local operands = require("ops.tensorflow.common.operands")
 local p = require("families.primitives")
-local ranges = require("ops.tensorflow.common.ranges")
+local ranges = require("ops.tensorflow.common.quantized_ranges")
 local reduction = require("families.reduction")
 local shapes = require("shapes.shapes")
 

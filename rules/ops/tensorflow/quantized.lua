@@ -8,7 +8,7 @@ local normalization = require("families.normalization")
 local operands = require("ops.tensorflow.common.operands")
 local p = require("families.primitives")
 local pools = require("ops.tensorflow.common.pools")
-local ranges = require("ops.tensorflow.common.ranges")
+local ranges = require("ops.tensorflow.common.quantized_ranges")
 local reshapes = require("shapes.reshapes")
 local shapes = require("shapes.shapes")
 

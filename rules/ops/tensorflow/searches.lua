@@ -23,7 +23,9 @@ local MASK_ROLES = {
 
 rules:op("Where", {
   shape = function(op)
-    return selections.sized("int64", { -1, input(op, 1).rank or -1 }, 1, selections.expected(op, 1, MASK_ROLES))
+    local rank = input(op, 1).rank or -1
+    local expected_count = selections.expected(op, 1, MASK_ROLES)
+    return selections.sized("int64", { -1, rank }, 1, expected_count)
   end,
   cost = costs.per_element(p.filter, 1),
 })

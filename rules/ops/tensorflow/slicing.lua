@@ -49,7 +49,7 @@ rules:op("StridedSlice", {
 ---@param start shapes.Element
 ---@param size shapes.Element
 ---@return shapes.Slice
-local function run_of(dim, start, size)
+local function contiguous_slice(dim, start, size)
   if size == -1 then size = elements.subtract(values.from_dim(dim), start) end
   local count = values.to_dim(size)
   local first = values.known(start)
@@ -75,7 +75,7 @@ rules:op("Slice", {
     for i, dim in ipairs(shape) do
       local start = starts and starts[i] or values.UNKNOWN
       local size = sizes and sizes[i] or values.UNKNOWN
-      cuts[i] = run_of(dim, start, size)
+      cuts[i] = contiguous_slice(dim, start, size)
       shape[i] = cuts[i].count
     end
     return like(op, shape, fold.slice(x, cuts))

@@ -175,12 +175,7 @@ rules:op("SparseConcat", {
 ---@param parts table
 ---@return table
 local function for_each_split(op, parts)
-  local count = operands.output_count(op, "num_split", #PARTS)
-  local list = {}
-  for _, part in ipairs(parts) do
-    operands.repeated(list, part, count)
-  end
-  return list
+  return operands.each_repeated(parts, operands.output_count(op, "num_split", #PARTS))
 end
 
 rules:op("SparseSplit", {

@@ -1,6 +1,7 @@
 -- The stacks on which a TensorFlow 1 loop keeps tensors for its gradient. No data edge leads from a push to its pop, so
--- the handle holds blank dim variables: a push equates them with what it stores, and the graph tells the pop.
--- A handle holds two records of such variables, for a shape and for a value. A record is a count, and then that many.
+-- shapes travel through the handle. It holds two lists of unknown dims, called records: one for a shape and one for a
+-- value. A push equates those dims with what it stores, and inference then gives the same numbers to the pop.
+-- A record's first dim is the number of entries, which follow it.
 local containers = require("families.containers")
 local dims = require("shapes.dims")
 local free = require("families.free")

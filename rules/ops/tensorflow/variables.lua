@@ -10,7 +10,7 @@ local input = operands.input
 
 local rules = api.new { dialect = "tensorflow" }
 
----A variable weighs what it holds, once. Reading it is a view.
+---A variable's parameters and bytes count once, at its handle. Reading it is a view.
 ---@param op opcost.Op
 ---@return opcost.Work
 local function variable_cost(op)

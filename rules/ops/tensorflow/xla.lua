@@ -1,7 +1,7 @@
 -- XLA's own ops, which jax2tf writes. Their axes are in a serialized message of xla_data.proto.
 local convolutions = require("ops.stablehlo.common.convolutions")
 local dots = require("ops.stablehlo.common.dots")
-local fail = require("shapes.fail")
+local integer_fields = require("ops.tensorflow.common.integer_fields")
 local operands = require("ops.tensorflow.common.operands")
 local shapes = require("shapes.shapes")
 local values = require("shapes.values")
@@ -10,38 +10,17 @@ local input = operands.input
 
 local rules = require("opcost.rules").new { dialect = "tensorflow" }
 
-local PACKED = 2 -- the wire type of a list of integers
-local MALFORMED = "the attribute 'dimension_numbers' is malformed"
+-- The field numbers of DotDimensionNumbers.
+local DOT_FIELDS = { lhs_contracting = 1, rhs_contracting = 2, lhs_batching = 3, rhs_batching = 4 }
 
----@param bytes string
----@param at integer
----@return integer value, integer next
-local function varint(bytes, at)
-  local value, shift = 0, 0
-  repeat
-    local byte = bytes:byte(at) or fail(MALFORMED)
-    value = value | (byte & 0x7f) << shift
-    at, shift = at + 1, shift + 7
-  until byte < 0x80
-  return value, at
-end
+-- Those of ConvolutionDimensionNumbers. A kernel has its output features in place of a batch.
+local INPUT_FIELDS = { batch = 7, feature = 8, spatial = 11 }
+local KERNEL_FIELDS = { batch = 4, feature = 3, spatial = 6 }
+local OUTPUT_FIELDS = { batch = 9, feature = 10, spatial = 12 }
 
----The integers of each field of the op's message.
 ---@param op opcost.Op
 ---@return fun(field: integer): integer[]
-local function dimension_numbers(op)
-  local bytes, at, fields = operands.attr(op, "dimension_numbers"), 1, {}
-  while at <= #bytes do
-    local tag
-    tag, at = varint(bytes, at)
-    local list, length = fields[tag >> 3] or {}, 1
-    if tag & 7 == PACKED then length, at = varint(bytes, at) end
-    local stop = at + length
-    while at < stop do list[#list + 1], at = varint(bytes, at) end
-    fields[tag >> 3] = list
-  end
-  return function(field) return fields[field] or {} end
-end
+local function dimension_numbers(op) return integer_fields(operands.attr(op, "dimension_numbers")) end
 
 ---@param op opcost.Op
 ---@param shape shapes.Shape
@@ -61,7 +40,11 @@ local function unranked() return { inaccurate = "an operand's rank is unknown" }
 ---@return stablehlo.Dot
 local function dot_of(op)
   local field = dimension_numbers(op)
-  return { lhs_contracting = field(1), rhs_contracting = field(2), lhs_batching = field(3), rhs_batching = field(4) }
+  local dot = {}
+  for name, number in pairs(DOT_FIELDS) do
+    dot[name] = field(number)
+  end
+  return dot
 end
 
 rules:op({ "XlaDot", "XlaDotV2" }, {
@@ -69,7 +52,10 @@ rules:op({ "XlaDot", "XlaDotV2" }, {
     if not has_ranks(op) then return result(op, nil) end
     return result(op, dots.shape(input(op, 1).shape, input(op, 2).shape, dot_of(op), ctx))
   end,
-  cost = function(op) return has_ranks(op) and dots.work(op, dot_of(op)) or unranked() end,
+  cost = function(op)
+    if not has_ranks(op) then return unranked() end
+    return dots.work(op, dot_of(op))
+  end,
 })
 
 ---The elements of an input, known or not. An empty list stands for `default` in each place.
@@ -91,14 +77,18 @@ end
 ---@return stablehlo.Convolution
 local function convolution_of(op)
   local field = dimension_numbers(op)
-  local function layout(batch, feature, spatial)
-    return { batch = field(batch)[1] or 0, feature = field(feature)[1] or 0, spatial = field(spatial) }
+  local function layout(numbers)
+    return {
+      batch = field(numbers.batch)[1] or 0,
+      feature = field(numbers.feature)[1] or 0,
+      spatial = field(numbers.spatial),
+    }
   end
-  local count = #field(11)
+  local count = #field(INPUT_FIELDS.spatial)
   return {
-    input = layout(7, 8, 11),
-    kernel = layout(4, 3, 6),
-    output = layout(9, 10, 12),
+    input = layout(INPUT_FIELDS),
+    kernel = layout(KERNEL_FIELDS),
+    output = layout(OUTPUT_FIELDS),
     window = {
       strides = window_list(op, 3, count, 1),
       padding = window_list(op, 4, 2 * count, 0),
@@ -117,7 +107,10 @@ rules:op({ "XlaConv", "XlaConvV2" }, {
     local unknown = shapes.filled(#conv.input.spatial + 2) --[[@as integer[] ]]
     return result(op, convolutions.shape(input(op, 1).shape or unknown, input(op, 2).shape or unknown, conv))
   end,
-  cost = function(op) return has_ranks(op) and convolutions.work(op, convolution_of(op)) or unranked() end,
+  cost = function(op)
+    if not has_ranks(op) then return unranked() end
+    return convolutions.work(op, convolution_of(op))
+  end,
 })
 
 rules:op("XlaCallModule", {

@@ -30,8 +30,9 @@ function calls.completed(op, list)
   for i, tensor in ipairs(list) do
     local known = tensors.plain(tensor)
     local shape = shapes.hinted(known.shape, declared[i] and declared[i].shape)
-    results[i] = { dtype = known.dtype, shape = shape, value = known.value, holds = known.holds }
-    results[i].assumed = known.assumed
+    results[i] = {
+      dtype = known.dtype, shape = shape, value = known.value, holds = known.holds, assumed = known.assumed,
+    }
   end
   return results
 end

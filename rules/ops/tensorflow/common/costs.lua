@@ -11,6 +11,8 @@ local input = operands.input
 
 local costs = {}
 
+costs.ZERO_TEST = p.compare + p.select -- operations that choose a result by comparing with zero
+
 ---The result is the same memory as the first input.
 ---@param op opcost.Op
 ---@return opcost.Work

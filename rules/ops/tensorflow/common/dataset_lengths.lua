@@ -48,7 +48,8 @@ local function drops_remainder(op) return tensors.truth(op.inputs[#op.inputs]) e
 local batched = with_count(function(length, rows, op)
   local drops = drops_remainder(op)
   if rows <= 0 or drops == nil then return nil end
-  return drops and length // rows or dims.ceil_divide(length, rows)
+  if drops then return length // rows end
+  return dims.ceil_divide(length, rows)
 end)
 
 ---@param op opcost.Op
@@ -93,7 +94,9 @@ lengths.RULES = {
   end,
   RangeDataset = function(op)
     local start, stop, step = integer(op, 1), integer(op, 2), integer(op, 3)
-    if start and stop and step and step ~= 0 then return math.max(-((start - stop) // step), 0) end
+    if not (start and stop and step) or step == 0 then return nil end
+    local rounded_up = -((start - stop) // step)
+    return math.max(rounded_up, 0)
   end,
   BatchDatasetV2 = batched,
   PaddedBatchDatasetV2 = batched,
@@ -118,6 +121,7 @@ for _, op_type in ipairs {
 end
 
 local MAPS = { MapDataset = true, ParallelMapDatasetV2 = true }
+-- These repeat or drop elements.
 local RESELECTS = { RepeatDataset = true, TakeDataset = true, SkipDataset = true, ShardDataset = true }
 
 ---@param batch opcost.Op the op that batches

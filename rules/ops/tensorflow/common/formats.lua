@@ -9,6 +9,7 @@ local CHANNELS_FIRST = { NCW = true, NCHW = true, NCDHW = true, NCHW_VECT_C = tr
 
 formats.IMAGES = { data_format = "NHWC" } -- the defaults of ops on images
 formats.VOLUMES = { data_format = "NDHWC" }
+formats.BATCH_NORM = { data_format = "NHWC", is_training = true }
 
 ---@param op opcost.Op
 ---@return boolean

@@ -175,6 +175,19 @@ function operands.repeated(list, item, count)
   return list
 end
 
+---A list with `count` copies of the first item, then as many of the second, and so on.
+---@generic T
+---@param items T[]
+---@param count integer
+---@return T[]
+function operands.each_repeated(items, count)
+  local list = {}
+  for _, item in ipairs(items) do
+    operands.repeated(list, item, count)
+  end
+  return list
+end
+
 ---That many equal results.
 ---@param result opcost.TensorSpec
 ---@param count integer

@@ -14,9 +14,9 @@ local GUESS = "the branch depends on data, so every side counts"
 ---@field readers table<string, string[]|false> see `readers_of`
 
 ---@class tensorflow.Side
----@field switches tensorflow.Region
+---@field switches tensorflow.OpSet
 ---@field port integer their output that leads to this side
----@field nodes tensorflow.Region
+---@field nodes tensorflow.OpSet
 ---@field inputs_within table<string, integer> of a Merge, so far; a second look goes on from there
 ---@field readers_within table<string, integer> of an op, likewise
 
@@ -70,12 +70,12 @@ local function serves_only(op, side, notes)
 end
 
 ---The ops that run only if the switches choose that output.
----@param switches tensorflow.Region
+---@param switches tensorflow.OpSet
 ---@param port integer
 ---@param notes tensorflow.BranchNotes
 ---@return opcost.Op[]
 local function side_of(switches, port, notes)
-  local side = { switches = switches, port = port, nodes = dataflow.region(), inputs_within = {}, readers_within = {} }
+  local side = { switches = switches, port = port, nodes = dataflow.op_set(), inputs_within = {}, readers_within = {} }
   local function reach(consumers)
     for _, op in ipairs(consumers) do
       if role(op) ~= "merge" or depends_wholly(op, side) then side.nodes:add(op) end
@@ -147,12 +147,16 @@ end
 ---@param switch opcost.Op
 ---@param notes tensorflow.BranchNotes
 function branches.choose(switch, notes)
-  if not notes.done then notes.done, notes.within, notes.readers = {}, {}, {} end
+  if not notes.done then
+    notes.done = {}
+    notes.within = {}
+    notes.readers = {}
+  end
   if notes.done[switch.name] or not switch:input(2) then return end
   local belongs_to_loop = role(switch:producer(2)) == "test"
   if belongs_to_loop then return end
 
-  local switches = dataflow.region()
+  local switches = dataflow.op_set()
   for _, op in ipairs(siblings_of(switch)) do
     switches:add(op)
     notes.done[op.name] = true

@@ -10,9 +10,9 @@ local DEEPER = { enter = 1, exit = -1 } -- how many frames an op's outputs lie b
 
 ---The ops of a loop, each marked with how many loops within this one its outputs lie.
 ---@param test opcost.Op the loop's LoopCond
----@return tensorflow.Region
+---@return tensorflow.OpSet
 local function frame_of(test)
-  local frame = dataflow.region()
+  local frame = dataflow.op_set()
   frame:add(test, 0)
   for _, op in ipairs(frame.ops) do
     local depth = frame:mark(op)
@@ -32,10 +32,10 @@ end
 
 ---The ops that decide whether to go on. They run once more than the body.
 ---@param test opcost.Op
----@param frame tensorflow.Region
----@return tensorflow.Region
+---@param frame tensorflow.OpSet
+---@return tensorflow.OpSet
 local function condition_of(test, frame)
-  local condition = dataflow.region()
+  local condition = dataflow.op_set()
   for _, switch in ipairs(dataflow.switches_of(test, 1)) do
     condition:add(switch)
   end

@@ -47,29 +47,29 @@ function dataflow.switches_of(op, port)
   return switches
 end
 
----@class tensorflow.Region
+---@class tensorflow.OpSet
 ---@field ops opcost.Op[] in the order in which they were added; `ipairs` also reaches those added meanwhile
 ---@field marks table<string, any> by name
-local Region = {}
-Region.__index = Region
+local OpSet = {}
+OpSet.__index = OpSet
 
 ---Adds an op, unless it is there already.
 ---@param op opcost.Op
 ---@param mark any? `true` by default
-function Region:add(op, mark)
+function OpSet:add(op, mark)
   local name = op.name
   if self.marks[name] then return end
   table.insert(self.ops, op)
   self.marks[name] = mark or true
 end
 
----The op's mark, or nil if it is not in the region.
+---The op's mark, or nil if it is not in the set.
 ---@param op opcost.Op?
 ---@return any
-function Region:mark(op) return op and self.marks[op.name] end
+function OpSet:mark(op) return op and self.marks[op.name] end
 
 ---An empty set of ops.
----@return tensorflow.Region
-function dataflow.region() return setmetatable({ ops = {}, marks = {} }, Region) end
+---@return tensorflow.OpSet
+function dataflow.op_set() return setmetatable({ ops = {}, marks = {} }, OpSet) end
 
 return dataflow
