@@ -1,5 +1,6 @@
 -- Like `string.dump`, but it leaves out the names of local variables and keeps the line numbers, where `string.dump`
--- keeps both or neither. The names take a third of the time of loading a chunk. The format is that of Lua 5.4's ldump.c.
+-- keeps both or neither. The names take a third of the time of loading a chunk.
+-- The format is that of Lua 5.4's ldump.c.
 local INSTRUCTION_BYTES, UPVALUE_BYTES, NUMBER_BYTES = 4, 3, 8
 local HEADER_BYTES = 32 -- with the main function's number of upvalues
 local LAST_BYTE = 0x80 -- the bit that ends a count, each of whose bytes has seven bits

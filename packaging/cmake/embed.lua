@@ -1,4 +1,4 @@
--- lua embed.lua OUTPUT.c TABLE NAME=FILE...: writes files as a C table of `oc_embedded`. A Lua module is compiled first.
+-- lua embed.lua OUTPUT.c TABLE NAME=FILE...: writes files as a C table of `oc_embedded`. Lua is compiled first.
 local output_path, table_name = arg[1], arg[2]
 local dump = dofile((arg[0]:gsub("embed%.lua$", "dump.lua")))
 

@@ -137,7 +137,7 @@ function register.param(layer, call)
   if default < (about.min or default) or default > (about.max or default) then
     expect.fail(where, "the default of '%s' is outside its bounds", name)
   end
-  layer.params[name] = {
+  layer.params[name] = { ---@diagnostic disable-line: missing-fields
     name = name,
     default = default,
     rule = where,
