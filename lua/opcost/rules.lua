@@ -108,6 +108,7 @@ function RuleSet:fuse(chain, rule, scope) register(self, "fuse", chain, rule, sc
 ---@class opcost.RegionKinds
 ---@field grow? string[] the kinds that join it
 ---@field start? string[] the kinds that it grows from; by default those of `grow`
+---@field at_least? integer the rule is not asked about a region of fewer ops
 ---@field limit? integer the most ops that it has; 256 by default
 ---@field forward? boolean only consumers join it, and no producers
 ---@field grouped? boolean the regions are those of `graph:group`, and are not grown

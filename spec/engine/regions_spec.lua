@@ -117,6 +117,11 @@ describe("a region's kinds", function()
     assert.same({ [2] = "a", [4] = "c" }, fused(LINE, { grow = { "pointwise" }, limit = 2 }))
   end)
 
+  it("may need a number of ops", function()
+    assert.same({ [2] = "a", [3] = "a" }, fused(LINE, { grow = { "pointwise" }, at_least = 3, limit = 3 }))
+    assert.same({}, fused(LINE, { grow = { "pointwise" }, at_least = 5 }))
+  end)
+
   it("may ask for a single result, to which a forward region is cut back", function()
     local nodes = { "a = Relu(x)", "b = Abs(a)", "c = Neg(b)", "y = Sub(b, c)" }
     assert.same({}, fused(nodes, { grow = { "pointwise" }, single_result = true }))

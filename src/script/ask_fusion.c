@@ -16,6 +16,20 @@ static const char *text_field(const oc_context *context, const char *name) {
   return text;
 }
 
+static uint32_t count_field(lua_State *L, const char *name) {
+  lua_getfield(L, -1, name);
+  lua_Number count = lua_tonumber(L, -1);
+  lua_pop(L, 1);
+  return count < UINT32_MAX ? (uint32_t)count : UINT32_MAX;
+}
+
+static bool flag_field(lua_State *L, const char *name) {
+  lua_getfield(L, -1, name);
+  bool flag = lua_toboolean(L, -1);
+  lua_pop(L, 1);
+  return flag;
+}
+
 static oc_kinds kinds_field(oc_arena *arena, const oc_context *context, const char *name) {
   lua_State *L = context->script->L;
   oc_kinds kinds = {0};
@@ -33,16 +47,11 @@ static void read_region_rule(oc_region_rule *rule, oc_arena *arena, const oc_con
   lua_State *L = context->script->L;
   rule->start = kinds_field(arena, context, "start");
   rule->grow = kinds_field(arena, context, "grow");
-  lua_getfield(L, -1, "limit");
-  lua_getfield(L, -2, "forward");
-  lua_getfield(L, -3, "single_result");
-  lua_Number limit = lua_tonumber(L, -3);
-  rule->limit = limit < UINT32_MAX ? (uint32_t)limit : UINT32_MAX;
-  rule->forward = lua_toboolean(L, -2);
-  rule->single_result = lua_toboolean(L, -1);
-  lua_getfield(L, -4, "grouped");
-  rule->grouped = lua_toboolean(L, -1);
-  lua_pop(L, 4);
+  rule->at_least = count_field(L, "at_least");
+  rule->limit = count_field(L, "limit");
+  rule->forward = flag_field(L, "forward");
+  rule->single_result = flag_field(L, "single_result");
+  rule->grouped = flag_field(L, "grouped");
 }
 
 const oc_region_rule *oc_region_rules(size_t *count, oc_arena *arena, const oc_context *context) {

@@ -18,7 +18,7 @@ typedef OC_LIST(oc_kind) oc_kinds;
 typedef struct oc_region_rule {
   uint32_t number; /* from 1, in the order in which the rules are tried */
   oc_kinds start, grow;
-  uint32_t limit;
+  uint32_t at_least, limit; /* of a region's steps */
   bool forward, single_result;
   bool grouped; /* its regions are the groups that a rewrite made, and are not grown */
 } oc_region_rule;

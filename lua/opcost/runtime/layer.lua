@@ -19,6 +19,7 @@ local tables = require("opcost.runtime.tables")
 ---@class opcost.runtime.RegionRule
 ---@field start { family: string, computes: string? }[]
 ---@field grow { family: string, computes: string? }[]
+---@field at_least integer
 ---@field limit number
 ---@field forward? boolean
 ---@field single_result? boolean

@@ -39,6 +39,7 @@ local OPTIONS = {
 local REGION = {
   start = "a table",
   grow = "a table",
+  at_least = "a whole number, 0 or more",
   limit = "a number, 1 or more",
   forward = "true or false",
   single_result = "true or false",
@@ -198,6 +199,7 @@ function register.fuse_region(layer, call)
     start = start,
     grow = grow,
     grouped = region.grouped,
+    at_least = region.at_least or 0,
     limit = region.limit or DEFAULT_REGION_LIMIT,
     forward = region.forward,
     single_result = region.single_result,

@@ -31,6 +31,7 @@ end
 rules:fuse_region({
   start = { "reduction" },
   grow = { SUBTRACT, MULTIPLY, POWER, "reduction" },
+  at_least = VARIANCE_OPS,
   limit = VARIANCE_OPS,
   forward = true,
   single_result = true,

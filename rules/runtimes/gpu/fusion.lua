@@ -81,7 +81,6 @@ rules:fuse_region({
 ---@param ctx opcost.Context
 ---@return boolean?
 local function group_norm(grown, ctx)
-  if #grown.ops < GROUP_NORM_OPS then return nil end
   local region = Region.new(grown)
   local reshape = region:after(region.start, "view")
   local scale = region:after(reshape, MULTIPLY)
@@ -95,6 +94,7 @@ end
 rules:fuse_region({
   start = { "normalization" },
   grow = { "view", MULTIPLY, ADD },
+  at_least = GROUP_NORM_OPS,
   limit = GROUP_NORM_OPS,
   forward = true,
   single_result = true,

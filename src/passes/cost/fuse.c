@@ -19,6 +19,7 @@ static void offer(oc_fuser *fuser, const oc_candidate *candidate) {
   oc_costing *costing = fuser->costing;
   oc_group offered = candidate->group;
   if (offered.count < 2) return;
+  if (candidate->rule && offered.count < candidate->rule->at_least) return;
   uint32_t result = oc_result_for_candidate(costing, candidate);
   const oc_fusion *fusion = &costing->results.items[result]->fusion;
   if (!fusion->count) return;
