@@ -11,10 +11,12 @@ local MHZ_PER_GHZ = 1000
 
 local SHARED_PEAKS = { uint8 = "int8", uint4 = "int4" }
 
----@class cuda.Rating
+---Where the products of a dtype run.
+---@class cuda.Units
 ---@field unit "matrix"|"vector"
----@field dtype string
----@field peak number FLOPs a nanosecond, by the datasheet
+---@field dtype string that they run in
+---@field rated_peak number FLOPs a nanosecond, by the datasheet
+---@field peak number the same at the clock that the card holds
 
 ---@class cuda.Card
 ---@field device opcost.Device
@@ -26,7 +28,7 @@ local SHARED_PEAKS = { uint8 = "int8", uint4 = "int4" }
 ---@field resident_threads number the most that one multiprocessor holds
 ---@field in_model boolean? other kernels run before and after
 ---@field ctx opcost.Context
----@field ratings table<string, cuda.Rating> by dtype, for those that were asked for
+---@field private known_units table<string, cuda.Units> by dtype
 local Card = {}
 Card.__index = Card
 
@@ -44,7 +46,7 @@ local function from_device(device, params)
     capability = device.compute_capability or hardware.HOPPER,
     multiprocessors = device.multiprocessors or math.ceil(device.gigaops / ghz / FLOPS_PER_CYCLE),
     resident_threads = extra.resident_threads or DEFAULT_RESIDENT_THREADS,
-    ratings = {},
+    known_units = {},
   }, Card)
 end
 
@@ -136,42 +138,26 @@ local NO_PEAKS = {}
 ---Without TF32 units, TF32 is plain float32. A dtype with no peak borrows that of float32.
 ---@param device opcost.Device
 ---@param dtype string
----@return cuda.Rating
-local function rate(device, dtype)
+---@return "matrix"|"vector" unit, string dtype, number rated_peak
+local function find_units(device, dtype)
   local peaks = device.peaks or NO_PEAKS
   local matrix = peaks.matrix or NO_PEAKS
   local vector = peaks.vector or NO_PEAKS
   local rated_as = SHARED_PEAKS[dtype] or dtype:match("^float[48]") or dtype
-  local has_matrix_units = matrix[rated_as] and rated_as ~= "float32"
-  if has_matrix_units then return { unit = "matrix", dtype = dtype, peak = matrix[rated_as] } end
-  if vector[rated_as] then return { unit = "vector", dtype = dtype, peak = vector[rated_as] } end
-  return { unit = "vector", dtype = "float32", peak = vector.float32 or device.gigaops }
+  if matrix[rated_as] and rated_as ~= "float32" then return "matrix", dtype, matrix[rated_as] end
+  if vector[rated_as] then return "vector", dtype, vector[rated_as] end
+  return "vector", "float32", vector.float32 or device.gigaops --[[@as number]]
 end
 
----Where products of a dtype run.
 ---@param dtype string
----@return "matrix"|"vector" unit, string dtype, number peak FLOPs a nanosecond, by the datasheet
-function Card:rated_units(dtype)
-  local rating = self.ratings[dtype]
-  if not rating then
-    rating = rate(self.device, dtype)
-    self.ratings[dtype] = rating
-  end
-  return rating.unit, rating.dtype, rating.peak
-end
-
----The same, with the peak at the clock that the card holds.
----@param dtype string
----@return "matrix"|"vector" unit, string dtype, number peak
+---@return cuda.Units
 function Card:units(dtype)
-  local unit, rated_dtype, peak = self:rated_units(dtype)
-  return unit, rated_dtype, peak * self.clock_share
-end
-
----@param dtype string
----@return boolean
-function Card:has_matrix_units(dtype)
-  return self:rated_units(dtype) == "matrix"
+  local known = self.known_units
+  if not known[dtype] then
+    local unit, run_dtype, rated_peak = find_units(self.device, dtype)
+    known[dtype] = { unit = unit, dtype = run_dtype, rated_peak = rated_peak, peak = rated_peak * self.clock_share }
+  end
+  return known[dtype]
 end
 
 return Card

@@ -109,13 +109,12 @@ end
 ---@return cuda.Kernel
 local function gemv(card, gemm)
   local params = card.params
-  local _, dtype = card:units(gemm.dtype)
   return {
     name = "gemv",
     compute_ns = streamed_elements(card, gemm) / params.gemv_elements / card.ghz,
     stall_ns = params.streamed_stall_ns,
     overhead_ns = params.gemv_start_cycles / card.ghz,
-    dtype = dtype,
+    dtype = card:units(gemm.dtype).dtype,
   }
 end
 
@@ -125,7 +124,6 @@ end
 ---@return cuda.Kernel
 local function skinny(card, gemm)
   local params = card.params
-  local _, dtype = card:units(gemm.dtype)
   local issue_cycles = streamed_elements(card, gemm) / params.skinny_elements
   local path_cycles = min(gemm.k, params.streamed_split_length) * params.skinny_depth_cycles
   return {
@@ -133,7 +131,7 @@ local function skinny(card, gemm)
     compute_ns = (issue_cycles + path_cycles) / card.ghz,
     stall_ns = params.streamed_stall_ns,
     overhead_ns = params.skinny_start_cycles / card.ghz,
-    dtype = dtype,
+    dtype = card:units(gemm.dtype).dtype,
   }
 end
 
@@ -142,15 +140,15 @@ end
 ---@param gemm cuda.Gemm
 ---@return cuda.TiledProduct
 local function to_tile(card, gemm)
-  local _, dtype, peak = card:units(gemm.dtype)
+  local units = card:units(gemm.dtype)
   return {
     batch = gemm.batch,
     m = max(gemm.m, gemm.n),
     n = min(gemm.m, gemm.n),
     k = gemm.k,
     element_bytes = gemm.element_bytes,
-    dtype = dtype,
-    peak = peak,
+    dtype = units.dtype,
+    peak = units.peak,
     load_share = 1,
     store_factor = 1,
     most_parts = math.huge,
@@ -224,7 +222,7 @@ end
 ---@param gemm cuda.Gemm
 ---@return cuda.Kernel
 function cublas.gemm(card, gemm)
-  if card:has_matrix_units(gemm.dtype) then return on_matrix_units(card, gemm) end
+  if card:units(gemm.dtype).unit == "matrix" then return on_matrix_units(card, gemm) end
   return on_vector_units(card, gemm)
 end
 
@@ -234,7 +232,7 @@ end
 ---@param dtype string
 ---@return cuda.Kernel
 function cublas.of_macs(card, macs, dtype)
-  local _, _, peak = card:units(dtype)
+  local peak = card:units(dtype).peak
   local compute_ns = hardware.FLOPS_PER_MAC * macs / (peak * card.params.vector_share)
   return { name = "gemm", compute_ns = compute_ns, stall_ns = 0, overhead_ns = 0 }
 end

@@ -108,15 +108,15 @@ end
 ---@param conv cuda.Convolution
 ---@return cuda.Algorithm
 function cudnn.direct(card, conv)
-  local _, dtype, peak = card:units(conv.element_bytes > FLOAT32 and "float64" or "float32")
+  local units = card:units(conv.element_bytes > FLOAT32 and "float64" or "float32")
   local kernel = tiles.kernel(card, DIRECT, {
     batch = conv.groups,
     m = conv.batch * conv.out_positions,
     n = conv.out_channels,
     k = conv.in_channels * conv.taps,
     element_bytes = FLOAT32,
-    dtype = dtype,
-    peak = peak,
+    dtype = units.dtype,
+    peak = units.peak,
   })
   if conv.element_bytes < FLOAT32 then
     kernel.compute_ns = kernel.compute_ns / card.params.direct_half_share
@@ -210,8 +210,9 @@ local function on_matrix_units(card, conv, step_bytes, load_share)
   local out_channels = padded(conv, conv.out_channels)
   local merged = merged_groups(card, conv, max(in_channels, out_channels))
 
-  local _, dtype, peak = card:units(conv.dtype)
-  if dtype == "tf32" then peak = peak * params.implicit_tf32_share end
+  local units = card:units(conv.dtype)
+  local peak = units.peak
+  if units.dtype == "tf32" then peak = peak * params.implicit_tf32_share end
   load_share = load_share * (sizes.alignment(in_channels * merged, bytes) / LINE) ^ params.read_alignment_exponent
   if conv.groups > 1 then load_share = load_share * params.grouped_feed end
 
@@ -221,7 +222,7 @@ local function on_matrix_units(card, conv, step_bytes, load_share)
     n = out_channels * merged,
     k = conv.taps * round_up(in_channels * merged, step_bytes / bytes),
     element_bytes = bytes,
-    dtype = dtype,
+    dtype = units.dtype,
     peak = peak,
     load_share = load_share,
     store_factor = (LINE / sizes.alignment(out_channels * merged, bytes)) ^ params.write_alignment_exponent,
@@ -259,18 +260,18 @@ function cudnn.filter_gradient(card, conv)
   local out_channels = padded(conv, conv.out_channels)
   local merged = merged_groups(card, conv, max(in_channels, out_channels))
   local filters, inputs = out_channels * merged, in_channels * merged * conv.taps
-  local unit, dtype, peak = card:units(conv.dtype)
+  local units = card:units(conv.dtype)
   local kernel = tiles.kernel(card, FILTER_GRADIENT, {
     batch = ceil(conv.groups / merged),
     m = max(filters, inputs),
     n = min(filters, inputs),
     k = conv.batch * conv.out_positions,
     element_bytes = conv.element_bytes,
-    dtype = dtype,
-    peak = peak * card.params.filter_gradient_share,
+    dtype = units.dtype,
+    peak = units.peak * card.params.filter_gradient_share,
     most_parts = math.huge,
   })
-  if unit ~= "matrix" then return { main = kernel, before = NONE, after = NONE } end
+  if units.unit ~= "matrix" then return { main = kernel, before = NONE, after = NONE } end
 
   local before = {}
   local planar = not conv.channels_last

@@ -62,7 +62,7 @@ end
 ---@param gemm cuda.Gemm
 ---@return cuda.Kernel
 function cutlass.gemm(card, gemm)
-  local _, dtype, peak = card:units(gemm.dtype)
+  local units = card:units(gemm.dtype)
   local choice = choose(card, gemm)
   local library = {
     name = "scaled gemm",
@@ -78,8 +78,8 @@ function cutlass.gemm(card, gemm)
     k = gemm.k,
     element_bytes = gemm.element_bytes,
     store_factor = RESULT_BYTES / gemm.element_bytes,
-    dtype = dtype,
-    peak = peak,
+    dtype = units.dtype,
+    peak = units.peak,
   })
 end
 

@@ -94,7 +94,7 @@ end
 function flash.half(card, attention, dtype)
   local params = card.params
   local head = padded_head(attention)
-  local _, _, peak = card:units(dtype)
+  local peak = card:units(dtype).peak
   local products_ns = PRODUCTS * FLOPS_PER_MAC * TILE * TILE * head * card.multiprocessors / peak
   local softmax_ns = mask_factor(card, attention) * params.flash_step_cycles / card.ghz
   local step_ns = products_ns + softmax_ns
@@ -112,7 +112,7 @@ end
 ---@param dtype string of 16 bits
 ---@return number rate FLOPs a nanosecond on one multiprocessor, for a kernel that was written for Ampere
 local function ampere_rate(card, dtype)
-  local _, _, peak = card:units(dtype)
+  local peak = card:units(dtype).peak
   return min(peak / card.multiprocessors, AMPERE_INSTRUCTION_FLOPS_PER_CYCLE * card.ghz)
 end
 
@@ -174,10 +174,10 @@ end
 local function efficient_rates(card, dtype)
   local params = card.params
   if dtype ~= "float32" then return ampere_rate(card, dtype), params.efficient_half_score_cycles, dtype end
-  local unit, product_dtype, peak = card:units("tf32")
-  local rate = peak / TF32_PER_FLOAT32 * params.efficient_share
-  if unit == "vector" then rate = peak * params.vector_share end
-  return rate / card.multiprocessors, params.efficient_score_cycles, product_dtype
+  local units = card:units("tf32")
+  local rate = units.peak / TF32_PER_FLOAT32 * params.efficient_share
+  if units.unit == "vector" then rate = units.peak * params.vector_share end
+  return rate / card.multiprocessors, params.efficient_score_cycles, units.dtype
 end
 
 ---The memory-efficient kernel, which takes float32 operands too.

@@ -105,7 +105,7 @@ end
 ---@param conv cuda.Convolution not a depthwise one
 ---@return cuda.Algorithm
 function heuristics.convolution(card, conv)
-  local has_matrix_units = card:has_matrix_units(conv.dtype)
+  local has_matrix_units = card:units(conv.dtype).unit == "matrix"
   if card.params.autotune == 1 then return fastest(card, conv, has_matrix_units) end
   if is_plain_product(conv) then return for_pointwise(card, conv, has_matrix_units) end
   if not has_matrix_units then return cudnn.direct(card, conv) end

@@ -136,7 +136,7 @@ end
 ---@param dtype string of 16 bits
 ---@return cuda.Kernel
 function paged.attend(card, plan, dtype)
-  local _, _, peak = card:units(dtype)
+  local peak = card:units(dtype).peak
   local step_cycles, tile_cycles = cycles_of(card, plan, peak)
   local waves = plan.tiles * plan.parts / card.multiprocessors
   local busiest = waves * (plan.mean_steps / plan.parts * step_cycles + tile_cycles)

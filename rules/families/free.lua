@@ -39,6 +39,8 @@ end
 ---@param op opcost.Op
 ---@return boolean
 function free.is_shape_arithmetic(op)
+  local result = op:output(1)
+  if result and not (could_be_shape(result) or has_value(result)) then return false end -- as for nearly every op
   local outputs = op.outputs
   if #outputs == 0 then return false end
   if all(outputs, has_value) then return true end

@@ -1,5 +1,6 @@
 -- Reading an op's inputs and attributes, where a missing one is an error.
 local fail = require("shapes.fail")
+local shapes = require("shapes.shapes")
 local values = require("shapes.values")
 
 ---@class shapes.Operands
@@ -18,12 +19,13 @@ local input = operands.input
 ---@param last integer?
 ---@return opcost.Tensor[]
 function operands.inputs(op, first, last)
+  local all = op.inputs
   first = first or 1
-  local list = {}
-  for i = first, math.max(last or #op.inputs, first) do
-    list[#list + 1] = input(op, i)
+  last = math.max(last or #all, first)
+  for i = first, last do
+    if not all[i] or all[i].absent then fail("input %d is missing", i) end
   end
-  return list
+  return shapes.sub(all, first, last)
 end
 
 ---The one element of an input, known or not.

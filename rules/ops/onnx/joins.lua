@@ -23,7 +23,7 @@ rules:op("Concat", {
   shape = function(op, ctx)
     local parts = operands.inputs(op)
     local axis = concat_axis(op)
-    local result = like(op, layout.concat(parts, axis, ctx))
+    local result = { dtype = parts[1].dtype, shape = layout.concat(parts, axis, ctx) }
     if values.count(result.shape) then result.value = require("shapes.fold").concat(parts, axis, result.shape) end
     return result
   end,

@@ -45,7 +45,7 @@ rules:family("*", function(op, work, ctx)
   end
   if hints.generated then lay_out_freely(call) end
   if hints.shares_memory then share_memory(call, hints.shares_memory) end
-  if hints.channels_last then images.make_dense(call, call.operands.weights) end -- they are inputs too
+  if hints.channels_last then images.make_dense(call, images.format(call), call.operands.weights) end -- inputs too
   if hints.kernels then generated.start(call, hints.kernels) end
   if hints.attention then generated.start_attention(call, hints.attention) end
   return work

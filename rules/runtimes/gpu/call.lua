@@ -110,10 +110,10 @@ function Call:main(kernel)
   local share = self.geometry and self.geometry.share or 1 -- of the op's work that the kernel was sized for
   local compute_ns = kernel.compute_ns / share
   if flops > 0 and compute_ns > 0 then
-    local unit, dtype, peak = self.card:rated_units(kernel.dtype or "float32")
-    work.unit = unit
-    work.dtype = dtype
-    work.compute_efficiency = flops / peak / compute_ns
+    local units = self.card:units(kernel.dtype or "float32")
+    work.unit = units.unit
+    work.dtype = units.dtype
+    work.compute_efficiency = flops / units.rated_peak / compute_ns
   else
     work.compute_ns = compute_ns
   end
@@ -131,9 +131,9 @@ function Call:fused_work(own, fused)
   local work = self.work
   local compute_ns = work.compute_ns
   if not compute_ns then
-    local unit, _, peak = self.card:rated_units(work.dtype or "float32")
-    if work.unit and work.unit ~= unit then return true end
-    compute_ns = flops_of(work) / peak / work.compute_efficiency
+    local units = self.card:units(work.dtype or "float32")
+    if work.unit and work.unit ~= units.unit then return true end
+    compute_ns = flops_of(work) / units.rated_peak / work.compute_efficiency
   end
   if own.compute_ns > 0 then compute_ns = compute_ns * fused.compute_ns / own.compute_ns end
   work.compute_ns = compute_ns

@@ -3,7 +3,6 @@
 local cudnn = require("cuda.cudnn")
 local depthwise = require("cuda.depthwise")
 local heuristics = require("cuda.heuristics")
-local images = require("runtimes.gpu.images")
 local product = require("opcost.rules").product
 
 local convolution = {}
@@ -32,8 +31,9 @@ local function reverse(conv)
 end
 
 ---@param call gpu.Call
+---@param channels_last boolean
 ---@return cuda.Convolution
-local function sizes_of(call)
+local function sizes_of(call, channels_last)
   local geometry = call.geometry
   local conv = {
     batch = geometry.batch,
@@ -46,7 +46,7 @@ local function sizes_of(call)
     stride = product(geometry.strides or 1),
     dtype = call:product_dtype(true),
     element_bytes = call:element_bytes(),
-    channels_last = images.channels_last(call),
+    channels_last = channels_last,
   }
   if geometry.pass == "input_gradient" then reverse(conv) end
   return conv
@@ -104,8 +104,9 @@ end
 
 ---Starts the convolution's kernels on operands that already lie as it needs them.
 ---@param call gpu.Call
-function convolution.start(call)
-  local conv = sizes_of(call)
+---@param channels_last boolean
+function convolution.start(call, channels_last)
+  local conv = sizes_of(call, channels_last)
   if is_depthwise(conv) then
     start_depthwise(call, conv)
   else

@@ -46,20 +46,31 @@ local function has_strided_channels_last(call)
   return images.strided_channels_last(call.operands.weights) or has_converted_weights(call)
 end
 
----Whether an op finds the channels of its source adjacent in memory.
+---The memory format in which an op runs.
+---@class gpu.Format
+---@field channels_last boolean for either of these reasons:
+---@field stated boolean the op or its record says so, and its operands are taken to lie that way
+---@field strided boolean the strides of its operands put them there
+
+---@type gpu.Format
+local PLANAR = { channels_last = false, stated = false, strided = false }
+
 ---@param call gpu.Call
----@return boolean
-function images.channels_last(call)
-  if call.geometry.channels_last or recorded.channels_last(call.op) then return true end
-  return has_strided_channels_last(call)
+---@return gpu.Format
+function images.format(call)
+  local stated = call.geometry.channels_last or recorded.channels_last(call.op)
+  local strided = has_strided_channels_last(call)
+  if not (stated or strided) then return PLANAR end
+  return { channels_last = true, stated = stated, strided = strided }
 end
 
 ---Copies an image first, unless it lies without gaps in the format that the op runs in.
 ---@param call gpu.Call
+---@param format gpu.Format
 ---@param image opcost.Tensor?
-function images.make_dense(call, image)
-  if not image or call.geometry.channels_last or recorded.channels_last(call.op) then return end
-  if not has_strided_channels_last(call) then
+function images.make_dense(call, format, image)
+  if not image or format.stated then return end
+  if not format.strided then
     views.make_contiguous(call, image)
     return
   end
@@ -71,8 +82,9 @@ end
 
 ---Lays the result out with its channels last, if the source's strides put them there.
 ---@param call gpu.Call
-function images.keep_channels_last(call)
-  if not (call.result and has_strided_channels_last(call)) then return end
+---@param format gpu.Format
+function images.keep_format(call, format)
+  if not (format.strided and call.result) then return end
   local rank = #call.result:dims()
   if rank >= LEAST_RANK then call.work.layout = strides.dense_layout(call.result, channels_last_order(rank)) end
 end

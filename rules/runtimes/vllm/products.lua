@@ -44,7 +44,7 @@ local function quantized_dtype(call)
   local source, weights = call.operands.source, call.operands.weights
   if weights.bits ~= 8 then return nil end
   if not (source.bits == 8 or weights.dtype:find("^float")) then return nil end
-  if call.card:units(weights.dtype) ~= "matrix" then return nil end
+  if call.card:units(weights.dtype).unit ~= "matrix" then return nil end
   return weights.dtype
 end
 

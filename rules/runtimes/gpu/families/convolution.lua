@@ -6,9 +6,10 @@ local images = require("runtimes.gpu.images")
 local rules = require("opcost.rules").new {}
 
 rules:family("convolution", Call.rule(function(call)
-  images.make_dense(call, call.operands.source)
-  convolution.start(call)
-  if call.geometry.pass ~= "filter_gradient" then images.keep_channels_last(call) end
+  local format = images.format(call)
+  images.make_dense(call, format, call.operands.source)
+  convolution.start(call, format.channels_last)
+  if call.geometry.pass ~= "filter_gradient" then images.keep_format(call, format) end
 end))
 
 return rules

@@ -38,7 +38,7 @@ end
 local function concat(call)
   local card, geometry = call.card, call.geometry
   local parts = survey_parts(call)
-  if parts.channels_last then images.keep_channels_last(call) end
+  if parts.channels_last then images.keep_format(call, images.format(call)) end
   local laid_out_like_result = parts.contiguous or parts.channels_last
   if not laid_out_like_result then
     call:main(copies.concat_strided(card, geometry.elements))
@@ -55,7 +55,7 @@ local function pad(call)
   local card, source = call.card, call.operands.source
   local result = call.result --[[@as opcost.Tensor]]
   local mode = call.geometry.mode or "constant"
-  images.keep_channels_last(call)
+  images.keep_format(call, images.format(call))
   if source.elements == result.elements then
     views.copy(call, source)
   elseif mode == "constant" then

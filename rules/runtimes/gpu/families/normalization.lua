@@ -24,8 +24,9 @@ local function with_stored_statistics(call)
     call:before(kernels.moving(loops.cast(card, channels), "widen mean", 0, 0))
     call:before(kernels.moving(loops.vectorized(card, channels, 1), "invert deviation", 0, 0))
   end
-  images.keep_channels_last(call)
-  if geometry.inner == 1 or images.channels_last(call) then
+  local format = images.format(call)
+  images.keep_format(call, format)
+  if geometry.inner == 1 or format.channels_last then
     call:main(normalization.batch_channels_last(card, geometry.elements))
     return
   end
@@ -87,17 +88,18 @@ end
 ---@param call gpu.Call
 local function with_batch_statistics(call)
   local geometry, source = call.geometry, call.operands.source
-  images.make_dense(call, source)
+  local format = images.format(call)
+  images.make_dense(call, format, source)
   local kernel, passes = normalization.batch_training(call.card, {
     channels = geometry.reduced,
     elements = geometry.elements,
     element_bytes = call:element_bytes(),
     operands = full_operands(call),
-    channels_last = geometry.inner == 1 or images.channels_last(call),
+    channels_last = geometry.inner == 1 or format.channels_last,
   })
   call:main(kernel)
   read_again(call, passes - 1)
-  images.keep_channels_last(call)
+  images.keep_format(call, format)
 end
 
 rules:family("normalization", Call.rule(function(call)

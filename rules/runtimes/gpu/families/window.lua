@@ -42,13 +42,14 @@ local function pool(call)
 end
 
 rules:family("pool", Call.rule(function(call)
-  images.make_dense(call, call.operands.source)
+  local format = images.format(call)
+  images.make_dense(call, format, call.operands.source)
   if call.geometry.gradient then
     pool_gradient(call)
   else
     pool(call)
   end
-  images.keep_channels_last(call)
+  images.keep_format(call, format)
 end))
 
 ---@param dims integer[] of a planar image
@@ -62,8 +63,9 @@ end
 rules:family("resize", Call.rule(function(call)
   local card, geometry, source = call.card, call.geometry, call.operands.source
   local results, taps = geometry.elements, geometry.taps
-  images.keep_channels_last(call)
-  if taps > 1 and not images.channels_last(call) then
+  local format = images.format(call)
+  images.keep_format(call, format)
+  if taps > 1 and not format.channels_last then
     call:main(windows.interpolate_planes(card, { results = results, planes = planes_of(geometry.output), taps = taps }))
     return
   end
