@@ -100,6 +100,15 @@ describe("a time is uncalibrated", function()
     assert.same({ 1000, 4000 }, range_of(summary))
   end)
 
+  it("for one reason, which is listed once, in families that are all borrowed from one card", function()
+    local device = card()
+    device.evidence.card = "another card"
+    device.evidence.families.sort = device.evidence.families.elementwise
+    local parts = summary_of(new_engine(device), { "Relu", 1000 }, { "Abs", 1000 }).uncalibrated
+    local reason = "values are borrowed from another card"
+    assert.same({ { cause = "borrowed", reason = reason, time_ns = 2000, nodes = 2 } }, parts)
+  end)
+
   it("by more, if the starting values were further off where they were measured", function()
     local device = card()
     device.evidence.start_error = 9

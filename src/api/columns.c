@@ -39,7 +39,11 @@ static void make_column(oc_query *query) {
   char *values = oc_alloc(query->arena, count, size);
   for (size_t i = 0; i < count; i++) {
     opcost_node node;
-    view(&node, derived, &report->estimate, oc_step_of_node(report, request->first + i));
+    uint32_t step = oc_step_of_node(report, request->first + i);
+    if (field->kind == OPCOST_FIELD_INTEGER)
+      oc_view_numbers(&node, &report->estimate.lines[step]);
+    else
+      view(&node, derived, &report->estimate, step);
     memcpy(values + i * size, oc_field_value(field, &node), size);
   }
   opcost_column column = {field, values, count};

@@ -16,45 +16,55 @@ static const char *domain_or_null(const oc_op_type *type) {
   return *type->domain ? type->domain : NULL;
 }
 
-void oc_view_figures(opcost_node *out, const oc_estimate *estimate, uint32_t index) {
+static void view_labels(opcost_node *out, const oc_estimate *estimate, uint32_t index) {
   const oc_step *step = &estimate->plan->steps.items[index];
+  const oc_node *node = step->node;
   const oc_line *line = &estimate->lines[index];
+  out->op = node->type->name;
+  out->domain = domain_or_null(node->type);
+  out->function = function_name(estimate, step);
+  out->rule = line->work->rule;
+  out->family = line->work->family;
+  out->reason = oc_reason(step, line);
+  out->inaccurate = out->reason != NULL;
+  out->scope = step->scope;
+  out->device = node->device;
+  out->stream = oc_node_stream(node);
+  out->phase = oc_node_phase(node);
+  out->origin = node->extra ? node->extra->origin : NULL;
+}
+
+void oc_view_numbers(opcost_node *out, const oc_line *line) {
   const oc_work *work = line->work;
-  const char *reason = oc_reason(step, line);
-  *out = (opcost_node){.op = step->node->type->name,
-                       .domain = domain_or_null(step->node->type),
-                       .function = function_name(estimate, step),
-                       .rule = work->rule,
-                       .family = work->family,
-                       .reason = reason,
-                       .time_ns = line->timing.time_ns,
-                       .compute_ns = line->timing.compute_ns,
-                       .memory_ns = line->timing.memory_ns,
-                       .intermediate_ns = line->timing.intermediate_ns,
-                       .cost = line->cost,
-                       .macs = work->macs,
-                       .ops = OC_FLOPS_PER_MAC * work->macs + work->ops,
-                       .persistent_bytes = work->persistent_bytes,
-                       .params = line->params,
-                       .param_bytes = line->param_bytes,
-                       .live_bytes = line->live_bytes,
-                       .runs = line->runs,
-                       .start_ns = line->start_ns,
-                       .inaccurate = reason != NULL,
-                       .unknown_shapes = work->unknown_shapes,
-                       .measured = line->measured,
-                       .stream = oc_node_stream(step->node),
-                       .scope = step->scope,
-                       .device = step->node->device,
-                       .phase = oc_node_phase(step->node)};
-  if (step->node->extra) out->origin = step->node->extra->origin;
-  if (line->fused_into != OC_NONE) return;
-  out->read_bytes = work->read;
-  out->written_bytes = work->written;
-  out->output_bytes = work->output_bytes;
+  out->time_ns = line->timing.time_ns;
+  out->compute_ns = line->timing.compute_ns;
+  out->memory_ns = line->timing.memory_ns;
+  out->intermediate_ns = line->timing.intermediate_ns;
+  out->cost = line->cost;
+  out->macs = work->macs;
+  out->ops = OC_FLOPS_PER_MAC * work->macs + work->ops;
+  out->persistent_bytes = work->persistent_bytes;
+  out->params = line->params;
+  out->param_bytes = line->param_bytes;
+  out->live_bytes = line->live_bytes;
+  out->runs = line->runs;
+  out->start_ns = line->start_ns;
+  bool has_kernel = line->fused_into == OC_NONE;
+  out->read_bytes = has_kernel ? work->read : 0;
+  out->written_bytes = has_kernel ? work->written : 0;
+  out->output_bytes = has_kernel ? work->output_bytes : 0;
+}
+
+void oc_view_figures(opcost_node *out, const oc_estimate *estimate, uint32_t index) {
+  const oc_line *line = &estimate->lines[index];
+  view_labels(out, estimate, index);
+  oc_view_numbers(out, line);
+  out->unknown_shapes = line->work->unknown_shapes;
+  out->measured = line->measured;
 }
 
 void oc_view_step(opcost_node *out, oc_arena *arena, const oc_estimate *estimate, uint32_t index) {
+  *out = (opcost_node){0};
   oc_view_figures(out, estimate, index);
   if (!estimate->policy.unitless) out->bound = oc_bound_name(oc_bound_of(estimate, index));
   if (!arena) return;

@@ -5,7 +5,10 @@
 #include "api/document.h"
 #include "estimate/estimate.h"
 
-/* What can be copied from a step as it stands: no tensors, names or bound. */
+/* Sets the integer fields, and leaves the others as they are. */
+void oc_view_numbers(opcost_node *out, const oc_line *line);
+
+/* Sets what can be copied from a step as it stands: all but its tensors, names and bound. */
 void oc_view_figures(opcost_node *out, const oc_estimate *estimate, uint32_t index);
 
 /* A step without its tensors. Its names are put together in `arena`; with none, they are NULL. */

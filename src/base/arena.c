@@ -16,10 +16,9 @@ enum { RED_ZONE = 16 };
 enum { RED_ZONE = 0 };
 #endif
 
-enum { ALIGNMENT = 8, FIRST_BLOCK = 4096, LARGEST_BLOCK = 256 * 1024, OWN_BLOCK = 16 * 1024 };
+/* In bytes. A sanitizer must see every block freed, so it gets no spares. */
+enum { FIRST_BLOCK = 4096, LARGEST_BLOCK = 256 << 10, LARGEST_SPARE = RED_ZONE ? 0 : 2 << 20 };
 
-/* Requests of OWN_BLOCK bytes or more get a block to themselves, so that a list can give back the
- * memory that it has outgrown. */
 typedef struct oc_block {
   struct oc_block *next, *previous;
   size_t size;
@@ -53,10 +52,8 @@ static void unlink_block(oc_arena *arena, const oc_block *block) {
   arena->held -= block->size;
 }
 
-enum { LARGEST_SPARE = RED_ZONE ? 0 : 2 << 20 };
-
 static oc_block *take_spare(oc_spares *spares, size_t size) {
-  if (!spares || size < OWN_BLOCK) return NULL;
+  if (!spares || size < OC_OWN_BLOCK) return NULL;
   for (size_t i = 0; i < OC_COUNT(spares->blocks); i++) {
     oc_block *block = spares->blocks[i];
     if (!block || block->size != size) continue;
@@ -67,7 +64,7 @@ static oc_block *take_spare(oc_spares *spares, size_t size) {
 }
 
 static void free_block(oc_spares *spares, oc_block *block) {
-  if (!spares || block->size < OWN_BLOCK || block->size > LARGEST_SPARE) {
+  if (!spares || block->size < OC_OWN_BLOCK || block->size > LARGEST_SPARE) {
     free(block);
     return;
   }
@@ -99,10 +96,10 @@ static size_t checked_size(const oc_arena *arena, size_t count, size_t size) {
   return bytes;
 }
 
-void *oc_alloc(oc_arena *arena, size_t count, size_t size) {
+void *oc_alloc_slowly(oc_arena *arena, size_t count, size_t size) {
   size_t bytes = checked_size(arena, count, size);
-  if (bytes >= OWN_BLOCK) return add_block(arena, bytes, true);
-  size_t room = (bytes + RED_ZONE + ALIGNMENT - 1) / ALIGNMENT * ALIGNMENT;
+  if (bytes >= OC_OWN_BLOCK) return add_block(arena, bytes, true);
+  size_t room = (bytes + RED_ZONE + OC_ALIGNMENT - 1) / OC_ALIGNMENT * OC_ALIGNMENT;
   if (!arena->next || room > (size_t)(arena->end - arena->next)) {
     size_t block = FIRST_BLOCK + room + (arena->held < LARGEST_BLOCK ? arena->held : LARGEST_BLOCK);
     arena->next = add_block(arena, block, true);
@@ -116,7 +113,7 @@ void *oc_alloc(oc_arena *arena, size_t count, size_t size) {
 
 void *oc_copy(oc_arena *arena, const void *items, size_t count, size_t size) {
   size_t bytes = checked_size(arena, count, size);
-  void *copy = bytes >= OWN_BLOCK ? add_block(arena, bytes, false) : oc_alloc(arena, bytes, 1);
+  void *copy = bytes >= OC_OWN_BLOCK ? add_block(arena, bytes, false) : oc_alloc(arena, bytes, 1);
   return bytes ? memcpy(copy, items, bytes) : copy;
 }
 
@@ -184,7 +181,7 @@ void *oc_enlarge(oc_arena *arena, void *items, size_t wanted, size_t *capacity, 
   if (wanted > larger) larger = wanted;
   void *grown = oc_alloc(arena, larger, size);
   if (old_bytes) memcpy(grown, items, old_bytes);
-  if (old_bytes >= OWN_BLOCK) {
+  if (old_bytes >= OC_OWN_BLOCK) {
     oc_block *block = (oc_block *)((char *)items - offsetof(oc_block, bytes));
     unlink_block(arena, block);
     free(block);

@@ -25,8 +25,28 @@ typedef struct oc_arena {
   size_t references; /* of a shared arena */
 } oc_arena;
 
+/* Requests of OC_OWN_BLOCK bytes or more get a block to themselves, so that a list can give back
+ * the memory that it has outgrown. */
+enum { OC_ALIGNMENT = 8, OC_OWN_BLOCK = 16 * 1024 };
+
+void *oc_alloc_slowly(oc_arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
+
 /* Zeroed, and aligned for pointers, doubles and 64-bit integers. */
-void *oc_alloc(oc_arena *arena, size_t count, size_t size) __attribute__((returns_nonnull));
+static inline __attribute__((returns_nonnull)) void *oc_alloc(oc_arena *arena, size_t count,
+                                                              size_t size) {
+#ifndef OC_CHECKED_MEMORY
+  size_t bytes = 0;
+  if (!__builtin_mul_overflow(count, size, &bytes) && bytes < OC_OWN_BLOCK) {
+    size_t room = (bytes + OC_ALIGNMENT - 1) / OC_ALIGNMENT * OC_ALIGNMENT;
+    if (room < (uintptr_t)arena->end - (uintptr_t)arena->next) {
+      arena->next += room;
+      return arena->next - room;
+    }
+  }
+#endif
+  return oc_alloc_slowly(arena, count, size);
+}
+
 #define OC_NEW(arena, type, count) ((type *)oc_alloc(arena, count, sizeof(type)))
 
 void *oc_copy(oc_arena *arena, const void *items, size_t count, size_t size);

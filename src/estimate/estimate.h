@@ -37,6 +37,7 @@ typedef struct oc_estimate {
   const oc_device **record_devices; /* NULL, or by step; an entry may be NULL too */
   const oc_map *donated;            /* NULL, or the names of the inputs that the caller gives up */
   size_t work_count;                /* each line's `work_index` is below it */
+  bool has_packed;                  /* false if no work has a `packed` input */
   oc_line *lines;                   /* by step */
 
   /* NULL, or by step: the part of all its runs during which earlier steps still run. */

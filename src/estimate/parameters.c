@@ -82,6 +82,7 @@ static void count_persistent_op(oc_estimate *estimate, size_t index, const param
 /* An op whose outputs do not stay may hold weights that are no tensors, such as scales. */
 static void count_own_weights(oc_estimate *estimate, size_t index) {
   oc_line *line = &estimate->lines[index];
+  if (!line->work->persistent_bytes) return;
   line->param_bytes = line->work->persistent_bytes;
   add_to_totals(estimate, (parameters){.bytes = line->param_bytes}, line->param_bytes);
 }
@@ -105,7 +106,7 @@ void oc_count_parameters(oc_estimate *estimate) {
   const oc_plan *plan = estimate->plan;
   oc_arena *scratch = oc_arena_child(estimate->arena);
   parameters *by_value = OC_NEW(scratch, parameters, plan->values.count);
-  note_packed(estimate, by_value);
+  if (estimate->has_packed) note_packed(estimate, by_value);
   for (size_t i = 0; i < plan->weights.count; i++)
     count_weight(estimate, &plan->weights.items[i], by_value);
   for (size_t i = 0; i < plan->steps.count; i++) {
@@ -113,7 +114,7 @@ void oc_count_parameters(oc_estimate *estimate) {
     bool first_copy = !plan->steps.items[i].frame->repeat;
     if (line->work->persistent && first_copy) count_persistent_op(estimate, i, by_value);
     if (!line->work->persistent && first_copy) count_own_weights(estimate, i);
-    if (!line->dropped) claim_weights(estimate, i, by_value);
+    if (plan->weights.count && !line->dropped) claim_weights(estimate, i, by_value);
   }
   oc_arena_free(scratch);
 }

@@ -48,31 +48,31 @@ const oc_readers *oc_plan_followers(oc_plan *plan) {
   return &plan->followers;
 }
 
-typedef struct named_step {
-  const char *name;
-  uint32_t step;
-} named_step;
-
+/* Each item points into one list of names, so equal names stay in the order of their steps. */
 static int by_name(const void *left, const void *right) {
-  const named_step *a = left;
-  const named_step *b = right;
-  int order = strcmp(a->name, b->name);
-  return order ? order : (a->step > b->step) - (a->step < b->step);
+  const char *const *a = *(const char *const *const *)left;
+  const char *const *b = *(const char *const *const *)right;
+  int order = strcmp(*a, *b);
+  return order ? order : (a > b) - (a < b);
 }
 
-const uint32_t *oc_plan_name_ranks(oc_plan *plan) {
+const uint32_t *oc_plan_name_order(oc_plan *plan) {
   if (plan->original) plan = plan->original;
-  if (plan->name_ranks) return plan->name_ranks;
+  if (plan->name_order) return plan->name_order;
   size_t count = plan->steps.count;
   oc_arena *scratch = oc_arena_child(plan->arena);
-  named_step *sorted = OC_NEW(scratch, named_step, count);
-  for (uint32_t i = 0; i < count; i++)
-    sorted[i] = (named_step){oc_step_name(scratch, &plan->steps.items[i]), i};
-  qsort(sorted, count, sizeof *sorted, by_name);
-  uint32_t *ranks = OC_NEW(plan->arena, uint32_t, count);
-  for (uint32_t i = 0; i < count; i++) ranks[sorted[i].step] = i;
+  const char **names = OC_NEW(scratch, const char *, count);
+  const char ***sorted = OC_NEW(scratch, const char **, count);
+  for (size_t i = 0; i < count; i++) {
+    names[i] = oc_step_name(scratch, &plan->steps.items[i]);
+    sorted[i] = &names[i];
+  }
+  qsort((void *)sorted, count, sizeof *sorted, by_name);
+  uint32_t *order = OC_NEW(plan->arena, uint32_t, count);
+  for (uint32_t i = 0; i < count; i++) order[i] = (uint32_t)(sorted[i] - names);
   oc_arena_free(scratch);
-  return plan->name_ranks = ranks;
+  plan->name_order = order;
+  return order;
 }
 
 oc_plan oc_plan_copy(oc_arena *arena, oc_plan *plan) {

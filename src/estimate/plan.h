@@ -83,7 +83,7 @@ typedef struct oc_plan {
 
   struct oc_plan *original;        /* NULL, or the plan whose links and names this one shares */
   oc_readers consumers, followers; /* made on demand, by the functions below */
-  const uint32_t *name_ranks;
+  const uint32_t *name_order;
 } oc_plan;
 
 void oc_list_consumers(oc_plan *plan);
@@ -95,7 +95,7 @@ static inline const oc_readers *oc_plan_consumers(oc_plan *plan) {
 }
 
 const oc_readers *oc_plan_followers(oc_plan *plan); /* by step, through control edges */
-const uint32_t *oc_plan_name_ranks(oc_plan *plan);  /* each step's place in byte order of names */
+const uint32_t *oc_plan_name_order(oc_plan *plan);  /* the steps, in byte order of their names */
 
 /* A plan in `arena` with steps of its own, whose nodes may be replaced by others with the same
  * names and edges. It shares all the rest with the first plan that it descends from. */

@@ -16,7 +16,12 @@ void oc_estimate_run(oc_estimate *estimate, const oc_measurements *measurements)
   for (size_t i = 0; i < plan->steps.count; i++) {
     oc_line *line = &estimate->lines[i];
     line->runs = plan->steps.items[i].runs;
-    if (line->fused_into == OC_NONE) line->traffic = oc_cold_traffic(line->work, plan->records);
+    if (line->fused_into != OC_NONE) continue;
+    oc_traffic cold = oc_cold_traffic(line->work, plan->records);
+    /* Field by field, since copying the struct as a whole stalls the processor. */
+    line->traffic.main_bytes = cold.main_bytes;
+    line->traffic.missed = cold.missed;
+    line->traffic.alone = cold.alone;
   }
   estimate->buffers = OC_NEW(estimate->arena, oc_buffer, plan->values.count);
   if (in_order || estimate->policy.residency) oc_assign_buffers(estimate);

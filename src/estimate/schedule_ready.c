@@ -1,15 +1,13 @@
 #include "estimate/schedule_ready.h"
 
 #include "base/checked.h"
-
-typedef struct waiting {
-  int64_t since;
-  uint32_t rank, step;
-} waiting;
+#include "estimate/ready_queue.h"
 
 typedef struct progress {
   int64_t ready_at;
-  uint32_t satisfied, control_uses, runs;
+  int32_t lacking; /* how many more of its edges must be satisfied before it has a turn */
+  uint32_t rank;   /* of its name */
+  uint32_t control_uses, runs;
   uint32_t turns; /* that it waits for; the queue holds only the next */
   bool spent;     /* a further run can release nothing */
 } progress;
@@ -18,59 +16,31 @@ typedef struct scheduler {
   oc_estimate *estimate;
   const oc_plan *plan;
   const oc_readers *consumers, *followers;
-  const uint32_t *ranks;
-  waiting *heap;
-  size_t waiting_count;
+  oc_ready_queue queue;
   progress *steps;
   uint32_t *uses; /* by value */
-  /* By value, OC_NONE or: the first argument of a body that it is, and the next of the same. */
+  /* NULL with no bodies. By value, OC_NONE or: the first argument of a body that it is, and the
+   * next of the same. */
   uint32_t *first_argument, *next_argument;
   int64_t clock, live, live_inputs;
   uint32_t tick;
 } scheduler;
 
-static bool before(waiting a, waiting b) {
-  return a.since != b.since ? a.since < b.since : a.rank < b.rank;
-}
-
-static size_t parent_of(size_t place) { return (place - 1) / 2; }
-
 static void enqueue(scheduler *s, uint32_t step) {
-  waiting entry = {s->steps[step].ready_at, s->ranks[step], step};
-  size_t place = s->waiting_count++;
-  while (place && before(entry, s->heap[parent_of(place)])) {
-    s->heap[place] = s->heap[parent_of(place)];
-    place = parent_of(place);
-  }
-  s->heap[place] = entry;
-}
-
-static waiting dequeue(scheduler *s) {
-  waiting first = s->heap[0];
-  waiting last = s->heap[--s->waiting_count];
-  size_t place = 0;
-  for (size_t child = 1; child < s->waiting_count; child = 2 * place + 1) {
-    if (child + 1 < s->waiting_count && before(s->heap[child + 1], s->heap[child])) child++;
-    if (!before(s->heap[child], last)) break;
-    s->heap[place] = s->heap[child];
-    place = child;
-  }
-  s->heap[place] = last;
-  return first;
+  const progress *state = &s->steps[step];
+  oc_add_ready_step(&s->queue, (oc_ready_step){state->ready_at, state->rank, step});
 }
 
 static uint32_t reader_count(const oc_readers *readers, uint32_t index) {
   return readers->starts[index + 1] - readers->starts[index];
 }
 
-static void satisfy(scheduler *s, const oc_readers *readers, uint32_t index) {
+static inline void satisfy(scheduler *s, const oc_readers *readers, uint32_t index) {
   for (uint32_t i = readers->starts[index]; i < readers->starts[index + 1]; i++) {
     uint32_t reader = readers->items[i];
-    const oc_step *step = &s->plan->steps.items[reader];
     progress *state = &s->steps[reader];
-    state->satisfied++;
-    bool has_all = state->satisfied >= step->use_count + step->control_count;
-    if (!has_all && !step->node->joins) continue;
+    state->lacking--;
+    if (state->lacking > 0) continue;
     state->ready_at = s->clock;
     state->turns++;
     if (state->turns == 1) enqueue(s, reader);
@@ -79,6 +49,7 @@ static void satisfy(scheduler *s, const oc_readers *readers, uint32_t index) {
 
 static void satisfy_value(scheduler *s, uint32_t value) {
   satisfy(s, s->consumers, value);
+  if (!s->first_argument) return;
   for (uint32_t it = s->first_argument[value]; it != OC_NONE; it = s->next_argument[it])
     satisfy_value(s, it);
 }
@@ -174,9 +145,16 @@ static void list_arguments(scheduler *s, oc_arena *arena) {
 }
 
 static void start(scheduler *s) {
-  const oc_plan *plan = s->plan;
-  for (uint32_t i = 0; i < plan->steps.count; i++)
-    if (!plan->steps.items[i].use_count && !plan->steps.items[i].control_count) enqueue(s, i);
+  oc_plan *plan = s->estimate->plan;
+  const uint32_t *by_name = oc_plan_name_order(plan);
+  for (uint32_t rank = 0; rank < plan->steps.count; rank++) {
+    uint32_t i = by_name[rank];
+    const oc_step *step = &plan->steps.items[i];
+    int32_t edges = (int32_t)(step->use_count + step->control_count);
+    s->steps[i].lacking = step->node->joins ? 1 : edges;
+    s->steps[i].rank = rank;
+    if (!edges) enqueue(s, i);
+  }
   for (uint32_t i = 0; i < plan->values.count; i++) {
     const oc_value *value = &plan->values.items[i];
     if (value->producer == OC_NONE && !is_passed_in(value)) satisfy_value(s, i);
@@ -190,14 +168,13 @@ void oc_schedule_when_ready(oc_estimate *estimate) {
                  .plan = plan,
                  .consumers = oc_plan_consumers(plan),
                  .followers = oc_plan_followers(plan),
-                 .ranks = oc_plan_name_ranks(plan),
-                 .heap = OC_NEW(scratch, waiting, plan->steps.count),
+                 .queue = oc_ready_queue_new(scratch, plan->steps.count),
                  .steps = OC_NEW(scratch, progress, plan->steps.count),
                  .uses = OC_NEW(scratch, uint32_t, plan->values.count)};
-  list_arguments(&s, scratch);
+  if (plan->frames.count > 1) list_arguments(&s, scratch);
   start(&s);
-  while (s.waiting_count) {
-    waiting next = dequeue(&s);
+  while (oc_has_ready_steps(&s.queue)) {
+    oc_ready_step next = oc_take_ready_step(&s.queue);
     progress *step = &s.steps[next.step];
     /* A joining step that was given another turn waits from the later time. */
     bool due = next.since == step->ready_at;

@@ -31,6 +31,11 @@ void oc_note_cache_use(oc_cache *cache);
 
 bool oc_cache_is_full(const oc_cache *cache);
 
+/* Whether a result that read these holds for every equal op, and so may be kept. */
+static inline bool oc_holds_anywhere(const oc_reads *reads) {
+  return !reads->node && !reads->function;
+}
+
 /* Each takes an entry of the analysis's own map, for its key. `kept` may be NULL. */
 const void *oc_find_kept(const oc_kept_results *kept, const oc_entry *own);
 void oc_keep_result(oc_kept_results *kept, const oc_entry *own, const void *result,

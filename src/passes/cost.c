@@ -39,10 +39,9 @@ static oc_assignment assign(oc_costing *costing, uint32_t step) {
 static void start_empty(oc_costing *costing) {
   oc_arena *arena = costing->arena;
   oc_arena_free(arena);
-  *costing = (oc_costing){.context = costing->context,
-                          .kept = costing->kept,
-                          .arena = arena,
-                          .by_op = {.arena = arena}};
+  *costing = (oc_costing){.context = costing->context, .kept = costing->kept, .arena = arena};
+  costing->scratch = oc_arena_child(arena);
+  costing->by_op.arena = costing->scratch;
 }
 
 static void cost_afresh(oc_costing *costing) {
@@ -60,6 +59,7 @@ static void cost_afresh(oc_costing *costing) {
   }
   for (; value < plan->values.count; value++) costing->states[value] = state_of(costing, value);
   oc_fuse(costing);
+  oc_arena_free(costing->scratch);
 }
 
 /* ---- After a change of the device or of a parameter ---- */
@@ -153,6 +153,7 @@ void oc_cost_changed_steps(oc_costing *costing, const oc_costing *earlier, oc_gr
   for (uint32_t i = 0; i < changed.count; i++)
     if (!assign_again(costing, changed.steps[i])) return;
   oc_fuse_again(costing, earlier, changed);
+  oc_arena_free(costing->scratch);
   costing->complete = true;
 }
 
@@ -182,6 +183,12 @@ static const oc_work *lasting_work(oc_arena *arena, const oc_result *result) {
     border->crossings.items =
         oc_copy(arena, border->crossings.items, border->crossings.count, sizeof(oc_crossing));
   return work;
+}
+
+static bool has_packed_input(const oc_work *work) {
+  for (const oc_operand *input = work->inputs; input < work->outputs; input++)
+    if (input->packed) return true;
+  return false;
 }
 
 /* The step that has this one's time, or OC_NONE. One whose own work says that it is fused follows
@@ -215,14 +222,20 @@ void oc_copy_works(oc_estimate *estimate, const oc_costing *costing) {
   oc_arena *arena = estimate->arena;
   estimate->work_count = costing->results.count;
   const oc_work **works = OC_NEW(arena, const oc_work *, estimate->work_count);
-  for (size_t i = 0; i < estimate->work_count; i++)
+  for (size_t i = 0; i < estimate->work_count; i++) {
     works[i] = lasting_work(arena, costing->results.items[i]);
+    estimate->has_packed |= has_packed_input(works[i]);
+  }
   size_t step_count = estimate->plan->steps.count;
   estimate->lines = OC_NEW(arena, oc_line, step_count);
   for (uint32_t i = 0; i < step_count; i++) {
     oc_line *line = &estimate->lines[i];
-    line->work_index = costing->steps[i].result;
     line->work = works[costing->steps[i].result];
+    /* With all three bit fields set, a new page is written and not read first, so it faults once.
+     */
+    line->work_index = costing->steps[i].result;
+    line->measured = false;
+    line->dropped = false;
     line->fused_into = kernel_step(costing, i);
   }
   copy_groups(estimate, costing, works);

@@ -23,7 +23,8 @@ typedef struct range_pass {
   oc_estimate *estimate;
   const oc_evidence *evidence;
   finding of_all;
-  oc_map reasons; /* by the addresses of their texts */
+  oc_map by_text;  /* the reasons */
+  oc_map by_parts; /* the same by the addresses of a text's parts, which saves joining them */
   oc_range range;
   double measured_ns;
   /* Sums over the estimated time. */
@@ -70,16 +71,25 @@ static void consider_assumption(finding *found, const oc_evidence *evidence, con
   *found = (finding){.doubt = {evidence->assumed.cause, work->uncalibrated, error}};
 }
 
-static opcost_uncalibrated *reason_for(range_pass *pass, finding found) {
+static opcost_uncalibrated *reason_saying(range_pass *pass, const char *cause, const char *text) {
   oc_arena *arena = pass->estimate->arena;
-  const char *texts[] = {found.doubt.reason, found.family};
-  oc_entry *entry = oc_map_put(&pass->reasons, (const void *)texts, sizeof texts, NULL);
+  oc_entry *entry = oc_map_put(&pass->by_text, text, strlen(text), NULL);
   if (entry->pointer) return entry->pointer;
-  opcost_uncalibrated *reason = entry->pointer = OC_NEW(arena, opcost_uncalibrated, 1);
-  reason->cause = oc_copy_text(arena, found.doubt.cause, strlen(found.doubt.cause));
-  reason->reason = oc_format(arena, "%s%s", found.doubt.reason, found.family ? found.family : "");
+  opcost_uncalibrated *reason = OC_NEW(arena, opcost_uncalibrated, 1);
+  reason->cause = oc_copy_text(arena, cause, strlen(cause));
+  reason->reason = entry->key;
   *OC_PUSH(arena, pass->range.reasons) = reason;
+  entry->pointer = reason;
   return reason;
+}
+
+static opcost_uncalibrated *reason_for(range_pass *pass, finding found) {
+  const char *parts[] = {found.doubt.reason, found.family ? found.family : ""};
+  oc_entry *entry = oc_map_put(&pass->by_parts, (const void *)parts, sizeof parts, NULL);
+  if (entry->pointer) return entry->pointer;
+  const char *text = oc_format(pass->estimate->arena, "%s%s", parts[0], parts[1]);
+  entry->pointer = reason_saying(pass, found.doubt.cause, text);
+  return entry->pointer;
 }
 
 int64_t oc_scale_time(int64_t time_ns, double error) {
@@ -170,7 +180,8 @@ static int compare_reasons(const void *a, const void *b) {
 
 oc_range oc_find_range(oc_estimate *estimate, const oc_costing *costing,
                        const oc_evidence *evidence, const oc_reads *device_reads) {
-  range_pass pass = {estimate, evidence, .reasons = {.arena = estimate->arena}};
+  range_pass pass = {estimate, evidence, .by_text = {.arena = estimate->arena},
+                     .by_parts = {.arena = estimate->arena}};
   pass.range.by_work = OC_NEW(estimate->arena, oc_trust, estimate->work_count);
   consider(&pass.of_all, evidence->of_all, NULL);
   consider_params(&pass.of_all, evidence, device_reads);

@@ -48,7 +48,6 @@ typedef struct oc_costing {
   bool complete;
   bool reads_places; /* some result holds only for its own node or function */
 
-  oc_map by_op; /* 1 + the index of a result */
   OC_LIST(oc_result *) results;
   /* How many of the results were taken over from another costing. No step may have them here. */
   size_t inherited;
@@ -60,7 +59,11 @@ typedef struct oc_costing {
   size_t region_rule_count;
   OC_LIST(oc_fused_group) groups; /* by rule, and then by start */
   OC_LIST(uint32_t) members;
-  oc_reach *reaches;                          /* by step */
+  oc_reach *reaches; /* by step */
+
+  /* These last only while steps get their results. */
+  oc_arena *scratch;
+  oc_map by_op;                               /* 1 + the index of a result */
   uint64_t *value_numbers, last_value_number; /* for the keys of candidates */
 } oc_costing;
 

@@ -24,7 +24,7 @@ static void offer(oc_fuser *fuser, const oc_candidate *candidate) {
   const oc_fusion *fusion = &costing->results.items[result]->fusion;
   if (!fusion->count) return;
 
-  uint32_t *members = OC_RESERVE(fuser->scratch, fuser->members, 2 * (size_t)offered.count);
+  uint32_t *members = OC_RESERVE(costing->scratch, fuser->members, 2 * (size_t)offered.count);
   for (uint32_t i = 0; i < fusion->count; i++) members[i] = offered.steps[fusion->positions[i]];
   for (uint32_t i = 0; i < offered.count; i++) members[fusion->count + i] = offered.steps[i];
   oc_fused_group group = {.rule = candidate->rule ? candidate->rule->number : OC_CHAIN_RULES,
@@ -73,7 +73,7 @@ static void fuse_chain_from(oc_fuser *fuser, uint32_t head) {
 
 static void fuse_region_from(oc_fuser *fuser, const oc_region_rule *rule, uint32_t start) {
   if (!oc_starts_region(fuser->costing, rule, start)) return;
-  if (!fuser->grower) fuser->grower = oc_new_grower(fuser->scratch, fuser->costing);
+  if (!fuser->grower) fuser->grower = oc_new_grower(fuser->costing);
   oc_candidate region = oc_grow_region(fuser->grower, rule, start);
   offer(fuser, &region);
 }
@@ -88,14 +88,14 @@ void oc_fuse_from(oc_fuser *fuser, uint32_t rule, uint32_t start) {
 oc_fuser oc_start_fusing(oc_costing *costing) {
   costing->region_rules =
       oc_region_rules(&costing->region_rule_count, costing->arena, costing->context);
-  return (oc_fuser){.costing = costing, .scratch = oc_arena_child(costing->arena)};
+  return (oc_fuser){.costing = costing};
 }
 
 /* Most rules start from few kinds of op, so they are tried only where a step has such a result.
  * The first `own_results` are those of cost rules. */
 static void fuse_regions(oc_fuser *fuser, const oc_region_rule *rule, size_t own_results) {
   const oc_costing *costing = fuser->costing;
-  bool *may_start = OC_NEW(fuser->scratch, bool, own_results);
+  bool *may_start = OC_NEW(costing->scratch, bool, own_results);
   bool any_may_start = false;
   for (size_t i = 0; i < own_results; i++) {
     may_start[i] = rule->grouped || oc_is_one_of(&costing->results.items[i]->work, &rule->start);
@@ -116,7 +116,6 @@ void oc_fuse(oc_costing *costing) {
   for (uint32_t step = 0; step < step_count; step++) fuse_chain_from(&fuser, step);
   for (size_t i = 0; i < costing->region_rule_count; i++)
     fuse_regions(&fuser, &costing->region_rules[i], own_results);
-  oc_arena_free(fuser.scratch);
 }
 
 oc_candidate oc_candidate_of(const oc_costing *costing, const oc_fused_group *group) {

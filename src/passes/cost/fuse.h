@@ -18,7 +18,6 @@ oc_candidate oc_candidate_of(const oc_costing *costing, const oc_fused_group *gr
 
 typedef struct oc_fuser {
   oc_costing *costing;
-  oc_arena *scratch; /* the caller frees it */
   struct oc_grower *grower;
   OC_LIST(uint32_t) members;
 } oc_fuser;

@@ -87,9 +87,8 @@ void oc_fuse_again(oc_costing *costing, const oc_costing *earlier, oc_group chan
   OC_RESERVE(costing->arena, costing->groups, earlier->groups.count + 1);
   OC_RESERVE(costing->arena, costing->members, earlier->members.count + 1);
   replay r = {.fuser = oc_start_fusing(costing), .earlier = earlier, .step_count = step_count};
-  r.stale = OC_NEW(r.fuser.scratch, bool, step_count);
+  r.stale = OC_NEW(costing->scratch, bool, step_count);
   for (uint32_t i = 0; i < changed.count; i++) note_change(&r, (oc_group){&changed.steps[i], 1});
   for (uint32_t rule = OC_CHAIN_RULES; rule <= costing->region_rule_count; rule++)
     replay_rule(&r, rule);
-  oc_arena_free(r.fuser.scratch);
 }

@@ -57,7 +57,8 @@ static void collect_groups(oc_grower *grower) {
   }
 }
 
-oc_grower *oc_new_grower(oc_arena *arena, const oc_costing *costing) {
+oc_grower *oc_new_grower(const oc_costing *costing) {
+  oc_arena *arena = costing->scratch;
   oc_grower *grower = OC_NEW(arena, oc_grower, 1);
   grower->arena = arena;
   grower->costing = costing;

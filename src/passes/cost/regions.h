@@ -13,7 +13,8 @@ bool oc_starts_region(const oc_costing *costing, const oc_region_rule *rule, uin
 
 typedef struct oc_grower oc_grower;
 
-oc_grower *oc_new_grower(oc_arena *arena, const oc_costing *costing);
+/* It lives in the costing's scratch arena. */
+oc_grower *oc_new_grower(const oc_costing *costing);
 
 /* The steps nearest to `start` join first. The result lasts until the next call. */
 oc_candidate oc_grow_region(oc_grower *grower, const oc_region_rule *rule, uint32_t start);

@@ -53,13 +53,9 @@ static const oc_candidate *copy_candidate(oc_arena *arena, const oc_candidate *c
   return oc_copy(arena, &copy, 1, sizeof copy);
 }
 
-static bool holds_anywhere(const oc_result *result) {
-  return !result->reads.node && !result->reads.function;
-}
-
 static uint32_t list_result(oc_costing *costing, oc_result *result, oc_question question) {
   if (question.candidate) question.candidate = copy_candidate(costing->arena, question.candidate);
-  if (!holds_anywhere(result)) costing->reads_places = true;
+  if (!oc_holds_anywhere(&result->reads)) costing->reads_places = true;
   *OC_PUSH(costing->arena, costing->questions) = question;
   *OC_PUSH(costing->arena, costing->results) = result;
   return (uint32_t)costing->results.count - 1;
@@ -85,7 +81,8 @@ static uint32_t first_result(oc_costing *costing, const oc_entry *entry, oc_ques
   if (cached) return use_cached(costing, cached, question);
   uint32_t index = ask_rule(costing, question);
   const oc_result *result = costing->results.items[index];
-  if (holds_anywhere(result)) oc_keep_result(costing->kept, entry, result, &result->reads);
+  if (oc_holds_anywhere(&result->reads))
+    oc_keep_result(costing->kept, entry, result, &result->reads);
   return index;
 }
 
@@ -117,7 +114,7 @@ static uint32_t look_up(oc_costing *costing, key k, oc_question question) {
   bool is_first = !entry->number;
   if (is_first) entry->number = 1 + first_result(costing, entry, question);
   uint32_t index = (uint32_t)entry->number - 1;
-  if (is_first || holds_anywhere(costing->results.items[index])) return index;
+  if (is_first || oc_holds_anywhere(&costing->results.items[index]->reads)) return index;
   return result_in_place(costing, index, k, question);
 }
 
@@ -172,7 +169,8 @@ uint32_t oc_result_for_candidate(oc_costing *costing, const oc_candidate *candid
     room += 1 + (size_t)step->node->input_count + step->output_count;
   }
   if (!costing->value_numbers)
-    costing->value_numbers = OC_NEW(costing->arena, uint64_t, costing->context->plan->values.count);
+    costing->value_numbers =
+        OC_NEW(costing->scratch, uint64_t, costing->context->plan->values.count);
 
   key k = {oc_pool_key(costing->context->pool, room), 0};
   add_word(&k, 0); /* which no op's key starts with */

@@ -30,7 +30,11 @@ typedef struct oc_instance {
   uint64_t digest; /* of a body: see digest.h */
 } oc_instance;
 
+uint32_t oc_named_port(const oc_instance *instance, oc_edge edge, const char *name);
+
 /* The output that an edge means. `name` is NULL, or one of the names of its node's outputs. */
-uint32_t oc_port(const oc_instance *instance, oc_edge edge, const char *name);
+static inline uint32_t oc_port(const oc_instance *instance, oc_edge edge, const char *name) {
+  return name ? oc_named_port(instance, edge, name) : edge.port;
+}
 
 #endif

@@ -44,39 +44,33 @@ static oc_entry *memo_entry(oc_inference *inference, const oc_shape_query *query
   return oc_map_put(&inference->shapings, key, (KEY_HEADER + count) * sizeof *key, NULL);
 }
 
-typedef struct ruled_shaping {
-  oc_shaping shaping;
-  oc_reads reads;
-} ruled_shaping;
-
-static bool holds_for_equal_ops(const ruled_shaping *ruled) {
-  return !ruled->reads.node && !ruled->reads.function;
-}
-
 /* What a body comes to also depends on the bindings, so a result that asked for one is not kept. */
-static const ruled_shaping *ask_rule(oc_inference *inference, const oc_shape_query *query,
-                                     const oc_entry *entry) {
+static const oc_shaping *ask_rule(oc_inference *inference, const oc_shape_query *query,
+                                  oc_entry *entry) {
   oc_arena *arena = inference->kept ? inference->kept->by_op.arena : inference->scratch;
-  ruled_shaping *ruled = OC_NEW(arena, ruled_shaping, 1);
+  oc_shaping *shaping = OC_NEW(arena, oc_shaping, 1);
+  oc_reads reads = {0};
   size_t bodies_before = inference->bodies_asked_for;
   if (callee_of(query->node))
-    call_function(&ruled->shaping, inference, query);
+    call_function(shaping, inference, query);
   else
-    oc_ask_shape(&ruled->shaping, &ruled->reads, inference->context, query);
-  if (holds_for_equal_ops(ruled) && inference->bodies_asked_for == bodies_before)
-    oc_keep_result(inference->kept, entry, ruled, &ruled->reads);
-  return ruled;
+    oc_ask_shape(shaping, &reads, inference->context, query);
+  oc_add_reads(&inference->reads, &reads);
+  inference->reads.node |= reads.node;
+  if (!oc_holds_anywhere(&reads)) return shaping;
+  entry->constant = shaping;
+  if (inference->bodies_asked_for == bodies_before)
+    oc_keep_result(inference->kept, entry, shaping, &reads);
+  return shaping;
 }
 
 static const oc_shaping *shaping_of(oc_inference *inference, const oc_shape_query *query) {
   oc_entry *entry = memo_entry(inference, query);
   if (entry->constant) return entry->constant;
-  const ruled_shaping *ruled = oc_find_kept(inference->kept, entry);
-  if (!ruled) ruled = ask_rule(inference, query, entry);
-  oc_add_reads(&inference->reads, &ruled->reads);
-  if (ruled->reads.node) inference->reads.node = true;
-  if (holds_for_equal_ops(ruled)) entry->constant = &ruled->shaping;
-  return &ruled->shaping;
+  entry->constant = oc_find_kept(inference->kept, entry);
+  if (!entry->constant) return ask_rule(inference, query, entry);
+  oc_add_reads(&inference->reads, &inference->kept->reads);
+  return entry->constant;
 }
 
 typedef struct assumption {
