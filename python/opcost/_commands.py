@@ -17,12 +17,9 @@ if TYPE_CHECKING:
 
     from . import _keywords
     from ._axes import DynamicShapes
-    from ._keywords import Path
+    from ._keywords import Paths
 
 _Kwargs = Mapping[str, Any] | None
-
-# Options about the command's own output. A result has methods for that.
-_OUTPUT_KEYWORDS = ("format", "output", "watch")
 
 
 def _is_path(source: object) -> bool:
@@ -65,8 +62,8 @@ class _Run:
         return names
 
     def options(self, options: Mapping[str, Any]) -> list[str]:
-        for keyword in _OUTPUT_KEYWORDS:
-            if keyword in options and (self.command, keyword) != ("fit", "output"):
+        for keyword in options:
+            if _options.is_about_output(self.command, keyword):
                 raise TypeError(f"{self.command}() takes no '{keyword}'; the result has text() and save()")
         return _options.words(self.command, options)
 
@@ -145,20 +142,23 @@ def diff(
     return Diff(run.session, "diff", line)
 
 
-def _measurements_line(run: _Run, data: tuple[Path, ...], options: Mapping[str, Any]) -> list[str]:
+def _measurements_line(run: _Run, data: tuple[Paths, ...], options: Mapping[str, Any]) -> list[str]:
     models = options.get("model")
     if models is not None:
         options = {**options, "model": run.names_of(models if isinstance(models, list) else [models])}
-    return run.line([os.fsdecode(path) for path in data], options)
+    paths: list[Any] = []
+    for each in data:
+        paths += each if isinstance(each, (list, tuple)) else [each]
+    return run.line([os.fsdecode(path) for path in paths], options)
 
 
-def score(*data: Path, **options: Unpack[_keywords.Score]) -> Score:
+def score(*data: Paths, **options: Unpack[_keywords.Score]) -> Score:
     """Says how far the rules are from the measured times in some files."""
     run = _Run("score", options)
     return Score(run.session, "score", _measurements_line(run, data, options))
 
 
-def fit(*data: Path, **options: Unpack[_keywords.Fit]) -> Fit:
+def fit(*data: Paths, **options: Unpack[_keywords.Fit]) -> Fit:
     """Fits the rules' parameters to the measured times in some files. output="mine.lua" writes the device."""
     run = _Run("fit", options)
     return Fit(run.session, "fit", _measurements_line(run, data, {"quiet": True, **options}))

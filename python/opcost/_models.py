@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
@@ -46,6 +47,8 @@ def export(
 
     if isinstance(model, Model):
         return model
+    if isinstance(model, (str, os.PathLike)):
+        raise TypeError("a file needs no export; give its path to estimate() as it is")
     if isinstance(model, (bytes, bytearray, memoryview)):
         return Model("model", bytes(model))
     if _is_instance(model, "onnx", "ModelProto"):

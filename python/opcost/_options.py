@@ -12,6 +12,12 @@ from ._session import Session
 # Keywords whose option has another name. Any other is the option's name, with _ for -.
 _OPTION_OF = {"dims": "--dim", "inputs": "--input", "values": "--value", "params": "--set", "rewrites": "--rewrite"}
 
+# Options about the command's own output. A result has methods for that.
+_OUTPUT_KEYWORDS = ("format", "output", "watch")
+
+_OFF_BY_NONE = ("precision", "train")  # for these, False is the command's word "none"
+_LEAST_LIKENESS = 0.7  # of a misspelt keyword to the one that is suggested, from 0 to 1
+
 
 @functools.cache
 def _kinds(command: str) -> dict[str, str]:
@@ -25,6 +31,11 @@ def _option_of(keyword: str) -> str:
 
 def takes(command: str, keyword: str) -> bool:
     return _option_of(keyword) in _kinds(command)
+
+
+def is_about_output(command: str, keyword: str) -> bool:
+    is_fitted_device = (command, keyword) == ("fit", "output")
+    return keyword in _OUTPUT_KEYWORDS and not is_fitted_device
 
 
 def keywords(command: str) -> list[str]:
@@ -56,7 +67,10 @@ def _values(value: Any) -> list[str]:
     return [_spell(value)]
 
 
-def _flag_words(option: str, wanted: bool, kinds: Mapping[str, str]) -> list[str]:
+def _flag_words(keyword: str, wanted: object, kinds: Mapping[str, str]) -> list[str]:
+    if isinstance(wanted, str):
+        raise TypeError(f"{keyword}: expected True or False, got {wanted!r}")
+    option = _option_of(keyword)
     if wanted:
         return [option]
     opposite = "--no-" + option[2:]
@@ -66,8 +80,8 @@ def _flag_words(option: str, wanted: bool, kinds: Mapping[str, str]) -> list[str
 def _unknown(command: str, keyword: str) -> TypeError:
     import difflib
 
-    known = keywords(command)
-    close = difflib.get_close_matches(keyword, known, n=1)
+    known = [each for each in keywords(command) if not is_about_output(command, each)]
+    close = difflib.get_close_matches(keyword, known, n=1, cutoff=_LEAST_LIKENESS)
     hint = f"did you mean '{close[0]}'?" if close else f"there are {', '.join(known)}"
     return TypeError(f"unknown {command} option '{keyword}'; {hint}")
 
@@ -82,8 +96,10 @@ def words(command: str, options: Mapping[str, Any]) -> list[str]:
             raise _unknown(command, keyword)
         if value is None:
             continue
-        if kinds[option] == "flag":
-            line += _flag_words(option, bool(value), kinds)
+        if value is False and keyword in _OFF_BY_NONE:
+            line.append(f"{option}=none")
+        elif kinds[option] == "flag":
+            line += _flag_words(keyword, value, kinds)
         elif kinds[option] == "repeated":
             line += [f"{option}={word}" for word in _values(value)]
         else:

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-import html
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any, TypeVar
+
+from ._notebook import Preformatted
 
 if TYPE_CHECKING:
     import pandas
@@ -18,6 +19,8 @@ class Record(dict[str, Any]):
             return self[name]
         if any(name in getattr(kind, "__annotations__", ()) for kind in type(self).__mro__):
             return None
+        if name == "flops" and "ops" in self:
+            raise AttributeError("no field 'flops'; the FLOPs are in 'ops'")
         raise AttributeError(f"no field '{name}'; there are {', '.join(self)}")
 
     def __dir__(self) -> Iterable[str]:
@@ -107,18 +110,6 @@ Row = TypeVar("Row", bound=Record)
 _FIRST_COLUMNS = ("name", "op", "scope", "class", "time_ns", "cost", "ops", "macs", "params", "value", "inaccurate")
 
 
-def framed(page: str) -> str:
-    """A frame keeps the page's styles, element ids and scripts apart from the notebook and from other pages."""
-    return (
-        f'<iframe sandbox="allow-scripts" title="opcost report" srcdoc="{html.escape(page)}"'
-        ' style="width: 100%; height: 900px; border: 0; resize: vertical; overflow: auto"></iframe>'
-    )
-
-
-def preformatted(text: str) -> str:
-    return f"<pre>{html.escape(text)}</pre>"
-
-
 def frame_of(records: Iterable[Record]) -> pandas.DataFrame:
     import pandas
 
@@ -127,7 +118,7 @@ def frame_of(records: Iterable[Record]) -> pandas.DataFrame:
     return frame[first + [column for column in frame if column not in first]]
 
 
-class Rows(list[Row]):
+class Rows(list[Row], Preformatted):
     """A list of nodes or groups, which prints as the command's table."""
 
     def __init__(self, rows: Iterable[Row], table: Callable[[], str]) -> None:
@@ -143,6 +134,3 @@ class Rows(list[Row]):
 
     def __repr__(self) -> str:
         return self._table().rstrip()
-
-    def _repr_html_(self) -> str:
-        return preformatted(repr(self))

@@ -7,7 +7,9 @@ from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any
 
 from . import _options
-from ._records import Group, Node, Record, Rows, Totals, framed, preformatted
+from ._errors import UsageError
+from ._notebook import Preformatted, framed
+from ._records import Group, Node, Record, Rows, Totals
 from ._session import Session
 
 if TYPE_CHECKING:
@@ -17,7 +19,7 @@ if TYPE_CHECKING:
     from ._keywords import Listing, Path, Selection
 
 
-class Explanation(Record):
+class Explanation(Record, Preformatted):
     """Why a node costs what it does. It prints as `opcost explain` does."""
 
     node: Record
@@ -30,9 +32,6 @@ class Explanation(Record):
 
     def __repr__(self) -> str:
         return self._table.rstrip()
-
-    def _repr_html_(self) -> str:
-        return preformatted(repr(self))
 
 
 class Report:
@@ -74,6 +73,8 @@ class Report:
 
     def explain(self, node: Node | str) -> Explanation:
         """Takes a node, its name, the name of one of its outputs, a scope, or "#3" for the third."""
+        if not isinstance(node, (str, Record)):
+            raise TypeError(f"expected a node, a name or a place such as '#3', got {type(node).__name__}")
         name = node if isinstance(node, str) else node.name
         explanation = Explanation(self._session.json("explain", name, "json"))
         explanation._table = self._session.text("explain", name, "table")
@@ -85,6 +86,8 @@ class Report:
 
     def text(self, format: str = "table", **listing: Unpack[Listing]) -> str:
         """What the command prints: "table", "json", "csv", "html" or "trace"."""
+        if format.lower() == "oplist":
+            raise UsageError("an oplist is binary, so it has no text; save(path, 'oplist') writes it")
         return self._session.text(*self._writing({"format": format, **listing}))
 
     def save(self, path: Path, format: str | None = None, **listing: Unpack[Listing]) -> None:

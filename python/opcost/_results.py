@@ -8,7 +8,8 @@ from typing import TYPE_CHECKING, Any
 
 from . import _options
 from ._errors import warn
-from ._records import Record, frame_of, framed, preformatted
+from ._notebook import Preformatted, framed
+from ._records import Record, frame_of
 from ._session import Session
 
 if TYPE_CHECKING:
@@ -17,7 +18,7 @@ if TYPE_CHECKING:
     from ._keywords import Path
 
 
-class Result:
+class Result(Preformatted):
     """Its attributes are the fields of the command's JSON, and it prints as the command's table."""
 
     def __init__(self, session: Session, command: str, line: list[str]) -> None:
@@ -49,9 +50,6 @@ class Result:
 
     def __repr__(self) -> str:
         return self.text().rstrip()
-
-    def _repr_html_(self) -> str:
-        return preformatted(repr(self))
 
 
 class _Savable(Result):

@@ -87,3 +87,30 @@ print({name.partition(".")[0] for name in set(sys.modules) - before} - sys.stdli
 
 def test_the_version_is_the_commands(command):
     assert command("--version").stdout == f"opcost {opcost.__version__}\n"
+
+
+def test_false_turns_training_off():
+    changes = opcost.diff("net.onnx", dims={"batch": 10}, device="ten.lua", train="sgd", vs={"train": False})
+    assert changes.new.totals.time_ns == 5040 < changes.old.totals.time_ns
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (lambda: opcost.estimate("net.onnx", overlap="false"), "overlap: expected True or False, got 'false'"),
+        (lambda: opcost.estimate("net.onnx", batch=8), "unknown estimate option 'batch'; there are .*dims"),
+        (lambda: opcost.export("net.onnx"), "a file needs no export"),
+        (lambda: opcost.estimate("net.onnx").explain(3), "a place such as '#3', got int"),
+        (lambda: opcost.estimate("net.onnx").text("oplist"), "an oplist is binary"),
+        (lambda: opcost.estimate("net.onnx").save("net.onnx"), "net.onnx is an input"),
+        (lambda: opcost.estimate("net.onnx").totals.flops, "the FLOPs are in 'ops'"),
+    ],
+)
+def test_a_mistake_is_named(mistake, message):
+    with pytest.raises((TypeError, AttributeError, opcost.UsageError), match=message):
+        mistake()
+
+
+def test_measurements_may_be_one_list_of_files():
+    Path("a.csv").write_text("op,inputs,time_ns\nRelu,f32[10],5\n")
+    assert opcost.score(["a.csv", Path("a.csv")]).ops.all.count == 2

@@ -34,6 +34,16 @@ describe("a session", function()
     assert.matches("^net: 3 points", select(2, session:call("write", "--format=table")))
   end)
 
+  it("does not save a result over a file that it came from", function()
+    local model, card = folder.path .. "/net.onnx", folder.path .. "/ten.lua"
+    local function refusal(method, path) return { session:call(method, "--output=" .. path) } end
+    local function refused(path) return { 2, path .. " is an input of this command; write to another file" } end
+    decoded("estimate", model, device)
+    assert.same(refused(model), refusal("write_report", model))
+    decoded("run", "sweep", model, device, "--dim=batch=1,2")
+    assert.same(refused(card), refusal("write", card))
+  end)
+
   it("says how each of a command's options is given", function()
     local kinds = decoded("options", "estimate")
     assert.same({ "once", "repeated", "flag" }, { kinds["--device"], kinds["--dim"], kinds["--marked"] })

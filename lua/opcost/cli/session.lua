@@ -22,6 +22,7 @@ local DONE, BAD_INPUT, BAD_USAGE = 0, 1, 2 -- the command's exit statuses
 ---@field result opcost.Result? of any command but `estimate`
 ---@field engine opcost.Engine
 ---@field model opcost.Model
+---@field model_path string
 ---@field report opcost.Report
 local Session = {}
 Session.__index = Session
@@ -68,6 +69,16 @@ local function write_to(path, produce)
   local function write(...) table.insert(parts, table.concat { ... }) end
   produce { color = false, write = write }
   return table.concat(parts)
+end
+
+---A result is saved later than the command ran, so the files that its command line names are protected again.
+---@param path? string
+---@param words string[]
+local function protect_inputs(path, words)
+  if not path then return end
+  local named = {}
+  for i, word in ipairs(words) do named[i] = word:match("^%-%-[%l-]+=(.*)$") or word end
+  output.spare(path, named)
 end
 
 ---A host has threads and may be very large, so from here on this Lua state forks no workers.
@@ -143,13 +154,16 @@ function Session:write(...)
   local words = table.move(self.words, 1, #self.words, #asked + 1, asked)
   local args = parse(self.command, words)
   local path = self.command ~= "fit" and args.output or nil -- the output of a fit is its device
+  protect_inputs(path, self.words)
   return write_to(path, function(out) self.result.write(out, args.format) end)
 end
 
 ---@param ... string the command line of `estimate`
 ---@return string # JSON: the report without its nodes
 function Session:estimate(...)
-  local args = self:parse_with_held("estimate", { ... })
+  self.words = { ... }
+  local args = self:parse_with_held("estimate", self.words)
+  self.model_path = args.model
   reporting.check(args)
   self.engine = options.new_engine(args)
   self.model = models.open(self.engine, args.model, args)
@@ -169,6 +183,9 @@ end
 ---@return string
 function Session:write_report(...)
   local view, args = self:view { ... }
+  protect_inputs(args.output, self.words)
+  if args.output then output.spare(args.output, self.engine:files()) end
+  if not self.held[self.model_path] then models.spare(args.output, self.model_path, self.model) end
   local format = require("opcost.report.estimate." .. args.format) --[[@as opcost.Format]]
   return write_to(args.output, function(out) format(out, self.report, view) end)
 end

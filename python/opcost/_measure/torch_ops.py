@@ -60,7 +60,10 @@ def pool(name: str) -> Callable[[OpRecord], Call]:
 
 def gemm(record: OpRecord) -> Call:
     def call(a: Tensor, b: Tensor, bias: Tensor | None = None) -> Tensor:
-        a, b = a.t() if attr(record, "transA") else a, b.t() if attr(record, "transB") else b
+        if attr(record, "transA"):
+            a = a.t()
+        if attr(record, "transB"):
+            b = b.t()
         return torch.mm(a, b) if bias is None else torch.addmm(bias, a, b)
 
     return call
@@ -100,7 +103,8 @@ def clip(record: OpRecord) -> Call:
 
 def slice_copy(record: OpRecord) -> Call:
     starts, ends = constant(record, 1, "starts"), constant(record, 2, "ends")
-    axes, steps = constant(record, 3, "axes") or range(len(starts)), constant(record, 4) or [1] * len(starts)
+    axes = constant(record, 3, "axes") or range(len(starts))
+    steps = constant(record, 4) or [1] * len(starts)
     index = [slice(None)] * len(shape(record))
     for axis, start, end, step in zip(axes, starts, ends, steps, strict=True):
         index[axis] = slice(start, end, step)

@@ -27,7 +27,7 @@ local function sheet_rows(text, path, options)
   local ok, header, lines = pcall(csv.read, text)
   if not ok and is_named_csv then error(("%s: %s"):format(path, header), 0) end
   if not ok then return nil end
-  local has = lists.set_of(header)
+  local has = lists.set_of(header) ---@type table<string, boolean>
   if has.name and options.node_models[1] then return nil end
   if (has.op and has.inputs) or has.model then return sheet.rows(header, lines, path) end
   if has.name then error(path .. ": these are times by node; give their model with --model", 0) end
