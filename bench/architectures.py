@@ -146,6 +146,20 @@ def architectures() -> Iterator[tuple[str, Callable[[], Model]]]:
             yield name, partial(from_transformers, name, auto_class, make_inputs)
 
 
+def chosen_architectures() -> dict[str, Callable[[], Model]]:
+    """Those that the command line names, or else all."""
+    builders = dict(architectures())
+    names = sys.argv[1:] or list(builders)
+    if unknown := [name for name in names if name not in builders]:
+        sys.exit(f"no such architecture: {', '.join(unknown)}")
+    return {name: builders[name] for name in names}
+
+
+def silence_warnings() -> None:
+    warnings.simplefilter("ignore")
+    transformers.logging.set_verbosity_error()
+
+
 def grouped_product_flops(a: torch.Size, b: torch.Size, *_: Any, **__: Any) -> int:
     """Each row of `a` meets the matrix of one expert."""
     return FLOPS_PER_MAC * a.numel() * b[-1]
@@ -177,16 +191,12 @@ def compare(name: str, model: Model) -> bool:
 
 
 def main() -> int:
-    warnings.simplefilter("ignore")
-    transformers.logging.set_verbosity_error()
-    builders = dict(architectures())
-    names = sys.argv[1:] or list(builders)
-    if unknown := [name for name in names if name not in builders]:
-        sys.exit(f"no such architecture: {', '.join(unknown)}")
+    silence_warnings()
+    builders = chosen_architectures()
     print(f"{'architecture':30} {'opcost':>16} {'FlopCounterMode':>16} {'which misses':>16}")
-    agreeing = sum(compare(name, builders[name]()) for name in names)
-    print(f"{agreeing} of {len(names)} agree")
-    return 0 if agreeing == len(names) else 1
+    agreeing = sum(compare(name, build()) for name, build in builders.items())
+    print(f"{agreeing} of {len(builders)} agree")
+    return 0 if agreeing == len(builders) else 1
 
 
 if __name__ == "__main__":

@@ -51,9 +51,14 @@ def bmm(row: Row) -> Row:
 
 
 def elementwise(row: Row) -> Row:
-    shape, (name, _, scalar) = [row["rows"], row["cols"]], row["op"].partition("_")
-    second: list[list[int]] = [[]] if scalar else [shape] if name in ("add", "mul", "div", "pow") else []
-    return record(ELEMENTWISE[name], [shape, *second], shape)
+    shape = [row["rows"], row["cols"]]
+    name, _, with_scalar = row["op"].partition("_")
+    inputs = [shape]
+    if with_scalar:
+        inputs.append([])
+    elif name in ("add", "mul", "div", "pow"):
+        inputs.append(shape)
+    return record(ELEMENTWISE[name], inputs, shape)
 
 
 def softmax(row: Row) -> Row:
@@ -69,7 +74,8 @@ def layer_norm(row: Row) -> Row:
 def conv2d(row: Row) -> Row:
     side, size, stride, pad = row["input_size"], row["kernel"], row["stride"], row["padding"]
     out = (side + 2 * pad - size) // stride + 1
-    x, weight = [row["batch"], row["in_channels"], side, side], [row["out_channels"], row["in_channels"], size, size]
+    x = [row["batch"], row["in_channels"], side, side]
+    weight = [row["out_channels"], row["in_channels"], size, size]
     y = [row["batch"], row["out_channels"], out, out]
     return record("Conv", [x, weight], y, kernel_shape=[size] * 2, strides=[stride] * 2, pads=[pad] * 4)
 
@@ -109,7 +115,9 @@ def datasheet(card: Row, scratch: Path) -> str:
 
 class Bench:
     def __init__(self, scratch: Path, device: str) -> None:
-        self.scratch, self.device, self.cases = scratch, device, scratch / "cases.csv"
+        self.scratch = scratch
+        self.device = device
+        self.cases = scratch / "cases.csv"
 
     def run(self, command: str, records: list[Row], *options: str | Path) -> None:
         data = self.scratch / "times.jsonl"
@@ -158,7 +166,8 @@ def main() -> None:
     by_kind: dict[str, Errors] = defaultdict(lambda: defaultdict(list))
     with tempfile.TemporaryDirectory() as scratch:
         for card in read_rows(folder / "devices.csv"):
-            name, bench = card["device"], Bench(Path(scratch), datasheet(card, Path(scratch)))
+            name = card["device"]
+            bench = Bench(Path(scratch), datasheet(card, Path(scratch)))
             print(name, file=sys.stderr)
             for method, errors in measure(bench, records[name, "test"]).items():
                 for kind in KINDS.keys() - {"conv2d"}:

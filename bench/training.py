@@ -9,14 +9,11 @@ Usage:  bench/training.py [NAME...]
 It needs the Python packages opcost, torch, torchvision, timm and transformers.
 """
 
-import sys
-import warnings
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import torch
-import transformers
-from architectures import FLOPS_PER_MAC, UNCOUNTED, Model, architectures
+from architectures import FLOPS_PER_MAC, UNCOUNTED, Model, chosen_architectures, silence_warnings
 from torch._subclasses import FakeTensorMode
 from torch.overrides import TorchFunctionMode
 from torch.utils import _pytree as pytree
@@ -33,7 +30,6 @@ class Step(NamedTuple):
     macs: float
     saved_bytes: float
     gradient_bytes: float
-
 
 
 def fused_attention(
@@ -115,17 +111,13 @@ def compare(name: str, model: Model) -> Step:
 
 
 def main() -> None:
-    warnings.simplefilter("ignore")
-    transformers.logging.set_verbosity_error()
-    builders = dict(architectures())
-    names = sys.argv[1:] or list(builders)
-    if unknown := [name for name in names if name not in builders]:
-        sys.exit(f"no such architecture: {', '.join(unknown)}")
+    silence_warnings()
+    builders = chosen_architectures()
     print(f"{'architecture':30}", *(f"{field:>14}" for field in Step._fields))
-    errors = [compare(name, prepare(builders[name]())) for name in names]
+    errors = [compare(name, prepare(build())) for name, build in builders.items()]
     for tolerance in TOLERANCES:
         counts = [sum(abs(error) <= tolerance for error in column) for column in zip(*errors, strict=True)]
-        print(f"{f'of {len(names)}, within {tolerance:.0%}':30}", *(f"{count:14}" for count in counts))
+        print(f"{f'of {len(builders)}, within {tolerance:.0%}':30}", *(f"{count:14}" for count in counts))
 
 
 if __name__ == "__main__":

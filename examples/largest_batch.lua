@@ -24,6 +24,14 @@ end
 local fits, too_slow = 0, MOST + 1
 while too_slow - fits > 1 do
   local batch = (fits + too_slow) // 2
-  if milliseconds(batch) <= deadline_ms then fits = batch else too_slow = batch end
+  if milliseconds(batch) <= deadline_ms then
+    fits = batch
+  else
+    too_slow = batch
+  end
 end
-print(fits > 0 and ("batch %d takes %.3f ms"):format(fits, milliseconds(fits)) or "no batch is quick enough")
+if fits == 0 then
+  print("no batch is quick enough")
+else
+  print(("batch %d takes %.3f ms"):format(fits, milliseconds(fits)))
+end

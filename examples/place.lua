@@ -13,6 +13,7 @@ local engine <close> = opcost.new { device = device }
 local model <close> = engine:open(path)
 for i = 3, #arg do
   local name, size = arg[i]:match("^(.+)=(%d+)$")
+  if not name then error(("expected DIM=SIZE, got '%s'"):format(arg[i]), 0) end
   model:bind_dim(name, math.tointeger(size))
 end
 

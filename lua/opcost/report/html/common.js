@@ -12,10 +12,14 @@ const word = (field, i) => nodes[field].words[nodes[field].of[i]];
 const traffic = (i) => nodes.read_bytes[i] + nodes.written_bytes[i];
 const boundOf = (i) => word("bound", i) || "compute";
 
+// As in report/units.lua.
 function scaled(suffixes) {
   return (figure) => {
     let step = 0;
-    for (; Math.abs(figure) >= 999.5 && step < suffixes.length - 1; step++) figure /= 1000;
+    while (Math.abs(figure) >= 999.5 && step < suffixes.length - 1) {
+      figure /= 1000;
+      step++;
+    }
     const whole = Number.isInteger(figure) || Math.abs(figure) >= 1000;
     return (whole ? Math.round(figure) : figure.toPrecision(3)) + suffixes[step];
   };
@@ -46,7 +50,7 @@ function boundKey(bound) {
   return key;
 }
 
-// What the reader has chosen. Each panel draws itself from this, and says so in `redraws`.
+// What the reader has chosen. Each panel adds a function to `redraws`, which draws it from this.
 const state = { search: "", op: null, module: 0, sort: "time", descending: true, node: null };
 const redraws = [];
 

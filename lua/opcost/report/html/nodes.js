@@ -20,24 +20,31 @@ const COLUMNS = [
   { ...textColumn("rule", "Rule", "minmax(0, 2.9fr)", (i) => word("rule", i) || "none"), className: "faint path" },
 ];
 
-let ordered, listed = [];
+let ordered; // every node, sorted
+let listed = []; // those of them that the reader has chosen
 
 function matcher(search) {
   const has = (words) => words.toLowerCase().includes(search);
-  const hits = ["op", "scope", "rule", "outputs", "reason"].map((field) => [nodes[field].of, nodes[field].words.map(has)]);
-  return (i) => hits.some(([of, hit]) => hit[of[i]]) || has(nodes.name[i]);
+  const fields = ["op", "scope", "rule", "outputs", "reason"].map((field) => nodes[field]);
+  const wordMatches = fields.map((field) => field.words.map(has)); // each distinct word is searched once
+  return (i) => fields.some((field, f) => wordMatches[f][field.of[i]]) || has(nodes.name[i]);
 }
 
 function sortNodes() {
-  const keys = everyNode.map(COLUMNS.find((column) => column.id === state.sort).key), sign = state.descending ? -1 : 1;
-  ordered = [...everyNode].sort((a, b) => (keys[a] < keys[b] ? -sign : keys[a] > keys[b] ? sign : a - b));
+  const keys = everyNode.map(COLUMNS.find((column) => column.id === state.sort).key);
+  const sign = state.descending ? -1 : 1;
+  ordered = [...everyNode].sort((a, b) => {
+    if (keys[a] === keys[b]) return a - b;
+    return keys[a] < keys[b] ? -sign : sign;
+  });
 }
 
 function listNodes() {
   const matches = matcher(state.search.trim().toLowerCase());
   listed = inModule(ordered).filter((i) => (state.op === null || word("op", i) === state.op) && matches(i));
 
-  const sum = listed.reduce((soFar, i) => soFar + spent[i], 0), guess = listed.some((i) => word("reason", i));
+  const sum = listed.reduce((soFar, i) => soFar + spent[i], 0);
+  const guess = listed.some((i) => word("reason", i));
   $("found").textContent = `${asExact(listed.length)} of ${asExact(count)}, ${marked(asCost(sum), guess)}`;
   $("spacer").style.height = Math.min(listed.length * ROW_PIXELS, MOST_PIXELS) + "px";
   $("scroller").scrollTop = 0;
@@ -45,20 +52,26 @@ function listNodes() {
 
 function cell(column, i) {
   const guess = column.unit && word("reason", i);
-  const made = element("span", column.className ?? (column.number ? "number" : ""),
-    column.unit ? marked(column.unit(column.key(i)), guess) : column.show(i));
+  const className = column.className ?? (column.number ? "number" : "");
+  const content = column.unit ? marked(column.unit(column.key(i)), guess) : column.show(i);
+  const made = element("span", className, content);
   if (guess) made.classList.add("marked");
   return Object.assign(made, { role: "cell", title: guess || made.textContent });
+}
+
+function row(i) {
+  const cells = COLUMNS.map((column) => cell(column, i));
+  const made = element("div", i === state.node ? "row chosen" : "row", ...cells);
+  return Object.assign(made, { role: "row", onclick: () => choose({ node: i }) });
 }
 
 const scrollRange = () => Math.max($("scroller").scrollHeight - $("scroller").clientHeight, 1);
 const hiddenRows = () => Math.max(listed.length - ROWS_IN_VIEW, 0);
 
 function drawRows() {
-  const first = Math.round(Math.min($("scroller").scrollTop / scrollRange(), 1) * hiddenRows());
-  $("rows").replaceChildren(...listed.slice(first, first + ROWS_IN_VIEW).map((i) => Object.assign(
-    element("div", i === state.node ? "row chosen" : "row", ...COLUMNS.map((column) => cell(column, i))),
-    { role: "row", onclick: () => choose({ node: i }) })));
+  const scrolled = Math.min($("scroller").scrollTop / scrollRange(), 1);
+  const first = Math.round(scrolled * hiddenRows());
+  $("rows").replaceChildren(...listed.slice(first, first + ROWS_IN_VIEW).map(row));
 }
 
 function drawHead() {
@@ -70,9 +83,15 @@ function drawHead() {
     if (sorted) head.setAttribute("aria-sort", state.descending ? "descending" : "ascending");
     return Object.assign(head, { role: "columnheader" });
   }));
-  const chips = [[state.op, { op: null }], [state.module > 0 && modules[state.module].name, { module: 0 }]];
-  $("chips").replaceChildren(...chips.filter(([words]) => words).map(([words, change]) =>
-    button("", () => choose(change), words + " ×")));
+}
+
+// A button for each choice that narrows the list. A click takes the choice back.
+function drawChips() {
+  const chip = (words, change) => button("", () => choose(change), words + " ×");
+  const chips = [];
+  if (state.op) chips.push(chip(state.op, { op: null }));
+  if (state.module > 0) chips.push(chip(modules[state.module].name, { module: 0 }));
+  $("chips").replaceChildren(...chips);
 }
 
 function detailsOf(i) {
@@ -99,7 +118,10 @@ function drawDetail() {
 }
 
 function revealNode(i) {
-  if (!listed.includes(i)) choose({ search: ($("search").value = ""), op: null, module: 0 });
+  if (!listed.includes(i)) {
+    $("search").value = "";
+    choose({ search: "", op: null, module: 0 });
+  }
   $("scroller").scrollTop = scrollRange() * listed.indexOf(i) / Math.max(hiddenRows(), 1);
   choose({ node: i });
   $("nodes").scrollIntoView({ block: "nearest" });
@@ -109,6 +131,7 @@ redraws.push((change) => {
   if (!ordered || "sort" in change) sortNodes();
   if (!("node" in change)) listNodes();
   drawHead();
+  drawChips();
   drawRows();
   drawDetail();
 });

@@ -1,5 +1,6 @@
 // The roofline and the memory along the schedule. They are canvases, so that 100,000 nodes cost no elements.
 const MARGIN = { left: 84, right: 12, top: 12, bottom: 24 };
+const NS_PER_SECOND = 1e9;
 const color = (name) => getComputedStyle(document.body).getPropertyValue("--" + name);
 
 function surface(canvas) {
@@ -80,14 +81,16 @@ function pointAt(canvas, find, describe) {
 }
 
 const intensity = (i) => nodes.ops[i] / traffic(i);
-const speed = (i) => 1e9 * nodes.ops[i] / nodes.once[i];
+const speed = (i) => NS_PER_SECOND * nodes.ops[i] / nodes.once[i];
 
 // Nodes that fall on one pixel become one dot with all their time; its slowest node stands for it.
 function dotsOf(plotted, x, y) {
   const dots = new Map();
   for (const i of plotted) {
-    const at = { x: x.at(intensity(i)), y: y.at(speed(i)) }, key = Math.round(at.x) * 4096 + Math.round(at.y);
-    const dot = dots.get(key) ?? dots.set(key, { ...at, node: i, spent: 0 }).get(key);
+    const at = { x: x.at(intensity(i)), y: y.at(speed(i)) };
+    const pixel = `${Math.round(at.x)},${Math.round(at.y)}`;
+    if (!dots.has(pixel)) dots.set(pixel, { ...at, node: i, spent: 0 });
+    const dot = dots.get(pixel);
     dot.spent += spent[i];
     if (spent[i] > spent[dot.node]) dot.node = i;
   }
@@ -95,11 +98,14 @@ function dotsOf(plotted, x, y) {
 }
 
 function drawRoofs({ pen, right, bottom }, x, y) {
-  const bandwidth = data.roofs.bandwidth * 1e9, start = Math.max(x.least, y.least / bandwidth);
+  const bandwidth = data.roofs.bandwidth * NS_PER_SECOND;
+  const start = Math.max(x.least, y.least / bandwidth);
   data.roofs.peaks.forEach((peak, k) => {
-    const rate = peak.rate * 1e9, ridge = [x.at(rate / bandwidth), y.at(rate)];
-    pen.setLineDash(k ? [4, 4] : []);
-    const slope = k ? [] : [[x.at(start), y.at(start * bandwidth)]];
+    const isHighest = k === 0; // it is solid and has the slope; the others are dashed
+    const rate = peak.rate * NS_PER_SECOND;
+    const ridge = [x.at(rate / bandwidth), y.at(rate)];
+    const slope = isHighest ? [[x.at(start), y.at(start * bandwidth)]] : [];
+    pen.setLineDash(isHighest ? [] : [4, 4]);
     stroke(pen, color("faint"), 1.25, [...slope, ridge, [right, ridge[1]]]);
     label(pen, `${peak.label} ${asRate(rate)}`, ridge[0] - 14, ridge[1] - 6, "right");
   });
@@ -114,11 +120,13 @@ function drawRoofline() {
   const rates = data.roofs.peaks.map((peak) => peak.rate);
   const ridges = rates.map((rate) => rate / data.roofs.bandwidth);
   const x = decades(plotted.map(intensity).concat(ridges), area.left, area.right, asCount);
-  const y = decades(plotted.map(speed).concat(rates.map((rate) => rate * 1e9)), area.bottom, area.top, asRate);
+  const peakSpeeds = rates.map((rate) => rate * NS_PER_SECOND);
+  const y = decades(plotted.map(speed).concat(peakSpeeds), area.bottom, area.top, asRate);
   grid(area, x.ticks, y.ticks);
   if (rates.length) drawRoofs(area, x, y);
 
-  const dots = dotsOf(plotted, x, y), colors = Object.fromEntries(BOUNDS.map((bound) => [bound, color(bound)]));
+  const dots = dotsOf(plotted, x, y);
+  const colors = Object.fromEntries(BOUNDS.map((bound) => [bound, color(bound)]));
   const radius = (dot) => 2 + 11 * Math.sqrt(dot.spent / dots[0].spent);
   pen.globalAlpha = 0.62;
   for (const dot of dots) {
@@ -132,12 +140,12 @@ function drawRoofline() {
     (i) => `${asTime(nodes.once[i])}, ${asRate(speed(i))}, ${+intensity(i).toPrecision(3)} FLOPs a byte`);
 }
 
-// The node with most live bytes in each of some equal runs of the schedule, so that no peak falls between pixels.
-function peaksOf(runs) {
+// The node with most live bytes in each of so many equal parts of the schedule, so that no peak falls between pixels.
+function peaksOf(parts) {
   const peaks = [];
   for (const i of everyNode) {
-    const run = Math.floor(i * runs / count);
-    if (peaks[run] === undefined || nodes.live_bytes[i] > nodes.live_bytes[peaks[run]]) peaks[run] = i;
+    const part = Math.floor(i * parts / count);
+    if (peaks[part] === undefined || nodes.live_bytes[i] > nodes.live_bytes[peaks[part]]) peaks[part] = i;
   }
   return peaks;
 }
@@ -151,8 +159,8 @@ function drawMemory() {
   const y = steps(Math.max(nodes.live_bytes[highest], 1) * 1.12, area.bottom, area.top, asBytes);
   grid(area, x.ticks, y.ticks);
 
-  const edge = (run) => x.at(run * count / peaks.length);
-  const outline = peaks.flatMap((i, run) => [run, run + 1].map((k) => [edge(k), y.at(nodes.live_bytes[i])]));
+  const edge = (part) => x.at(part * count / peaks.length);
+  const outline = peaks.flatMap((i, part) => [part, part + 1].map((k) => [edge(k), y.at(nodes.live_bytes[i])]));
   stroke(pen, color("memory"), 1.25, outline);
   pen.lineTo(area.right, area.bottom);
   pen.lineTo(area.left, area.bottom);
