@@ -1,4 +1,5 @@
 -- A card's measurements in bench/data, beside the models that predict them.
+local disk = require("spec.support.disk")
 local json = require("opcost.json")
 local opcost = require("opcost")
 
@@ -8,12 +9,7 @@ Measurements.__index = Measurements
 local RECORD_KEYS = { "op", "attrs", "inputs", "outputs", "layout", "tf32" }
 local CACHE_STATES = { "cold", "warm" }
 
-local function gunzip(path)
-  local pipe = assert(io.popen("gzip -dc " .. path))
-  local bytes = pipe:read("a")
-  assert(pipe:close(), "cannot read " .. path)
-  return bytes
-end
+local function gunzip(path) return disk.output_of("gzip -dc " .. path) end
 
 local function rows_of(card, name)
   local rows = {}

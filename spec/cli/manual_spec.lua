@@ -1,10 +1,6 @@
 local Folder = require("spec.cli.support.folder")
+local disk = require("spec.support.disk")
 local lfs = require("lfs")
-
-local function read(path)
-  local file <close> = assert(io.open(path, "rb"))
-  return file:read("a")
-end
 
 -- The paths of the manual's pages.
 local function pages()
@@ -17,7 +13,7 @@ local function pages()
 end
 
 local function prose_of(page)
-  return (read(page):gsub("```.-```", ""))
+  return (disk.read(page):gsub("```.-```", ""))
 end
 
 -- The anchors that GitHub gives to a page's headings, as a set.
@@ -73,7 +69,7 @@ describe("the manual's pages", function()
   end)
 
   it("are all listed in the README", function()
-    local contents = read("README.md"):match("\n## Documentation\n.*")
+    local contents = disk.read("README.md"):match("\n## Documentation\n.*")
     for _, page in ipairs(pages()) do
       if page:find("^docs/") then assert.truthy(contents:find(page, 1, true), "README.md lacks " .. page) end
     end
@@ -130,7 +126,7 @@ describe("the manual", function()
   it("has a page of what-ifs whose commands run, and print the counts that it shows", function()
     link_examples()
     local result, compared = nil, 0
-    for language, block in read("docs/what-if.md"):gmatch("```(%l+)\n(.-)```") do
+    for language, block in disk.read("docs/what-if.md"):gmatch("```(%l+)\n(.-)```") do
       if language == "sh" then
         result = folder:shell(block)
         assert.equal(0, result.status, block .. result.err)
@@ -143,9 +139,9 @@ describe("the manual", function()
   end)
 
   it("has a tutorial whose commands run, and print what it shows", function()
-    folder:write("swish_mlp.onnx", read("examples/swish_mlp.onnx"))
+    folder:write("swish_mlp.onnx", disk.read("examples/swish_mlp.onnx"))
     local result, shown = nil, 0
-    for language, block in read("docs/tutorial.md"):gmatch("```(%l+)\n(.-)```") do
+    for language, block in disk.read("docs/tutorial.md"):gmatch("```(%l+)\n(.-)```") do
       if language == "sh" then
         result = folder:shell("set -e; unset LUA_PATH LUA_CPATH\n" .. block)
         assert.equal(block:find("# fails") and 1 or 0, result.status, block .. result.err)
@@ -165,8 +161,8 @@ describe("the manual", function()
 
   it("has every command and option, both in its pages and in the man page", function()
     local all_pages = ""
-    for _, page in ipairs(pages()) do all_pages = all_pages .. read(page) end
-    local man = read("docs/opcost.1"):gsub("\\%-", "-")
+    for _, page in ipairs(pages()) do all_pages = all_pages .. disk.read(page) end
+    local man = disk.read("docs/opcost.1"):gsub("\\%-", "-")
     for command in folder:output("--help"):match("Commands:(.-)\n\n"):gmatch("\n  (%l+)") do
       assert.truthy(man:find("\n%.BI? " .. command .. "%s"), "docs/opcost.1 lacks " .. command)
       for option in folder:output(command .. " --help"):gmatch("%-%-%l[%l-]*") do

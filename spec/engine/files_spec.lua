@@ -1,4 +1,5 @@
 -- Rule and device files: where they are found, and what a change to one does.
+local disk = require("spec.support.disk")
 local kit = require("spec.engine.kit")
 local opcost = require("opcost")
 
@@ -27,11 +28,17 @@ describe("a rule file", function()
     assert.equal("mine:2", kit.unary(kit.engine { name = "mine", source = source }, "Relu").rule)
   end)
 
+  it("is told of a character that a web page or a word processor put in it", function()
+    local function refusal(source) return select(2, pcall(kit.engine, { name = "mine", source = source })) end
+    assert.matches("mine:1: .*; that is a no%-break space", refusal("local\u{A0}x = 1"))
+    assert.matches("mine:1: .*; that is a curly quote", refusal("local x = \u{201C}Relu\u{201D}"))
+  end)
+
   it("is read again by reload, and the old one stays if the new one fails", function()
     local folder = kit.folder { ["mine.lua"] = RULE:format(1) }
     local engine = engine_in(folder, { rules = { "mine" } })
     local model = kit.model(engine, "f32[100]", { "y = Relu(x)" })
-    local function save(ops) assert(assert(io.open(folder .. "/mine.lua", "w")):write(RULE:format(ops))):close() end
+    local function save(ops) disk.write(folder .. "/mine.lua", RULE:format(ops)) end
     save(2)
     engine:reload()
     assert.equal(2, kit.totals(model).ops)

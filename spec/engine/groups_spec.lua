@@ -1,4 +1,5 @@
 local kit = require("spec.engine.kit")
+local lists = require("opcost.lists")
 local spec = require("opcost.spec")
 
 local TENSOR = 400 -- bytes of `x`, and of each result
@@ -16,11 +17,7 @@ local function group_first_two(graph)
   graph:group(b, { a })
 end
 
-local function column(report, field)
-  local values = {}
-  for i, node in ipairs(report.nodes) do values[i] = node[field] end
-  return values
-end
+local function column(report, field) return lists.pluck(report.nodes, field) end
 
 describe("a rewrite's group", function()
   it("is one kernel, timed on its leader, under a rule for groups", function()

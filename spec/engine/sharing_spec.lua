@@ -1,3 +1,4 @@
+local disk = require("spec.support.disk")
 local kit = require("spec.engine.kit")
 
 local THREE = { "a = Relu(x)", "b = Relu(a)", "y = Relu(b)" }
@@ -103,7 +104,7 @@ describe("a second estimate", function()
       ["base.lua"] = "return { gigaops = 1, gb_per_sec = 1 }",
     }
     local engine = require("opcost").new { device = folder .. "/card.lua" }
-    assert(assert(io.open(folder .. "/base.lua", "w")):write("return { gigaops = 2, gb_per_sec = 1 }")):close()
+    disk.write(folder .. "/base.lua", "return { gigaops = 2, gb_per_sec = 1 }")
     engine:set_device(folder .. "/card.lua")
     assert.equal(2, engine:device().gigaops)
   end)

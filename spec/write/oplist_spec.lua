@@ -1,3 +1,4 @@
+local disk = require("spec.support.disk")
 local spec = require("opcost.spec")
 
 local grappler = spec.rules("grappler", { dialect = "tensorflow" })
@@ -7,13 +8,8 @@ local function read_back(rules, model) return rules.engine:read(model:estimate()
 
 --- The list as protoc prints it, on one line.
 local function decoded(model)
-  local path = os.tmpname()
-  finally(function() os.remove(path) end)
-  assert(io.open(path, "wb")):write(model:estimate():oplist()):close()
-  local protoc = assert(io.popen("protoc --decode=oc_tf.OpPerformanceList proto/tensorflow.proto < " .. path))
-  local text = protoc:read("a"):gsub("%s+", " ")
-  assert(protoc:close())
-  return text
+  local protoc = "protoc --decode=oc_tf.OpPerformanceList proto/tensorflow.proto"
+  return (disk.filtered(model:estimate():oplist(), protoc):gsub("%s+", " "))
 end
 
 describe("an OpPerformanceList that opcost writes", function()

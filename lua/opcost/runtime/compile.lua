@@ -4,6 +4,17 @@ local checkpoints = require("opcost.runtime.checkpoints")
 local BYTE_ORDER_MARK = "\239\187\191"
 local HEAD = ("local _ENV, require, %s = ...; "):format(checkpoints.VARIABLE)
 
+-- Lua names only the first byte of a character that is not ASCII. These come with text that is pasted.
+local PASTED = { ["'<\\194>'"] = "a no-break space", ["'<\\226>'"] = "a curly quote or a dash" }
+
+---@param problem string a syntax error
+---@return string
+local function explained(problem)
+  local character = PASTED[problem:match("near (%S+)$")]
+  if not character then return problem end
+  return ("%s; that is %s, or another character that is not ASCII"):format(problem, character)
+end
+
 ---@param text string
 ---@param label string
 ---@return function # it takes the file's globals, its `require` and `native.checkpoints`
@@ -15,5 +26,5 @@ return function(text, label)
   local chunk, problem = load(HEAD .. checkpoints.insert(text), "@" .. label, "t", {})
   if chunk then return chunk end
   local _, problem_as_written = load(HEAD .. text, "@" .. label, "t", {})
-  error(problem_as_written or problem, 0)
+  error(explained(tostring(problem_as_written or problem)), 0)
 end

@@ -1,4 +1,5 @@
 -- A scratch folder in which specs run the built command, as a user would from a shell.
+local disk = require("spec.support.disk")
 local json = require("opcost.json")
 local lfs = require("lfs")
 local lists = require("opcost.lists")
@@ -36,8 +37,7 @@ Folder.HOSTILE = {
 }
 
 function Folder.new()
-  local pipe <close> = assert(io.popen("mktemp -d"))
-  local folder = setmetatable({ path = pipe:read("l") }, Folder)
+  local folder = setmetatable({ path = disk.output_of("mktemp -d"):match("[^\n]+") }, Folder)
   folder:write("ten.lua", "return { gigaops = 10, gb_per_sec = 10, memory_bytes = 100000 }")
   folder:model("net.onnx", NET)
   return folder
@@ -48,8 +48,7 @@ function Folder:remove()
 end
 
 function Folder:write(name, text)
-  local file <close> = assert(io.open(self.path .. "/" .. name, "wb"))
-  assert(file:write(text))
+  disk.write(self.path .. "/" .. name, text)
 end
 
 function Folder:read(name)

@@ -1,16 +1,10 @@
 -- Writes small ONNX files for specs. The field numbers are those of proto/onnx.proto.
 local terse = require("opcost.terse")
+local wire = require("spec.support.wire")
+
+local field = wire.field
 
 local FLOAT, IR_VERSION, OPSET = 1, 10, 23
-
-local function varint(n)
-  return n < 128 and string.char(n) or string.char(n & 127 | 128) .. varint(n >> 7)
-end
-
-local function field(number, value)
-  if type(value) == "number" then return varint(number << 3) .. varint(value) end
-  return varint(number << 3 | 2) .. varint(#value) .. value
-end
 
 local function repeated(number, values, encode)
   local parts = {}

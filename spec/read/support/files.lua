@@ -1,5 +1,7 @@
 -- Small files for the readers' specs, and what the engine makes of them.
+local disk = require("spec.support.disk")
 local opcost = require("opcost")
+local wire = require("spec.support.wire")
 
 local files = {}
 
@@ -13,14 +15,8 @@ local engine = files.engine()
 
 -- The binary form of a message in text format, as protoc writes it.
 function files.encode(message, text)
-  local source = os.tmpname()
-  assert(assert(io.open(source, "wb")):write(text)):close()
   local schema = SCHEMAS[message] or ("oc_tf.%s tensorflow.proto"):format(message)
-  local pipe = assert(io.popen(("protoc -I proto --encode=%s <%s"):format(schema, source)))
-  local bytes = pipe:read("a")
-  assert(pipe:close(), "protoc refused the text")
-  os.remove(source)
-  return bytes
+  return disk.filtered(text, "protoc -I proto --encode=" .. schema)
 end
 
 -- Bytes as a string of the text format.
@@ -28,14 +24,8 @@ function files.quote(bytes)
   return '"' .. bytes:gsub(".", function(byte) return ("\\%03o"):format(byte:byte()) end) .. '"'
 end
 
-local function varint(n)
-  return n < 128 and string.char(n) or string.char(n & 127 | 128) .. varint(n >> 7)
-end
-
--- A length-prefixed field, for what protoc will not write. `size` is for one whose end comes later.
-function files.field(number, bytes, size)
-  return varint(number << 3 | 2) .. varint(size or #bytes) .. bytes
-end
+-- For what protoc will not write.
+files.field = wire.field
 
 function files.utf16(text, format)
   return (text:gsub(utf8.charpattern, function(char) return string.pack(format, utf8.codepoint(char)) end))

@@ -1,3 +1,4 @@
+local disk = require("spec.support.disk")
 local kit = require("spec.rules.gpu.kit")
 local new_rules = require("opcost.rules").new
 local opcost = require("opcost")
@@ -50,9 +51,7 @@ end)
 
 describe("another runtime on the same kernels", function()
   it("times a loop as gpu does, with the example of the manual", function()
-    local manual = assert(io.open("docs/gpu.md"))
-    local source = manual:read("a"):match("```lua\n(.-)```")
-    manual:close()
+    local source = disk.read("docs/gpu.md"):match("```lua\n(.-)```")
     local rules = kit.rules(nil, { rules = { { name = "example", source = source } } })
     assert.equal(kit.time("Exp", { SQUARE }), rules:op("Exp", { SQUARE }).time_ns)
   end)
