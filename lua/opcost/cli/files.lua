@@ -30,7 +30,7 @@ end
 ---All that comes through a pipe, which can be read only once.
 ---@param path string
 ---@return string? nil if it is no pipe
-function files.drain(path)
+function files.read_pipe(path)
   local source = files.source(path)
   if path ~= "-" and files.kind(source) ~= "named pipe" then return nil end
   local bytes = files.read(source, LARGEST_PIPE + 1) or ""

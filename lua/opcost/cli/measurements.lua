@@ -32,7 +32,7 @@ end
 local function openers(engine, args, on_model)
   local peers, all = {}, {}
   for i, path in ipairs(args.model) do
-    local piped = models.held(path, args) or files.drain(path)
+    local piped = models.held(path, args) or files.read_pipe(path)
     peers[i] = models.read(engine, path, args, piped)
     on_model(path, peers[i])
     all[i] = function() return models.bind(models.read(engine, path, args, piped), args, peers) end
@@ -47,20 +47,20 @@ end
 function measurements.load(engine, args, outputs)
   local rewrite = what_if.requests(args)[1]
   if rewrite and #args.model == 0 then usage.fail(ONLY_WITH_MODEL:format(rewrite.option.name)) end
-  local function spare_model(path, model)
-    for _, written in ipairs(outputs) do models.spare(written, path, model) end
+  local function protect_model(path, model)
+    for _, written in ipairs(outputs) do models.protect_files(written, path, model) end
   end
-  local function spare_file(path)
-    for _, written in ipairs(outputs) do output.spare(written, { path }) end
+  local function protect_file(path)
+    for _, written in ipairs(outputs) do output.protect_inputs(written, { path }) end
   end
-  for _, path in ipairs(args.data) do spare_file(path) end
+  for _, path in ipairs(args.data) do protect_file(path) end
   return read(engine, args.data, {
     apply_option = what_if.apply_option,
-    drain = files.drain,
+    read_pipe = files.read_pipe,
     model_folders = args.models,
-    node_models = openers(engine, args, spare_model),
-    on_model = spare_model,
-    on_file = spare_file,
+    node_models = openers(engine, args, protect_model),
+    on_model = protect_model,
+    on_file = protect_file,
   })
 end
 

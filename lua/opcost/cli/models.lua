@@ -23,7 +23,7 @@ local SAVED_MODEL_FILES = {
 ---@param output_path? string
 ---@param path string the model's
 ---@param model opcost.Model
-function models.spare(output_path, path, model)
+function models.protect_files(output_path, path, model)
   if not output_path then return end
   local info = model:info()
   local folder = files.kind(path) == "directory" and path or files.folder_of(path)
@@ -32,10 +32,10 @@ function models.spare(output_path, path, model)
   for _, name in ipairs(is_saved_model and SAVED_MODEL_FILES or info.data_files) do
     table.insert(paths, folder .. "/" .. name)
   end
-  output.spare(output_path, paths)
+  output.protect_inputs(output_path, paths)
   if not is_saved_model then return end
-  output.spare(output_path, files.within(folder .. "/variables"))
-  output.spare(output_path, files.within(folder .. "/assets"))
+  output.protect_inputs(output_path, files.within(folder .. "/variables"))
+  output.protect_inputs(output_path, files.within(folder .. "/assets"))
 end
 
 ---@param engine opcost.Engine
@@ -44,7 +44,7 @@ end
 ---@param bytes? string its contents, if they have been read
 ---@return opcost.Model with nothing bound yet
 function models.read(engine, path, args, bytes)
-  output.spare(args.output, args.measured or {})
+  output.protect_inputs(args.output, args.measured or {})
   local how = { signature = args.signature }
   if args.tag and #args.tag > 0 then how.tags = args.tag end
   bytes = bytes or models.held(path, args)
@@ -55,8 +55,8 @@ function models.read(engine, path, args, bytes)
   else
     model = engine:open(files.source(path), how)
   end
-  models.spare(args.output, path, model)
-  for _, rewrite in ipairs(args.rewrite or {}) do output.spare(args.output, { rewrite.source }) end
+  models.protect_files(args.output, path, model)
+  for _, rewrite in ipairs(args.rewrite or {}) do output.protect_inputs(args.output, { rewrite.source }) end
   if not args.device and model:info().own_devices then engine:set_device(UNUSED_DEVICE) end
   return model
 end
@@ -113,7 +113,7 @@ end
 local function measure(model, paths)
   paths.piped = paths.piped or {}
   for _, path in ipairs(paths) do
-    local bytes = paths.piped[path] or files.drain(path)
+    local bytes = paths.piped[path] or files.read_pipe(path)
     paths.piped[path] = bytes
     if bytes then
       model:read_measurements(bytes, path)

@@ -117,7 +117,7 @@ function options.new_engine(args)
   local params = {}
   for _, setting in ipairs(args.set) do params[setting.name] = setting.value end
   local engine = opcost.new { device = args.device, rules = args.rules, params = params, overlap = args.overlap }
-  if args.output then output.spare(args.output, engine:files()) end
+  if args.output then output.protect_inputs(args.output, engine:files()) end
   return engine
 end
 

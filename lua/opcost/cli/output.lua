@@ -54,7 +54,7 @@ end
 ---Refuses to write over a file that the command reads.
 ---@param path? string
 ---@param inputs string[] in which "-" is standard input
-function output.spare(path, inputs)
+function output.protect_inputs(path, inputs)
   if not path or path == "-" then return end
   local files = require("opcost.cli.files")
   if files.kind(path) ~= "file" then return end

@@ -74,11 +74,11 @@ end
 ---A result is saved later than the command ran, so the files that its command line names are protected again.
 ---@param path? string
 ---@param words string[]
-local function protect_inputs(path, words)
+local function protect_named_files(path, words)
   if not path then return end
   local named = {}
   for i, word in ipairs(words) do named[i] = word:match("^%-%-[%l-]+=(.*)$") or word end
-  output.spare(path, named)
+  output.protect_inputs(path, named)
 end
 
 ---A host has threads and may be very large, so from here on this Lua state forks no workers.
@@ -154,7 +154,7 @@ function Session:write(...)
   local words = table.move(self.words, 1, #self.words, #asked + 1, asked)
   local args = parse(self.command, words)
   local path = self.command ~= "fit" and args.output or nil -- the output of a fit is its device
-  protect_inputs(path, self.words)
+  protect_named_files(path, self.words)
   return write_to(path, function(out) self.result.write(out, args.format) end)
 end
 
@@ -183,9 +183,9 @@ end
 ---@return string
 function Session:write_report(...)
   local view, args = self:view { ... }
-  protect_inputs(args.output, self.words)
-  if args.output then output.spare(args.output, self.engine:files()) end
-  if not self.held[self.model_path] then models.spare(args.output, self.model_path, self.model) end
+  protect_named_files(args.output, self.words)
+  if args.output then output.protect_inputs(args.output, self.engine:files()) end
+  if not self.held[self.model_path] then models.protect_files(args.output, self.model_path, self.model) end
   local format = require("opcost.report.estimate." .. args.format) --[[@as opcost.Format]]
   return write_to(args.output, function(out) format(out, self.report, view) end)
 end

@@ -25,7 +25,7 @@ end
 ---@return table
 local function one_device(args)
   local engine = opcost.new { device = args.device, rules = { "roofline" } }
-  output.spare(args.output, engine:files())
+  output.protect_inputs(args.output, engine:files())
   return engine:device()
 end
 

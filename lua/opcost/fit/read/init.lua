@@ -11,7 +11,7 @@ local sheet = require("opcost.fit.read.sheet")
 
 ---What the reader needs of the command.
 ---@class opcost.fit.ReadOptions
----@field drain fun(path: string): string? all the bytes of a pipe; nil for a file that can be read again
+---@field read_pipe fun(path: string): string? all the bytes of a pipe; nil for a file that can be read again
 ---@field node_models (fun(): opcost.Model)[] open the models whose nodes were timed: one for all files, or one for each
 ---@field model_folders string[] searched first for the models of runs
 ---@field apply_option fun(model: opcost.Model, name: string, word: string) acts as --precision or --train does
@@ -139,7 +139,7 @@ return function(engine, paths, options)
   local data = Dataset.new(engine)
   local take_model, finish_models = models_in_turn(options.node_models)
   for _, path in ipairs(paths) do
-    local input = Input.new(path, options.drain(path))
+    local input = Input.new(path, options.read_pipe(path))
     local count_before = #data.samples
     local list = rows_of(input, options)
     if list then

@@ -107,7 +107,7 @@ function Sheet:groups(groups, top)
     local bars = text_column("", function(group) return bar(group.spent, self.total) end)
     add_columns(columns, bars, figure.flops, figure.bytes, figure.bound)
   end
-  local shown = selection.sort_by(groups, nil, top)
+  local shown = table.move(groups, 1, math.min(top or #groups, #groups), 1, {})
   self.page:table(columns, shown)
   self:more(#shown, #groups, "more group")
 end

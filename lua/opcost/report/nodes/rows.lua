@@ -1,5 +1,6 @@
 -- The chosen nodes and groups of a report, as data: what JSON and CSV both list.
 local Figures = require("opcost.report.nodes.figures")
+local lists = require("opcost.lists")
 local selection = require("opcost.report.nodes.selection")
 
 local rows = {}
@@ -18,12 +19,10 @@ end
 ---@param choice opcost.Choice
 ---@return string[] the fields of a group. New ones go at the end, so that a CSV column's number stays the same
 function rows.group_fields(figures, choice)
-  local fields = { "name", "nodes", table.unpack(rows.sums(figures)) }
-  local function add(...) table.move({ ... }, 1, select("#", ...), #fields + 1, fields) end
-  add("inaccurate", "bound")
-  if not figures.summary.unitless then add("params", "param_bytes") end
-  if choice.group == "scope" then add("class") end
-  if choice.fold then add("repeats") end
+  local fields = lists.joined({ "name", "nodes" }, rows.sums(figures), { "inaccurate", "bound" })
+  if not figures.summary.unitless then lists.append(fields, { "params", "param_bytes" }) end
+  if choice.group == "scope" then table.insert(fields, "class") end
+  if choice.fold then table.insert(fields, "repeats") end
   return fields
 end
 
@@ -33,7 +32,7 @@ end
 ---@return table[]
 function rows.groups(figures, indices, choice)
   local fields, listed = rows.group_fields(figures, choice), {}
-  for k, group in ipairs(selection.sort_by(selection.groups(figures, indices, choice), nil, choice.top)) do
+  for k, group in ipairs(lists.first(selection.groups(figures, indices, choice), choice.top)) do
     local largest = Figures.bounds_of { group }[1]
     group.bound = largest and largest.bound
     listed[k] = {}

@@ -1,6 +1,4 @@
 -- Which nodes and groups a report shows, and in what order.
-local groupings = require("opcost.report.nodes.groupings")
-
 local selection = {}
 
 ---@class opcost.Choice
@@ -126,16 +124,16 @@ end
 
 ---@generic T
 ---@param items T[]
----@param key_of? fun(item: T): string|number
+---@param key_of fun(item: T): string|number
 ---@param top? integer
 ---@return T[]
 function selection.sort_by(items, key_of, top)
   local indices, keys, sorted = {}, {}, {}
   for k, item in ipairs(items) do
     indices[k] = k
-    if key_of then keys[k] = key_of(item) end
+    keys[k] = key_of(item)
   end
-  for k, index in ipairs(selection.ranked(indices, key_of and keys, top)) do sorted[k] = items[index] end
+  for k, index in ipairs(selection.ranked(indices, keys, top)) do sorted[k] = items[index] end
   return sorted
 end
 
@@ -149,12 +147,33 @@ function selection.sort_groups(groups, sort)
   return selection.sort_by(groups, function(group) return group[field] end)
 end
 
+---A node counts with the innermost module around it.
+---@param figures opcost.Figures
+---@param indices integer[]
+---@return opcost.ListedGroup[]
+local function by_class(figures, indices)
+  local own_scopes, classes = figures.column.scope, figures.report:modules()
+  local keys = {}
+  for _, i in ipairs(indices) do keys[i] = classes[own_scopes[i] or ""] end
+  return figures:groups(keys, indices)
+end
+
+---@param figures opcost.Figures
+---@param indices integer[]
+---@param choice opcost.Choice
+---@return opcost.ListedGroup[] # in order of first appearance
+local function groups_of(figures, indices, choice)
+  if choice.group == "class" then return by_class(figures, indices) end
+  if choice.group == "scope" then return require("opcost.report.nodes.scope_groups")(figures, indices, choice) end
+  return figures:groups(choice.group or "op", indices)
+end
+
 ---@param figures opcost.Figures
 ---@param indices integer[]
 ---@param choice opcost.Choice
 ---@return opcost.ListedGroup[] # all of them, sorted
 function selection.groups(figures, indices, choice)
-  return selection.sort_groups(groupings.of(figures, indices, choice), choice.sort or "time")
+  return selection.sort_groups(groups_of(figures, indices, choice), choice.sort or "time")
 end
 
 return selection

@@ -5,7 +5,6 @@ local opcost = require("opcost")
 local range = require("opcost.report.range")
 local selection = require("opcost.report.nodes.selection")
 local units = require("opcost.report.units")
-local unknown_sizes = require("opcost.report.notes.unknown_sizes")
 local unused = require("opcost.report.notes.unused")
 local wording = require("opcost.report.words")
 local xla_notes = require("opcost.report.notes.xla")
@@ -19,6 +18,14 @@ local notes = {}
 local MOST_REASONS = 3
 
 local some_of, quoted = wording.some_of, wording.quoted
+
+---@param list string[]
+---@param more string[]
+local function add_all(list, more) table.move(more, 1, #more, #list + 1, list) end
+
+---@param summary table
+---@return boolean
+local function has_unknown_sizes(summary) return #summary.unbound_dims > 0 or summary.unknown_sizes ~= nil end
 
 ---@param op string one that has no cost rule
 ---@param view opcost.Subject
@@ -59,8 +66,7 @@ local function marked_note(figures)
   local nodes = units.plural(#marked, "node")
   local note = ("~ marks a guess: %s of the total, in %s. Why: %s."):format(share, nodes, table.concat(words, "; "))
   if figures.totals.measured_nodes > 0 then note = note .. " Of a measured node, only the counts are a guess." end
-  local summary = figures.summary
-  if #summary.unbound_dims == 0 and not summary.unknown_sizes then return note end
+  if not has_unknown_sizes(figures.summary) then return note end
   return note .. " That share is of the work as counted: the real work may be many times the total."
 end
 
@@ -88,21 +94,6 @@ local function mismatched_note(mismatched)
   return text:format(units.plural(#mismatched, "node"), some_of(mismatched))
 end
 
----@param unbound table[] the report's `unbound_dims`
----@param model opcost.Model
----@return string?
-local function variables_note(unbound, model)
-  if #unbound == 0 then return nil end
-  local is_unbound, count = {}, 0
-  for _, dim in ipairs(unbound) do is_unbound[dim.input] = true end
-  for _, input in ipairs(model:info().inputs) do
-    if input.dtype == "resource" and is_unbound[input.name] then count = count + 1 end
-  end
-  if count == 0 then return nil end
-  local text = "The file gives no shape for %s, so the totals lack some parameters and work."
-  return text:format(units.plural(count, "variable"))
-end
-
 ---@param count? integer
 ---@return string?
 local function unentered_note(count)
@@ -118,14 +109,15 @@ end
 ---@return string[] sentences
 function notes.gaps(figures, view)
   local summary, gaps = figures.summary, unused(figures, view.engine)
-  for _, note in ipairs(summary.notes or {}) do gaps[#gaps + 1] = note end
-  for _, note in ipairs(summary.rewrite_notes or {}) do gaps[#gaps + 1] = note end
+  add_all(gaps, summary.notes or {})
+  add_all(gaps, summary.rewrite_notes or {})
   gaps[#gaps + 1] = unentered_note(summary.unentered_nodes)
   gaps[#gaps + 1] = unmatched_note(summary.unmatched_measurements)
   gaps[#gaps + 1] = mismatched_note(summary.mismatched_measurements)
-  gaps[#gaps + 1] = variables_note(summary.unbound_dims, view.model)
-  for _, note in ipairs(unknown_sizes.notes(summary, view.model)) do gaps[#gaps + 1] = note end
-  for _, note in ipairs(xla_notes(figures, view.model)) do gaps[#gaps + 1] = note end
+  if has_unknown_sizes(summary) then
+    add_all(gaps, require("opcost.report.notes.unknown_sizes")(summary, view.model))
+  end
+  add_all(gaps, xla_notes(figures, view.model))
   gaps[#gaps + 1] = unruled_note(summary.unruled_ops, view)
   return gaps
 end
@@ -143,7 +135,7 @@ function notes.of(figures, view)
   all[#all + 1] = measured_note(summary)
   all[#all + 1] = device_notes.overlap(figures)
   all[#all + 1] = device_notes.unplaced(figures, view.model)
-  for _, gap in ipairs(notes.gaps(figures, view)) do all[#all + 1] = gap end
+  add_all(all, notes.gaps(figures, view))
   all[#all + 1] = marked_note(figures)
   return all
 end

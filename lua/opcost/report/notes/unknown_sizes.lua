@@ -1,8 +1,7 @@
 -- The notes on sizes that are not known: where each starts, what it counts as, and the flag that would settle it.
 local lists = require("opcost.lists")
+local units = require("opcost.report.units")
 local words = require("opcost.report.words")
-
-local unknown_sizes = {}
 
 local MOST_SIZES = 4 -- named in one sentence
 
@@ -56,6 +55,21 @@ local function unbound_note(unbound, model)
   return ("Unknown input dims count as 1. Settle them with %s."):format(words.some_of(lists.distinct(flags)))
 end
 
+---@param unbound table[] the report's `unbound_dims`
+---@param model opcost.Model
+---@return string?
+local function variables_note(unbound, model)
+  if #unbound == 0 then return nil end
+  local is_unbound, count = {}, 0
+  for _, dim in ipairs(unbound) do is_unbound[dim.input] = true end
+  for _, input in ipairs(model:info().inputs) do
+    if input.dtype == "resource" and is_unbound[input.name] then count = count + 1 end
+  end
+  if count == 0 then return nil end
+  local text = "The file gives no shape for %s, so the totals lack some parameters and work."
+  return text:format(units.plural(count, "variable"))
+end
+
 ---@param size opcost.UnknownSize
 ---@return string
 local function described(size)
@@ -80,7 +94,7 @@ end
 ---@param summary table
 ---@param model opcost.Model
 ---@return string[] sentences
-function unknown_sizes.notes(summary, model)
+return function(summary, model)
   local ones, assumed, loops = {}, {}, {}
   for _, size in ipairs(summary.unknown_sizes or {}) do
     if size.trips then
@@ -89,7 +103,7 @@ function unknown_sizes.notes(summary, model)
       table.insert(size.assumed and assumed or ones, size)
     end
   end
-  local notes = {}
+  local notes = { variables_note(summary.unbound_dims, model) }
   notes[#notes + 1] = unbound_note(summary.unbound_dims, model)
   notes[#notes + 1] = sizes_note("Unknown sizes count as 1, so most of the work may be missing. They start at", ones)
   notes[#notes + 1] = sizes_note("Sizes that depend on data are assumed:", assumed)
@@ -100,5 +114,3 @@ function unknown_sizes.notes(summary, model)
   for i, note in ipairs(notes) do notes[i] = note:gsub(UNKNOWN, placeholder) end
   return notes
 end
-
-return unknown_sizes

@@ -49,10 +49,10 @@ end
 ---@return opcost.Operand old, opcost.Operand new
 local function open(args)
   local old_args, new_args = sides_of(args)
-  output.spare(args.output, { args.old, args.new })
-  local piped = models.held(args.old, args) or files.drain(args.old)
+  output.protect_inputs(args.output, { args.old, args.new })
+  local piped = models.held(args.old, args) or files.read_pipe(args.old)
   local old = operand.open(args.old, old_args, piped)
-  if args.new then piped = models.held(args.new, args) or files.drain(args.new) end
+  if args.new then piped = models.held(args.new, args) or files.read_pipe(args.new) end
   local new = operand.open(args.new or args.old, new_args, piped)
   if args.old_side and new.saved then
     usage.fail(("%s is a saved report, which the options after --vs cannot change"):format(new.path))

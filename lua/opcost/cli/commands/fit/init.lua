@@ -85,7 +85,7 @@ return {
     local engine = options.new_engine(args)
     local params = chosen_params(engine, args)
     local target = device_path and fit_target.open(device_path, engine, args)
-    output.spare(args.predictions, engine:files())
+    output.protect_inputs(args.predictions, engine:files())
     local data = measurements.load(engine, args, outputs)
     collectgarbage("incremental", GC_PAUSE)
     local result = fit.run(engine, data, {

@@ -49,7 +49,7 @@ function fit_target.open(path, engine, args)
   local device, start_paths = load_device(start)
   local earlier = earlier_fit(path, start_paths[1])
   if earlier then return earlier end
-  output.spare(path, engine:files())
+  output.protect_inputs(path, engine:files())
   local file = { extends = references.written_in(start, path), sets = {}, remarks = {} }
   return { path = path, file = file, device = device, source = start, is_new = true, is_start = false }
 end

@@ -43,7 +43,7 @@ end
 local function check_devices(engine, axis, args)
   for i = #axis.values, 1, -1 do
     engine:set_device(axis.values[i] --[[@as string]])
-    output.spare(args.output, engine:files())
+    output.protect_inputs(args.output, engine:files())
   end
 end
 
@@ -62,7 +62,7 @@ local function open(args, varied, rewrites)
   local engine = options.new_engine(first)
   if device then check_devices(engine, varied[1], args) end
   local model = models.open(engine, args.model, first)
-  for _, rewrite in ipairs(args.rewrite) do output.spare(args.output, { rewrite.source }) end
+  for _, rewrite in ipairs(args.rewrite) do output.protect_inputs(args.output, { rewrite.source }) end
   rewrites.start(model)
   return { engine = engine, model = model, shapes = first, rewrites = rewrites }
 end

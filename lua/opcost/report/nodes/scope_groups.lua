@@ -1,7 +1,6 @@
--- The ways to add nodes up: by one of their fields, by scope, or by the class of their module.
+-- Adds nodes up by their scopes, cut to some depth.
+local module_tree = require("opcost.report.nodes.module_tree")
 local scopes = require("opcost.report.nodes.scopes")
-
-local groupings = {}
 
 ---@param figures opcost.Figures
 ---@param indices integer[]
@@ -21,7 +20,6 @@ end
 ---@param depth integer
 ---@return opcost.ListedGroup[]
 local function by_folded_scope(figures, indices, depth)
-  local module_tree = require("opcost.report.nodes.module_tree")
   local paths, modules = {}, {}
   module_tree.walk(module_tree.of(figures, indices, depth, true), function(module, path)
     if path == "" then path = scopes.TOP_LEVEL end
@@ -38,26 +36,11 @@ local function by_folded_scope(figures, indices, depth)
   return groups
 end
 
----A node counts with the innermost module around it.
----@param figures opcost.Figures
----@param indices integer[]
----@return opcost.ListedGroup[]
-local function by_class(figures, indices)
-  local own_scopes, classes = figures.column.scope, figures.report:modules()
-  local keys = {}
-  for _, i in ipairs(indices) do keys[i] = classes[own_scopes[i] or ""] end
-  return figures:groups(keys, indices)
-end
-
 ---@param figures opcost.Figures
 ---@param indices integer[]
 ---@param choice opcost.Choice
 ---@return opcost.ListedGroup[] # in order of first appearance
-function groupings.of(figures, indices, choice)
-  if choice.group == "class" then return by_class(figures, indices) end
-  if choice.group ~= "scope" then return figures:groups(choice.group or "op", indices) end
-  if choice.fold then return by_folded_scope(figures, indices, choice.depth or 1) end
-  return by_scope(figures, indices, choice.depth or 1)
+return function(figures, indices, choice)
+  local group_by = choice.fold and by_folded_scope or by_scope
+  return group_by(figures, indices, choice.depth or 1)
 end
-
-return groupings
