@@ -18,11 +18,23 @@ void oc_check_op(oc_guard *guard, const opcost_op *op) {
             OC_MAX_OPERANDS);
 }
 
-/* `value` has room for the host's. */
+static oc_dtype parse_dtype(oc_guard *guard, const char *name) {
+  oc_dtype dtype = OC_UNKNOWN;
+  if (!oc_dtype_parse(&dtype, name))
+    oc_fail(guard, OPCOST_ERROR_ARGUMENT, "unknown dtype '%s'", name);
+  return dtype;
+}
+
+/* Most hosts pass the same few strings every time. */
+static oc_dtype recall_dtype(oc_guard *guard, oc_recent_dtypes *recent, const char *name) {
+  uint8_t *guess = &recent->by_address[(uintptr_t)name % OC_COUNT(recent->by_address)];
+  if (strcmp(name, oc_dtype_about(*guess)->name) != 0) *guess = (uint8_t)parse_dtype(guard, name);
+  return *guess;
+}
+
+/* The draft has its dtype. `value` has room for the host's. */
 static void draft_tensor(oc_tensor *draft, oc_element *value, oc_guard *guard,
                          const opcost_tensor *given) {
-  if (!oc_dtype_parse(&draft->dtype, given->dtype))
-    oc_fail(guard, OPCOST_ERROR_ARGUMENT, "unknown dtype '%s'", given->dtype);
   require(guard, given->rank >= OPCOST_UNKNOWN_RANK && (given->dims || given->rank <= 0),
           "a tensor's dims are missing");
   draft->rank = given->rank;
@@ -36,20 +48,31 @@ static void draft_tensor(oc_tensor *draft, oc_element *value, oc_guard *guard,
 
 const oc_tensor *oc_tensor_from_host(oc_pool *pool, const opcost_tensor *given) {
   if (!given || !given->dtype) return oc_tensor_absent(pool);
-  oc_tensor draft = {0};
+  oc_tensor draft = {.dtype = parse_dtype(pool->arena->guard, given->dtype)};
   oc_element value[OC_MAX_INDEX_VALUES];
   draft_tensor(&draft, value, pool->arena->guard, given);
   return oc_tensor_intern(pool, &draft);
 }
 
-const oc_tensor *oc_borrow_tensor(oc_arena *arena, const opcost_tensor *given) {
-  oc_tensor *tensor = OC_NEW(arena, oc_tensor, 1);
+static void borrow_tensor(oc_tensor *tensor, oc_arena *arena, oc_recent_dtypes *recent,
+                          const opcost_tensor *given) {
   bool has_value = (given->integers || given->reals) && given->value_count <= OC_MAX_INDEX_VALUES;
   oc_element *value = has_value ? OC_NEW(arena, oc_element, given->value_count) : NULL;
   tensor->absent = !given->dtype;
-  if (!tensor->absent) draft_tensor(tensor, value, arena->guard, given);
+  if (!tensor->absent) {
+    tensor->dtype = recall_dtype(arena->guard, recent, given->dtype);
+    draft_tensor(tensor, value, arena->guard, given);
+  }
   oc_tensor_finish(arena->guard, tensor);
-  return tensor;
+}
+
+void oc_borrow_tensors(const oc_tensor **out, oc_arena *arena, oc_recent_dtypes *recent,
+                       const opcost_tensor *given, size_t count) {
+  oc_tensor *tensors = OC_NEW(arena, oc_tensor, count);
+  for (size_t i = 0; i < count; i++) {
+    borrow_tensor(&tensors[i], arena, recent, &given[i]);
+    out[i] = &tensors[i];
+  }
 }
 
 static oc_attr texts_from_host(oc_pool *pool, oc_arena *scratch, const opcost_attr *given) {
@@ -115,6 +138,30 @@ const oc_attr *oc_attrs_from_host(oc_pool *pool, oc_arena *scratch, const opcost
     fields[i] = (oc_field){oc_intern_string(pool, op->attrs[i].name), oc_attr_intern(pool, &value)};
   }
   return oc_attr_table(pool, fields, op->attr_count);
+}
+
+/* A table's fields are sorted by name. An op has few. */
+static void insert_field(oc_field *fields, size_t count, oc_field field) {
+  size_t place = count;
+  for (; place > 0 && strcmp(fields[place - 1].name, field.name) > 0; place--)
+    fields[place] = fields[place - 1];
+  fields[place] = field;
+}
+
+const oc_attr *oc_borrow_attrs(oc_pool *pool, oc_arena *arena, const opcost_op *op) {
+  enum { MOST_BORROWED = 64 };
+  size_t count = op->attr_count;
+  if (!count || count > MOST_BORROWED) return oc_attrs_from_host(pool, arena, op);
+  oc_field *fields = OC_NEW(arena, oc_field, count);
+  oc_attr *values = OC_NEW(arena, oc_attr, count + 1);
+  for (size_t i = 0; i < count; i++) {
+    require(arena->guard, op->attrs[i].name, "an attribute needs a name");
+    values[i] = attr_from_host(pool, arena, &op->attrs[i]);
+    insert_field(fields, i, (oc_field){op->attrs[i].name, &values[i]});
+  }
+  oc_attr *table = &values[count];
+  *table = (oc_attr){OC_ATTR_TABLE, count, .fields = fields};
+  return table;
 }
 
 /* As integers if every element is whole, and else as reals. */

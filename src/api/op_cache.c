@@ -4,7 +4,7 @@
 
 enum {
   RING_BYTES = 4 << 20,                /* some 10,000 ops */
-  MOST_BYTES = RING_BYTES + (4 << 20), /* with their attributes, texts and inferred tensors */
+  MOST_BYTES = RING_BYTES + (4 << 20), /* with their texts and inferred tensors */
 };
 
 /* A node with no op says that the key goes on with the op's name. */
@@ -38,31 +38,24 @@ oc_op_rules *oc_cached_op_rules(oc_op_cache *cache, const oc_settings *settings)
   return cache->op_rules.items;
 }
 
-static const opcost_node *find(const oc_op_cache *cache, const oc_op_key *key) {
-  if (key->broken || !cache->nodes.size) return NULL;
-  return oc_ring_find(&cache->nodes, key->bytes, key->size);
+static const opcost_node *find(const oc_op_cache *cache, const oc_ring_key *key) {
+  if (!key->bytes || !cache->nodes.size) return NULL;
+  return oc_ring_find(&cache->nodes, key);
 }
 
 const opcost_node *oc_find_op(const oc_op_cache *cache, oc_op_key *key, const char *name) {
-  const opcost_node *node = find(cache, key);
+  const opcost_node *node = find(cache, &key->nameless);
   if (!node || node->op) return node;
-  size_t size = key->size;
-  oc_add_text_to_key(key, name);
-  node = find(cache, key);
-  key->size = size;
-  return node;
-}
-
-static void put(oc_op_cache *cache, const oc_op_key *key, const opcost_node *node) {
-  if (!key->broken) oc_ring_add(&cache->nodes, key->bytes, key->size, node, sizeof *node);
+  oc_ring_key named = oc_key_with_name(key, name);
+  return find(cache, &named);
 }
 
 void oc_keep_op(oc_op_cache *cache, oc_op_key *key, const char *name, bool read_name,
                 const opcost_node *node) {
+  if (!key->nameless.bytes) return;
   if (!cache->nodes.size) cache->nodes = oc_ring_new(&cache->program.arena, RING_BYTES);
-  if (read_name) {
-    put(cache, key, &by_name);
-    oc_add_text_to_key(key, name);
-  }
-  put(cache, key, node);
+  oc_ring_add(&cache->nodes, &key->nameless, read_name ? &by_name : node, sizeof *node);
+  if (!read_name) return;
+  oc_ring_key named = oc_key_with_name(key, name);
+  if (named.bytes) oc_ring_add(&cache->nodes, &named, node, sizeof *node);
 }

@@ -2,6 +2,7 @@
 #ifndef OC_API_OP_CACHE_H
 #define OC_API_OP_CACHE_H
 
+#include "api/host_values.h"
 #include "api/op_key.h"
 #include "base/ring.h"
 #include "script/context.h"
@@ -12,6 +13,7 @@ typedef struct oc_op_cache {
   OC_LIST(oc_op_rules) op_rules;
   int64_t rules_revision; /* that those are for */
   oc_ring nodes;          /* by an op's key; made with the first */
+  oc_recent_dtypes dtypes;
 } oc_op_cache;
 
 /* An empty one that is freed with `owner`. */
@@ -24,7 +26,7 @@ void oc_trim_op_cache(oc_op_cache *cache);
 /* The rules of the types in its program. */
 oc_op_rules *oc_cached_op_rules(oc_op_cache *cache, const oc_settings *settings);
 
-/* These two may add the op's name to the key. The first returns NULL if there is no such node. */
+/* NULL if there is no such node. */
 const opcost_node *oc_find_op(const oc_op_cache *cache, oc_op_key *key, const char *name);
 /* Copies a node that points into the cache's arena. With `read_name`, it is for that name only. */
 void oc_keep_op(oc_op_cache *cache, oc_op_key *key, const char *name, bool read_name,

@@ -66,18 +66,8 @@ typedef struct request {
   oc_op_key *key;
 } request;
 
-/* Only a graph needs them interned. */
-static const oc_tensor **read_tensors(oc_pool *pool, oc_arena *scratch, const opcost_tensor *given,
-                                      size_t count) {
-  const oc_tensor **tensors = OC_NEW(scratch, const oc_tensor *, count);
-  for (size_t i = 0; i < count; i++)
-    tensors[i] = pool ? oc_tensor_from_host(pool, &given[i]) : oc_borrow_tensor(scratch, &given[i]);
-  return tensors;
-}
-
-static oc_lone_op *read_op(oc_program *program, oc_arena *scratch, const request *job) {
-  const opcost_op *given = job->op;
-  oc_pool *pool = needs_graph(job->options) ? &program->pool : NULL;
+/* All but its attributes and its tensors. */
+static oc_lone_op *begin_op(oc_program *program, oc_arena *scratch, const opcost_op *given) {
   oc_named_op named = {.type = given->type,
                        .domain = given->domain ? given->domain : "",
                        .dialect = given->dialect,
@@ -86,11 +76,31 @@ static oc_lone_op *read_op(oc_program *program, oc_arena *scratch, const request
   op->program = program;
   op->node.name = given->name ? given->name : given->type;
   op->node.type = oc_build_type(program, &named);
-  op->node.attrs = oc_attrs_from_host(&program->pool, scratch, given);
   op->node.input_count = (uint32_t)given->input_count;
   op->node.output_count = (uint16_t)given->output_count;
-  op->inputs = read_tensors(pool, scratch, given->inputs, given->input_count);
-  op->outputs = read_tensors(pool, scratch, given->outputs, given->output_count);
+  op->inputs = OC_NEW(scratch, const oc_tensor *, given->input_count + given->output_count);
+  op->outputs = op->inputs + given->input_count;
+  return op;
+}
+
+/* For a graph, in which all is interned. */
+static oc_lone_op *copy_op(oc_arena *scratch, const opcost_op *given) {
+  oc_lone_op *op = begin_op(oc_program_new(scratch, "op"), scratch, given);
+  oc_pool *pool = &op->program->pool;
+  op->node.attrs = oc_attrs_from_host(pool, scratch, given);
+  for (size_t i = 0; i < given->input_count; i++)
+    op->inputs[i] = oc_tensor_from_host(pool, &given->inputs[i]);
+  for (size_t i = 0; i < given->output_count; i++)
+    op->outputs[i] = oc_tensor_from_host(pool, &given->outputs[i]);
+  return op;
+}
+
+/* For an op record, which may point to the host's arrays. */
+static oc_lone_op *borrow_op(oc_op_cache *cache, oc_arena *scratch, const opcost_op *given) {
+  oc_lone_op *op = begin_op(&cache->program, scratch, given);
+  op->node.attrs = oc_borrow_attrs(&cache->program.pool, scratch, given);
+  oc_borrow_tensors(op->inputs, scratch, &cache->dtypes, given->inputs, given->input_count);
+  oc_borrow_tensors(op->outputs, scratch, &cache->dtypes, given->outputs, given->output_count);
   return op;
 }
 
@@ -108,12 +118,12 @@ static bool work_out(opcost_node *node, oc_op_cache *cache, const request *job) 
   oc_arena *scratch = &engine->script->scratch;
   oc_lone_op *op = NULL;
   if (needs_graph(job->options)) {
-    op = read_op(oc_program_new(scratch, "op"), scratch, job);
+    op = copy_op(scratch, job->op);
     estimate(node, engine, op, job->options);
     move_texts(node, &cache->program.pool);
     add_tensors(node, &cache->program.arena, op);
   } else {
-    op = read_op(&cache->program, scratch, job);
+    op = borrow_op(cache, scratch, job->op);
     op->op_rules = oc_cached_op_rules(cache, &engine->settings);
     estimate(node, engine, op, job->options);
   }
@@ -132,7 +142,7 @@ static opcost_status look_up(request job) {
   oc_op_key key;
   job.key = &key;
   oc_make_op_key(&key, job.engine->settings.first_revision, job.op, job.options);
-  const opcost_node *kept = key.broken ? NULL : oc_find_op(*job.cache, &key, job.op->name);
+  const opcost_node *kept = oc_find_op(*job.cache, &key, job.op->name);
   opcost_status status = OPCOST_OK;
   if (kept)
     *job.result = *kept;

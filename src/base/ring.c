@@ -38,15 +38,18 @@ static oc_bucket *bucket_of(const oc_ring *ring, uint64_t hash) {
   return &ring->buckets[hash & (ring->bucket_count - 1)];
 }
 
-const void *oc_ring_find(const oc_ring *ring, const void *key, size_t key_size) {
-  uint64_t hash = XXH3_64bits(key, key_size);
-  const oc_bucket *bucket = bucket_of(ring, hash);
+oc_ring_key oc_ring_key_of(const void *bytes, size_t size) {
+  return (oc_ring_key){bytes, size, XXH3_64bits(bytes, size)};
+}
+
+const void *oc_ring_find(const oc_ring *ring, const oc_ring_key *key) {
+  const oc_bucket *bucket = bucket_of(ring, key->hash);
   for (int i = 0; i < WAYS; i++) {
     bool is_overwritten = ring->end - bucket->positions[i] > ring->size;
-    if (bucket->tags[i] != hash >> TAG_SHIFT || is_overwritten) continue;
+    if (bucket->tags[i] != key->hash >> TAG_SHIFT || is_overwritten) continue;
     const entry *found = entry_at(ring, bucket->positions[i]);
-    if (found->key_size == key_size && memcmp(found->key, key, key_size) == 0)
-      return found->key + aligned(key_size);
+    if (found->key_size == key->size && memcmp(found->key, key->bytes, key->size) == 0)
+      return found->key + aligned(key->size);
   }
   return NULL;
 }
@@ -59,19 +62,18 @@ static uint64_t take_room(oc_ring *ring, size_t size) {
   return ring->end - size;
 }
 
-void oc_ring_add(oc_ring *ring, const void *key, size_t key_size, const void *value,
+void oc_ring_add(oc_ring *ring, const oc_ring_key *key, const void *value,
                  size_t value_size) {
-  uint64_t position = take_room(ring, sizeof(entry) + aligned(key_size) + aligned(value_size));
+  uint64_t position = take_room(ring, sizeof(entry) + aligned(key->size) + aligned(value_size));
   entry *added = entry_at(ring, position);
-  added->key_size = key_size;
-  memcpy(added->key, key, key_size);
-  memcpy(added->key + aligned(key_size), value, value_size);
+  added->key_size = key->size;
+  memcpy(added->key, key->bytes, key->size);
+  memcpy(added->key + aligned(key->size), value, value_size);
 
-  uint64_t hash = XXH3_64bits(key, key_size);
-  oc_bucket *bucket = bucket_of(ring, hash);
+  oc_bucket *bucket = bucket_of(ring, key->hash);
   int oldest = 0;
   for (int i = 1; i < WAYS; i++)
     if (bucket->positions[i] < bucket->positions[oldest]) oldest = i;
   bucket->positions[oldest] = position;
-  bucket->tags[oldest] = (uint16_t)(hash >> TAG_SHIFT);
+  bucket->tags[oldest] = (uint16_t)(key->hash >> TAG_SHIFT);
 }

@@ -16,9 +16,17 @@ typedef struct oc_ring {
 /* `size` is a power of two, and is well above that of any key with its value. */
 oc_ring oc_ring_new(oc_arena *arena, size_t size);
 
+/* A key with its hash, so that a miss and the entry that follows it hash only once. */
+typedef struct oc_ring_key {
+  const void *bytes;
+  size_t size;
+  uint64_t hash;
+} oc_ring_key;
+
+oc_ring_key oc_ring_key_of(const void *bytes, size_t size);
+
 /* The key's value, which is valid until the next entry is added; or NULL. */
-const void *oc_ring_find(const oc_ring *ring, const void *key, size_t key_size);
-void oc_ring_add(oc_ring *ring, const void *key, size_t key_size, const void *value,
-                 size_t value_size);
+const void *oc_ring_find(const oc_ring *ring, const oc_ring_key *key);
+void oc_ring_add(oc_ring *ring, const oc_ring_key *key, const void *value, size_t value_size);
 
 #endif

@@ -19,10 +19,3 @@ void oc_end_call(const oc_call *call) {
   script->call = NULL;
   script->blamed = NULL;
 }
-
-oc_script *oc_running_script(lua_State *L) {
-  oc_script *script = oc_script_of(L);
-  if (!script->call || L != script->L)
-    luaL_error(L, "ops, tensors and ctx can be used only by the running rule that was given them");
-  return script;
-}

@@ -33,7 +33,17 @@ typedef struct oc_call {
 void oc_begin_call(oc_call *call, const oc_node *node);
 void oc_end_call(const oc_call *call);
 
-/* As oc_script_of(), but it raises unless a rule is running. */
-oc_script *oc_running_script(lua_State *L);
+/* Raises unless one of the script's rules is running, in that thread. */
+static inline void oc_check_running(lua_State *L, const oc_script *script) {
+  if (!script->call || L != script->L)
+    luaL_error(L, "ops, tensors and ctx can be used only by the running rule that was given them");
+}
+
+/* oc_script_of(), with that check. */
+static inline oc_script *oc_running_script(lua_State *L) {
+  oc_script *script = oc_script_of(L);
+  oc_check_running(L, script);
+  return script;
+}
 
 #endif

@@ -17,6 +17,14 @@ void oc_define_dtypes(const oc_script *script) {
   oc_keep(script, OC_KEPT_DTYPES);
 }
 
+typedef enum field { DTYPE, SHAPE, VALUE, HOLDS, SHAPE_OF, ABSENT, NAME, STRIDES, ASSUMED, FIELD_COUNT } field;
+static const char *const field_names[] = {"dtype",  "shape", "value",   "holds",  "shape_of",
+                                          "absent", "name",  "strides", "assumed"};
+
+void oc_define_description_fields(oc_script *script) {
+  oc_keep_names(script, &script->description_fields, field_names, FIELD_COUNT);
+}
+
 void oc_push_dtype(const oc_script *script, oc_dtype dtype) {
   oc_push_kept(script, OC_KEPT_DTYPES);
   lua_rawgeti(script->L, -1, (int)dtype + 1);
@@ -102,12 +110,22 @@ void oc_push_description(const oc_script *script, const oc_tensor *tensor) {
   lua_setfield(L, -2, "holds");
 }
 
-/* Pushes a field that is a list or nil, and returns its length; -1 for nil. */
-static lua_Integer push_list(lua_State *L, int table, const char *field) {
-  int type = lua_getfield(L, table, field);
-  if (type != LUA_TNIL && type != LUA_TTABLE)
-    luaL_error(L, "a tensor's '%s' must be a list, not a %s", field, luaL_typename(L, -1));
-  return type == LUA_TNIL ? -1 : (lua_Integer)lua_rawlen(L, -1);
+/* A description that is being read. */
+typedef struct reader {
+  const oc_script *script;
+  oc_pool *pool;
+  int depth;           /* of descriptions around it */
+  int at[FIELD_COUNT]; /* where each field's value is on the stack; 0 if it is not given */
+} reader;
+
+/* -1 if the field is not given. */
+static lua_Integer list_length(const reader *r, field f) {
+  lua_State *L = r->script->L;
+  if (!r->at[f]) return -1;
+  if (!lua_istable(L, r->at[f]))
+    luaL_error(L, "a tensor's '%s' must be a list, not a %s", field_names[f],
+               luaL_typename(L, r->at[f]));
+  return (lua_Integer)lua_rawlen(L, r->at[f]);
 }
 
 static int64_t pop_dim(lua_State *L) {
@@ -140,45 +158,40 @@ static oc_element pop_element(lua_State *L, bool integers) {
 
 static const oc_tensor *check_tensor(const oc_script *script, oc_pool *pool, int at, int depth);
 
-static void read_held(oc_tensor *draft, const oc_script *script, oc_pool *pool, int at, int depth) {
-  lua_State *L = script->L;
-  lua_Integer count = push_list(L, at, "holds");
-  if (count > OC_MAX_OPERANDS || (count > 0 && depth >= OC_MAX_HELD_DEPTH))
+static void read_held(oc_tensor *draft, const reader *r) {
+  lua_State *L = r->script->L;
+  lua_Integer count = list_length(r, HOLDS);
+  if (count <= 0) return;
+  if (count > OC_MAX_OPERANDS || r->depth >= OC_MAX_HELD_DEPTH)
     luaL_error(L, "a handle holds at most %d tensors, %d deep", OC_MAX_OPERANDS, OC_MAX_HELD_DEPTH);
-  const oc_tensor **held = count > 0 ? OC_NEW(pool->arena, const oc_tensor *, (size_t)count) : NULL;
+  const oc_tensor **held = OC_NEW(r->pool->arena, const oc_tensor *, (size_t)count);
   for (lua_Integer i = 0; i < count; i++) {
-    lua_rawgeti(L, -1, i + 1);
-    held[draft->held_count++] = check_tensor(script, pool, lua_gettop(L), depth + 1);
+    lua_rawgeti(L, r->at[HOLDS], i + 1);
+    held[draft->held_count++] = check_tensor(r->script, r->pool, lua_gettop(L), r->depth + 1);
     lua_pop(L, 1);
   }
   draft->held = held;
 }
 
-static const oc_tensor *intern_with_value(oc_tensor draft, lua_State *L, oc_pool *pool, int at) {
+static const oc_tensor *intern_with_value(oc_tensor draft, const reader *r) {
+  lua_State *L = r->script->L;
   oc_element value[OC_MAX_INDEX_VALUES];
-  lua_Integer count = push_list(L, at, "value");
+  lua_Integer count = list_length(r, VALUE);
   if (count >= 0 && (size_t)count <= oc_value_limit(draft.dtype)) draft.value = value;
   for (lua_Integer i = 0; draft.value && i < count; i++) {
-    lua_rawgeti(L, -1, i + 1);
+    lua_rawgeti(L, r->at[VALUE], i + 1);
     value[draft.value_count++] = pop_element(L, oc_dtype_about(draft.dtype)->integer);
   }
-  return oc_tensor_intern(pool, &draft);
+  return oc_tensor_intern(r->pool, &draft);
 }
 
-static void check_keys(lua_State *L, int at) {
-  static const char *const keys[] = {"dtype",  "shape", "value",   "holds",  "shape_of",
-                                     "absent", "name",  "strides", "assumed"};
-  const char *unknown = oc_push_unknown_key(L, at, keys, OC_COUNT(keys));
-  if (unknown) luaL_error(L, "a tensor has 'dtype', 'shape', 'value' and 'holds', not %s", unknown);
-}
-
-/* Of the list at the top of the stack. Returns the rank. */
-static int read_dims(int64_t *dims, const oc_script *script, lua_Integer rank) {
+/* Of the list at a stack index. Returns the rank. */
+static int read_dims(int64_t *dims, const oc_script *script, int at, lua_Integer rank) {
   if (rank > OC_MAX_RANK)
     oc_fail(script->guard, OPCOST_ERROR_LIMIT, "a tensor of rank %lld is past the limit of %d",
             (long long)rank, OC_MAX_RANK);
   for (int i = 0; i < rank; i++) {
-    lua_rawgeti(script->L, -1, i + 1);
+    lua_rawgeti(script->L, at, i + 1);
     dims[i] = pop_dim(script->L);
   }
   return (int)rank;
@@ -189,50 +202,65 @@ const oc_tensor *oc_check_shape(const oc_script *script, oc_pool *pool, int at) 
   int64_t dims[OC_MAX_RANK];
   if (lua_isnil(L, at)) return oc_tensor_unknown(pool);
   if (!lua_istable(L, at)) luaL_error(L, "a list of dims expected, got %s", luaL_typename(L, at));
-  lua_pushvalue(L, at);
-  int rank = read_dims(dims, script, (lua_Integer)lua_rawlen(L, -1));
-  lua_pop(L, 1);
+  int rank = read_dims(dims, script, lua_absindex(L, at), (lua_Integer)lua_rawlen(L, at));
   return oc_tensor_intern(pool, &(oc_tensor){.rank = rank, .dims = dims});
+}
+
+static const oc_object *check_shape_of(const oc_script *script, int at) {
+  const oc_object *source = oc_to_object(script, at, OC_KEPT_TENSOR_TYPE);
+  if (!source)
+    luaL_error(script->L, "'shape_of' must be a tensor, not a %s", luaL_typename(script->L, at));
+  return source;
 }
 
 const oc_object *oc_shape_source(const oc_script *script, int at) {
   lua_State *L = script->L;
   if (!lua_istable(L, at)) return oc_to_object(script, at, OC_KEPT_TENSOR_TYPE);
-  bool given = lua_getfield(L, at, "shape_of") != LUA_TNIL;
-  const oc_object *source = given ? oc_to_object(script, -1, OC_KEPT_TENSOR_TYPE) : NULL;
-  if (given && !source)
-    luaL_error(L, "'shape_of' must be a tensor, not a %s", luaL_typename(L, -1));
+  bool is_given = lua_getfield(L, at, "shape_of") != LUA_TNIL;
+  const oc_object *source = is_given ? check_shape_of(script, -1) : NULL;
   lua_pop(L, 1);
   return source;
 }
 
-static const oc_tensor *check_description(const oc_script *script, oc_pool *pool, int at,
+/* `dims` has room for any rank. */
+static void read_shape(oc_tensor *draft, int64_t *dims, const reader *r) {
+  const oc_object *source = r->at[SHAPE_OF] ? check_shape_of(r->script, r->at[SHAPE_OF]) : NULL;
+  if (source && !r->at[SHAPE]) {
+    draft->rank = source->tensor->rank;
+    draft->dims = source->tensor->dims;
+    return;
+  }
+  draft->rank = read_dims(dims, r->script, r->at[SHAPE], list_length(r, SHAPE));
+  draft->dims = dims;
+}
+
+static void spread_fields(reader *r, int table) {
+  lua_State *L = r->script->L;
+  const oc_name_index *names = &r->script->description_fields;
+  if (!oc_spread_fields(r->at, names, L, table))
+    luaL_error(L, "a tensor has 'dtype', 'shape', 'value' and 'holds', not %s",
+               oc_push_unknown_key(L, table, field_names, FIELD_COUNT));
+  oc_spread_inherited(r->at, names, L, table);
+}
+
+static const oc_tensor *check_description(const oc_script *script, oc_pool *pool, int table,
                                           int depth) {
   lua_State *L = script->L;
   int top = lua_gettop(L);
+  reader r = {.script = script, .pool = pool, .depth = depth};
+  spread_fields(&r, table);
   int64_t dims[OC_MAX_RANK];
-  oc_tensor draft = {.dims = dims};
-  luaL_checkstack(L, LUA_MINSTACK, NULL);
-  check_keys(L, at);
-  if (lua_getfield(L, at, "dtype") != LUA_TNIL) draft.dtype = oc_check_dtype(script, -1);
-  lua_getfield(L, at, "absent");
-  draft.absent = lua_toboolean(L, -1);
-  const oc_object *source = oc_shape_source(script, at);
-  lua_Integer rank = push_list(L, at, "shape");
-  if (source && rank < 0) {
-    draft.rank = source->tensor->rank;
-    draft.dims = source->tensor->dims;
-  } else {
-    draft.rank = read_dims(dims, script, rank);
-  }
   int64_t strides[OC_MAX_RANK];
-  draft.strides = strides;
-  draft.stride_count = read_dims(strides, script, push_list(L, at, "strides"));
-  read_held(&draft, script, pool, at, depth);
-  const oc_tensor *tensor = intern_with_value(draft, L, pool, at);
+  oc_tensor draft = {.strides = strides};
+  if (r.at[DTYPE]) draft.dtype = oc_check_dtype(script, r.at[DTYPE]);
+  draft.absent = r.at[ABSENT] && lua_toboolean(L, r.at[ABSENT]);
+  read_shape(&draft, dims, &r);
+  draft.stride_count = read_dims(strides, script, r.at[STRIDES], list_length(&r, STRIDES));
+  read_held(&draft, &r);
+  const oc_tensor *tensor = intern_with_value(draft, &r);
   /* What a handle holds is assumed together with the handle. */
-  if (depth == 0 && lua_getfield(L, at, "assumed") != LUA_TNIL)
-    tensor = oc_tensor_assume(pool, tensor, check_tensor(script, pool, lua_gettop(L), 1));
+  if (depth == 0 && r.at[ASSUMED])
+    tensor = oc_tensor_assume(pool, tensor, check_tensor(script, pool, r.at[ASSUMED], 1));
   lua_settop(L, top);
   return tensor;
 }

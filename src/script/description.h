@@ -5,6 +5,7 @@
 #include "script/objects.h"
 
 void oc_define_dtypes(const oc_script *script);
+void oc_define_description_fields(oc_script *script);
 void oc_push_dtype(const oc_script *script, oc_dtype dtype);
 oc_dtype oc_check_dtype(const oc_script *script, int at);
 

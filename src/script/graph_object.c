@@ -4,7 +4,7 @@
 #include "script/objects.h"
 
 enum { GRAPH_NAME, GRAPH_INPUTS, GRAPH_OUTPUTS, GRAPH_OPS };
-static const char *const graph_fields[] = {"name", "inputs", "outputs", "ops", NULL};
+static const char *const members[] = {"name", "inputs", "outputs", "ops"};
 
 static void append_declared(const oc_script *script, const oc_declared *declared) {
   const oc_tensor *tensor = declared ? declared->tensor : NULL;
@@ -46,18 +46,20 @@ static int graph_field(lua_State *L) {
   const oc_object *object = oc_indexed_object(L);
   const oc_script *script = object->script;
   const oc_graph *graph = object->graph;
-  switch (oc_look_up(object, "graph field")) {
+  switch (oc_find_name(&script->graph_members, L, 2)) {
   case GRAPH_NAME: lua_pushstring(L, graph->name); break;
   case GRAPH_INPUTS: push_inputs(script, graph); break;
   case GRAPH_OUTPUTS: push_outputs(script, graph); break;
-  default:
+  case GRAPH_OPS:
     lua_newtable(L);
     append_ops(L, graph);
     break;
+  default: return oc_unknown_member(L, "graph field", &script->graph_members);
   }
   return 1;
 }
 
 void oc_define_graph_type(oc_script *script) {
-  oc_define_type(script, OC_KEPT_GRAPH_TYPE, graph_field, graph_fields, NULL, NULL);
+  oc_object_type type = {OC_KEPT_GRAPH_TYPE, members, OC_COUNT(members), .index = graph_field};
+  oc_define_type(script, &script->graph_members, &type);
 }

@@ -9,42 +9,64 @@
 
 enum { MOST_KERNELS = 1024 }; /* in one list; each may be launched any number of times */
 
-typedef enum field { NAME, COUNT, BEFORE, READ, WRITTEN, COMPUTE_NS, STALL_NS, OVERHEAD_NS } field;
+typedef enum field {
+  NAME,
+  COUNT,
+  BEFORE,
+  READ,
+  WRITTEN,
+  COMPUTE_NS,
+  STALL_NS,
+  OVERHEAD_NS,
+  FIELD_COUNT
+} field;
 static const char *const field_names[] = {"name",    "count",      "before",   "read",
                                           "written", "compute_ns", "stall_ns", "overhead_ns"};
 
-/* The value at the top of the stack. */
-static double amount(lua_State *L, field f) {
-  double value = lua_tonumber(L, -1);
-  if (lua_type(L, -1) != LUA_TNUMBER || !isfinite(value) || value < 0)
+void oc_define_kernel_fields(oc_script *script) {
+  oc_keep_names(script, &script->kernel_fields, field_names, FIELD_COUNT);
+}
+
+/* `at` has the stack index of each field's value, or 0. */
+static double amount(lua_State *L, const int *at, field f) {
+  if (!at[f]) return 0;
+  double value = lua_tonumber(L, at[f]);
+  if (lua_type(L, at[f]) != LUA_TNUMBER || !isfinite(value) || value < 0)
     luaL_error(L, "kernel field '%s' must be a finite number, 0 or more", field_names[f]);
   return value;
 }
 
-static const char *name(lua_State *L, oc_pool *pool) {
-  if (lua_type(L, -1) != LUA_TSTRING) luaL_error(L, "kernel field 'name' must be a string");
-  return oc_intern_string(pool, lua_tostring(L, -1));
+static int64_t whole_amount(const oc_script *script, const int *at, field f) {
+  return oc_round_up(script->guard, amount(script->L, at, f), field_names[f]);
 }
 
-static oc_kernel read_kernel(const oc_context *context, int at) {
+static const char *kernel_name(const oc_context *context, int at) {
   lua_State *L = context->script->L;
-  oc_guard *guard = context->script->guard;
-  if (!lua_istable(L, at)) luaL_error(L, "a kernel is a table, not a %s", luaL_typename(L, at));
-  oc_kernel kernel = {.name = "kernel", .count = 1};
-  oc_check_keys(L, at, "kernel", field_names, OC_COUNT(field_names));
-  for (field f = 0; f < OC_COUNT(field_names); lua_pop(L, 1), f++) {
-    if (lua_getfield(L, at, field_names[f]) == LUA_TNIL) continue;
-    switch (f) {
-    case NAME: kernel.name = name(L, context->pool); break;
-    case COUNT: kernel.count = oc_round_up(guard, amount(L, f), field_names[f]); break;
-    case BEFORE: kernel.before = lua_toboolean(L, -1); break;
-    case READ: kernel.read = oc_round_up(guard, amount(L, f), field_names[f]); break;
-    case WRITTEN: kernel.written = oc_round_up(guard, amount(L, f), field_names[f]); break;
-    case COMPUTE_NS: kernel.compute_ns = amount(L, f); break;
-    case STALL_NS: kernel.stall_ns = amount(L, f); break;
-    case OVERHEAD_NS: kernel.overhead_ns = amount(L, f); break;
-    }
-  }
+  if (!at) return "kernel";
+  if (lua_type(L, at) != LUA_TSTRING) luaL_error(L, "kernel field 'name' must be a string");
+  return oc_intern_string(context->pool, lua_tostring(L, at));
+}
+
+static oc_kernel read_kernel(const oc_context *context, int table) {
+  const oc_script *script = context->script;
+  lua_State *L = script->L;
+  if (!lua_istable(L, table))
+    luaL_error(L, "a kernel is a table, not a %s", luaL_typename(L, table));
+  int top = lua_gettop(L);
+  int at[FIELD_COUNT] = {0};
+  if (!oc_spread_fields(at, &script->kernel_fields, L, table))
+    oc_check_keys(L, table, "kernel", field_names, FIELD_COUNT);
+  oc_spread_inherited(at, &script->kernel_fields, L, table);
+
+  oc_kernel kernel = {.name = kernel_name(context, at[NAME])};
+  kernel.count = at[COUNT] ? whole_amount(script, at, COUNT) : 1;
+  kernel.before = at[BEFORE] && lua_toboolean(L, at[BEFORE]);
+  kernel.read = whole_amount(script, at, READ);
+  kernel.written = whole_amount(script, at, WRITTEN);
+  kernel.compute_ns = amount(L, at, COMPUTE_NS);
+  kernel.stall_ns = amount(L, at, STALL_NS);
+  kernel.overhead_ns = amount(L, at, OVERHEAD_NS);
+  lua_settop(L, top);
   return kernel;
 }
 

@@ -5,6 +5,8 @@
 #include "estimate/work.h"
 #include "script/context.h"
 
+void oc_define_kernel_fields(oc_script *script);
+
 /* Fills the work's `others` from the list at a stack index, or empties them if that is 0. */
 void oc_read_kernels(oc_work *work, const oc_context *context, int at);
 

@@ -191,12 +191,9 @@ void oc_push_native(oc_script *script) {
                                        {"digest", oc_native_digest},
                                        {NULL, NULL}};
   lua_createtable(script->L, 0, OC_COUNT(functions));
-  lua_rawgeti(script->L, LUA_REGISTRYINDEX, script->anchor);
-  luaL_setfuncs(script->L, functions, 1);
-  lua_rawgeti(script->L, LUA_REGISTRYINDEX, script->anchor);
-  luaL_setfuncs(script->L, oc_file_functions, 1);
-  lua_rawgeti(script->L, LUA_REGISTRYINDEX, script->anchor);
-  luaL_setfuncs(script->L, oc_chain_functions, 1);
+  oc_set_functions(script, functions);
+  oc_set_functions(script, oc_file_functions);
+  oc_set_functions(script, oc_chain_functions);
   luaL_setfuncs(script->L, oc_plain_functions, 0);
   oc_push_checkpoints(script);
   lua_setfield(script->L, -2, "checkpoints");

@@ -2,20 +2,6 @@
 
 #include "base/suggest.h"
 
-oc_object *oc_push_object(const oc_script *script, oc_kept type, uint32_t index, int user_values) {
-  oc_object *object = lua_newuserdatauv(script->L, sizeof *object, user_values);
-  *object = (oc_object){script, script->call->serial, type, index, 0, {NULL}};
-  oc_push_kept(script, type);
-  lua_setmetatable(script->L, -2);
-  return object;
-}
-
-oc_object *oc_push_tensor(const oc_script *script, const oc_tensor *tensor, uint32_t index) {
-  oc_object *object = oc_push_object(script, OC_KEPT_TENSOR_TYPE, index, 0);
-  object->tensor = tensor;
-  return object;
-}
-
 void oc_push_tensors(const oc_script *script, const oc_tensor *const *tensors, size_t count) {
   lua_createtable(script->L, (int)count, 0);
   for (size_t i = 0; i < count; i++) {
@@ -24,24 +10,19 @@ void oc_push_tensors(const oc_script *script, const oc_tensor *const *tensors, s
   }
 }
 
-static void check_age(const oc_object *object) {
-  const oc_script *script = object->script;
-  if (!script->call || object->serial != script->call->serial)
-    luaL_error(script->L, "an op or a tensor was kept from an earlier call of a rule");
+static const char KEPT_TOO_LONG[] = "an op or a tensor was kept from an earlier call of a rule";
+
+void oc_refuse_object(lua_State *L, const oc_script *script) {
+  oc_check_running(L, script);
+  luaL_error(L, KEPT_TOO_LONG);
+  __builtin_unreachable();
 }
 
 const oc_object *oc_to_object(const oc_script *script, int at, oc_kept type) {
   const oc_object *object = lua_touserdata(script->L, at);
   if (!object || lua_rawlen(script->L, at) != sizeof *object) return NULL;
   if (object->script != script || object->type != type) return NULL;
-  check_age(object);
-  return object;
-}
-
-const oc_object *oc_indexed_object(lua_State *L) {
-  const oc_object *object = lua_touserdata(L, 1);
-  if (!object->script->call || L != object->script->L) oc_running_script(L); /* which raises */
-  check_age(object);
+  if (!script->call || object->serial != script->call->serial) luaL_error(script->L, KEPT_TOO_LONG);
   return object;
 }
 
@@ -76,45 +57,29 @@ const oc_object *oc_costed_op(lua_State *L, int at) {
 
 static int refuse_write(lua_State *L) { return luaL_error(L, "ops and tensors are read-only"); }
 
-static void add_functions(const oc_script *script, const luaL_Reg *functions) {
-  lua_rawgeti(script->L, LUA_REGISTRYINDEX, script->anchor);
-  luaL_setfuncs(script->L, functions, 1);
-}
-
-static size_t slot_of(const void *name) {
-  enum { ALIGNMENT = 16 };
-  return (uintptr_t)name / ALIGNMENT % OC_FIELD_SLOTS;
-}
-
-/* Enters the field in the index, and in the table at the top of the stack, which keeps its name. */
-static void add_field(oc_field_index *index, lua_State *L, const char *name, int position) {
-  lua_pushstring(L, name);
-  const void *address = lua_topointer(L, -1);
-  lua_pushinteger(L, position);
-  lua_rawset(L, -3);
-  size_t slot = slot_of(address);
-  while (index->names[slot]) slot = (slot + 1) % OC_FIELD_SLOTS;
-  index->names[slot] = address;
-  index->positions[slot] = (uint8_t)position;
-}
-
-void oc_define_type(oc_script *script, oc_kept type, lua_CFunction index, const char *const *fields,
-                    const luaL_Reg *methods, const luaL_Reg *meta) {
+void oc_define_type(oc_script *script, oc_name_index *members, const oc_object_type *type) {
   lua_State *L = script->L;
+  oc_keep_names(script, members, type->members, type->field_count + type->method_count);
   lua_newtable(L);
-  if (meta) add_functions(script, meta);
+  if (type->metamethods) oc_set_functions(script, type->metamethods);
   lua_pushcfunction(L, refuse_write);
   lua_setfield(L, -2, "__newindex");
   lua_pushboolean(L, false);
   lua_setfield(L, -2, "__metatable");
-  lua_rawgeti(L, LUA_REGISTRYINDEX, script->anchor);
-  lua_newtable(L);
-  if (methods) add_functions(script, methods);
-  for (int i = 0; fields[i]; i++)
-    add_field(&script->fields[type - OC_KEPT_TENSOR_TYPE], L, fields[i], i);
-  lua_pushcclosure(L, index, 2);
+  for (size_t i = 0; i < type->method_count; i++) {
+    lua_rawgeti(L, LUA_REGISTRYINDEX, script->anchor);
+    lua_pushcclosure(L, type->methods[i], 1);
+  }
+  lua_rawgeti(L, LUA_REGISTRYINDEX, script->anchor); /* an object keeps its script alive */
+  lua_pushcclosure(L, type->index, (int)type->method_count + 1);
   lua_setfield(L, -2, "__index");
-  oc_keep(script, type);
+  oc_keep(script, type->kept);
+}
+
+int oc_unknown_member(lua_State *L, const char *what, const oc_name_index *members) {
+  oc_suggestion nearest = {.given = luaL_tolstring(L, 2, NULL)};
+  for (int i = 0; i < members->count; i++) oc_suggest(&nearest, members->names[i]);
+  return luaL_error(L, "unknown %s '%s'%s", what, nearest.given, oc_suggestion_text(&nearest));
 }
 
 int oc_unknown_key(lua_State *L, const char *what, int key, int known) {
@@ -123,15 +88,4 @@ int oc_unknown_key(lua_State *L, const char *what, int key, int known) {
   for (lua_pushnil(L); lua_next(L, known); lua_pop(L, 1))
     if (lua_type(L, -2) == LUA_TSTRING) oc_suggest(&nearest, lua_tostring(L, -2));
   return luaL_error(L, "unknown %s '%s'%s", what, nearest.given, oc_suggestion_text(&nearest));
-}
-
-int oc_look_up(const oc_object *object, const char *owner) {
-  lua_State *L = object->script->L;
-  const oc_field_index *index = &object->script->fields[object->type - OC_KEPT_TENSOR_TYPE];
-  const void *name = lua_topointer(L, 2);
-  for (size_t slot = slot_of(name); index->names[slot]; slot = (slot + 1) % OC_FIELD_SLOTS)
-    if (index->names[slot] == name) return index->positions[slot];
-  lua_pushvalue(L, 2);
-  if (lua_rawget(L, lua_upvalueindex(2)) == LUA_TFUNCTION) return -1;
-  return oc_unknown_key(L, owner, 2, lua_upvalueindex(2));
 }

@@ -20,7 +20,24 @@ typedef struct oc_object {
   };
 } oc_object;
 
-oc_object *oc_push_object(const oc_script *script, oc_kept type, uint32_t index, int user_values);
+static inline oc_object *oc_push_object(const oc_script *script, oc_kept type, uint32_t index,
+                                        int user_values) {
+  oc_object *object = lua_newuserdatauv(script->L, sizeof *object, user_values);
+  *object = (oc_object){script, script->call->serial, type, index, 0, {NULL}};
+  oc_push_kept(script, type);
+  lua_setmetatable(script->L, -2);
+  return object;
+}
+
+static inline oc_object *oc_push_tensor(const oc_script *script, const oc_tensor *tensor,
+                                        uint32_t index) {
+  oc_object *object = oc_push_object(script, OC_KEPT_TENSOR_TYPE, index, 0);
+  object->tensor = tensor;
+  return object;
+}
+
+void oc_push_tensors(const oc_script *script, const oc_tensor *const *tensors, size_t count);
+
 /* place(value) -> numbers by which ops and tensors are put in order; nothing for another value */
 int oc_native_place(lua_State *L);
 /* NULL if the value is no such object. Raises if it is one whose call has ended. */
@@ -29,18 +46,39 @@ const oc_object *oc_check_object(const oc_script *script, int at, oc_kept type);
 /* An argument of a native function. Raises unless it is an op whose work can be asked for. */
 const oc_object *oc_costed_op(lua_State *L, int at);
 
-/* Keeps a metatable whose __index is `index`. That has two upvalues: the script, and a table from
- * each name in `fields` to its position, and from each method's name to the method. */
-void oc_define_type(oc_script *script, oc_kept type, lua_CFunction index, const char *const *fields,
-                    const luaL_Reg *methods, const luaL_Reg *meta);
-/* For such an __index, which no rule can call with another value: its object, if that is usable. */
-const oc_object *oc_indexed_object(lua_State *L);
-/* Then the field's position, or -1 with the method pushed. Raises on other keys. */
-int oc_look_up(const oc_object *object, const char *owner);
+typedef struct oc_object_type {
+  oc_kept kept;
+  const char *const *members; /* its fields, and then its methods */
+  size_t field_count;
+  const lua_CFunction *methods;
+  size_t method_count;
+  lua_CFunction index; /* its __index */
+  const luaL_Reg *metamethods; /* the others, or NULL */
+} oc_object_type;
+
+/* Keeps the metatable. The upvalues of its __index are the methods. The other functions have the script. */
+void oc_define_type(oc_script *script, oc_name_index *members, const oc_object_type *type);
+
+/* Raises for an object that the running rule was not given. */
+_Noreturn void oc_refuse_object(lua_State *L, const oc_script *script);
+
+/* These three are for an __index, which no rule can call with another value than its object. */
+static inline const oc_object *oc_indexed_object(lua_State *L) {
+  const oc_object *object = lua_touserdata(L, 1);
+  const oc_script *script = object->script;
+  bool is_current = script->call && object->serial == script->call->serial && L == script->L;
+  if (!is_current) oc_refuse_object(L, script);
+  return object;
+}
+
+static inline void oc_push_method_at(lua_State *L, int method) {
+  lua_pushvalue(L, lua_upvalueindex(1 + method));
+}
+
+/* Raises "unknown WHAT 'key'". */
+int oc_unknown_member(lua_State *L, const char *what, const oc_name_index *members);
+
 /* Raises "unknown WHAT 'key'", suggesting a string key of the table at `known`. */
 int oc_unknown_key(lua_State *L, const char *what, int key, int known);
-
-oc_object *oc_push_tensor(const oc_script *script, const oc_tensor *tensor, uint32_t index);
-void oc_push_tensors(const oc_script *script, const oc_tensor *const *tensors, size_t count);
 
 #endif

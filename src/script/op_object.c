@@ -1,5 +1,7 @@
 #include "script/op_object.h"
 
+#include <assert.h>
+
 #include "base/checked.h"
 #include "script/attr_table.h"
 #include "script/objects.h"
@@ -19,11 +21,12 @@ enum {
   IS_RECORD,
   SCOPE,
   DEVICE,
-  HINTS
+  HINTS,
+  FIELD_COUNT
 };
-static const char *const op_fields[] = {
+static const char *const members[] = {
     "inputs", "outputs",      "attrs",     "type",  "domain", "dialect", "opset",
-    "name",   "output_count", "is_record", "scope", "device", "hints",   NULL};
+    "name",   "output_count", "is_record", "scope", "device", "hints", "input", "output", "producer", "consumers", "runs"};
 
 void oc_push_op(const oc_script *script, const oc_node *node, uint32_t step) {
   oc_push_object(script, OC_KEPT_OP_TYPE, step, KEPT_FIELDS)->node = node;
@@ -115,7 +118,7 @@ static int op_field(lua_State *L) {
   const oc_object *op = oc_indexed_object(L);
   const oc_script *script = op->script;
   const oc_op_type *type = op->node->type;
-  int field = oc_look_up(op, "op field");
+  int field = oc_find_name(&script->op_members, L, 2);
   switch (field) {
   case INPUTS:
   case OUTPUTS:
@@ -135,7 +138,8 @@ static int op_field(lua_State *L) {
     break;
   case HINTS: push_hints(script, op->node); break;
   case IS_RECORD: lua_pushboolean(L, script->call->context->records); break;
-  default: break;
+  case OC_NO_NAME: return oc_unknown_member(L, "op field", &script->op_members);
+  default: oc_push_method_at(L, field - FIELD_COUNT); break;
   }
   return 1;
 }
@@ -223,9 +227,10 @@ static int op_equal(lua_State *L) {
 }
 
 void oc_define_op_type(oc_script *script) {
-  static const luaL_Reg methods[] = {{"input", op_input},       {"output", op_output},
-                                     {"producer", op_producer}, {"consumers", op_consumers},
-                                     {"runs", op_runs},         {NULL, NULL}};
-  static const luaL_Reg meta[] = {{"__eq", op_equal}, {NULL, NULL}};
-  oc_define_type(script, OC_KEPT_OP_TYPE, op_field, op_fields, methods, meta);
+  static const lua_CFunction methods[] = {op_input, op_output, op_producer, op_consumers, op_runs};
+  static const luaL_Reg metamethods[] = {{"__eq", op_equal}, {NULL, NULL}};
+  static_assert(OC_COUNT(members) == FIELD_COUNT + OC_COUNT(methods), "a member has no name");
+  oc_define_type(script, &script->op_members,
+                 &(oc_object_type){OC_KEPT_OP_TYPE, members, FIELD_COUNT, methods,
+                                   OC_COUNT(methods), op_field, metamethods});
 }

@@ -6,6 +6,7 @@
 #include <lua.h>
 
 #include "graph/graph.h"
+#include "script/name_index.h"
 #include "script/stopwatch.h"
 
 /* Lua values that the C side keeps, as references in the registry. */
@@ -22,18 +23,10 @@ typedef enum oc_kept {
   OC_KEPT_TENSOR_TYPE,
   OC_KEPT_OP_TYPE,
   OC_KEPT_GRAPH_TYPE,
-  OC_KEPT_WORK_FIELDS,
+  OC_KEPT_NAMES, /* those of the name indexes, as keys */
   OC_KEPT_DTYPES, /* name to number, and 1 + number to name */
   OC_KEPT_COUNT
 } oc_kept;
-
-/* The fields of one type of object, by the addresses of their names. Lua keeps one copy of each
- * short string, so that is quicker than a table. */
-enum { OC_FIELD_SLOTS = 64 };
-typedef struct oc_field_index {
-  const void *names[OC_FIELD_SLOTS];
-  uint8_t positions[OC_FIELD_SLOTS];
-} oc_field_index;
 
 typedef struct oc_script {
   lua_State *L;     /* the engine's own coroutine, so that hooks leave a host's alone */
@@ -43,7 +36,6 @@ typedef struct oc_script {
   const char *shipped_rules;
   struct oc_rule_archive *archive; /* of those rules, while it is open in `scratch` */
   int kept[OC_KEPT_COUNT], anchor;
-  oc_field_index fields[OC_KEPT_GRAPH_TYPE - OC_KEPT_TENSOR_TYPE + 1]; /* by type of object */
 
   /* Of loop_guard.c. */
   int64_t instruction_limit;    /* 0 is none */
@@ -74,6 +66,9 @@ typedef struct oc_script {
   bool exhausted;       /* that error is a limit of the sandbox, so no rule may catch it */
   char place[256];      /* the file or device rule that is running, or "" */
   bool located;         /* that error names its rule already */
+
+  oc_name_index tensor_members, op_members, graph_members;
+  oc_name_index work_fields, kernel_fields, description_fields;
 } oc_script;
 
 /* The script that a C function has as its first upvalue. */
@@ -88,6 +83,10 @@ static inline void oc_push_kept(const oc_script *script, oc_kept what) {
 static inline void oc_keep(const oc_script *script, oc_kept what) {
   lua_rawseti(script->L, LUA_REGISTRYINDEX, script->kept[what]);
 }
+/* The list of names must last. */
+void oc_keep_names(const oc_script *script, oc_name_index *index, const char *const *names, size_t count);
+/* Sets them in the table at the top of the stack, each with the script as its upvalue. */
+void oc_set_functions(const oc_script *script, const luaL_Reg *functions);
 /* Pushes a field of a kept table. */
 void oc_push_field(const oc_script *script, oc_kept table, const char *name);
 /* Pushes a method of the evaluator, and the evaluator as its first argument. */

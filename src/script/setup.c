@@ -5,6 +5,7 @@
 #include "script/description.h"
 #include "script/embedded.h"
 #include "script/graph_object.h"
+#include "script/kernel_table.h"
 #include "script/native.h"
 #include "script/op_object.h"
 #include "script/protected_call.h"
@@ -61,7 +62,11 @@ static void load_runtime(void *argument) {
     lua_pushboolean(L, false);
     script->kept[i] = luaL_ref(L, LUA_REGISTRYINDEX);
   }
+  lua_newtable(L);
+  oc_keep(script, OC_KEPT_NAMES);
   oc_define_dtypes(script);
+  oc_define_description_fields(script);
+  oc_define_kernel_fields(script);
   oc_define_tensor_type(script);
   oc_define_op_type(script);
   oc_define_graph_type(script);

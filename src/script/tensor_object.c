@@ -1,5 +1,7 @@
 #include "script/tensor_object.h"
 
+#include <assert.h>
+
 #include "script/constraints.h"
 
 enum {
@@ -17,11 +19,12 @@ enum {
   WEIGHT,
   LAYOUT,
   POSITION,
-  STRIDES
+  STRIDES,
+  FIELD_COUNT
 };
-static const char *const fields[] = {"dtype",  "bits",     "elements", "bytes", "rank",   "shape",
+static const char *const members[] = {"dtype",  "bits",     "elements", "bytes", "rank",   "shape",
                                      "known",  "value",    "partial",  "holds", "absent", "weight",
-                                     "layout", "position", "strides",  NULL};
+                                     "layout", "position", "strides", "dim", "dims", "copy", "refine"};
 
 /* A cost rule sees only what the steps before its own have said, whenever it is run. */
 static oc_value_state state_of(const oc_call *call, const oc_object *object) {
@@ -42,7 +45,7 @@ static int tensor_field(lua_State *L) {
   const oc_object *object = oc_indexed_object(L);
   const oc_script *script = object->script;
   const oc_tensor *tensor = object->tensor;
-  int field = oc_look_up(object, "tensor field");
+  int field = oc_find_name(&script->tensor_members, L, 2);
   switch (field) {
   case DTYPE: oc_push_dtype(script, tensor->dtype); break;
   case BITS: lua_pushinteger(L, script->call->context->policy.sizing.bits[tensor->dtype]); break;
@@ -74,7 +77,8 @@ static int tensor_field(lua_State *L) {
     if (!object->position) return 0;
     lua_pushinteger(L, object->position);
     break;
-  default: break;
+  case OC_NO_NAME: return oc_unknown_member(L, "tensor field", &script->tensor_members);
+  default: oc_push_method_at(L, field - FIELD_COUNT); break;
   }
   return 1;
 }
@@ -130,12 +134,11 @@ static int tensor_equal(lua_State *L) {
 }
 
 void oc_define_tensor_type(oc_script *script) {
-  static const luaL_Reg methods[] = {{"dim", tensor_dim},
-                                     {"dims", tensor_dims},
-                                     {"copy", tensor_copy},
-                                     {"refine", oc_tensor_refine},
-                                     {NULL, NULL}};
-  static const luaL_Reg meta[] = {
+  static const lua_CFunction methods[] = {tensor_dim, tensor_dims, tensor_copy, oc_tensor_refine};
+  static const luaL_Reg metamethods[] = {
       {"__tostring", tensor_text}, {"__eq", tensor_equal}, {NULL, NULL}};
-  oc_define_type(script, OC_KEPT_TENSOR_TYPE, tensor_field, fields, methods, meta);
+  static_assert(OC_COUNT(members) == FIELD_COUNT + OC_COUNT(methods), "a member has no name");
+  oc_define_type(script, &script->tensor_members,
+                 &(oc_object_type){OC_KEPT_TENSOR_TYPE, members, FIELD_COUNT, methods,
+                                   OC_COUNT(methods), tensor_field, metamethods});
 }

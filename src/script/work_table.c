@@ -22,13 +22,8 @@
 typedef enum field { WORK_FIELDS(AS_CONSTANT) FIELD_COUNT } field;
 static const char *const field_names[] = {WORK_FIELDS(AS_TEXT)};
 
-void oc_define_work_fields(const oc_script *script) {
-  lua_createtable(script->L, 0, FIELD_COUNT);
-  for (int i = 0; i < FIELD_COUNT; i++) {
-    lua_pushinteger(script->L, i);
-    lua_setfield(script->L, -2, field_names[i]);
-  }
-  oc_keep(script, OC_KEPT_WORK_FIELDS);
+void oc_define_work_fields(oc_script *script) {
+  oc_keep_names(script, &script->work_fields, field_names, FIELD_COUNT);
 }
 
 typedef struct reader {
@@ -38,22 +33,6 @@ typedef struct reader {
   const oc_step *step;
   int at[FIELD_COUNT]; /* where each field's value is on the stack; 0 if it is not given */
 } reader;
-
-static void spread_fields(reader *r) {
-  lua_State *L = r->L;
-  int table = lua_gettop(L);
-  if (!lua_checkstack(L, 2 * FIELD_COUNT + LUA_MINSTACK))
-    oc_fail(r->context->script->guard, OPCOST_ERROR_MEMORY, "out of memory");
-  oc_push_kept(r->context->script, OC_KEPT_WORK_FIELDS);
-  lua_pushnil(L);
-  while (lua_next(L, table)) {
-    lua_pushvalue(L, -2);
-    if (lua_rawget(L, table + 1) != LUA_TNUMBER)
-      oc_check_keys(L, table, "work", field_names, FIELD_COUNT);
-    r->at[lua_tointeger(L, -1)] = lua_gettop(L) - 1;
-    lua_copy(L, -3, -1); /* the key, to go on from */
-  }
-}
 
 /* A value as a message shows it. */
 static const char *shown(lua_State *L, int at) {
@@ -65,8 +44,9 @@ static const char *shown(lua_State *L, int at) {
   }
 }
 
-static void refuse(const reader *r, field f, int at, const char *wanted) {
+static _Noreturn void refuse(const reader *r, field f, int at, const char *wanted) {
   luaL_error(r->L, "work field '%s' must be %s, not %s", field_names[f], wanted, shown(r->L, at));
+  __builtin_unreachable();
 }
 
 static double real_at(const reader *r, field f, int at) {
@@ -77,9 +57,11 @@ static double real_at(const reader *r, field f, int at) {
 }
 
 static int64_t count_at(const reader *r, field f, int at) {
-  double x = real_at(r, f, at);
-  if (lua_isinteger(r->L, at)) return lua_tointeger(r->L, at);
-  return oc_round_up(r->context->script->guard, x, field_names[f]);
+  if (!lua_isinteger(r->L, at))
+    return oc_round_up(r->context->script->guard, real_at(r, f, at), field_names[f]);
+  int64_t count = lua_tointeger(r->L, at);
+  if (count < 0 && !r->context->policy.negative_work) refuse(r, f, at, "0 or more");
+  return count;
 }
 
 static int64_t count(const reader *r, field f, int64_t otherwise) {
@@ -306,7 +288,8 @@ void oc_read_work(oc_work *work, const oc_call *call) {
   const oc_context *context = call->context;
   reader r = {context->script->L, call, context, &context->plan->steps.items[call->step], {0}};
   int top = lua_gettop(r.L);
-  spread_fields(&r);
+  if (!oc_spread_fields(r.at, &context->script->work_fields, r.L, top))
+    oc_check_keys(r.L, top, "work", field_names, FIELD_COUNT);
   read_operands(&r, work);
   read_memory(&r, work);
   read_stored(&r, work);

@@ -5,7 +5,7 @@
 #include "estimate/work.h"
 #include "script/call.h"
 
-void oc_define_work_fields(const oc_script *script);
+void oc_define_work_fields(oc_script *script);
 
 /* Fills `work` from the table at the top of the stack. */
 void oc_read_work(oc_work *work, const oc_call *call);
