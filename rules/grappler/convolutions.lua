@@ -8,51 +8,60 @@ local max = math.max
 
 local rules = checked.new { dialect = "tensorflow" }
 
+--- An image whose channels are in two dims, the second and the last.
 ---@param shape integer[]?
----@param format any
----@return grappler.Image
-local function image_of(shape, format)
-  if format ~= "NCHW_VECT_C" then return windows.image(shape, format == "NCHW") end
-  local d, guessed = sizes.fit(shape, 5)
-  return { n = d[1], c = product(d[2], d[5]), h = d[3], w = d[4], guessed = guessed }
+---@return integer batch, integer channels, integer height, integer width
+---@return boolean guessed
+local function vectorized_image(shape)
+  local dims, guessed = sizes.fit(shape, 5)
+  return dims[1], product(dims[2], dims[5]), dims[3], dims[4], guessed
 end
 
---- A filter as an image: `n` is its output channels and `c` its input channels.
 ---@param shape integer[]?
 ---@param format any
----@return grappler.Image
-local function filter_of(shape, format)
-  if format ~= nil and format ~= "HWIO" then
-    return image_of(shape, format == "OIHW_VECT_I" and "NCHW_VECT_C" or "NCHW")
-  end
-  local d, guessed = sizes.fit(shape, 4)
-  return { h = d[1], w = d[2], c = d[3], n = d[4], guessed = guessed }
+---@return integer batch, integer channels, integer height, integer width
+---@return boolean guessed
+local function image_dims(shape, format)
+  if format == "NCHW_VECT_C" then return vectorized_image(shape) end
+  return windows.image(shape, format == "NCHW")
+end
+
+---@param shape integer[]?
+---@param format any
+---@return integer output_channels, integer input_channels, integer height, integer width
+---@return boolean guessed
+local function filter_dims(shape, format)
+  if format == "OIHW_VECT_I" then return vectorized_image(shape) end
+  if format ~= nil and format ~= "HWIO" then return windows.image(shape, true) end
+  local dims, guessed = sizes.fit(shape, 4)
+  return dims[4], dims[3], dims[1], dims[2], guessed
 end
 
 --- Returns nothing for a stride of 0, at which TensorFlow crashes.
 ---@param attrs table
----@param image_shape integer[]?
----@param filter_shape integer[]?
+---@param image integer[]?
+---@param filter integer[]?
 ---@param depthwise boolean
 ---@return integer? macs
----@return grappler.Image output `guessed` stands for the whole convolution
-local function convolve(attrs, image_shape, filter_shape, depthwise)
+---@return boolean? guessed
+---@return integer? batch, integer? channels, integer? height, integer? width of the output
+local function convolve(attrs, image, filter, depthwise)
   local format, padding = attrs.data_format, attrs.padding
-  local image = image_of(image_shape, format)
-  local filter = filter_of(filter_shape, attrs.filter_format)
+  local batch, image_c, image_h, image_w, image_guessed = image_dims(image, format)
+  local out_c, filter_c, filter_h, filter_w, filter_guessed = filter_dims(filter, attrs.filter_format)
   local stride_h, stride_w = windows.spatial(attrs.strides, format == "NCHW" or format == "NCHW_VECT_C")
-  if stride_h == 0 or stride_w == 0 then return nil, image end
-  local channels = depthwise and image.c or filter.c
-  local guessed = image.guessed or filter.guessed
-  if image.c == 1 or filter.c == 1 then
-    channels = max(image.c, filter.c) -- so a convolution with one channel a group is counted as a dense one
-  elseif filter.c == 0 or image.c % filter.c ~= 0 then
+  if stride_h == 0 or stride_w == 0 then return nil end
+  local channels = depthwise and image_c or filter_c
+  local guessed = image_guessed or filter_guessed
+  if image_c == 1 or filter_c == 1 then
+    channels = max(image_c, filter_c) -- so a convolution with one channel a group is counted as a dense one
+  elseif filter_c == 0 or image_c % filter_c ~= 0 then
     guessed = true
   end
-  local h = windows.places(image.h, filter.h, stride_h, padding)
-  local w = windows.places(image.w, filter.w, stride_w, padding)
-  local macs = product(image.n, h, w, filter.h, filter.w, channels, filter.n)
-  return macs, { n = image.n, c = filter.n, h = h, w = w, guessed = guessed }
+  local out_h = windows.places(image_h, filter_h, stride_h, padding)
+  local out_w = windows.places(image_w, filter_w, stride_w, padding)
+  local macs = product(batch, out_h, out_w, filter_h, filter_w, channels, out_c)
+  return macs, guessed, batch, out_c, out_h, out_w
 end
 
 --- The shape that a gradient is asked for: in the input's value, else that of the one output, else unknown.
@@ -80,9 +89,9 @@ local function convolution(inputs_needed, asked, depthwise)
     local image, filter
     if asked == 1 then image = asked_shape(op, 1) else image = inputs[1].shape end
     if asked == 2 then filter = asked_shape(op, 2) else filter = inputs[2].shape end
-    local macs, output = convolve(op.attrs, image, filter, depthwise)
+    local macs, guessed = convolve(op.attrs, image, filter, depthwise)
     if not macs then return verdicts.fallback("a stride is 0") end
-    return verdicts.mark({ macs = macs }, output.guessed)
+    return verdicts.mark({ macs = macs }, guessed)
   end
 end
 
@@ -126,13 +135,13 @@ rules:cost("FusedConv2DBiasActivation", function(op)
     return verdicts.refused("this data or filter format")
   end
   if #inputs < 6 then return verdicts.incomplete() end
-  local macs, y = convolve(attrs, inputs[1].shape, inputs[2].shape, false)
+  local macs, guessed, n, c, h, w = convolve(attrs, inputs[1].shape, inputs[2].shape, false)
   if not macs then return verdicts.fallback("a stride is 0") end
-  local elements = product((sizes.fit({ y.n, y.c, y.h, y.w }, 4)))
-  local shape = format == "NHWC" and { y.n, y.h, y.w, y.c } or { y.n, y.c, y.h, y.w }
+  local elements = product((sizes.fit({ n, c, h, w }, 4)))
+  local shape = format == "NHWC" and { n, h, w, c } or { n, c, h, w }
   local bytes = product(elements, FLOAT_BYTES)
   local work = { macs = macs, ops = epilogue_ops(inputs, shape, elements), written = bytes, output_bytes = bytes }
-  local guessed = y.guessed or y.h < 0 or y.w < 0
+  guessed = guessed or h < 0 or w < 0
   for i = 1, #inputs do guessed = guessed or not inputs[i].known end
   if inputs[1].elements == 0 or inputs[2].elements == 0 then
     work.macs, work.unknown_shapes, work.inaccurate = 0, true, false

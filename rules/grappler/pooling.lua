@@ -1,4 +1,4 @@
--- Pools and batch normalisation, which TensorFlow reads through the same geometry.
+-- Pools and their gradients.
 local sizes = require("grappler.sizes")
 local verdicts = require("grappler.verdicts")
 local windows = require("grappler.windows")
@@ -7,7 +7,11 @@ local product, sum = checked.product, checked.sum
 
 local rules = checked.new { dialect = "tensorflow" }
 
----@class grappler.Pool: grappler.Image
+---@class grappler.Pool
+---@field n integer the batch
+---@field c integer the channels
+---@field h integer
+---@field w integer
 ---@field kernel_h integer
 ---@field stride_h integer
 ---@field out_h integer
@@ -18,35 +22,32 @@ local rules = checked.new { dialect = "tensorflow" }
 --- Runs `count` on the geometry of an image, unless a stride is 0.
 ---@param op opcost.Op
 ---@param shape integer[]?
----@param count fun(op: opcost.Op, pool: grappler.Pool, ctx: opcost.Context): opcost.Work
----@param ctx opcost.Context
+---@param count fun(op: opcost.Op, pool: grappler.Pool): opcost.Work
 ---@return opcost.Work
-local function over_image(op, shape, count, ctx)
+local function over_image(op, shape, count)
   local attrs = op.attrs
   local channels_first, padding = attrs.data_format == "NCHW", attrs.padding
   local kernel_h, kernel_w = windows.spatial(attrs.ksize, channels_first)
   local stride_h, stride_w = windows.spatial(attrs.strides, channels_first)
   if stride_h == 0 or stride_w == 0 then return verdicts.refused("a stride of 0") end
-  local image = windows.image(shape, channels_first)
-  local out_h = windows.places(image.h, kernel_h, stride_h, padding)
+  local n, c, h, w, guessed = windows.image(shape, channels_first)
+  local out_h = windows.places(h, kernel_h, stride_h, padding)
   local pool = {
-    n = image.n, c = image.c, h = image.h, w = image.w, kernel_h = kernel_h, stride_h = stride_h, out_h = out_h,
+    n = n, c = c, h = h, w = w, kernel_h = kernel_h, stride_h = stride_h, out_h = out_h,
     taps = product(kernel_h, kernel_w),
-    places = product(out_h, windows.places(image.w, kernel_w, stride_w, padding)),
+    places = product(out_h, windows.places(w, kernel_w, stride_w, padding)),
     apart = kernel_h <= stride_h and kernel_w <= stride_w,
   }
-  return verdicts.mark(count(op, pool, ctx), image.guessed)
+  return verdicts.mark(count(op, pool), guessed)
 end
 
----@param image integer which input is the image
----@param inputs_needed integer
----@param count fun(op: opcost.Op, pool: grappler.Pool, ctx: opcost.Context): opcost.Work
----@return fun(op: opcost.Op, ctx: opcost.Context): opcost.Work
-local function over_input(image, inputs_needed, count)
-  return function(op, ctx)
-    local inputs = op.inputs
-    if #inputs < inputs_needed then return verdicts.incomplete() end
-    return over_image(op, inputs[image].shape, count, ctx)
+---@param count fun(op: opcost.Op, pool: grappler.Pool): opcost.Work
+---@return fun(op: opcost.Op): opcost.Work
+local function over_input(count)
+  return function(op)
+    local image = op.inputs[1]
+    if not image then return verdicts.incomplete() end
+    return over_image(op, image.shape, count)
   end
 end
 
@@ -64,11 +65,11 @@ local function forward(op, pool, ops_per_place)
   }
 end
 
-rules:cost("MaxPool", over_input(1, 1, function(op, pool)
+rules:cost("MaxPool", over_input(function(op, pool)
   return forward(op, pool, pool.taps == 1 and 1 or pool.taps - 1)
 end))
 
-rules:cost("AvgPool", over_input(1, 1, function(op, pool) return forward(op, pool, pool.taps) end))
+rules:cost("AvgPool", over_input(function(op, pool) return forward(op, pool, pool.taps) end))
 
 --- Finds each maximum again, then clears the gradient; where windows overlap, it also adds to it.
 ---@param op opcost.Op
@@ -86,9 +87,9 @@ local function max_pool_gradient(op, pool)
   }
 end
 
-rules:cost("MaxPoolGrad", function(op, ctx)
+rules:cost("MaxPoolGrad", function(op)
   if #op.inputs < 3 then return verdicts.refused("a MaxPoolGrad with fewer than three inputs") end
-  return over_image(op, op.inputs[1].shape, max_pool_gradient, ctx)
+  return over_image(op, op.inputs[1].shape, max_pool_gradient)
 end)
 
 ---@param pool grappler.Pool
@@ -98,37 +99,12 @@ local function average_pool_gradient(_, pool)
   return { ops = product(pool.n, pool.c, sum(product(pool.h, pool.w), product(pool.places, per_place))) }
 end
 
-rules:cost("AvgPoolGrad", function(op, ctx)
+rules:cost("AvgPoolGrad", function(op)
   local shape, output = sizes.shape_in(op.inputs[1]), op.outputs[1]
   if not shape then
     if output then shape = output.shape else shape = {} end
   end
-  return over_image(op, shape, average_pool_gradient, ctx)
+  return over_image(op, shape, average_pool_gradient)
 end)
-
-rules:cost("FusedBatchNorm", over_input(1, 2, function(op, pool, ctx)
-  local image, vector = op.inputs[1].bytes, op.inputs[2].bytes
-  local pixels, with_vectors = product(pool.n, pool.h, pool.w), sum(image, product(4, vector))
-  if op.attrs.is_training ~= true then
-    return { ops = product(2, pixels, pool.c), read = with_vectors, written = image, output_bytes = image }
-  end
-  return {
-    ops = product(pool.c, sum(product(4, pixels), 6, ctx.weights.Rsqrt)),
-    read = product(2, sum(image, vector)),
-    written = with_vectors,
-    output_bytes = with_vectors,
-  }
-end))
-
-rules:cost("FusedBatchNormGrad", over_input(2, 3, function(op, pool, ctx)
-  local image, vector = op.inputs[2].bytes, op.inputs[3].bytes
-  local written = sum(image, vector, vector)
-  return {
-    ops = product(pool.c, sum(product(11, pool.n, pool.h, pool.w), 5, ctx.weights.Rsqrt)),
-    read = sum(written, image, image),
-    written = written,
-    output_bytes = written,
-  }
-end))
 
 return rules

@@ -49,14 +49,30 @@ end
 ---@param b integer[]
 ---@return integer[]
 function sizes.broadcast(a, b)
-  if #a < #b then a, b = b, a end
-  local shift = #a - #b
-  for i = 1, #a do
+  local rank = #a
+  local shift = rank - #b
+  if shift < 0 then a, b, rank, shift = b, a, #b, -shift end
+  for i = 1, rank do
     local dim, other = a[i], b[i - shift] or 0
     if other > dim then dim = other end
     a[i] = dim > 0 and dim or 0
   end
   return a
+end
+
+--- The elements of the tensors broadcast together; 0 unless at least two of them have dims.
+---@param tensors opcost.Tensor[]
+---@return integer
+local function broadcast_elements(tensors)
+  local joint, ranked = nil, 0
+  for i = 1, #tensors do
+    local shape = tensors[i].shape
+    if shape and #shape > 0 then
+      ranked = ranked + 1
+      joint = joint and sizes.broadcast(joint, shape) or shape
+    end
+  end
+  return ranked > 1 and product(joint) or 0
 end
 
 --- The most elements of any input, of the first output, and of all the inputs broadcast, even a reduction's axes.
@@ -65,18 +81,14 @@ end
 function sizes.elementwise_count(op)
   local inputs, output = op.inputs, op.outputs[1]
   local count = output and output.elements or 0
-  local has_several = #inputs > 1
-  local first, joint -- a lone tensor of some rank broadcasts to no more than its own elements
+  local larger, has_empty = 0, false
   for i = 1, #inputs do
-    local input = inputs[i]
-    local elements = input.elements
+    local elements = inputs[i].elements
     if elements > count then count = elements end
-    if has_several and (input.rank or 0) > 0 then
-      if first then joint = sizes.broadcast(joint or first.shape, input.shape) else first = input end
-    end
+    if elements > 1 then larger = larger + 1 elseif elements == 0 then has_empty = true end
   end
-  if not joint then return count end
-  return max(count, product(joint))
+  if larger < 2 and not has_empty then return count end -- the broadcast is then no larger than an input
+  return max(count, broadcast_elements(inputs))
 end
 
 return sizes

@@ -1,23 +1,19 @@
 -- Windows that slide over an image, for convolutions and pools. Dilations are never read.
 local sizes = require("grappler.sizes")
 local sum = require("opcost.rules").sum
+local type, math_type = type, math.type
 
 local windows = {}
 
----@class grappler.Image
----@field n integer
----@field c integer
----@field h integer
----@field w integer
----@field guessed boolean
-
+--- The dims of an image, as `sizes.fit` makes them.
 ---@param shape integer[]?
 ---@param channels_first boolean
----@return grappler.Image
+---@return integer batch, integer channels, integer height, integer width
+---@return boolean guessed
 function windows.image(shape, channels_first)
-  local d, guessed = sizes.fit(shape, 4)
-  if channels_first then return { n = d[1], c = d[2], h = d[3], w = d[4], guessed = guessed } end
-  return { n = d[1], h = d[2], w = d[3], c = d[4], guessed = guessed }
+  local dims, guessed = sizes.fit(shape, 4)
+  if channels_first then return dims[1], dims[2], dims[3], dims[4], guessed end
+  return dims[1], dims[4], dims[2], dims[3], guessed
 end
 
 --- The height and width in `strides` or `ksize`. Anything but a list of four integers counts as all 1s.
@@ -26,7 +22,7 @@ end
 ---@return integer height
 ---@return integer width
 function windows.spatial(list, channels_first)
-  if type(list) ~= "table" or #list ~= 4 or math.type(list[1]) ~= "integer" then return 1, 1 end
+  if type(list) ~= "table" or #list ~= 4 or math_type(list[1]) ~= "integer" then return 1, 1 end
   if channels_first then return list[3], list[4] end
   return list[2], list[3]
 end

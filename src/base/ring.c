@@ -62,8 +62,7 @@ static uint64_t take_room(oc_ring *ring, size_t size) {
   return ring->end - size;
 }
 
-void oc_ring_add(oc_ring *ring, const oc_ring_key *key, const void *value,
-                 size_t value_size) {
+void oc_ring_add(oc_ring *ring, const oc_ring_key *key, const void *value, size_t value_size) {
   uint64_t position = take_room(ring, sizeof(entry) + aligned(key->size) + aligned(value_size));
   entry *added = entry_at(ring, position);
   added->key_size = key->size;

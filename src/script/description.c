@@ -17,7 +17,18 @@ void oc_define_dtypes(const oc_script *script) {
   oc_keep(script, OC_KEPT_DTYPES);
 }
 
-typedef enum field { DTYPE, SHAPE, VALUE, HOLDS, SHAPE_OF, ABSENT, NAME, STRIDES, ASSUMED, FIELD_COUNT } field;
+typedef enum field {
+  DTYPE,
+  SHAPE,
+  VALUE,
+  HOLDS,
+  SHAPE_OF,
+  ABSENT,
+  NAME,
+  STRIDES,
+  ASSUMED,
+  FIELD_COUNT
+} field;
 static const char *const field_names[] = {"dtype",  "shape", "value",   "holds",  "shape_of",
                                           "absent", "name",  "strides", "assumed"};
 

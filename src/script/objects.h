@@ -52,11 +52,12 @@ typedef struct oc_object_type {
   size_t field_count;
   const lua_CFunction *methods;
   size_t method_count;
-  lua_CFunction index; /* its __index */
+  lua_CFunction index;         /* its __index */
   const luaL_Reg *metamethods; /* the others, or NULL */
 } oc_object_type;
 
-/* Keeps the metatable. The upvalues of its __index are the methods. The other functions have the script. */
+/* Keeps the metatable. The upvalues of its __index are the methods. The other functions have the
+ * script. */
 void oc_define_type(oc_script *script, oc_name_index *members, const oc_object_type *type);
 
 /* Raises for an object that the running rule was not given. */

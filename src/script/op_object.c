@@ -24,9 +24,10 @@ enum {
   HINTS,
   FIELD_COUNT
 };
-static const char *const members[] = {
-    "inputs", "outputs",      "attrs",     "type",  "domain", "dialect", "opset",
-    "name",   "output_count", "is_record", "scope", "device", "hints", "input", "output", "producer", "consumers", "runs"};
+static const char *const members[] = {"inputs",   "outputs",   "attrs", "type",         "domain",
+                                      "dialect",  "opset",     "name",  "output_count", "is_record",
+                                      "scope",    "device",    "hints", "input",        "output",
+                                      "producer", "consumers", "runs"};
 
 void oc_push_op(const oc_script *script, const oc_node *node, uint32_t step) {
   oc_push_object(script, OC_KEPT_OP_TYPE, step, KEPT_FIELDS)->node = node;

@@ -23,7 +23,7 @@ typedef enum oc_kept {
   OC_KEPT_TENSOR_TYPE,
   OC_KEPT_OP_TYPE,
   OC_KEPT_GRAPH_TYPE,
-  OC_KEPT_NAMES, /* those of the name indexes, as keys */
+  OC_KEPT_NAMES,  /* those of the name indexes, as keys */
   OC_KEPT_DTYPES, /* name to number, and 1 + number to name */
   OC_KEPT_COUNT
 } oc_kept;
@@ -84,7 +84,8 @@ static inline void oc_keep(const oc_script *script, oc_kept what) {
   lua_rawseti(script->L, LUA_REGISTRYINDEX, script->kept[what]);
 }
 /* The list of names must last. */
-void oc_keep_names(const oc_script *script, oc_name_index *index, const char *const *names, size_t count);
+void oc_keep_names(const oc_script *script, oc_name_index *index, const char *const *names,
+                   size_t count);
 /* Sets them in the table at the top of the stack, each with the script as its upvalue. */
 void oc_set_functions(const oc_script *script, const luaL_Reg *functions);
 /* Pushes a field of a kept table. */

@@ -22,9 +22,10 @@ enum {
   STRIDES,
   FIELD_COUNT
 };
-static const char *const members[] = {"dtype",  "bits",     "elements", "bytes", "rank",   "shape",
-                                     "known",  "value",    "partial",  "holds", "absent", "weight",
-                                     "layout", "position", "strides", "dim", "dims", "copy", "refine"};
+static const char *const members[] = {"dtype",  "bits",   "elements", "bytes",    "rank",
+                                      "shape",  "known",  "value",    "partial",  "holds",
+                                      "absent", "weight", "layout",   "position", "strides",
+                                      "dim",    "dims",   "copy",     "refine"};
 
 /* A cost rule sees only what the steps before its own have said, whenever it is run. */
 static oc_value_state state_of(const oc_call *call, const oc_object *object) {
