@@ -79,12 +79,21 @@ local function shape_of(input, sizes, used)
   local shape = {}
   for i, dim in ipairs(input.value) do
     used[dim] = true
-    shape[i] = math.type(dim) and dim or sizes[dim]
-    if not math.type(shape[i] or false) then
+    shape[i] = sizes[dim] or dim
+    if type(shape[i]) ~= "number" then
       usage.fail(("--input %s: put a size in place of %s, or add --dim %s=SIZE"):format(input.name, dim, dim))
     end
   end
   return shape
+end
+
+---A dim that only an inner tensor has is not listed, and is found by binding it.
+---@param model opcost.Model one that lists no dims
+---@param dim opcost.Setting
+local function check_inner_dim(model, dim)
+  if pcall(model.bind_dim, model, dim.name, dim.value) then return end
+  local message = "the model has no symbolic dim '%s', nor any other; name it in a shape, as in --input NAME=%s,8"
+  error(message:format(dim.name, dim.name), 0)
 end
 
 ---Applies --dim and --input. A dim is the model's own, or one that an --input names: some formats name no dims.
@@ -98,12 +107,9 @@ function models.set_shapes(model, args, peers)
   for _, dim in ipairs(args.dim or {}) do sizes[dim.name] = dim.value end
   for _, input in ipairs(args.input or {}) do model:set_input(input.name, shape_of(input, sizes, elsewhere)) end
   for _, dim in ipairs(args.dim or {}) do
-    -- A dim that only an inner tensor has is not listed, and is found by binding it.
-    if not (next(own) or elsewhere[dim.name] or pcall(model.bind_dim, model, dim.name, dim.value)) then
-      local message = "the model has no symbolic dim '%s', nor any other; name it in a shape, as in --input NAME=%s,8"
-      error(message:format(dim.name, dim.name), 0)
-    end
-    if own[dim.name] or not elsewhere[dim.name] then model:bind_dim(dim.name, dim.value) end
+    local is_elsewhere = elsewhere[dim.name]
+    if not is_elsewhere and not next(own) then check_inner_dim(model, dim) end
+    if own[dim.name] or not is_elsewhere then model:bind_dim(dim.name, dim.value) end
   end
 end
 

@@ -1,4 +1,4 @@
--- The options that commands share. Each `add_` function declares a group, and its neighbour acts on that group.
+-- The options that commands share. Each `add_` function declares a group of them.
 local opcost = require("opcost")
 local output = require("opcost.cli.output")
 local usage = require("opcost.cli.usage")
@@ -79,12 +79,15 @@ function options.list(text, separators, parse)
 end
 
 ---@param text string
+---@return integer|string|nil
+local function size_or_name(text) return options.size(text) or text:match("^[%a_][%w_]*$") end
+
+---@param text string
 ---@return (integer|string)[]? # sizes, and names for --dim to bind
 local function shape(text)
   if text:lower() == "scalar" then return {} end
-  return options.list(text, text:find(",") and "," or "xX", function(word)
-    return options.size(word) or word:match("^[%a_][%w_]*$")
-  end)
+  local separators = text:find(",") and "," or "xX"
+  return options.list(text, separators, size_or_name)
 end
 
 ---@param text string

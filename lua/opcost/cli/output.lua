@@ -1,4 +1,4 @@
--- Where a command's results and complaints go. Every write is checked, and a file is replaced whole or not at all.
+-- Where a command's results and messages go. Every write is checked, and a file is replaced whole or not at all.
 local system = require("opcost.system")
 
 local output = {}
@@ -70,7 +70,7 @@ function output.print(text)
   output.to(nil, function(out) out.write(text) end)
 end
 
----Writes a message to standard error. It may quote a model's names, so their escape codes are disarmed.
+---Writes a message to standard error. It may quote a model's names, so control characters are escaped.
 ---@param message string
 function output.complain(message)
   if message == "" then return end

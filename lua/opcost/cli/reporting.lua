@@ -88,7 +88,8 @@ local function write(report, view, args)
   local format = require("opcost.report.estimate." .. args.format) --[[@as opcost.Format]]
   output.to(args.output, function(out) format(out, report, view) end)
   if HAS_NOTES[args.format] then return end
-  output.note(require("opcost.report.notes").of(require("opcost.report.nodes.figures").of(report), view))
+  local figures = require("opcost.report.nodes.figures").of(report)
+  output.note(require("opcost.report.notes").of(figures, view))
 end
 
 ---@param path string
@@ -96,7 +97,7 @@ end
 ---@param accept? fun(model: opcost.Model) raises if the file is of the wrong kind
 function reporting.run(path, args, accept)
   reporting.check(args)
-  collectgarbage("step", -UNCOLLECTED_KB) -- a negative step is credit
+  collectgarbage("step", -UNCOLLECTED_KB) -- a negative step puts the next collection off by that much
   local engine = options.new_engine(args)
   local model = models.open(engine, path, args)
   if accept then accept(model) end

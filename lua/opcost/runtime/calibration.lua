@@ -51,7 +51,7 @@ local function fit_of(holder, name)
   local evidence = holder.evidence
   local fit = { key = calibration.set_key(name), calibrated = holder.calibrated, params = holder.params or {} }
   if not evidence then
-    fit.reached = fit.params -- `fit` has always left out those that no time depended on
+    fit.reached = fit.params -- a fit with no evidence saves only those that a time depended on
     return fit
   end
   fit.key = evidence.rules or fit.key

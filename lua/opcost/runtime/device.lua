@@ -58,6 +58,10 @@ local DEEPEST = 32 -- devices that extend each other
 
 local device = {}
 
+---@param fields opcost.Device
+---@return string # the rule set that is used with it unless the host chooses one
+function device.rules_of(fields) return fields.rules or "roofline" end
+
 ---@param where string
 ---@param prefix string of their names in a message
 ---@param params? table

@@ -21,7 +21,7 @@ local tables = require("opcost.runtime.tables")
 local Stack = {}
 Stack.__index = Stack
 
-local DEEPEST = 32
+local DEEPEST = 32 -- sets that extend each other
 
 ---@param source opcost.RulesSource
 ---@param from? opcost.runtime.File
@@ -81,7 +81,8 @@ function Stack:push(source, default, from, depth)
   if in_use and (from or in_use.about.extends ~= false) then return name end
   if depth > DEEPEST then expect.fail(file.label, "rule sets extend each other in a circle") end
   local layer = self:load_layer(file, name)
-  if #self.layers == 1 and not layer.shipped then -- no set below it has been loaded yet
+  local is_lowest = #self.layers == 1 -- only the shape rules have been loaded
+  if is_lowest and not layer.shipped then
     self:load_shipped_with(tables.merge(primitives.guess(layer), self.shipped_primitives))
   end
   local extends = layer.about.extends
@@ -89,16 +90,18 @@ function Stack:push(source, default, from, depth)
     self:push(extends, default, file, depth + 1)
   elseif extends == false then
     self.floor = #self.layers + 1
-  elseif #self.layers == 1 and not self.default then
+  elseif is_lowest and not self.default then
     self.default = default()
-    table.insert(self.names, 1, self:push(self.default, default))
+    local default_name = self:push(self.default, default)
+    table.insert(self.names, 1, default_name)
   end
   self.layers[#self.layers + 1] = layer
   return layer.name
 end
 
+---Loads the layers again, so that each sees the primitives that the others change.
 ---@param changed opcost.runtime.Primitives
-function Stack:apply(changed)
+function Stack:reload_with(changed)
   self:load_shipped_with(changed.all)
   if not next(changed.all) then return end
   for i, layer in ipairs(self.layers) do
@@ -106,24 +109,36 @@ function Stack:apply(changed)
   end
 end
 
-function Stack:settle()
-  local declared = {}
+---A later layer's option replaces an earlier one's, but `widths` are merged by dtype and `rewrites` add up.
+function Stack:merge_options()
+  local widths, rewrites = {}, {}
   for i = self.floor, #self.layers do
     local options = self.layers[i].options
-    local widths = tables.merge({}, self.options.widths, options.widths)
-    local rewrites = tables.merge({}, self.options.rewrites)
-    for _, rewrite in ipairs(options.rewrites or {}) do table.insert(rewrites, rewrite) end
     tables.merge(self.options, options)
-    self.options.rewrites = rewrites
-    self.options.widths = widths
+    tables.merge(widths, options.widths)
+    for _, rewrite in ipairs(options.rewrites or {}) do table.insert(rewrites, rewrite) end
+  end
+  self.options.widths = widths
+  self.options.rewrites = rewrites
+end
+
+function Stack:list_params()
+  local declared = {}
+  for i = self.floor, #self.layers do
     tables.merge(declared, self.layers[i].params)
-    for _, rule in ipairs(self.layers[i].chains) do rule.layer = i end
-    for _, rule in ipairs(self.layers[i].regions) do rule.layer = i end
   end
   for name, param in tables.pairs(declared) do
     self.params[#self.params + 1] = param
     self.param_index[name] = #self.params
     if param.retired then self.retired[#self.retired + 1] = param end
+  end
+end
+
+---Tells each fusion rule the place of its layer.
+function Stack:place_fusions()
+  for i = self.floor, #self.layers do
+    for _, rule in ipairs(self.layers[i].chains) do rule.layer = i end
+    for _, rule in ipairs(self.layers[i].regions) do rule.layer = i end
   end
 end
 
@@ -139,12 +154,18 @@ end
 ---@param default fun(): string
 ---@return opcost.runtime.Stack
 return function(loader, sources, default)
-  local stack = setmetatable({ loader = loader, names = {}, options = {}, params = {}, param_index = {} }, Stack)
-  stack.retired = {}
-  stack.shipped_modules = new_modules(loader)
-  stack.shipped_primitives = {}
+  local stack = setmetatable({
+    loader = loader,
+    shipped_modules = new_modules(loader),
+    shipped_primitives = {},
+    floor = 2, -- above the shape rules
+    names = {},
+    options = {},
+    params = {},
+    retired = {},
+    param_index = {},
+  }, Stack)
   stack.layers = { stack:load_layer(loader:find("rule set", "shapes"), "shapes") }
-  stack.floor = 2
   if #sources == 0 then
     stack.default = default()
     sources = { stack.default }
@@ -154,7 +175,9 @@ return function(loader, sources, default)
     local name = stack:push(source, default)
     if #stack.layers > layers then stack.names[#stack.names + 1] = name end
   end
-  stack:apply(primitives.changed_in(stack))
-  stack:settle()
+  stack:reload_with(primitives.changed_in(stack))
+  stack:merge_options()
+  stack:list_params()
+  stack:place_fusions()
   return stack
 end

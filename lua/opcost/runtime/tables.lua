@@ -29,7 +29,7 @@ function tables.set_of(list)
   return set
 end
 
-local DEEPEST = 16
+local DEEPEST = 16 -- levels of tables that `copy` follows
 
 ---@generic T
 ---@param value T

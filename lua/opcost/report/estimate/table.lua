@@ -30,7 +30,7 @@ local function bar(part, whole)
   return ("█"):rep(eighths // 8) .. EIGHTHS[eighths % 8], "blue"
 end
 
----One report on its way to the page.
+---A report, with the page that it is written to and the way that it is shown.
 ---@class opcost.Sheet
 ---@field page opcost.Page
 ---@field report opcost.Report
@@ -182,6 +182,14 @@ function Sheet:live_at_peak(top)
   self.page:say(("beside %s that stays, such as weights"):format(units.bytes(totals.persistent_bytes)), "dim")
 end
 
+---A guess is not bold, so that the page colours it.
+---@param line { figure: string }
+---@return string, string? style
+local function headline_figure(line)
+  if line.figure:find("^~") then return line.figure end
+  return line.figure, "bold"
+end
+
 ---@param groups opcost.ListedGroup[] of every node
 function Sheet:totals(groups)
   local summary = self.figures.summary
@@ -190,7 +198,7 @@ function Sheet:totals(groups)
   if topmost.description then self.page:say(("%s: %s"):format(topmost.name, topmost.description), "dim") end
   self.page:table({
     Page.column("", "label"),
-    { title = "", cell = function(line) return line.figure, not line.figure:find("^~") and "bold" or nil end },
+    { title = "", cell = headline_figure },
     Page.column("", "detail"),
   }, headlines(self.figures, groups, self.view))
 end
@@ -204,35 +212,66 @@ function Sheet:selected(indices)
   self.page:heading(("%s: %s, %s, %s of the total"):format(title, nodes, figure, units.share(spent, self.total)))
 end
 
+---The tables of modules, groups and nodes.
+---@param indices integer[]
+---@param groups opcost.ListedGroup[]
+---@param top? integer
+function Sheet:lists(indices, groups, top)
+  local view, choice = self.view, self.view.choice
+  local by_module = choice.group == "scope"
+  local names_modules = not choice.group and next(self.report:modules())
+  if by_module or names_modules then
+    require("opcost.report.estimate.module_table")(self.page, self.figures, indices, view)
+  end
+  if not by_module then self:groups(groups, top) end
+
+  local lists_all = view.verbose or choice.critical_path or view.model:info().records
+  if lists_all then
+    self:nodes(indices, choice.sort or "schedule", choice.top)
+  else
+    self:nodes(indices, choice.sort or "time", top)
+  end
+end
+
+---@param out opcost.Out
+---@param report opcost.Report
+---@param view opcost.View
+---@return opcost.Sheet
+local function new_sheet(out, report, view)
+  local figures = Figures.of(report)
+  local timed = not figures.summary.unitless
+  return setmetatable({
+    page = Page.new(out),
+    report = report,
+    figures = figures,
+    view = view,
+    timed = timed,
+    detailed = timed and view.verbose == true,
+    total = figures.spent,
+  }, Sheet)
+end
+
 ---@type opcost.Format
 return function(out, report, view)
-  local figures, choice = Figures.of(report), view.choice
-  local timed = not figures.summary.unitless
-  local sheet = setmetatable({
-    page = Page.new(out), report = report, figures = figures, view = view,
-    timed = timed, detailed = timed and view.verbose or false, total = figures.spent,
-  }, Sheet)
-  local indices, narrowed = selection.nodes(report, figures, choice), selection.narrows(choice)
-  local by_module = choice.group == "scope"
-  local groups = by_module and figures:groups("op", indices) or selection.groups(figures, indices, choice)
-  sheet:totals(narrowed and figures:groups("op") or groups)
-  if narrowed then sheet:selected(indices) end
+  local sheet = new_sheet(out, report, view)
+  local figures, choice = sheet.figures, view.choice
+  local indices = selection.nodes(report, figures, choice)
+  local groups
+  if choice.group == "scope" then
+    groups = figures:groups("op", indices)
+  else
+    groups = selection.groups(figures, indices, choice)
+  end
+  if selection.narrows(choice) then
+    sheet:totals(figures:groups("op"))
+    sheet:selected(indices)
+  else
+    sheet:totals(groups)
+  end
 
   local top = choice.top
   if not top and not view.verbose then top = SHOWN end
-  local whole_list = view.verbose or choice.critical_path or view.model:info().records
-  if #indices > 0 then
-    local names_modules = not choice.group and next(report:modules())
-    if by_module or names_modules then
-      require("opcost.report.estimate.module_table")(sheet.page, figures, indices, view)
-    end
-    if not by_module then sheet:groups(groups, top) end
-    if whole_list then
-      sheet:nodes(indices, choice.sort or "schedule", choice.top)
-    else
-      sheet:nodes(indices, choice.sort or "time", top)
-    end
-  end
+  if #indices > 0 then sheet:lists(indices, groups, top) end
   if view.live_at_peak then sheet:live_at_peak(top) end
   sheet.page:notes(notes.of(figures, view))
 end
