@@ -62,11 +62,22 @@ local function misspelt_note(layer, figures, engine)
   return nil
 end
 
+---@param engine opcost.Engine
+---@return boolean # whether it has read any device or rule file but the shipped ones
+local function has_users_files(engine)
+  local shipped_folder = table.remove(engine:search_path()) .. "/"
+  for _, path in ipairs(engine:files()) do
+    if path:sub(1, #shipped_folder) ~= shipped_folder then return true end
+  end
+  return false
+end
+
 ---A device may hold the parameters of other sets than those in use, so only a near miss is told.
 ---@param engine opcost.Engine
 ---@param asked string[] the report's `rules`
 ---@return string?
 local function param_note(engine, asked)
+  if not has_users_files(engine) then return nil end
   local device = engine:device()
   if asked[1] ~= (device.rules or "roofline") then return nil end
   local names, declared = {}, {}
