@@ -166,8 +166,9 @@ function options.add_quiet(parser) parser:flag("-q --quiet", "Show no progress."
 ---@param parser table
 ---@param help? string
 function options.add_output_file(parser, help)
-  parser:option("-o", help or "Write to this file, whole or not at all.")
-    :hidden_name("--output"):target("output"):argname("FILE")
+  -- argparse would give a second name a line of its own in the help.
+  local description = (help or "Write to this file, whole or not at all.") .. " Its long name is --output."
+  parser:option("-o", description):hidden_name("--output"):target("output"):argname("FILE")
 end
 
 ---Adds --measured.
