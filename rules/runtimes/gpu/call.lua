@@ -184,11 +184,14 @@ function Call:scratch(bytes)
   self.work.workspace_bytes = (self.work.workspace_bytes or 0) + bytes
 end
 
----Says how much the main kernel reads of the source.
+---Says how much the main kernel reads of one operand. What the work says of the others stays.
+---@param operand opcost.Tensor?
 ---@param bytes number
-function Call:read_source(bytes)
-  local source = self.operands.source
-  if source and source.position then self.work.read = { [source.position] = bytes } end
+function Call:read(operand, bytes)
+  local position = operand and operand.position
+  if not position then return end
+  if type(self.work.read) ~= "table" then self.work.read = {} end
+  self.work.read[position] = bytes
 end
 
 return Call

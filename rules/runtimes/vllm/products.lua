@@ -73,7 +73,7 @@ local function quantize_source(call)
   if source.bits <= 8 or not quantized_dtype(call) then return end
   local kernel = cutlass.quantize(call.card, source.elements / math.max(geometry.k, 1), geometry.k)
   call:before(kernels.moving(kernel, kernel.name, source.bytes, source.elements))
-  call:read_source(source.elements)
+  call:read(source, source.elements)
   call:scratch(source.elements)
 end
 

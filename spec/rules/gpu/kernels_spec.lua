@@ -113,3 +113,18 @@ describe("a copy on a GPU", function()
     assert.is_true(join("f16[1024,256]") < join("f16[1024,255]"))
   end)
 end)
+
+describe("what the main kernel reads of one operand", function()
+  it("leaves an embedding's tables at the rows that its tokens pick", function()
+    local inputs = { "i32[1,8]", "", "f32[30000,64]", "f32[512,64]", "", "f32[64]", "f32[64]" }
+    local ids, rows, scale = 8 * 4, 8 * 64 * 4, 64 * 4
+    local node = kit.gpu:op("com.microsoft:EmbedLayerNormalization", inputs)
+    assert.costs({ read_bytes = ids + 2 * rows + 2 * scale }, node)
+  end)
+
+  it("counts both operands of a product where both are repeated", function()
+    local matrix = 8 * 8 * 4
+    local copies, product = (2 + 3) * matrix, 2 * (2 * 3) * matrix
+    assert.costs({ read_bytes = copies + product }, kit.gpu:op("MatMul", { "f32[2,1,8,8]", "f32[1,3,8,8]" }))
+  end)
+end)

@@ -57,7 +57,8 @@ end
 ---@param call gpu.Call
 ---@param passes number further ones over the operands, from main memory
 local function read_again(call, passes)
-  call:read_source((1 + passes * full_operands(call)) * call.operands.source.bytes)
+  local source = call.operands.source
+  call:read(source, (1 + passes * full_operands(call)) * source.bytes)
 end
 
 ---@param call gpu.Call

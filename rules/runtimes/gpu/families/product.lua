@@ -38,7 +38,8 @@ local function prepare(call, tensor, matrix_elements)
     local copy = loops.strided(call.card, { elements = elements, element_bytes = tensor.bits / 8 })
     call:before(kernels.moving(copy, "repeat matrices", tensor.bytes, bytes))
     call:scratch(bytes)
-    call.work.read = call.work.read or { [tensor.position] = bytes }
+    local has_total = type(call.work.read) == "number"
+    if not has_total then call:read(tensor, bytes) end
   elseif needs_copy(tensor) then
     views.make_contiguous(call, tensor)
   end

@@ -73,7 +73,7 @@ rules:family("softmax", Call.rule(function(call)
     call:scratch(source.bytes)
   end
   call:main(kernel)
-  call:read_source(passes * source.bytes)
+  call:read(source, passes * source.bytes)
 end))
 
 rules:family("scan", Call.rule(function(call)

@@ -71,7 +71,7 @@ rules:family("resize", Call.rule(function(call)
   end
   local fetched_bytes = FETCHED_PER_SAMPLE * results * taps * call:element_bytes()
   call:main(windows.resize(card, { results = results, sources = source.elements, taps = taps }))
-  call:read_source(math.min(source.bytes, fetched_bytes))
+  call:read(source, math.min(source.bytes, fetched_bytes))
 end))
 
 return rules
