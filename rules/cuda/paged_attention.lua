@@ -100,6 +100,7 @@ function paged.plan(card, attention)
   if groups_heads and (group > 1 or not library.regroups) then
     parts = max(1, min(steps, MOST_PARTS, card.params.paged_fill * card.multiprocessors / tiles))
   end
+  local needs_copy_to_group = group > 1 and attention.batch > 1 and attention.kv_heads > 1
   return {
     library = library,
     decodes = decodes,
@@ -111,7 +112,7 @@ function paged.plan(card, attention)
     steps = steps,
     mean_steps = mean_steps_of(attention, tile.queries / group, tile.keys),
     parts = parts,
-    regroups = library.regroups and group > 1 and attention.batch > 1 and attention.kv_heads > 1 or false,
+    regroups = library.regroups == true and needs_copy_to_group,
   }
 end
 

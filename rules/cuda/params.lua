@@ -19,7 +19,7 @@ end
 param("launch_ns", 1000, "starting a kernel", 100, 100000)
 param("record_launch_ns", 0, "what timing an op by itself adds to each of its kernels", -500, 100000)
 param("miss_ns", 340, "what a cold first load adds to a kernel")
-param("small_kernel_cycles", 1600, "a kernel on a few values, less its launch")
+param("small_kernel_cycles", 1600, "a kernel on a few values, less its launch; starting FlashAttention 2")
 param("overlap_exponent", 2.9, "how well work and traffic overlap: 1 is their sum, and infinity their maximum", 1, 12)
 param("bandwidth_share", 0.96, "share of the datasheet's bandwidth that is reached", 0.2, 1)
 param("l2_read_bytes", 19, "bytes that a multiprocessor reads from L2 in a cycle")
@@ -64,7 +64,7 @@ param("softmax_across_combine_loads", 230, "softmax along an outer axis: combini
 param("layer_norm_thread_instructions", 99, "layer normalisation: a thread")
 param("layer_norm_instructions", 140, "layer normalisation: four elements")
 param("layer_norm_sum_loads", 6.9, "layer normalisation: its barriers")
-param("moments_instructions", 43, "running mean and variance: an element")
+param("moments_instructions", 43, "unfused normalisation, and a scan along an outer axis: an element")
 param("batch_norm_instructions", 34, "batch normalisation: an element")
 param("batch_norm_half_instructions", 37, "batch normalisation: a 16-bit element")
 param("batch_norm_mixed_instructions", 17, "batch normalisation: a 16-bit element with float32 statistics")
@@ -151,8 +151,8 @@ param("gemv_start_cycles", 1900, "matrix by vector: starting and ending the kern
 param("skinny_elements", 2, "up to 16 float32 rows: elements for a multiprocessor in a cycle")
 param("skinny_depth_cycles", 6.7, "up to 16 float32 rows: a step along k")
 param("skinny_start_cycles", 3100, "up to 16 float32 rows: starting and ending the kernel")
-param("streamed_split_length", 3600, "gemv and skinny products: the k past which they are split")
-param("streamed_stall_ns", 400, "gemv and skinny products: what main memory adds")
+param("streamed_split_length", 3600, "up to 16 float32 rows: the k past which the product is split")
+param("streamed_stall_ns", 400, "matrix by vector, and up to 16 float32 rows: what main memory adds")
 
 -- Convolutions.
 rules:param("autotune", 0, {
@@ -179,7 +179,7 @@ param("flash_ragged_mask", 5.3, "flash attention: slow-down of the softmax with 
 param("flash_tile_cycles", 1000, "flash attention: starting and ending a tile of queries")
 param("flash_head_cycles", 14, "flash attention: what each element of a head adds to a tile")
 param("flash_start_cycles", 6300, "flash attention: starting and ending the kernel")
-param("flash_stall_ns", 430, "flash attention and decoding: what main memory adds")
+param("flash_stall_ns", 430, "all fused attention: what main memory adds")
 param("decode_step_cycles", 18, "decoding: 128 keys, for each element of a head")
 param("decode_start_cycles", 3500, "decoding: starting and ending the kernel")
 param("flash2_share", 0.95, "FlashAttention 2: share of the peak within a step", 0.1, 1)

@@ -1,4 +1,4 @@
--- Convolutions. The geometry is always the forward convolution's, since its two gradients visit the same pairs of
+-- Convolutions. The geometry is always the forward convolution's, since its two gradients multiply the same pairs of
 -- result and weight. A transposed convolution is the gradient with respect to the input.
 local operands = require("families.operands")
 local product = require("opcost.rules").product

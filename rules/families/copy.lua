@@ -55,7 +55,7 @@ end)
 ---`source` is the tensor that is split, or the first of those that are joined, which are adjacent among the inputs.
 ---@type fun(op: opcost.Op, kind: string, axis: integer, parts: integer, source: opcost.Tensor?): opcost.Work
 copy.along = free.on_shapes(function(op, kind, axis, parts, source)
-  local work = move(op, kind, { kind = kind, axis = axis, parts = parts, source = source, elements = 0 })
+  local work = move(op, kind, { axis = axis, parts = parts, source = source })
   if kind == "concat" then
     local inputs = op.inputs
     local first = source and source.position or 1

@@ -47,7 +47,7 @@ end
 ---@param rules opcost.runtime.Rule[] those that start with the first op
 ---@param ops opcost.Op[] the longest chain that could be fused
 ---@param trace? table[]
----@return (opcost.Work|boolean)?, string?, integer[], integer?
+---@return (opcost.Work|boolean)? work, string? where, integer[] indices, integer? layer
 function fusions.chain(evaluator, rules, ops, trace)
   for _, rule in ipairs(rules) do
     if matches(evaluator, rule.chain, ops) then
@@ -81,7 +81,7 @@ end
 ---@param rule opcost.runtime.RegionRule
 ---@param region opcost.Region
 ---@param trace? table[]
----@return (opcost.Work|boolean)?, string?, integer[], integer?
+---@return (opcost.Work|boolean)? work, string? where, integer[] indices, integer? layer
 function fusions.region(evaluator, rule, region, trace)
   local count = #region.ops
   local work, indices = ask(evaluator, rule, region, trace)

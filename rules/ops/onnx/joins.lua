@@ -9,7 +9,7 @@ local shapes = require("shapes.shapes")
 local values = require("shapes.values")
 
 local rules = require("opcost.rules").new { dialect = "onnx" }
-local input, like = operands.input, operands.like
+local input = operands.input
 
 ---The attribute has been required since opset 4, but an op record may still leave it out.
 ---@param op opcost.Op

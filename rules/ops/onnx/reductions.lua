@@ -22,7 +22,8 @@ local function reduced_axes(op)
   if single then return { given = true, known = { single }, count = 1 }, false end
   local axes = axis_lists.read(op, 2)
   if axes.given and not axes.known then return axes, true end
-  if not axes.given or axes.count == 0 then axes.known = attribute.flag(op, "noop_with_empty_axes") and {} or nil end
+  local names_none = not axes.given or axes.count == 0
+  if names_none then axes.known = attribute.flag(op, "noop_with_empty_axes") and {} or nil end
   return axes, false
 end
 

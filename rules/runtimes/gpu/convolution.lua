@@ -11,7 +11,8 @@ local convolution = {}
 local TILED_FILTER_SIDES = { [1] = true, [3] = true, [5] = true }
 local LEAST_TILED_CHANNELS = 32
 local LEAST_TILED_WIDTH = 7 -- of the input
-local MANY_CHANNELS = 512 -- with a stride of 2, it takes so many channels,
+local HALVING_STRIDES = 2 * 2 -- the product of the two strides
+local MANY_CHANNELS = 512 -- with those strides, it takes so many channels,
 local WIDE_INPUT = 28 -- or half as many if the input is this wide
 
 ---@param conv cuda.Convolution
@@ -63,7 +64,7 @@ local function cudnn_takes_planar_depthwise(conv, geometry)
   local side, width = geometry.kernel[2], geometry.input[2]
   if geometry.kernel[1] ~= side or not TILED_FILTER_SIDES[side] or width < LEAST_TILED_WIDTH then return false end
   if conv.stride == 1 then return true end
-  if conv.stride ~= 2 * 2 then return false end
+  if conv.stride ~= HALVING_STRIDES then return false end
   if conv.batch == 1 or conv.groups >= MANY_CHANNELS then return true end
   return conv.groups >= MANY_CHANNELS / 2 and width >= WIDE_INPUT
 end

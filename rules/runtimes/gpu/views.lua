@@ -61,8 +61,9 @@ function views.copy_to_result(call)
   local same_rank = #source.dims == #target.dims
   local view = { dims = {}, strides = {}, element_bytes = source.element_bytes } -- the source, in the result's order
   for i, axis in ipairs(strides.order(target.dims, target.strides)) do
+    local is_broadcast = not same_rank or source.dims[axis] ~= target.dims[axis]
     view.dims[i] = target.dims[axis]
-    view.strides[i] = same_rank and source.dims[axis] == target.dims[axis] and source.strides[axis] or 0
+    view.strides[i] = is_broadcast and 0 or source.strides[axis]
   end
   call:main(copy_kernel(call.card, view))
 end

@@ -28,7 +28,8 @@ end
 ---@param needs_kernel boolean? there are no weights to take it from
 ---@return onnx.Sliding
 function sliding.read(op, needs_kernel)
-  local kernel = attribute.integers(op, "kernel_shape", not needs_kernel and attribute.OPTIONAL or nil)
+  local kernel = attribute.integers(op, "kernel_shape", attribute.OPTIONAL)
+  if needs_kernel and not kernel then fail("the attribute 'kernel_shape' is missing") end
   for i = 1, #(kernel or NOTHING) do
     if kernel[i] < 1 then fail("'kernel_shape' must be positive, got %d", kernel[i]) end
   end

@@ -151,7 +151,8 @@ rules:family("attention", Call.rule(function(call)
   local mask = attention.mask and call.operands.mask or nil
   local mask_rows = rows_of(call, mask)
   if not make_rows_adjacent(call, mask_rows) then
-    return unfused.start(call, attention, mask_rows == "strided" and mask or nil)
+    local strided_mask = mask_rows == "strided" and mask or nil
+    return unfused.start(call, attention, strided_mask)
   end
 
   local name = backend.choose(call, attention.mask)

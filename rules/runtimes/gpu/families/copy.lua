@@ -70,7 +70,8 @@ end
 ---@return boolean
 local function has_strided_side(call)
   local source, result = call.operands.source, call.result
-  return source ~= nil and result ~= nil and (source.strides or result.strides) ~= nil
+  if not (source and result) then return false end
+  return source.strides ~= nil or result.strides ~= nil
 end
 
 ---@param call gpu.Call
@@ -82,7 +83,7 @@ local function copy(call)
     pad(call)
   elseif kind == "reshape" then
     views.copy(call, call.operands.source)
-  elseif kind == "contiguous" or kind == "copy" and has_strided_side(call) then
+  elseif kind == "contiguous" or (kind == "copy" and has_strided_side(call)) then
     views.copy_to_result(call)
   elseif kind == "fill" or kind == "copy" then
     call:main(loops.vectorized(call.card, geometry.elements, 0))

@@ -51,8 +51,8 @@ end
 ---@return number operations for each element
 local function weight_of(call)
   local weight, exponent = call.geometry.weight, call.operands.exponent
-  local is_fixed = call.geometry.fixed_exponent or exponent and exponent.known and exponent.elements == 1
-  if is_fixed then return math.min(weight, FIXED_POWER_WEIGHT) end
+  local has_scalar_exponent = exponent and exponent.known and exponent.elements == 1
+  if has_scalar_exponent or call.geometry.fixed_exponent then return math.min(weight, FIXED_POWER_WEIGHT) end
   return weight
 end
 
