@@ -3,6 +3,8 @@
  *
  *   bench_edit afresh WIDTHS   building the graph and estimating it
  *   bench_edit edit WIDTHS     replacing one activation and estimating again
+ *   bench_edit trial WIDTHS    the same on a copy, with an op that moves fewer bytes
+ *   bench_edit insert WIDTHS   inserting an activation and estimating again
  *
  * The blocks have WIDTHS different widths: 1 makes them equal, and 2500 makes every op differ. */
 #include <string.h>
@@ -75,31 +77,56 @@ static double time_afresh(opcost_engine *engine, int widths) {
   return (cpu_ns() - start) / BUILDS;
 }
 
-static double time_edits(opcost_engine *engine, opcost_model *model) {
+/* Puts a node of that type in the place of a block's activation, or after it. */
+static void edit(opcost_engine *engine, opcost_model *model, int block, const char *type,
+                 bool inserts) {
+  name activation = name_of("active", block);
+  name input = inserts ? activation : name_of("sum", block);
+  opcost_op op = {.type = type, .inputs = &(opcost_tensor){.name = input.text}, .input_count = 1};
+  opcost_new_node node = {.size = sizeof node, .op = &op, .takes_over = inserts};
+  if (inserts)
+    must(engine, opcost_model_insert_node(model, activation.text, &node));
+  else
+    must(engine, opcost_model_replace_node(model, activation.text, &node));
+  estimate(engine, model);
+}
+
+static double time_edits(opcost_engine *engine, opcost_model *model, bool inserts) {
   static const char *const activations[] = {"Tanh", "Sigmoid", "Gelu"};
   double start = cpu_ns();
+  for (int round = 0; round < EDITS; round++)
+    edit(engine, model, round * (BLOCKS / EDITS), activations[round % 3], inserts);
+  return (cpu_ns() - start) / EDITS;
+}
+
+static double time_trials(opcost_engine *engine, opcost_model *model) {
+  double start = cpu_ns();
   for (int round = 0; round < EDITS; round++) {
-    int block = round * (BLOCKS / EDITS);
-    name input = name_of("sum", block);
-    opcost_op op = {.type = activations[round % 3],
-                    .inputs = &(opcost_tensor){.name = input.text},
-                    .input_count = 1};
-    opcost_new_node node = {.size = sizeof node, .op = &op};
-    must(engine, opcost_model_replace_node(model, name_of("active", block).text, &node));
-    estimate(engine, model);
+    opcost_model *trial = NULL;
+    must(engine, opcost_model_copy(&trial, model));
+    edit(engine, trial, round * (BLOCKS / EDITS), "Identity", false);
+    opcost_model_free(trial);
   }
   return (cpu_ns() - start) / EDITS;
 }
 
+static double time_case(opcost_engine *engine, opcost_model *model, const char *which, int widths) {
+  if (strcmp(which, "afresh") == 0) return time_afresh(engine, widths);
+  if (strcmp(which, "trial") == 0) return time_trials(engine, model);
+  return time_edits(engine, model, strcmp(which, "insert") == 0);
+}
+
 int main(int argc, char **argv) {
   int widths = argc == 3 ? (int)strtol(argv[2], NULL, 10) : 0;
-  if (widths < 1) return fputs("usage: bench_edit afresh|edit WIDTHS\n", stderr), EXIT_FAILURE;
+  if (widths < 1) {
+    fputs("usage: bench_edit afresh|edit|trial|insert WIDTHS\n", stderr);
+    return EXIT_FAILURE;
+  }
   opcost_engine *engine = NULL;
   must(NULL, opcost_engine_new(&engine));
   opcost_model *model = build(engine, widths);
   estimate(engine, model); /* which loads the rule files */
-  bool afresh = strcmp(argv[1], "afresh") == 0;
-  printf("%.1f\n", afresh ? time_afresh(engine, widths) : time_edits(engine, model));
+  printf("%.1f\n", time_case(engine, model, argv[1], widths));
   opcost_model_free(model);
   opcost_engine_free(engine);
   return EXIT_SUCCESS;

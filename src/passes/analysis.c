@@ -19,10 +19,12 @@ static bool has_annotations(const oc_analysis *analysis) {
 }
 
 /* Whether nothing but its readers can have looked at a node while the plan was made. */
-static bool is_patchable(const oc_analysis *analysis, const oc_inference *inference) {
+static bool is_patchable(const oc_analysis *analysis, const oc_inference *inference,
+                         const oc_settings *settings) {
   if (!inference->kept || analysis->rewritten.any_ran) return false;
   const oc_measurements *measurements = inference->bindings->measurements;
-  if (measurements && measurements->profiled.entries.count) return false;
+  bool has_profile = measurements && measurements->profiled.entries.count;
+  if (has_profile || *settings->measured_env) return false; /* which may name one */
   if (inference->contradicted != analysis->contradicted) return false;
   return !inference->reads.node && !has_annotations(analysis);
 }
@@ -68,7 +70,7 @@ void oc_plan_model(oc_analysis *analysis, const oc_analysis_request *request) {
   analysis->reads = inference.reads;
   oc_add_reads(&analysis->reads, &analysis->rewritten.log.reads);
   list_unbound_dims(analysis, &inference, &specialized);
-  analysis->patchable = is_patchable(analysis, &inference);
+  analysis->patchable = is_patchable(analysis, &inference, request->settings);
 }
 
 size_t oc_analysis_bytes(const oc_analysis *analysis) {

@@ -40,6 +40,7 @@ static void start_empty(oc_costing *costing) {
   oc_arena *arena = costing->arena;
   oc_arena_free(arena);
   *costing = (oc_costing){.context = costing->context, .kept = costing->kept, .arena = arena};
+  costing->rule_scratch = oc_arena_child(arena);
   costing->scratch = oc_arena_child(arena);
   costing->by_op.arena = costing->scratch;
 }

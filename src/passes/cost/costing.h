@@ -61,6 +61,8 @@ typedef struct oc_costing {
   OC_LIST(uint32_t) members;
   oc_reach *reaches; /* by step */
 
+  oc_arena *rule_scratch; /* for one call of a fusion rule */
+
   /* These last only while steps get their results. */
   oc_arena *scratch;
   oc_map by_op;                               /* 1 + the index of a result */

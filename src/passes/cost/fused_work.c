@@ -141,7 +141,8 @@ static void complete_work(oc_result *result, oc_arena *arena, oc_arena *scratch,
 void oc_evaluate_fusion(oc_result *result, oc_arena *arena, const oc_costing *costing,
                         const oc_candidate *candidate, int trace) {
   const oc_context *context = costing->context;
-  oc_arena *scratch = oc_arena_child(&context->script->scratch);
+  oc_arena *scratch = costing->rule_scratch;
+  oc_arena_reset(scratch);
   const oc_work **works = own_works(scratch, costing, candidate->group);
   oc_border border = {0};
   if (candidate->rule)
@@ -156,5 +157,4 @@ void oc_evaluate_fusion(oc_result *result, oc_arena *arena, const oc_costing *co
     complete_work(result, arena, scratch, costing, candidate, fused);
   else
     result->fusion.count = 0;
-  oc_arena_free(scratch);
 }
