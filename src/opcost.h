@@ -136,6 +136,8 @@ OPCOST_API opcost_status opcost_engine_add_rules(opcost_engine *engine, const ch
                                                  const char *source);
 OPCOST_API opcost_status opcost_engine_clear_rules(opcost_engine *engine);
 
+/* ---- Cost rules in C ---- */
+
 /* A rule's work, as in rules.md. It arrives with the defaults filled in. */
 typedef struct opcost_work {
   int64_t macs, ops, read_bytes, written_bytes;
@@ -180,9 +182,10 @@ typedef struct opcost_other_kernel {
 /* Every field of work in rules.md but `geometry`, with the defaults filled in. */
 typedef struct opcost_full_work {
   int64_t macs, ops, recomputed_macs;
-  int64_t read_bytes, written_bytes; /* of the main kernel; a change beats one to the operands */
-  opcost_operand_work *const *inputs, *const *outputs; /* to be changed in place */
-  const char *unit;                                    /* "vector", "matrix" or NULL */
+  int64_t read_bytes, written_bytes;  /* of the main kernel; a change beats one to the operands */
+  opcost_operand_work *const *inputs; /* to be changed in place */
+  opcost_operand_work *const *outputs;
+  const char *unit; /* "vector", "matrix" or NULL */
   const char *dtype;
   double compute_efficiency, memory_efficiency;
   const char *kernel; /* the main one's name, or NULL */
@@ -209,6 +212,8 @@ OPCOST_API opcost_status opcost_engine_remove_callback(opcost_engine *engine, co
                                                        opcost_rule rule, void *data);
 OPCOST_API opcost_status opcost_engine_remove_adjuster(opcost_engine *engine, const char *op,
                                                        opcost_adjuster rule, void *data);
+
+/* ---- An engine's settings, and what it has loaded ---- */
 
 /* Reads every rule and device file again. If one fails, the old ones stay. */
 OPCOST_API opcost_status opcost_engine_reload(opcost_engine *engine);
@@ -307,6 +312,8 @@ OPCOST_API void opcost_model_free(opcost_model *model);
 /* The engine that the model was made from, or NULL once that has been freed. */
 OPCOST_API opcost_engine *opcost_model_engine(const opcost_model *model);
 
+/* ---- Building and editing models: editing.md is the guide ---- */
+
 /* A model, node by node. Tensors are joined by name, and a node's inputs are added before it. Of
  * those inputs only the names are read, and NULL is an absent one; an output with a dtype is taken
  * as declared. After a failure, every later call on the builder fails too. */
@@ -373,6 +380,8 @@ OPCOST_API opcost_status opcost_model_insert_node(opcost_model *model, const cha
 OPCOST_API opcost_status opcost_model_remove_node(opcost_model *model, const char *name);
 OPCOST_API opcost_status opcost_model_add_weight(opcost_model *model, const opcost_tensor *weight);
 
+/* ---- A model's inputs, sizes, rewrites and measurements ---- */
+
 /* A model as it is declared, whatever has been bound. */
 typedef struct opcost_info {
   const char *format;
@@ -398,10 +407,10 @@ OPCOST_API opcost_status opcost_model_bind_dim(opcost_model *model, const char *
 /* The dim follows others from then on, by a formula such as "past + 1". */
 OPCOST_API opcost_status opcost_model_bind_dim_formula(opcost_model *model, const char *name,
                                                        const char *formula);
-/* Each takes a name from the tensor; the first its rank and dims, the second its value. The name is
- * an input's, or that of any other tensor, whose op then still counts. The first also takes a
- * pattern of inputs' names, such as "past_*". */
+/* Gives the tensor of that name the rank and dims. The name is an input's, a pattern of inputs'
+ * names such as "past_*", or that of any other tensor, whose op then still counts. */
 OPCOST_API opcost_status opcost_model_set_input(opcost_model *model, const opcost_tensor *input);
+/* The same for the value, and with no patterns. */
 OPCOST_API opcost_status opcost_model_set_value(opcost_model *model, const opcost_tensor *input);
 /* Estimate only what the fetched tensors or nodes need. */
 OPCOST_API opcost_status opcost_model_fetch(opcost_model *model, const char *name);
@@ -539,24 +548,6 @@ OPCOST_API opcost_engine *opcost_report_engine(const opcost_report *report);
 /* The bytes that making the report took: for a garbage collector. */
 OPCOST_API size_t opcost_report_memory(const opcost_report *report);
 
-/* One op, with its shapes as given. *out has no tensors. An op asked before is a cache hit. */
-OPCOST_API opcost_status opcost_estimate_op(const opcost_node **out, opcost_engine *engine,
-                                            const opcost_op *op);
-
-typedef struct opcost_op_options {
-  size_t size;
-  /* The outputs are inferred, and the node has its tensors. An output with a dtype is declared, as
-   * for a builder; with none listed, the op has as many as its rule gives. */
-  bool infer;
-  bool in_graph;    /* it is inferred, and costed as the only node of a graph, not as a record */
-  uint64_t weights; /* bit i is set if input i is a weight */
-} opcost_op_options;
-
-/* A node for each op. `options` may be NULL. If one op fails, the call does, and names it. */
-OPCOST_API opcost_status opcost_estimate_ops(const opcost_node *const **out, opcost_engine *engine,
-                                             const opcost_op *ops, size_t count,
-                                             const opcost_op_options *options);
-
 /* These two lend until the report is freed. */
 OPCOST_API const opcost_totals *opcost_report_totals(const opcost_report *report);
 OPCOST_API opcost_status opcost_report_summary(const opcost_summary **out, opcost_report *report);
@@ -578,6 +569,26 @@ typedef struct opcost_live_tensor {
 /* The tensors that are in memory when its use peaks. */
 OPCOST_API opcost_status opcost_report_live_at_peak(const opcost_live_tensor *const **out,
                                                     size_t *count, opcost_report *report);
+
+/* ---- Single ops, with no model around them ---- */
+
+/* One op, with its shapes as given. *out has no tensors. An op asked before is a cache hit. */
+OPCOST_API opcost_status opcost_estimate_op(const opcost_node **out, opcost_engine *engine,
+                                            const opcost_op *op);
+
+typedef struct opcost_op_options {
+  size_t size;
+  /* The outputs are inferred, and the node has its tensors. An output with a dtype is declared, as
+   * for a builder; with none listed, the op has as many as its rule gives. */
+  bool infer;
+  bool in_graph;    /* it is inferred, and costed as the only node of a graph, not as a record */
+  uint64_t weights; /* bit i is set if input i is a weight */
+} opcost_op_options;
+
+/* A node for each op. `options` may be NULL. If one op fails, the call does, and names it. */
+OPCOST_API opcost_status opcost_estimate_ops(const opcost_node *const **out, opcost_engine *engine,
+                                             const opcost_op *ops, size_t count,
+                                             const opcost_op_options *options);
 
 /* ---- Fields by name, for hosts that turn structs into tables ---- */
 

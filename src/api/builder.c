@@ -126,8 +126,8 @@ typedef struct placing {
 static void place(opcost_builder *builder, const void *argument) {
   const placing *given = argument;
   oc_pool *pool = &builder->program->pool;
-  builder->scope = given->scope ? oc_intern_string(pool, given->scope) : NULL;
-  builder->device = given->device ? oc_intern_string(pool, given->device) : NULL;
+  builder->scope = oc_intern_or_null(pool, given->scope);
+  builder->device = oc_intern_or_null(pool, given->device);
 }
 
 /* ---- Bodies and functions ---- */

@@ -27,10 +27,6 @@ static oc_script *push_table(const request *r) {
   return script;
 }
 
-static const char *label_from_host(oc_pool *pool, const char *label) {
-  return label ? oc_intern_string(pool, label) : NULL;
-}
-
 static oc_new_node read_node(const oc_edit *edit, const request *r) {
   if (r->host) return oc_read_new_node(push_table(r), edit->parts);
   const opcost_new_node *given = r->node;
@@ -41,8 +37,8 @@ static oc_new_node read_node(const oc_edit *edit, const request *r) {
   node.inputs = oc_input_names(edit->scratch, given->op);
   node.input_count = given->op->input_count;
   node.attrs = oc_attrs_from_host(pool, edit->scratch, given->op);
-  node.scope = label_from_host(pool, given->scope);
-  node.device = label_from_host(pool, given->device);
+  node.scope = oc_intern_or_null(pool, given->scope);
+  node.device = oc_intern_or_null(pool, given->device);
   node.takes_over = given->takes_over;
   return node;
 }

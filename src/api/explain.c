@@ -44,11 +44,11 @@ static void add_peaks(opcost_explanation *out, const oc_device *device, const oc
 
 static void add_range(opcost_explanation *out, const opcost_report *report, uint32_t step) {
   const oc_line *line = &report->estimate.lines[step];
-  oc_trust trust = report->range.by_work[line->work_index];
-  if (line->measured || line->timing.time_ns <= 0) trust = (oc_trust){0};
-  out->time_low_ns = oc_scale_time(line->timing.time_ns, -trust.error);
-  out->time_high_ns = oc_scale_time(line->timing.time_ns, trust.error);
-  if (trust.reason) out->uncalibrated = trust.reason->reason;
+  oc_work_error found = report->range.by_work[line->work_index];
+  if (line->measured || line->timing.time_ns <= 0) found = (oc_work_error){0};
+  out->time_low_ns = oc_scale_time(line->timing.time_ns, -found.error);
+  out->time_high_ns = oc_scale_time(line->timing.time_ns, found.error);
+  if (found.reason) out->uncalibrated = found.reason->reason;
 }
 
 static const opcost_explanation *explain(const oc_query *query) {

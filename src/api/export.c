@@ -70,7 +70,7 @@ static void put_edges(const exporter *e, const oc_graph_names *names, const oc_n
   oc_close_list(e->document);
   if (!node->control_count) return;
   oc_open_list(e->document, "after");
-  for (uint32_t i = node->input_count + node->capture_count; i < oc_edge_count(node); i++)
+  for (uint32_t i = oc_use_count(node); i < oc_edge_count(node); i++)
     oc_put_reference(e->document, NULL, names, (oc_edge){node->edges[i].node, OC_NONE}, NULL);
   oc_close_list(e->document);
 }
@@ -167,8 +167,7 @@ static void put_captures(const exporter *e, const oc_graph_names *names, const o
   for (size_t i = 0; i < graph->captures.count; i++) {
     oc_capture capture = graph->captures.items[i];
     oc_edge edge = {OC_NONE, 0};
-    if (capture.owner_edge < by->node->input_count + by->node->capture_count)
-      edge = by->node->edges[capture.owner_edge];
+    if (capture.owner_edge < oc_use_count(by->node)) edge = by->node->edges[capture.owner_edge];
     oc_open_object(e->document, NULL);
     oc_put_text(e->document, "name", names->outputs[capture.node][0]);
     oc_put_reference(e->document, "from", by->names, edge, NULL);

@@ -4,6 +4,7 @@
 
 #include "estimate/reuse.h"
 #include "estimate/run.h"
+#include "passes/cost/lines.h"
 #include "read/read.h"
 
 /* Op records may bring devices of their own; equal ones are worked out once. */
@@ -16,8 +17,7 @@ static const oc_device **record_devices(opcost_report *report) {
     const oc_node *node = plan->steps.items[i].node;
     if (!node->extra || !node->extra->device) continue;
     if (!devices) devices = OC_NEW(&report->arena, const oc_device *, plan->steps.count);
-    oc_entry *entry =
-        oc_map_put(&known, (const void *)&node->extra->device, sizeof(const oc_attr *), NULL);
+    oc_entry *entry = oc_map_put_address(&known, node->extra->device, NULL);
     if (!entry->pointer) {
       script->blamed = node;
       entry->pointer = OC_NEW(&report->arena, oc_device, 1);
@@ -137,7 +137,7 @@ static void start_estimate(opcost_report *report, const oc_settings *settings) {
                     .device = oc_copy(arena, &settings->device, 1, sizeof(oc_device)),
                     .donated = &report->model->bindings->donated,
                     .record_devices = record_devices(report)};
-  oc_copy_works(&report->estimate, &report->analysis->costing);
+  oc_start_lines(&report->estimate, &report->analysis->costing);
 }
 
 typedef struct estimation {

@@ -14,7 +14,6 @@ typedef struct setting {
   lua_State *host; /* has a value at `index` */
   int index;
 
-  bool same_files; /* the device and the rule sets stay as they are */
   opcost_engine *engine;
 } setting;
 
@@ -44,10 +43,7 @@ static void call_setter(void *argument) {
   const setting *change = argument;
   opcost_engine *engine = change->engine;
   lua_State *L = engine->script->L;
-  if (change->same_files)
-    engine->prepared = false;
-  else
-    oc_engine_forget_settings(engine);
+  oc_engine_forget_settings(engine);
   oc_push_field(engine->script, OC_KEPT_RUNTIME, change->setter);
   push_arguments(L, change);
   if (change->host) oc_note_host_value(engine->script, -1);
@@ -95,7 +91,6 @@ opcost_status opcost_engine_reload(opcost_engine *engine) {
 static opcost_status set_param(opcost_engine *engine, const char *name, setting value) {
   value.setter = "set_param";
   value.name = or_else(name, "");
-  value.same_files = true;
   return set(engine, value);
 }
 
@@ -113,7 +108,7 @@ opcost_status opcost_lua_set_param(opcost_engine *engine, const char *name, lua_
 }
 
 opcost_status opcost_engine_set_overlap(opcost_engine *engine, opcost_overlap overlap) {
-  return set(engine, (setting){"set_overlap", .overlap = overlap, .same_files = true});
+  return set(engine, (setting){"set_overlap", .overlap = overlap});
 }
 
 typedef struct limits {

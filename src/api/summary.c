@@ -29,23 +29,11 @@ static void list_unruled(opcost_summary *summary, opcost_report *report) {
   summary->unruled_op_count = counts.entries.count;
 }
 
-static bool holds_graph(const oc_attr *attr) {
-  if (attr->kind == OC_ATTR_LIST) return attr->count && holds_graph(attr->items[0]);
-  return attr->kind == OC_ATTR_GRAPH;
-}
-
-static bool has_body(const oc_node *node) {
-  if (node->extra && node->extra->callee) return true;
-  for (size_t i = 0; node->attrs && i < node->attrs->count; i++)
-    if (holds_graph(node->attrs->fields[i].value)) return true;
-  return false;
-}
-
 static int64_t count_unentered(const oc_estimate *estimate) {
   if (estimate->policy.enter) return 0;
   int64_t count = 0;
   for (size_t i = 0; i < estimate->plan->steps.count; i++)
-    if (has_body(estimate->plan->steps.items[i].node)) count++;
+    if (oc_has_body(estimate->plan->steps.items[i].node)) count++;
   return count;
 }
 

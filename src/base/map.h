@@ -1,5 +1,4 @@
-/* A hash map from byte strings to pointers, in an arena. Start one as `(oc_map){.arena = arena}`.
- */
+/* A hash map from byte strings to pointers. Start one as `(oc_map){.arena = arena}`. */
 #ifndef OC_MAP_H
 #define OC_MAP_H
 
@@ -28,6 +27,15 @@ typedef struct oc_map {
 oc_entry *oc_map_find(const oc_map *map, const void *key, size_t size);
 /* The key's entry. A new one is zeroed, and sets *added unless that is NULL. */
 oc_entry *oc_map_put(oc_map *map, const void *key, size_t size, bool *added);
+
+/* The same two, with an address as the key. */
+static inline oc_entry *oc_map_find_address(const oc_map *map, const void *address) {
+  return oc_map_find(map, (const void *)&address, sizeof address);
+}
+
+static inline oc_entry *oc_map_put_address(oc_map *map, const void *address, bool *added) {
+  return oc_map_put(map, (const void *)&address, sizeof address, added);
+}
 
 /* The same keys in the same order. What the entries point to is not copied. */
 oc_map oc_map_copy(oc_arena *arena, const oc_map *map);

@@ -35,8 +35,7 @@ static bool one_is_part_of_other(const char *a, const char *b) {
   return strstr(a, b) || strstr(b, a);
 }
 
-/* Of equally near names the first in byte order wins, so that the order of trying does not matter.
- */
+/* Of equally near names the first in byte order wins, whatever order they are tried in. */
 static bool is_better(const oc_suggestion *suggestion, const char *candidate, size_t distance) {
   if (!suggestion->best) return true;
   if (distance != suggestion->distance) return distance < suggestion->distance;

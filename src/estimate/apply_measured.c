@@ -1,9 +1,9 @@
 #include "estimate/apply_measured.h"
 
-#include "estimate/match_profile.h"
-
 #include <inttypes.h>
 #include <string.h>
+
+#include "estimate/match_profile.h"
 
 /* One table of costs, with the entries that have found a step. */
 typedef struct lookup {

@@ -6,8 +6,7 @@
 #include "estimate/group.h"
 #include "estimate/work.h"
 
-/* Fills `border`, whose list grows in `arena`. `works` has the work of each of the group's steps.
- */
+/* Fills `border`, whose list grows in `arena`. `works` are those of the group's steps. */
 void oc_find_border(oc_border *border, oc_arena *arena, oc_arena *scratch, oc_plan *plan,
                     oc_group group, const oc_work *const *works);
 

@@ -55,8 +55,7 @@ static void hold_for_caller(const oc_estimate *estimate) {
     const oc_value *value = &plan->values.items[i];
     if (value->fetched) hold(estimate, i, last_tick);
     if (!value->fed) continue;
-    bool stays = caller_keeps(estimate, value);
-    if (stays) hold(estimate, i, last_tick);
+    if (caller_keeps(estimate, value)) hold(estimate, i, last_tick);
     if (estimate->buffers[i].first_tick != OC_NONE) hold(estimate, i, 0);
   }
 }

@@ -5,8 +5,6 @@
  * that has its shapes. */
 #include "estimate/match_profile.h"
 
-#include "base/map.h"
-
 #include <stdlib.h>
 #include <string.h>
 
@@ -32,11 +30,11 @@ typedef struct queue {
 } queue;
 
 /* The nodes of one profiled graph, as steps take them. */
-typedef struct pool {
+typedef struct free_nodes {
   const oc_profiled_graph *graph;
   oc_map by_name, unnamed_by_op; /* of queues */
   bool *taken;
-} pool;
+} free_nodes;
 
 typedef struct pairing {
   uint32_t step;
@@ -49,12 +47,7 @@ typedef OC_LIST(pairing) pairings;
 /* ---- Shapes ---- */
 
 static bool shape_agrees(const oc_profiled_shape *shape, const oc_tensor *tensor) {
-  if (tensor->absent) return false;
-  if (tensor->rank == OC_UNKNOWN_RANK) return true;
-  if (tensor->rank != shape->rank) return false;
-  for (int i = 0; i < shape->rank; i++)
-    if (tensor->dims[i] >= 0 && tensor->dims[i] != shape->dims[i]) return false;
-  return true;
+  return !tensor->absent && oc_shape_admits(tensor->rank, tensor->dims, shape->rank, shape->dims);
 }
 
 /* A profile leaves some operands out, so its shapes need only be among the step's, in order. */
@@ -120,8 +113,8 @@ static queue *find_queue(const oc_map *queues, const char *key) {
   return entry ? entry->pointer : NULL;
 }
 
-static pool new_pool(oc_arena *arena, const oc_profiled_graph *graph) {
-  pool nodes = {graph, {.arena = arena}, {.arena = arena}, OC_NEW(arena, bool, graph->count)};
+static free_nodes list_free_nodes(oc_arena *arena, const oc_profiled_graph *graph) {
+  free_nodes nodes = {graph, {.arena = arena}, {.arena = arena}, OC_NEW(arena, bool, graph->count)};
   for (uint32_t i = 0; i < graph->count; i++) {
     const oc_profiled_node *node = graph->items[i];
     enqueue(&nodes.by_name, without_call_counters(arena, node->name), i);
@@ -131,7 +124,7 @@ static pool new_pool(oc_arena *arena, const oc_profiled_graph *graph) {
 }
 
 /* The nodes that the step may be, or NULL. `inlined` is false in the profiled graph's own frame. */
-static queue *candidates(const pool *nodes, const oc_step *step, bool inlined) {
+static queue *candidates(const free_nodes *nodes, const oc_step *step, bool inlined) {
   oc_arena *arena = nodes->by_name.arena;
   const char *name = step->node->name;
   const char *function = step->frame->function->name;
@@ -147,7 +140,7 @@ static queue *candidates(const pool *nodes, const oc_step *step, bool inlined) {
 
 /* ---- Pairs ---- */
 
-static pairing take_node(const oc_plan *plan, pool *nodes, uint32_t index, bool inlined) {
+static pairing take_node(const oc_plan *plan, free_nodes *nodes, uint32_t index, bool inlined) {
   /* Bounds the search, which a profile of other shapes would make quadratic. */
   enum { MOST_TRIED = 256 };
   const oc_step *step = &plan->steps.items[index];
@@ -172,9 +165,7 @@ static pairing take_node(const oc_plan *plan, pool *nodes, uint32_t index, bool 
   return pair;
 }
 
-static bool is_inlined_call(const oc_step *step) {
-  return step->enters && step->node->extra && step->node->extra->callee;
-}
+static bool is_inlined_call(const oc_step *step) { return step->enters && oc_callee(step->node); }
 
 typedef struct placed_node {
   const oc_node *node;
@@ -202,7 +193,7 @@ static placed_nodes in_file_order(const matcher *m, const oc_frame *frame) {
 
 /* One pairing for each step of the frame and of the calls in it, in onnxruntime's order. */
 static pairings pair_steps(const matcher *m, const oc_frame *top, const oc_profiled_graph *graph) {
-  pool nodes = new_pool(m->scratch, graph);
+  free_nodes nodes = list_free_nodes(m->scratch, graph);
   pairings pairs = {0};
   frame_list frames = {0};
   *OC_PUSH(m->scratch, frames) = top;
@@ -277,8 +268,7 @@ static bool apply_body(matcher *m, uint32_t owner, const oc_profiled_runs *runs)
 }
 
 static void record_outcome(matcher *m, const pairing *pair) {
-  const void *key = (const void *)&pair->node;
-  oc_entry *outcome = oc_map_put(&m->outcomes, key, sizeof(const oc_profiled_node *), NULL);
+  oc_entry *outcome = oc_map_put_address(&m->outcomes, pair->node, NULL);
   if (pair->runs) outcome->constant = pair->runs;
 }
 
@@ -299,8 +289,7 @@ static bool apply_graph(matcher *m, const oc_frame *frame, const oc_profiled_gra
 
 static bool has_timed_node(const matcher *m, const oc_profiled_graph *graph) {
   for (size_t i = 0; i < graph->count; i++) {
-    const void *key = (const void *)&graph->items[i];
-    const oc_entry *outcome = oc_map_find(&m->outcomes, key, sizeof(const oc_profiled_node *));
+    const oc_entry *outcome = oc_map_find_address(&m->outcomes, graph->items[i]);
     if (outcome && outcome->constant) return true;
   }
   return false;
@@ -310,8 +299,7 @@ static bool has_timed_node(const matcher *m, const oc_profiled_graph *graph) {
 static void list_unused(const matcher *m, const oc_profiled_graph *graph) {
   oc_estimate *estimate = m->estimate;
   for (size_t i = 0; i < graph->count; i++) {
-    const void *key = (const void *)&graph->items[i];
-    const oc_entry *outcome = oc_map_find(&m->outcomes, key, sizeof(const oc_profiled_node *));
+    const oc_entry *outcome = oc_map_find_address(&m->outcomes, graph->items[i]);
     const oc_profiled_runs *runs = outcome ? outcome->constant : NULL;
     if (!outcome)
       *OC_PUSH(estimate->arena, estimate->unmatched) = graph->items[i]->name;

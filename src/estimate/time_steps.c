@@ -1,12 +1,10 @@
 #include "estimate/time_steps.h"
 
-enum { REMEMBERED_WORKS = 64 };
-
 typedef struct timing_pass {
   oc_estimate *estimate;
   const oc_group *only;
   size_t step;
-  uint32_t latest[REMEMBERED_WORKS]; /* by work, modulo their count: 1 + the last step timed */
+  uint32_t *latest; /* by work: 1 + the last step timed */
 } timing_pass;
 
 static double fused_compute_time(const oc_estimate *estimate, size_t step) {
@@ -21,10 +19,11 @@ static double fused_compute_time(const oc_estimate *estimate, size_t step) {
   return time;
 }
 
+/* Of two steps with the same work. */
 static bool have_equal_timing(const oc_estimate *estimate, size_t step, size_t other) {
   const oc_line *a = &estimate->lines[step];
   const oc_line *b = &estimate->lines[other];
-  if (a->work != b->work || estimate->plan->records) return false;
+  if (estimate->plan->records) return false; /* each may have a device of its own */
   if (a->traffic.main_bytes != b->traffic.main_bytes) return false;
   if (a->traffic.missed != b->traffic.missed) return false;
   return a->traffic.fused_compute_ns == b->traffic.fused_compute_ns;
@@ -34,7 +33,7 @@ static bool have_equal_timing(const oc_estimate *estimate, size_t step, size_t o
 static oc_timing timing_of(timing_pass *pass, size_t step) {
   const oc_estimate *estimate = pass->estimate;
   const oc_line *line = &estimate->lines[step];
-  uint32_t *latest = &pass->latest[line->work_index % REMEMBERED_WORKS];
+  uint32_t *latest = &pass->latest[line->work_index];
   if (*latest && have_equal_timing(estimate, step, *latest - 1))
     return estimate->lines[*latest - 1].timing;
   *latest = (uint32_t)step + 1;
@@ -62,6 +61,7 @@ static void time_steps(void *argument) {
 
 void oc_time_steps(oc_estimate *estimate, const oc_group *only) {
   timing_pass pass = {.estimate = estimate, .only = only};
+  pass.latest = OC_NEW(estimate->arena, uint32_t, estimate->work_count);
   if (oc_try(estimate->arena->guard, time_steps, &pass) == OPCOST_OK) return;
   const oc_node *node = estimate->plan->steps.items[pass.step].node;
   const char *rule = estimate->lines[pass.step].work->rule;

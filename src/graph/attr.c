@@ -60,3 +60,12 @@ const oc_attr *oc_attr_find(const oc_attr *table, const char *name) {
       bsearch(&(oc_field){.name = name}, table->fields, table->count, sizeof *field, by_name);
   return field ? field->value : NULL;
 }
+
+bool oc_attr_has_graph(const oc_attr *attr) {
+  if (!attr) return false;
+  for (size_t i = 0; attr->kind == OC_ATTR_LIST && i < attr->count; i++)
+    if (oc_attr_has_graph(attr->items[i])) return true;
+  for (size_t i = 0; attr->kind == OC_ATTR_TABLE && i < attr->count; i++)
+    if (oc_attr_has_graph(attr->fields[i].value)) return true;
+  return attr->kind == OC_ATTR_GRAPH;
+}

@@ -50,4 +50,7 @@ const oc_attr *oc_attr_table(oc_pool *pool, oc_field *fields, size_t count);
 /* NULL if the table is NULL or has no such field. */
 const oc_attr *oc_attr_find(const oc_attr *table, const char *name);
 
+/* Whether an attribute is or holds a graph. It may be NULL. */
+bool oc_attr_has_graph(const oc_attr *attr);
+
 #endif

@@ -134,7 +134,7 @@ static inline oc_draft_node *oc_draft_node_at(const oc_draft *draft, uint32_t no
 }
 
 static inline uint32_t oc_draft_use_count(const oc_draft_node *node) {
-  return node->node.input_count + node->node.capture_count;
+  return oc_use_count(&node->node);
 }
 
 /* The tensor of a node's input, counted from 0. */

@@ -2,7 +2,6 @@
 
 #include <string.h>
 
-#include "graph/graph_copy.h"
 #include "graph/lookup.h"
 #include "graph/order.h"
 #include "graph/scope.h"

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/suggest.h"
-#include "graph/graph_copy.h"
 #include "graph/lookup.h"
 
 static void refuse_call_of_main(void *program, const oc_graph *graph) {

@@ -1,8 +1,8 @@
 #include "graph/graph.h"
 
-#include "graph/scope.h"
-
 #include <string.h>
+
+#include "graph/scope.h"
 
 void oc_program_init(oc_program *program, oc_guard *guard, const char *name) {
   *program = (oc_program){.arena = {.guard = guard},
@@ -125,6 +125,20 @@ void oc_graph_add_record(oc_program *program, oc_node node, const oc_tensor *con
   node.declared = declared;
   node.output_count = (uint16_t)output_count;
   oc_graph_add(program, program->main, &node);
+}
+
+static void for_graphs_in(const oc_attr *attr, void (*visit)(void *, const oc_graph *),
+                          void *context) {
+  if (attr->kind == OC_ATTR_GRAPH) visit(context, attr->graph);
+  for (size_t i = 0; attr->kind == OC_ATTR_LIST && i < attr->count; i++)
+    for_graphs_in(attr->items[i], visit, context);
+  for (size_t i = 0; attr->kind == OC_ATTR_TABLE && i < attr->count; i++)
+    for_graphs_in(attr->fields[i].value, visit, context);
+}
+
+void oc_for_graphs_of(const oc_node *node, void (*visit)(void *, const oc_graph *), void *context) {
+  if (node->attrs) for_graphs_in(node->attrs, visit, context);
+  if (oc_callee(node)) visit(context, oc_callee(node));
 }
 
 void oc_mark_loop_node(oc_node *node) {

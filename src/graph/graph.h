@@ -1,5 +1,4 @@
-/* The graph that every format becomes. Readers build it; after oc_program_finish() it is constant.
- */
+/* The graph that every format becomes. Readers build it, and oc_program_finish() fixes it. */
 #ifndef OC_GRAPH_H
 #define OC_GRAPH_H
 
@@ -157,8 +156,7 @@ oc_program *oc_program_alias(oc_arena *owner, const oc_program *original);
 /* Fails if a program may not have this many nodes. */
 void oc_check_node_count(oc_guard *guard, size_t count);
 
-/* Copies the struct, not what it points to, which lives in the program's arena. Returns its index.
- */
+/* Copies the struct, and returns its index. What it points to lives in the program's arena. */
 uint32_t oc_graph_add(oc_program *program, oc_graph *graph, const oc_node *node);
 
 /* Adds an OC_INPUT or OC_WEIGHT node. The caller lists it in `inputs`, `captures` or `feeds`. */
@@ -168,6 +166,9 @@ uint32_t oc_graph_add_source(oc_program *program, oc_graph *graph, oc_role role,
 /* Adds an op of a `records` program: a declared op, fed by OC_INPUT nodes of its own. */
 void oc_graph_add_record(oc_program *program, oc_node node, const oc_tensor *const *inputs,
                          size_t input_count, const oc_tensor *const *outputs, size_t output_count);
+
+/* Calls visit(context, graph) for each graph in the node's attributes, and for its callee. */
+void oc_for_graphs_of(const oc_node *node, void (*visit)(void *, const oc_graph *), void *context);
 
 /* Sets `joins` and `closes_loop` from the node's type. */
 void oc_mark_loop_node(oc_node *node);
@@ -179,6 +180,15 @@ static inline bool oc_extra_is_blank(const oc_node_extra *extra) {
   if (extra->hints || extra->group) return false;
   if (extra->phase || extra->origin || extra->stream) return false;
   return !extra->changed_at && !extra->guess;
+}
+
+static inline const oc_graph *oc_callee(const oc_node *node) {
+  return node->extra ? node->extra->callee : NULL;
+}
+
+/* Whether it calls a function, or has a graph in an attribute. */
+static inline bool oc_has_body(const oc_node *node) {
+  return oc_callee(node) || oc_attr_has_graph(node->attrs);
 }
 
 static inline const char *oc_node_phase(const oc_node *node) {
@@ -199,8 +209,13 @@ static inline const char *oc_port_name(const oc_node *node, uint32_t input) {
   return named ? node->extra->port_names[input] : NULL;
 }
 
+/* The edges that carry data: its inputs, then what its bodies capture. */
+static inline uint32_t oc_use_count(const oc_node *node) {
+  return node->input_count + node->capture_count;
+}
+
 static inline uint32_t oc_edge_count(const oc_node *node) {
-  return node->input_count + node->capture_count + node->control_count;
+  return oc_use_count(node) + node->control_count;
 }
 
 static inline bool oc_is_op(const oc_node *node) { return node->role <= OC_FEED; }

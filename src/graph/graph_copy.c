@@ -15,32 +15,8 @@ const oc_op_type *oc_adopt_type(oc_program *program, const oc_op_type *type) {
   return oc_op_type_intern(program, type->dialect, type->domain, type->name, type->opset);
 }
 
-bool oc_attr_has_graph(const oc_attr *attr) {
-  if (!attr) return false;
-  for (size_t i = 0; attr->kind == OC_ATTR_LIST && i < attr->count; i++)
-    if (oc_attr_has_graph(attr->items[i])) return true;
-  for (size_t i = 0; attr->kind == OC_ATTR_TABLE && i < attr->count; i++)
-    if (oc_attr_has_graph(attr->fields[i].value)) return true;
-  return attr->kind == OC_ATTR_GRAPH;
-}
-
-static void for_graphs_in(const oc_attr *attr, void (*visit)(void *, const oc_graph *),
-                          void *context) {
-  if (attr->kind == OC_ATTR_GRAPH) visit(context, attr->graph);
-  for (size_t i = 0; attr->kind == OC_ATTR_LIST && i < attr->count; i++)
-    for_graphs_in(attr->items[i], visit, context);
-  for (size_t i = 0; attr->kind == OC_ATTR_TABLE && i < attr->count; i++)
-    for_graphs_in(attr->fields[i].value, visit, context);
-}
-
-void oc_for_graphs_of(const oc_node *node, void (*visit)(void *, const oc_graph *), void *context) {
-  if (node->attrs) for_graphs_in(node->attrs, visit, context);
-  if (node->extra && node->extra->callee) visit(context, node->extra->callee);
-}
-
 static const oc_graph *copy_graph(oc_copier *copier, const oc_graph *original) {
-  oc_entry *entry =
-      oc_map_put(&copier->copies, (const void *)&original, sizeof(const oc_graph *), NULL);
+  oc_entry *entry = oc_map_put_address(&copier->copies, original, NULL);
   if (entry->constant) return entry->constant;
   oc_graph *copy = oc_graph_new(copier->into, original->name);
   entry->constant = copy;
@@ -86,7 +62,7 @@ void oc_adopt_graphs(oc_copier *copier, oc_node *node, const oc_substitute *subs
                      size_t count) {
   adoption a = {copier, substitutes, count};
   node->attrs = adopt_attr(&a, node->attrs);
-  if (!node->extra || !node->extra->callee) return;
+  if (!oc_callee(node)) return;
   oc_node_extra *extra = oc_copy(&copier->into->arena, node->extra, 1, sizeof *extra);
   extra->callee = adopt_graph(&a, extra->callee);
   node->extra = extra;

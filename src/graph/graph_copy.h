@@ -21,12 +21,6 @@ oc_copier oc_copier_new(oc_program *into, oc_arena *scratch);
 /* The same type, in the program. */
 const oc_op_type *oc_adopt_type(oc_program *program, const oc_op_type *type);
 
-/* Whether an attribute is or holds a graph. It may be NULL. */
-bool oc_attr_has_graph(const oc_attr *attr);
-
-/* Calls visit(context, graph) for the node's callee, and for each graph in its attributes. */
-void oc_for_graphs_of(const oc_node *node, void (*visit)(void *, const oc_graph *), void *context);
-
 /* Points a node's attributes and callee at graphs of the copier's program: at their substitutes, or
  * else at copies. */
 void oc_adopt_graphs(oc_copier *copier, oc_node *node, const oc_substitute *substitutes,

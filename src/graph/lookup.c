@@ -79,8 +79,8 @@ static oc_found_tensor find_by_path(const oc_graph *graph, const char *path, int
     const oc_node *node = &graph->nodes.items[i];
     const char *rest = after_folder(path, node->name);
     if (!rest) continue;
-    if (node->extra && node->extra->callee)
-      found = find_in_body(node->extra->callee, rest, depth);
+    if (oc_callee(node))
+      found = find_in_body(oc_callee(node), rest, depth);
     else if (node->attrs)
       found = find_in_attr(node->attrs, rest, depth);
   }
@@ -105,4 +105,22 @@ static oc_found_tensor find_without_path(const oc_program *program, const char *
 oc_found_tensor oc_find_tensor(const oc_program *program, const char *name) {
   oc_found_tensor found = find_by_path(program->main, name, 0);
   return found.graph ? found : find_without_path(program, name);
+}
+
+/* TensorFlow's ":0" is optional. */
+static bool same_tensor_name(const char *a, const char *b) {
+  size_t common = 0;
+  while (a[common] && a[common] == b[common]) common++;
+  if (a[common] && b[common]) return false;
+  const char *rest = a[common] ? a + common : b + common;
+  return !*rest || strcmp(rest, ":0") == 0;
+}
+
+const oc_terminal *oc_find_terminal(const oc_terminal *terminals, size_t count, const char *name) {
+  const oc_terminal *found = NULL;
+  for (size_t i = 0; i < count; i++) {
+    if (strcmp(terminals[i].name, name) == 0) return &terminals[i];
+    if (!found && same_tensor_name(terminals[i].name, name)) found = &terminals[i];
+  }
+  return found;
 }

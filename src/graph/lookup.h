@@ -18,4 +18,7 @@ typedef struct oc_found_tensor {
  * left out if only one graph has the name. The graph is NULL if there is none. */
 oc_found_tensor oc_find_tensor(const oc_program *program, const char *name);
 
+/* The input or output of that name, which may lack or add TensorFlow's ":0"; or NULL. */
+const oc_terminal *oc_find_terminal(const oc_terminal *terminals, size_t count, const char *name);
+
 #endif

@@ -4,14 +4,10 @@
 
 #include "graph/graph_copy.h"
 
-static const char *move_text(oc_pool *pool, const char *text) {
-  return text ? oc_intern_string(pool, text) : NULL;
-}
-
 static const char *const *move_texts(oc_pool *pool, const char *const *texts, int count) {
   if (!texts || count < 0) return NULL;
   const char **moved = OC_NEW(pool->arena, const char *, (size_t)count);
-  for (int i = 0; i < count; i++) moved[i] = move_text(pool, texts[i]);
+  for (int i = 0; i < count; i++) moved[i] = oc_intern_or_null(pool, texts[i]);
   return moved;
 }
 
@@ -26,7 +22,7 @@ static const oc_attr *move_attr(oc_pool *pool, oc_arena *scratch, const oc_attr 
   } else if (attr->kind == OC_ATTR_TABLE) {
     oc_field *fields = OC_NEW(scratch, oc_field, attr->count);
     for (size_t i = 0; i < attr->count; i++) {
-      fields[i].name = move_text(pool, attr->fields[i].name);
+      fields[i].name = oc_intern_or_null(pool, attr->fields[i].name);
       fields[i].value = move_attr(pool, scratch, attr->fields[i].value);
     }
     copy.fields = fields;
@@ -47,8 +43,8 @@ void oc_move_node(oc_program *into, oc_arena *scratch, oc_node *node) {
   node->name = oc_program_name(into, node->name, strlen(node->name));
   node->type = oc_adopt_type(into, node->type);
   node->output_names = move_texts(pool, node->output_names, node->output_count);
-  node->scope = move_text(pool, node->scope);
-  node->device = move_text(pool, node->device);
+  node->scope = oc_intern_or_null(pool, node->scope);
+  node->device = oc_intern_or_null(pool, node->device);
   if (node->attrs) node->attrs = move_attr(pool, scratch, node->attrs);
   if (node->extra) node->extra = oc_copy(&into->arena, node->extra, 1, sizeof *node->extra);
   oc_declared *declared = OC_NEW(&into->arena, oc_declared, node->output_count);

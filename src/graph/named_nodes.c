@@ -1,8 +1,8 @@
 #include "graph/named_nodes.h"
 
-#include "graph/scope.h"
-
 #include <string.h>
+
+#include "graph/scope.h"
 
 static void define(oc_linker *linker, const char *name, oc_edge edge) {
   if (*name && !oc_linker_define(linker, name, edge))

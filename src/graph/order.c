@@ -70,20 +70,12 @@ typedef struct extent {
 typedef struct expansion {
   oc_guard *guard;
   extent *extents; /* by graph */
+  extent *caller;  /* of the graph that is visited */
   int depth;
 } expansion;
 
-static void expand_graph(expansion *walk, const oc_graph *graph, extent *into);
-
-static void expand_attr(expansion *walk, const oc_attr *attr, extent *into) {
-  if (attr->kind == OC_ATTR_GRAPH) expand_graph(walk, attr->graph, into);
-  for (size_t i = 0; attr->kind == OC_ATTR_LIST && i < attr->count; i++)
-    expand_attr(walk, attr->items[i], into);
-  for (size_t i = 0; attr->kind == OC_ATTR_TABLE && i < attr->count; i++)
-    expand_attr(walk, attr->fields[i].value, into);
-}
-
-static void expand_graph(expansion *walk, const oc_graph *graph, extent *into) {
+static void expand_graph(void *context, const oc_graph *graph) {
+  const expansion *walk = context;
   extent *own = &walk->extents[graph->id];
   if (own->state == OPEN)
     oc_fail(walk->guard, OPCOST_ERROR_INPUT, "function '%s' calls itself", graph->name);
@@ -92,28 +84,30 @@ static void expand_graph(expansion *walk, const oc_graph *graph, extent *into) {
             OC_MAX_GRAPH_DEPTH, graph->name);
   if (own->state == UNSEEN) {
     *own = (extent){OPEN, 0, graph->nodes.count};
-    walk->depth++;
-    for (size_t i = 0; i < graph->nodes.count; i++) {
-      const oc_node *node = &graph->nodes.items[i];
-      if (node->attrs) expand_attr(walk, node->attrs, own);
-      if (node->extra && node->extra->callee) expand_graph(walk, node->extra->callee, own);
-    }
-    walk->depth--;
+    expansion inner = {walk->guard, walk->extents, own, walk->depth + 1};
+    for (size_t i = 0; i < graph->nodes.count; i++)
+      oc_for_graphs_of(&graph->nodes.items[i], expand_graph, &inner);
     own->state = DONE;
   }
-  if (own->depth >= into->depth) into->depth = own->depth + 1;
-  into->nodes += own->nodes;
-  if (into->nodes > OC_MAX_NODES)
+  extent *caller = walk->caller;
+  if (own->depth >= caller->depth) caller->depth = own->depth + 1;
+  caller->nodes += own->nodes;
+  if (caller->nodes > OC_MAX_NODES)
     oc_fail(walk->guard, OPCOST_ERROR_LIMIT,
             "calls to '%s' expand the model past the limit of %d nodes", graph->name, OC_MAX_NODES);
 }
 
+static void check_expansion(const oc_program *program, oc_arena *scratch) {
+  extent *extents = OC_NEW(scratch, extent, program->graphs.count);
+  for (size_t i = 0; i < program->graphs.count; i++) {
+    expansion walk = {scratch->guard, extents, .caller = &(extent){0}};
+    expand_graph(&walk, program->graphs.items[i]);
+  }
+}
+
 void oc_program_finish(oc_program *program) {
   oc_arena *scratch = oc_arena_child(&program->arena);
-  expansion walk = {scratch->guard, OC_NEW(scratch, extent, program->graphs.count), 0};
-  if (program->graphs.count > 1)
-    for (size_t i = 0; i < program->graphs.count; i++)
-      expand_graph(&walk, program->graphs.items[i], &(extent){0});
+  if (program->graphs.count > 1) check_expansion(program, scratch);
   for (size_t i = 0; i < program->graphs.count; i++) {
     oc_arena_reset(scratch);
     oc_order_graph(program, program->graphs.items[i], scratch);

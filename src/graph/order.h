@@ -1,5 +1,4 @@
-/* The last step of building a program: the order of its nodes, and the checks that need all of it.
- */
+/* The last step of building a program: ordering its nodes, and the checks on all of it. */
 #ifndef OC_GRAPH_ORDER_H
 #define OC_GRAPH_ORDER_H
 

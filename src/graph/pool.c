@@ -20,6 +20,10 @@ const char *oc_intern_string(oc_pool *pool, const char *string) {
   return oc_intern(pool, string, strlen(string));
 }
 
+const char *oc_intern_or_null(oc_pool *pool, const char *string) {
+  return string ? oc_intern_string(pool, string) : NULL;
+}
+
 uint64_t *oc_pool_key(oc_pool *pool, size_t words) {
   return OC_RESERVE(pool->arena, pool->key, words);
 }

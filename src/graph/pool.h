@@ -18,6 +18,7 @@ void oc_pool_init(oc_pool *pool, oc_arena *arena, const oc_pool *parent);
 /* The result ends in a NUL. */
 const char *oc_intern(oc_pool *pool, const char *text, size_t length);
 const char *oc_intern_string(oc_pool *pool, const char *string);
+const char *oc_intern_or_null(oc_pool *pool, const char *string);
 
 /* Scratch memory for a key, valid until the next call. */
 uint64_t *oc_pool_key(oc_pool *pool, size_t words);

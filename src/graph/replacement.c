@@ -2,8 +2,6 @@
 
 #include <string.h>
 
-#include "graph/graph_copy.h"
-
 static const oc_node *current_node(const oc_edit *edit, const oc_replacement *latest,
                                    uint32_t index) {
   for (const oc_replacement *it = latest; it; it = it->earlier)
@@ -57,7 +55,7 @@ const oc_replacement *oc_replace_node(const oc_edit *edit, const oc_replacement 
   node.device = given->device ? given->device : old->device;
   oc_link_inputs(edit, &node, given, old);
   for (uint32_t i = 0; i < old->control_count; i++)
-    node.edges[node.input_count + i] = old->edges[old->input_count + old->capture_count + i];
+    node.edges[node.input_count + i] = old->edges[oc_use_count(old) + i];
   if (given->op.output_count && !same_outputs(&node, old)) check_read_outputs(edit, &node, index);
 
   bool contradicts = false;
@@ -97,8 +95,8 @@ static bool may_be_stored(const oc_node *node) {
 static bool is_ordinary(const oc_node *node) {
   if (may_be_stored(node) || node->joins || node->closes_loop) return false;
   const oc_node_extra *extra = node->extra;
-  if (extra && (extra->callee || extra->port_names || extra->group)) return false;
-  return !oc_attr_has_graph(node->attrs);
+  if (extra && (extra->port_names || extra->group)) return false;
+  return !oc_has_body(node);
 }
 
 bool oc_can_wait(const oc_replacement *replacement) {

@@ -1,9 +1,9 @@
 #include "graph/scope.h"
 
-#include "base/limits.h"
-
 #include <stdio.h>
 #include <string.h>
+
+#include "base/limits.h"
 
 typedef struct part {
   const char *text;

@@ -6,9 +6,9 @@
 
 /* Interned, or NULL if the name has no path. It is spelt as the framework does:
  *
- *   dense/kernel/read             dense/kernel       TensorFlow's name scope
- *   /encoder/layer.0/MatMul       encoder.layer.0    PyTorch's module path, known by the first
- * slash /blocks/blocks.0/fc/Gemm      blocks.0.fc
+ *   dense/kernel/read          dense/kernel      TensorFlow's name scope
+ *   /encoder/layer.0/MatMul    encoder.layer.0   PyTorch's module path, which starts with a slash
+ *   /blocks/blocks.0/fc/Gemm   blocks.0.fc
  */
 const char *oc_scope_of_name(oc_pool *pool, const char *name);
 

@@ -236,6 +236,22 @@ const oc_tensor *oc_tensor_assume_ones(oc_pool *pool, const oc_tensor *tensor) {
                           oc_tensor_map_dims(pool, oc_tensor_assumed(tensor), one, NULL));
 }
 
+bool oc_shape_admits(int rank, const int64_t *dims, int other_rank, const int64_t *other_dims) {
+  if (rank == OC_UNKNOWN_RANK) return true;
+  if (rank != other_rank) return false;
+  for (int i = 0; i < rank; i++)
+    if (dims[i] >= 0 && dims[i] != other_dims[i]) return false;
+  return true;
+}
+
+bool oc_shapes_disagree(const oc_tensor *a, const oc_tensor *b) {
+  if (a->rank == OC_UNKNOWN_RANK || b->rank == OC_UNKNOWN_RANK) return false;
+  if (a->rank != b->rank) return true;
+  for (int i = 0; i < a->rank; i++)
+    if (a->dims[i] >= 0 && b->dims[i] >= 0 && a->dims[i] != b->dims[i]) return true;
+  return false;
+}
+
 static bool is_whole(double real) {
   bool fits = real > -0x1p63 && real < 0x1p63;
   return fits && (double)(int64_t)real == real;

@@ -71,8 +71,7 @@ size_t oc_value_limit(oc_dtype dtype);
 /* A host's value, as whole numbers where the dtype has them and as reals where not. */
 void oc_fill_value(oc_element *out, oc_dtype dtype, const opcost_tensor *given);
 
-/* The tensor with each unknown dim d, also in its value and what it holds, as change(context, d).
- */
+/* The tensor with change(context, d) for each unknown dim d, in its value and handles too. */
 const oc_tensor *oc_tensor_map_dims(oc_pool *pool, const oc_tensor *tensor,
                                     int64_t (*change)(void *context, int64_t dim), void *context);
 
@@ -89,6 +88,12 @@ const oc_tensor *oc_tensor_assume_ones(oc_pool *pool, const oc_tensor *tensor);
 static inline const oc_tensor *oc_tensor_assumed(const oc_tensor *tensor) {
   return tensor->assumed ? tensor->assumed : tensor;
 }
+
+/* Whether the second shape, which has a rank, has all that is known of the first. */
+bool oc_shape_admits(int rank, const int64_t *dims, int other_rank, const int64_t *other_dims);
+
+/* Whether they differ in a rank or a dim that both know. */
+bool oc_shapes_disagree(const oc_tensor *a, const oc_tensor *b);
 
 /* How a rule set measures tensors. */
 typedef struct oc_sizing {

@@ -21,7 +21,7 @@ static bool has_annotations(const oc_analysis *analysis) {
 /* Whether nothing but its readers can have looked at a node while the plan was made. */
 static bool is_patchable(const oc_analysis *analysis, const oc_inference *inference,
                          const oc_settings *settings) {
-  if (!inference->kept || analysis->rewritten.any_ran) return false;
+  if (!inference->cached || analysis->rewritten.any_ran) return false;
   const oc_measurements *measurements = inference->bindings->measurements;
   bool has_profile = measurements && measurements->profiled.entries.count;
   if (has_profile || *settings->measured_env) return false; /* which may name one */
@@ -53,12 +53,12 @@ void oc_plan_model(oc_analysis *analysis, const oc_analysis_request *request) {
   /* A program that was made for this analysis has types and attributes of its own. */
   if (bindings == given) {
     analysis->context.pool = cache->pool;
-    analysis->costing.kept = &cache->works;
+    analysis->costing.cached = &cache->works;
   }
 
   oc_inference inference;
   oc_inference_init(&inference, &analysis->context, bindings, oc_arena_child(arena));
-  if (bindings == given) inference.kept = &cache->shapes;
+  if (bindings == given) inference.cached = &cache->shapes;
   analysis->contradicted = inference.contradicted;
   oc_flattened flattened = oc_make_plan(&inference, analysis->rewritten.changed_by);
   /* A trace has a symbol for each unknown size, and those are listed as unbound dims. */

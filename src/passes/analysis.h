@@ -2,6 +2,7 @@
 #ifndef OC_ANALYSIS_H
 #define OC_ANALYSIS_H
 
+#include "estimate/estimate.h"
 #include "graph/replacement.h"
 #include "passes/cost.h"
 #include "passes/infer/unknowns.h"

@@ -4,9 +4,9 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/suggest.h"
 #include "graph/lookup.h"
-#include "passes/infer/formula.h"
+#include "passes/formula/evaluate.h"
+#include "passes/unknown_names.h"
 
 static const oc_declared *declared_feed(const oc_program *program, const oc_terminal *feed) {
   const oc_node *node = &program->main->nodes.items[feed->edge.node];
@@ -57,38 +57,6 @@ oc_bindings *oc_bindings_new(oc_arena *arena, const oc_program *program) {
 
 static oc_guard *guard_of(const oc_bindings *bindings) { return bindings->arena->guard; }
 
-typedef const char *name_getter(const oc_bindings *bindings, size_t index);
-
-/* "; it has a, b, c" */
-static const char *first_names(const oc_bindings *bindings, name_getter *name_at, size_t count) {
-  enum { LISTED = 8 };
-  oc_arena *arena = bindings->arena;
-  if (count == 0) return "; it has none";
-  const char *list = oc_format(arena, "; it has %.100s", name_at(bindings, 0));
-  for (size_t i = 1; i < count && i < LISTED; i++)
-    list = oc_format(arena, "%s, %.100s", list, name_at(bindings, i));
-  return count > LISTED ? oc_format(arena, "%s, ...", list) : list;
-}
-
-/* Fails with the nearest name, or else with the first few that there are. */
-static _Noreturn void unknown(const oc_bindings *bindings, const char *what, const char *name,
-                              name_getter *name_at, size_t count) {
-  oc_suggestion nearest = {.given = name};
-  for (size_t i = 0; i < count; i++) oc_suggest(&nearest, name_at(bindings, i));
-  const char *hint = oc_suggestion_text(&nearest);
-  if (!nearest.best) hint = first_names(bindings, name_at, count);
-  oc_fail(guard_of(bindings), OPCOST_ERROR_ARGUMENT, "the model has no %s '%s'%s", what, name,
-          hint);
-}
-
-static const char *dim_name(const oc_bindings *bindings, size_t i) {
-  return bindings->dims.entries.items[i]->key;
-}
-
-static const char *feed_name(const oc_bindings *bindings, size_t i) {
-  return bindings->program->feeds.items[i].name;
-}
-
 static bool is_or_has_dim(const char *declared, const char *name) {
   if (!declared) return false;
   if (strcmp(declared, name) == 0) return true;
@@ -122,7 +90,7 @@ static void list_inner_dim(oc_bindings *bindings, const char *name) {
 oc_entry *oc_dim_entry(oc_bindings *bindings, const char *name) {
   list_inner_dim(bindings, name);
   oc_entry *entry = oc_map_find(&bindings->dims, name, strlen(name));
-  if (!entry) unknown(bindings, "symbolic dim", name, dim_name, bindings->dims.entries.count);
+  if (!entry) oc_refuse_dim(&bindings->dims, name);
   return entry;
 }
 
@@ -135,48 +103,10 @@ void oc_bind_dim(oc_bindings *bindings, const char *name, int64_t size) {
   if (formula) formula->constant = NULL;
 }
 
-/* TensorFlow's ":0" is optional. */
-static bool same_tensor_name(const char *a, const char *b) {
-  size_t common = 0;
-  while (a[common] && a[common] == b[common]) common++;
-  if (a[common] && b[common]) return false;
-  const char *rest = a[common] ? a + common : b + common;
-  return !*rest || strcmp(rest, ":0") == 0;
-}
-
-static const oc_terminal *find_terminal(const oc_terminal *terminals, size_t count,
-                                        const char *name) {
-  const oc_terminal *found = NULL;
-  for (size_t i = 0; i < count; i++) {
-    if (strcmp(terminals[i].name, name) == 0) return &terminals[i];
-    if (!found && same_tensor_name(terminals[i].name, name)) found = &terminals[i];
-  }
-  return found;
-}
-
-static void suggest_tensors(oc_suggestion *nearest, const oc_graph *graph) {
-  for (size_t i = 0; i < graph->nodes.count; i++) {
-    const oc_node *node = &graph->nodes.items[i];
-    for (uint32_t port = 0; node->output_names && port < node->output_count; port++)
-      oc_suggest(nearest, node->output_names[port]);
-    oc_suggest(nearest, node->name);
-  }
-}
-
-static _Noreturn void unknown_input(const oc_bindings *bindings, const char *name) {
-  const oc_program *program = bindings->program;
-  oc_suggestion nearest = {.given = name};
-  for (size_t i = 0; i < program->feeds.count; i++) oc_suggest(&nearest, feed_name(bindings, i));
-  if (!nearest.best) suggest_tensors(&nearest, program->main);
-  const char *hint = oc_suggestion_text(&nearest);
-  if (!nearest.best) hint = first_names(bindings, feed_name, program->feeds.count);
-  oc_fail(guard_of(bindings), OPCOST_ERROR_ARGUMENT, "the model has no input '%s'%s", name, hint);
-}
-
 void oc_bind_donation(oc_bindings *bindings, const char *name) {
   const oc_program *program = bindings->program;
-  const oc_terminal *feed = find_terminal(program->feeds.items, program->feeds.count, name);
-  if (!feed) unknown(bindings, "input", name, feed_name, program->feeds.count);
+  const oc_terminal *feed = oc_find_terminal(program->feeds.items, program->feeds.count, name);
+  if (!feed) oc_refuse_input(program, name);
   const char *node = program->main->nodes.items[feed->edge.node].name;
   oc_map_put(&bindings->donated, node, strlen(node), NULL);
 }
@@ -191,7 +121,7 @@ typedef struct target {
 
 /* The graph is NULL if there is no such tensor. */
 static target look_for_target(const oc_program *program, const char *name) {
-  const oc_terminal *feed = find_terminal(program->feeds.items, program->feeds.count, name);
+  const oc_terminal *feed = oc_find_terminal(program->feeds.items, program->feeds.count, name);
   if (feed)
     return (target){program->main, &program->main->nodes.items[feed->edge.node], feed->edge, true};
   oc_found_tensor found = oc_find_tensor(program, name);
@@ -203,7 +133,7 @@ static target look_for_target(const oc_program *program, const char *name) {
 
 static target find_target(const oc_bindings *bindings, const char *name) {
   target it = look_for_target(bindings->program, name);
-  if (!it.graph) unknown_input(bindings, name);
+  if (!it.graph) oc_refuse_input_or_tensor(bindings->program, name);
   return it;
 }
 
@@ -286,17 +216,10 @@ void oc_bind_value(oc_bindings *bindings, const opcost_tensor *input) {
   binding->has_value = true;
 }
 
-static _Noreturn void unknown_fetch(const oc_bindings *bindings, const char *name) {
-  oc_suggestion nearest = {.given = name};
-  suggest_tensors(&nearest, bindings->program->main);
-  oc_fail(guard_of(bindings), OPCOST_ERROR_ARGUMENT, "the model has no tensor or node '%s'%s", name,
-          oc_suggestion_text(&nearest));
-}
-
 /* False if the model has nothing of that name. */
 static bool add_fetch(oc_bindings *bindings, const char *name) {
   const oc_graph *graph = bindings->program->main;
-  const oc_terminal *output = find_terminal(graph->outputs.items, graph->outputs.count, name);
+  const oc_terminal *output = oc_find_terminal(graph->outputs.items, graph->outputs.count, name);
   oc_terminal fetch = output ? *output : (oc_terminal){.edge = oc_find_edge(graph, name)};
   if (!output && fetch.edge.node == OC_NONE) return false;
   fetch.name = oc_intern_string(&bindings->texts, name);
@@ -305,7 +228,7 @@ static bool add_fetch(oc_bindings *bindings, const char *name) {
 }
 
 void oc_bind_fetch(oc_bindings *bindings, const char *name) {
-  if (!add_fetch(bindings, name)) unknown_fetch(bindings, name);
+  if (!add_fetch(bindings, name)) oc_refuse_fetch(bindings->program, name);
 }
 
 /* ---- Copies ---- */

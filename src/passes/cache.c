@@ -3,8 +3,8 @@
 /* A cache is full at twice what one analysis needs, and this much more. */
 enum { SPARE_BYTES = 8 << 20 };
 
-static oc_kept_results no_results(const oc_cache *cache) {
-  return (oc_kept_results){.by_op = {.arena = cache->pool->arena}};
+static oc_cached_results no_results(const oc_cache *cache) {
+  return (oc_cached_results){.by_op = {.arena = cache->pool->arena}};
 }
 
 oc_cache *oc_cache_new(oc_pool *pool) {
@@ -38,14 +38,14 @@ bool oc_cache_is_full(const oc_cache *cache) {
   return cache->pool->arena->held > 2 * cache->needed_bytes + SPARE_BYTES;
 }
 
-const void *oc_find_kept(const oc_kept_results *kept, const oc_entry *own) {
-  const oc_entry *entry = kept ? oc_map_find(&kept->by_op, own->key, own->size) : NULL;
+const void *oc_find_cached(const oc_cached_results *cached, const oc_entry *own) {
+  const oc_entry *entry = cached ? oc_map_find(&cached->by_op, own->key, own->size) : NULL;
   return entry ? entry->constant : NULL;
 }
 
-void oc_keep_result(oc_kept_results *kept, const oc_entry *own, const void *result,
-                    const oc_reads *reads) {
-  if (!kept) return;
-  oc_add_reads(&kept->reads, reads);
-  oc_map_put(&kept->by_op, own->key, own->size, NULL)->constant = result;
+void oc_add_to_cache(oc_cached_results *cached, const oc_entry *own, const void *result,
+                     const oc_reads *reads) {
+  if (!cached) return;
+  oc_add_reads(&cached->reads, reads);
+  oc_map_put(&cached->by_op, own->key, own->size, NULL)->constant = result;
 }

@@ -8,14 +8,14 @@
 #include "graph/pool.h"
 #include "script/settings.h"
 
-typedef struct oc_kept_results {
+typedef struct oc_cached_results {
   oc_map by_op;   /* the results live in its arena */
   oc_reads reads; /* all that any of them read */
-} oc_kept_results;
+} oc_cached_results;
 
 typedef struct oc_cache {
   oc_pool *pool;
-  oc_kept_results shapes, works;
+  oc_cached_results shapes, works;
   int64_t rules_revision, revision; /* of the settings that the results hold for */
   size_t needed_bytes;              /* what it held when it was made, or after its first use */
   bool used;
@@ -31,14 +31,14 @@ void oc_note_cache_use(oc_cache *cache);
 
 bool oc_cache_is_full(const oc_cache *cache);
 
-/* Whether a result that read these holds for every equal op, and so may be kept. */
+/* Whether a result that read these holds for every equal op, and so may be cached. */
 static inline bool oc_holds_anywhere(const oc_reads *reads) {
   return !reads->node && !reads->function;
 }
 
-/* Each takes an entry of the analysis's own map, for its key. `kept` may be NULL. */
-const void *oc_find_kept(const oc_kept_results *kept, const oc_entry *own);
-void oc_keep_result(oc_kept_results *kept, const oc_entry *own, const void *result,
-                    const oc_reads *reads);
+/* Each takes an entry of the analysis's own map, for its key. `cached` may be NULL. */
+const void *oc_find_cached(const oc_cached_results *cached, const oc_entry *own);
+void oc_add_to_cache(oc_cached_results *cached, const oc_entry *own, const void *result,
+                     const oc_reads *reads);
 
 #endif

@@ -3,7 +3,6 @@
 #ifndef OC_COST_H
 #define OC_COST_H
 
-#include "estimate/estimate.h"
 #include "passes/cost/costing.h"
 
 /* Brings every result up to date. `changes` is what has changed since the last call. */
@@ -16,9 +15,6 @@ void oc_cost_changed_steps(oc_costing *costing, const oc_costing *earlier, oc_gr
 
 /* The result that the step's line has: that of its fused kernel, if it has the kernel's time. */
 const oc_result *oc_final_result(const oc_costing *costing, uint32_t step);
-
-/* Gives each line of a new estimate its work. A work that may change later is copied. */
-void oc_copy_works(oc_estimate *estimate, const oc_costing *costing);
 
 /* Runs a step's rules again, and adds those that take part to the list at stack index `trace`. */
 void oc_trace_step(const oc_costing *costing, uint32_t step, int trace);

@@ -3,7 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "passes/infer/formula.h"
+#include "passes/formula/evaluate.h"
 
 void oc_bind_dim_formula(oc_bindings *bindings, const char *name, const char *formula) {
   oc_arena *arena = bindings->arena;

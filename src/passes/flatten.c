@@ -57,7 +57,7 @@ static const uint32_t *outer_values(const flattener *f, const oc_placement *at,
       outer[graph->inputs.items[i]] = input_value(at, owner, body->sources[i]);
   for (size_t i = 0; i < graph->captures.count; i++) {
     oc_capture capture = graph->captures.items[i];
-    if (capture.owner_edge < owner->input_count + owner->capture_count)
+    if (capture.owner_edge < oc_use_count(owner))
       outer[capture.node] = input_value(at, owner, capture.owner_edge);
   }
   return outer;
@@ -72,7 +72,7 @@ static const char *scope_of(const flattener *f, const oc_frame *frame, const oc_
 }
 
 static bool is_constant_input(const oc_placement *at, const oc_node *node, uint32_t i) {
-  if (i >= node->input_count + node->capture_count) return false;
+  if (i >= oc_use_count(node)) return false;
   return node->edges[i].node != OC_NONE && at->constant[node->edges[i].node];
 }
 
@@ -158,7 +158,7 @@ static void match_results(oc_plan *plan, const oc_step *step, const oc_placement
 static void link_controls(oc_plan *plan, const oc_placement *at, oc_step *step) {
   const oc_graph *graph = at->instance->graph;
   const oc_node *node = step->node;
-  for (uint32_t i = node->input_count + node->capture_count; i < oc_edge_count(node); i++) {
+  for (uint32_t i = oc_use_count(node); i < oc_edge_count(node); i++) {
     oc_edge edge = node->edges[i];
     if (edge.node == OC_NONE || oc_is_back_edge(graph, node, edge)) continue;
     if (!oc_is_op(&graph->nodes.items[edge.node])) continue;
@@ -180,7 +180,7 @@ static void add_step(const flattener *f, const oc_placement *at, uint32_t index)
   size_t body_count = place_bodies(f, at, index);
 
   uint32_t step = (uint32_t)plan->steps.count;
-  uint32_t uses = node->input_count + node->capture_count;
+  uint32_t uses = oc_use_count(node);
   if (step == OC_MAX_NODES)
     oc_fail(plan->arena->guard, OPCOST_ERROR_LIMIT, "its calls expand past the limit of %d nodes",
             OC_MAX_NODES);

@@ -6,6 +6,7 @@
 #include "graph/named_nodes.h"
 #include "graph/order.h"
 #include "passes/cost.h"
+#include "passes/cost/lines.h"
 #include "passes/infer/graph.h"
 #include "passes/planning.h"
 #include "script/ask_cost.h"
@@ -201,7 +202,7 @@ const oc_estimate *oc_estimate_in_graph(uint32_t *step, oc_lone_op *op, oc_scrip
                             .device = &settings->device,
                             .donated = &p->bindings->donated};
   oc_measurements none = oc_no_measurements(arena);
-  oc_copy_works(estimate, &costing);
+  oc_start_lines(estimate, &costing);
   oc_estimate_run(estimate, &none);
   *step = p->step;
   return estimate;

@@ -33,7 +33,7 @@ static oc_analysis *copy_analysis(oc_analysis *earlier, const oc_analysis_reques
   copy->context.plan = &copy->plan;
   copy->context.work_arena = NULL;
   copy->costing = (oc_costing){
-      .context = &copy->context, .kept = earlier->costing.kept, .arena = oc_arena_child(arena)};
+      .context = &copy->context, .cached = earlier->costing.cached, .arena = oc_arena_child(arena)};
 
   for (const oc_replacement *it = copy->replacements; it != earlier->replacements; it = it->earlier)
     if (it->node.type->id >= copy->type_count) copy->type_count = it->node.type->id + 1;
@@ -107,7 +107,7 @@ static void infer_new_nodes(void *argument) {
 static bool all_keep_outputs(patch *p, const oc_analysis_request *request) {
   oc_script *script = request->script;
   oc_inference_init(&p->inference, &p->analysis->context, request->bindings, &script->scratch);
-  p->inference.kept = &request->cache->shapes;
+  p->inference.cached = &request->cache->shapes;
   opcost_status status = oc_nested_protected_call(script, infer_new_nodes, p);
   if (status != OPCOST_OK && status != OPCOST_ERROR_RULE)
     oc_fail(script->guard, status, "%s", script->guard->message);

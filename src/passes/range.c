@@ -98,7 +98,7 @@ int64_t oc_scale_time(int64_t time_ns, double error) {
   return fabs(scaled) < (double)INT64_MAX ? (int64_t)scaled : INT64_MAX;
 }
 
-static oc_trust judge(range_pass *pass, const oc_result *result, const usage *used) {
+static oc_work_error judge(range_pass *pass, const oc_result *result, const usage *used) {
   const oc_evidence *evidence = pass->evidence;
   double time_ns = (double)used->time_ns;
   finding found = pass->of_all;
@@ -113,7 +113,7 @@ static oc_trust judge(range_pass *pass, const oc_result *result, const usage *us
   pass->time_ns += time_ns;
   pass->op_spread_ns += spread_ns;
   pass->op_spread_squares += spread_ns * spread_ns;
-  if (!found.doubt.cause) return (oc_trust){.error = error};
+  if (!found.doubt.cause) return (oc_work_error){.error = error};
 
   double factor = exp(found.doubt.error);
   pass->below_ns += time_ns * (1 - 1 / factor);
@@ -121,7 +121,7 @@ static oc_trust judge(range_pass *pass, const oc_result *result, const usage *us
   opcost_uncalibrated *reason = reason_for(pass, found);
   reason->time_ns += used->time_ns;
   reason->nodes += used->nodes;
-  return (oc_trust){hypot(error, found.doubt.error), reason};
+  return (oc_work_error){hypot(error, found.doubt.error), reason};
 }
 
 /* In the order of the works' first steps, so that sums do not depend on how works are numbered. The
@@ -182,7 +182,7 @@ oc_range oc_find_range(oc_estimate *estimate, const oc_costing *costing,
                        const oc_evidence *evidence, const oc_reads *device_reads) {
   range_pass pass = {estimate, evidence, .by_text = {.arena = estimate->arena},
                      .by_parts = {.arena = estimate->arena}};
-  pass.range.by_work = OC_NEW(estimate->arena, oc_trust, estimate->work_count);
+  pass.range.by_work = OC_NEW(estimate->arena, oc_work_error, estimate->work_count);
   consider(&pass.of_all, evidence->of_all, NULL);
   consider_params(&pass.of_all, evidence, device_reads);
 

@@ -7,13 +7,13 @@
 #include "script/evidence.h"
 
 /* Of the steps that share one work. */
-typedef struct oc_trust {
+typedef struct oc_work_error {
   double error;                      /* as in evidence.h */
   const opcost_uncalibrated *reason; /* or NULL */
-} oc_trust;
+} oc_work_error;
 
 typedef struct oc_range {
-  oc_trust *by_work;
+  oc_work_error *by_work;
   OC_LIST(const opcost_uncalibrated *) reasons; /* the largest first */
 } oc_range;
 

@@ -4,16 +4,16 @@
 #include "passes/cost.h"
 #include "passes/infer/graph.h"
 #include "passes/planning.h"
+#include "passes/rewrite/fill_draft.h"
 #include "passes/rewrite/infer_node.h"
-#include "passes/rewrite/open.h"
 
 /* A program with its shapes, and its works as the families count them. */
-typedef struct survey {
+typedef struct costed_plan {
   oc_plan plan;
   oc_context context;
   oc_costing costing;
   oc_flattened flattened;
-} survey;
+} costed_plan;
 
 typedef struct pipeline {
   oc_arena *arena;
@@ -22,7 +22,7 @@ typedef struct pipeline {
   oc_rewritten result;
 } pipeline;
 
-static void make_survey(survey *out, oc_arena *arena, pipeline *p) {
+static void plan_and_cost(costed_plan *out, oc_arena *arena, pipeline *p) {
   const oc_bindings *bindings = p->result.bindings;
   const oc_policy policy = {.sizing = oc_default_sizing(), .enter = true};
   out->context = oc_new_context(arena, p->script, &policy, bindings->program, &out->plan);
@@ -48,19 +48,19 @@ static const uint32_t *results_by_step(oc_arena *arena, const oc_costing *costin
 static void run_one(pipeline *p, size_t index) {
   const oc_program *before = p->result.bindings->program;
   oc_arena *scratch = oc_arena_child(p->arena);
-  survey surveyed;
-  make_survey(&surveyed, scratch, p);
+  costed_plan costed;
+  plan_and_cost(&costed, scratch, p);
 
   oc_program *program = oc_program_new(p->arena, before->name);
   program->format = before->format;
   oc_draft draft;
   oc_draft_init(&draft, scratch, program, before->main);
-  oc_fill_draft(&draft, p->result.bindings, &surveyed.flattened, &surveyed.costing);
+  oc_fill_draft(&draft, p->result.bindings, &costed.flattened, &costed.costing);
   oc_node_inferrer inferrer;
-  oc_node_inferrer_init(&inferrer, &draft, &surveyed.context);
-  oc_editing editing = {.context = &surveyed.context,
+  oc_node_inferrer_init(&inferrer, &draft, &costed.context);
+  oc_editing editing = {.context = &costed.context,
                         .draft = &draft,
-                        .results = results_by_step(scratch, &surveyed.costing),
+                        .results = results_by_step(scratch, &costed.costing),
                         .infer = oc_infer_draft_node,
                         .inferrer = &inferrer};
   const char *name = oc_run_rewrite(&p->result.log, &editing, index);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "passes/infer/formula.h"
+#include "passes/formula/evaluate.h"
 #include "passes/specialize/symbols.h"
 
 typedef struct specializer {
@@ -21,7 +21,7 @@ typedef struct evaluation {
 } evaluation;
 
 static const evaluation *evaluate(specializer *s, const char *formula) {
-  oc_entry *entry = oc_map_put(&s->numbers, (const void *)&formula, sizeof formula, NULL);
+  oc_entry *entry = oc_map_put_address(&s->numbers, formula, NULL);
   if (entry->constant) return entry->constant;
   evaluation result = {.value = oc_evaluate_formula(formula, &s->sizes)};
   result.assumed = result.value;
@@ -132,7 +132,7 @@ static oc_attr specialized_list(specializer *s, const oc_attr *list) {
 static const oc_attr *specialize_attr(specializer *s, const oc_attr *attr) {
   bool is_nested = attr->kind == OC_ATTR_TABLE || attr->kind == OC_ATTR_LIST;
   if (!is_nested && attr->kind != OC_ATTR_GRAPH) return attr;
-  oc_entry *entry = oc_map_put(&s->attrs, (const void *)&attr, sizeof(const oc_attr *), NULL);
+  oc_entry *entry = oc_map_put_address(&s->attrs, attr, NULL);
   if (entry->constant) return entry->constant;
   oc_attr draft = *attr;
   if (attr->kind == OC_ATTR_GRAPH) draft.graph = s->program->graphs.items[attr->graph->id];

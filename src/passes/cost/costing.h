@@ -43,8 +43,8 @@ typedef struct oc_reach {
 
 typedef struct oc_costing {
   oc_context *context;
-  oc_kept_results *kept; /* NULL, or the results of earlier analyses */
-  oc_arena *arena;       /* holds all that is below */
+  oc_cached_results *cached; /* NULL, or the results of earlier analyses */
+  oc_arena *arena;           /* holds all that is below */
   bool complete;
   bool reads_places; /* some result holds only for its own node or function */
 

@@ -62,10 +62,10 @@ static uint32_t list_result(oc_costing *costing, oc_result *result, oc_question 
 }
 
 static uint32_t ask_rule(oc_costing *costing, oc_question question) {
-  oc_arena *arena = costing->kept ? costing->kept->by_op.arena : costing->arena;
+  oc_arena *arena = costing->cached ? costing->cached->by_op.arena : costing->arena;
   oc_result *result = oc_new_result(arena, costing, question);
   oc_evaluate(result, arena, costing, question, 0);
-  result->cached = costing->kept != NULL;
+  result->cached = costing->cached != NULL;
   return list_result(costing, result, question);
 }
 
@@ -77,12 +77,12 @@ static uint32_t use_cached(oc_costing *costing, const oc_result *cached, oc_ques
 
 /* The result for the first op of its kind that this costing meets. */
 static uint32_t first_result(oc_costing *costing, const oc_entry *entry, oc_question question) {
-  const oc_result *cached = oc_find_kept(costing->kept, entry);
+  const oc_result *cached = oc_find_cached(costing->cached, entry);
   if (cached) return use_cached(costing, cached, question);
   uint32_t index = ask_rule(costing, question);
   const oc_result *result = costing->results.items[index];
   if (oc_holds_anywhere(&result->reads))
-    oc_keep_result(costing->kept, entry, result, &result->reads);
+    oc_add_to_cache(costing->cached, entry, result, &result->reads);
   return index;
 }
 

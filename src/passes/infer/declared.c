@@ -28,11 +28,7 @@ oc_difference oc_compare_types(const oc_tensor *a, const oc_tensor *b) {
 
 bool oc_types_disagree(const oc_tensor *a, const oc_tensor *b) {
   if (a->dtype != b->dtype && a->dtype != OC_UNKNOWN && b->dtype != OC_UNKNOWN) return true;
-  if (a->rank == OC_UNKNOWN_RANK || b->rank == OC_UNKNOWN_RANK) return false;
-  if (a->rank != b->rank) return true;
-  for (int i = 0; i < a->rank; i++)
-    if (a->dims[i] >= 0 && b->dims[i] >= 0 && a->dims[i] != b->dims[i]) return true;
-  return false;
+  return oc_shapes_disagree(a, b);
 }
 
 oc_trust oc_program_trust(const oc_inference *inference) {

@@ -11,8 +11,7 @@ typedef enum oc_trust {
   OC_TRUST_ALL,  /* the declaration wins, and inference only adds to it */
 } oc_trust;
 
-/* How far the program's declarations hold. Where every output is typed, the types are the program.
- */
+/* How far the program's declarations hold: fully in one that types every output, as MLIR does. */
 oc_trust oc_program_trust(const oc_inference *inference);
 
 /* `declared` may be NULL. */

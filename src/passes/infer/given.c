@@ -34,20 +34,11 @@ void oc_give_value(oc_tensor *draft, int64_t *dims, oc_pool *pool,
   draft->value_count = (uint32_t)count;
 }
 
-static bool fits(const oc_tensor *tensor, int rank, const int64_t *dims) {
-  if (tensor->rank == OC_UNKNOWN_RANK) return true;
-  if (tensor->rank != rank) return false;
-  for (int i = 0; i < rank; i++)
-    if (tensor->dims[i] >= 0 && dims[i] >= 0 && tensor->dims[i] != dims[i]) return false;
-  return true;
-}
-
-static _Noreturn void refuse_shape(oc_pool *pool, const oc_tensor *tensor,
-                                   const oc_input_binding *binding) {
-  oc_tensor given = {.dtype = tensor->dtype, .rank = binding->rank, .dims = binding->dims};
+static _Noreturn void refuse_shape(oc_pool *pool, const oc_tensor *tensor, const oc_tensor *given,
+                                   const char *name) {
   oc_fail(pool->arena->guard, OPCOST_ERROR_ARGUMENT,
-          "the op that makes '%s' gives %s, so it cannot be %s", binding->name,
-          oc_tensor_to_text(tensor).text, oc_tensor_to_text(&given).text);
+          "the op that makes '%s' gives %s, so it cannot be %s", name,
+          oc_tensor_to_text(tensor).text, oc_tensor_to_text(given).text);
 }
 
 const oc_tensor *oc_given_tensor(oc_pool *pool, const oc_tensor *tensor,
@@ -59,8 +50,9 @@ const oc_tensor *oc_given_tensor(oc_pool *pool, const oc_tensor *tensor,
   for (int i = 0; i < OC_MAX_RANK; i++)
     dims[i] = i < tensor->rank ? tensor->dims[i] : OC_UNKNOWN_DIM;
   if (binding->rank != OC_UNKNOWN_RANK) {
-    bool agrees = fits(tensor, binding->rank, binding->dims);
-    if (!agrees && !replaces) refuse_shape(pool, tensor, binding);
+    oc_tensor given = {.dtype = tensor->dtype, .rank = binding->rank, .dims = binding->dims};
+    bool agrees = !oc_shapes_disagree(tensor, &given);
+    if (!agrees && !replaces) refuse_shape(pool, tensor, &given, binding->name);
     if (!agrees) draft.value = NULL;
     draft.rank = binding->rank;
     for (int i = 0; i < binding->rank; i++)

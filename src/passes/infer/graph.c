@@ -144,12 +144,11 @@ const oc_instance *oc_infer_function(oc_inference *inference, const oc_graph *gr
 
 static const oc_tensor *captured_tensor(const oc_shape_query *query, oc_capture capture) {
   const oc_inference *inference = query->inferrer;
-  size_t edges = query->node->input_count + query->node->capture_count;
+  size_t edges = oc_use_count(query->node);
   return capture.owner_edge < edges ? query->inputs[capture.owner_edge] : inference->unknown;
 }
 
-/* Trips are told apart only while half of each limit is left for the graphs that must be inferred.
- */
+/* Trips are told apart only while half of each limit is left for graphs that must be inferred. */
 static bool has_grown_large(const oc_inference *inference) {
   if (inference->instances.entries.count > OC_MAX_INSTANCES / 2) return true;
   return inference->nodes_inferred > OC_MAX_NODES / 2;

@@ -20,7 +20,7 @@ typedef struct oc_inference {
   oc_map profiled_bodies; /* by name: an oc_profiled_node within a loop or a branch */
 
   oc_map shapings;                     /* equal ops are asked about once */
-  oc_kept_results *kept;               /* NULL, or those of earlier analyses */
+  oc_cached_results *cached;           /* NULL, or those of earlier analyses */
   oc_map instances;                    /* and equal calls inferred once */
   const oc_instance **first_instances; /* by graph */
   uint32_t **demands;                  /* by graph: see oc_demand() */

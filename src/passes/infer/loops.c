@@ -5,7 +5,7 @@ enum { MOST_PASSES = 32 /* in one stage */, LAST_STAGE = 16 };
 static uint8_t stage_of(const oc_graph *graph, const uint8_t *stages, const oc_node *node) {
   uint8_t stage = 0;
   bool heads_loop = false;
-  for (uint32_t i = 0; i < node->input_count + node->capture_count; i++) {
+  for (uint32_t i = 0; i < oc_use_count(node); i++) {
     oc_edge edge = node->edges[i];
     if (oc_is_back_edge(graph, node, edge))
       heads_loop = true;
@@ -44,6 +44,7 @@ static bool loops_have_settled(const oc_pass *p) {
   }
   return true;
 }
+
 void oc_infer_until_settled(oc_pass *p) {
   if (p->instance->graph->has_loops) find_stages(p);
   for (int passes = 1;; passes++) {

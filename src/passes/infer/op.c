@@ -5,18 +5,12 @@
 
 enum { KEY_HEADER = 4 /* words of a memo key before the inputs */ };
 
-static const oc_graph *callee_of(const oc_node *node) {
-  return node->extra ? node->extra->callee : NULL;
-}
-
-static size_t operand_count(const oc_node *node) { return node->input_count + node->capture_count; }
-
 /* An op whose type is a function of the model. */
 static void call_function(oc_shaping *out, const oc_inference *inference,
                           const oc_shape_query *query) {
   oc_arena *arena = inference->context->pool->arena;
   const oc_node *node = query->node;
-  oc_body body = {.graph = callee_of(node), .times = 1, .returns = true};
+  oc_body body = {.graph = oc_callee(node), .times = 1, .returns = true};
   body.argument_count = body.graph->inputs.count;
   body.arguments = OC_NEW(arena, const oc_tensor *, body.argument_count);
   body.sources = OC_NEW(arena, uint32_t, body.argument_count);
@@ -34,11 +28,11 @@ static void call_function(oc_shaping *out, const oc_inference *inference,
 
 static oc_entry *memo_entry(oc_inference *inference, const oc_shape_query *query) {
   const oc_node *node = query->node;
-  size_t count = operand_count(node);
+  size_t count = oc_use_count(node);
   uint64_t *key = oc_pool_key(inference->context->pool, KEY_HEADER + count);
   key[0] = (uintptr_t)node->type;
   key[1] = (uintptr_t)node->attrs;
-  key[2] = (uintptr_t)callee_of(node);
+  key[2] = (uintptr_t)oc_callee(node);
   key[3] = node->output_names ? node->output_count : 0;
   for (size_t i = 0; i < count; i++) key[KEY_HEADER + i] = (uintptr_t)query->inputs[i];
   return oc_map_put(&inference->shapings, key, (KEY_HEADER + count) * sizeof *key, NULL);
@@ -47,11 +41,11 @@ static oc_entry *memo_entry(oc_inference *inference, const oc_shape_query *query
 /* What a body comes to also depends on the bindings, so a result that asked for one is not kept. */
 static const oc_shaping *ask_rule(oc_inference *inference, const oc_shape_query *query,
                                   oc_entry *entry) {
-  oc_arena *arena = inference->kept ? inference->kept->by_op.arena : inference->scratch;
+  oc_arena *arena = inference->cached ? inference->cached->by_op.arena : inference->scratch;
   oc_shaping *shaping = OC_NEW(arena, oc_shaping, 1);
   oc_reads reads = {0};
   size_t bodies_before = inference->bodies_asked_for;
-  if (callee_of(query->node))
+  if (oc_callee(query->node))
     call_function(shaping, inference, query);
   else
     oc_ask_shape(shaping, &reads, inference->context, query);
@@ -60,16 +54,16 @@ static const oc_shaping *ask_rule(oc_inference *inference, const oc_shape_query 
   if (!oc_holds_anywhere(&reads)) return shaping;
   entry->constant = shaping;
   if (inference->bodies_asked_for == bodies_before)
-    oc_keep_result(inference->kept, entry, shaping, &reads);
+    oc_add_to_cache(inference->cached, entry, shaping, &reads);
   return shaping;
 }
 
 static const oc_shaping *shaping_of(oc_inference *inference, const oc_shape_query *query) {
   oc_entry *entry = memo_entry(inference, query);
   if (entry->constant) return entry->constant;
-  entry->constant = oc_find_kept(inference->kept, entry);
+  entry->constant = oc_find_cached(inference->cached, entry);
   if (!entry->constant) return ask_rule(inference, query, entry);
-  oc_add_reads(&inference->reads, &inference->kept->reads);
+  oc_add_reads(&inference->reads, &inference->cached->reads);
   return entry->constant;
 }
 
@@ -85,7 +79,7 @@ static void ask_with_assumed(void *argument) {
 }
 
 static bool has_assumed_input(const oc_shape_query *query) {
-  for (size_t i = 0; i < operand_count(query->node); i++)
+  for (size_t i = 0; i < oc_use_count(query->node); i++)
     if (query->inputs[i]->assumed) return true;
   return false;
 }
@@ -94,7 +88,7 @@ static bool has_assumed_input(const oc_shape_query *query) {
  * the op cannot take such sizes, as a convolution cannot take an image of one pixel. */
 static const oc_shaping *assumed_shaping(oc_inference *inference, const oc_shape_query *query) {
   if (!has_assumed_input(query)) return NULL;
-  size_t count = operand_count(query->node);
+  size_t count = oc_use_count(query->node);
   const oc_tensor **inputs = OC_NEW(inference->scratch, const oc_tensor *, count);
   for (size_t i = 0; i < count; i++) inputs[i] = oc_tensor_assumed(query->inputs[i]);
   assumption job = {inference, *query, NULL};
@@ -116,7 +110,7 @@ static bool states_unknown_dim(const oc_tensor *tensor) {
 }
 
 static bool has_sized_inputs(const oc_shape_query *query) {
-  for (size_t i = 0; i < operand_count(query->node); i++) {
+  for (size_t i = 0; i < oc_use_count(query->node); i++) {
     const oc_tensor *input = oc_tensor_assumed(query->inputs[i]);
     if (!input->known || states_unknown_dim(input)) return false;
   }
@@ -131,11 +125,11 @@ static double total_runs(const oc_shaping *shaping) {
 
 /* A loop over a dim that is unknown makes as many trips as the dim's assumed size. */
 static const oc_shaping *with_assumed_trips(const oc_inference *inference,
-                                            const oc_evidence *said) {
-  const oc_shaping *assumed = said->assumed;
-  if (!assumed || !oc_open_loop(said->shaping)) return said->shaping;
-  if (total_runs(assumed) == total_runs(said->shaping)) return said->shaping;
-  oc_shaping *joined = oc_copy(inference->scratch, said->shaping, 1, sizeof *joined);
+                                            const oc_op_facts *facts) {
+  const oc_shaping *assumed = facts->assumed;
+  if (!assumed || !oc_open_loop(facts->shaping)) return facts->shaping;
+  if (total_runs(assumed) == total_runs(facts->shaping)) return facts->shaping;
+  oc_shaping *joined = oc_copy(inference->scratch, facts->shaping, 1, sizeof *joined);
   size_t count = assumed->bodies.count;
   oc_body *bodies = oc_copy(inference->scratch, assumed->bodies.items, count, sizeof *bodies);
   for (size_t i = 0; i < count; i++)
@@ -148,19 +142,19 @@ static const oc_shaping *with_assumed_trips(const oc_inference *inference,
 static bool uses_rule(const oc_inference *inference, const oc_node *node) {
   const oc_context *context = inference->context;
   if (node->extra && node->extra->settled) return false;
-  bool has_rule = oc_rules_for(context, node->type)->has_shape || callee_of(node);
+  bool has_rule = oc_rules_for(context, node->type)->has_shape || oc_callee(node);
   bool as_declared = inference->bindings->program->typed && context->policy.each_function;
   /* The file's types were written without the variable's shape, so only inference can use it. */
   if (inference->bindings->shapes_variable) as_declared = false;
   return has_rule && !as_declared && !context->records;
 }
 
-static uint32_t count_outputs(const oc_evidence *said, uint32_t ports) {
-  const oc_node *node = said->query->node;
+static uint32_t count_outputs(const oc_op_facts *facts, uint32_t ports) {
+  const oc_node *node = facts->query->node;
   uint32_t count = node->output_count;
   if (node->output_names) return count;
   if (ports > count) count = ports;
-  if (said->shaping && said->shaping->count > count) count = said->shaping->count;
+  if (facts->shaping && facts->shaping->count > count) count = facts->shaping->count;
   return count;
 }
 
@@ -186,7 +180,7 @@ static bool are_plain(const oc_tensor *const *tensors, size_t count) {
 static bool is_isolated(const oc_shape_query *query, const oc_inferred *result) {
   const oc_shaping *shaping = result->shaping;
   if (shaping && (shaping->bodies.count || shaping->name_count > 1)) return false;
-  return are_plain(query->inputs, operand_count(query->node)) &&
+  return are_plain(query->inputs, oc_use_count(query->node)) &&
          are_plain(result->outputs, result->count);
 }
 
@@ -194,20 +188,20 @@ oc_inferred oc_infer_op(oc_inference *inference, oc_variables *variables,
                         const oc_shape_query *query, uint32_t ports) {
   const oc_node *outer = inference->current;
   const oc_node *node = inference->current = query->node;
-  oc_evidence said = {.query = query,
-                      .change = oc_change_of_inputs(node, query->inputs),
-                      .inputs_assumed = has_assumed_input(query),
-                      .inputs_sized = has_sized_inputs(query)};
+  oc_op_facts facts = {.query = query,
+                       .change = oc_change_of_inputs(node, query->inputs),
+                       .inputs_assumed = has_assumed_input(query),
+                       .inputs_sized = has_sized_inputs(query)};
   if (uses_rule(inference, node)) {
-    said.shaping = shaping_of(inference, query);
-    said.assumed = assumed_shaping(inference, query);
+    facts.shaping = shaping_of(inference, query);
+    facts.assumed = assumed_shaping(inference, query);
   }
-  learn_from(variables, said.shaping);
+  learn_from(variables, facts.shaping);
 
-  oc_inferred result = {.shaping = with_assumed_trips(inference, &said),
-                        .count = count_outputs(&said, ports)};
-  oc_settle_outputs(&result, inference, variables, &said);
-  result.stale = !said.shaping && said.change != OC_SAME_TYPE;
+  oc_inferred result = {.shaping = with_assumed_trips(inference, &facts),
+                        .count = count_outputs(&facts, ports)};
+  oc_settle_outputs(&result, inference, variables, &facts);
+  result.stale = !facts.shaping && facts.change != OC_SAME_TYPE;
   result.isolated = is_isolated(query, &result);
   inference->current = outer;
   return result;

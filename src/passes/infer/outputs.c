@@ -10,17 +10,17 @@ static const oc_tensor *output_of(const oc_inference *inference, const oc_shapin
 }
 
 /* What the rule says once the inputs have their assumed sizes. */
-static const oc_shaping *sized_shaping(const oc_evidence *said) {
-  return said->inputs_assumed ? said->assumed : said->shaping;
+static const oc_shaping *sized_shaping(const oc_op_facts *facts) {
+  return facts->inputs_assumed ? facts->assumed : facts->shaping;
 }
 
-static const oc_tensor *ruled_output(const oc_inference *inference, const oc_evidence *said,
+static const oc_tensor *ruled_output(const oc_inference *inference, const oc_op_facts *facts,
                                      uint32_t port) {
   const oc_context *context = inference->context;
-  const oc_tensor *tensor = output_of(inference, said->shaping, port);
+  const oc_tensor *tensor = output_of(inference, facts->shaping, port);
   const oc_tensor *assumed = tensor->assumed;
-  if (said->inputs_assumed) assumed = NULL;
-  if (said->assumed) assumed = oc_tensor_assumed(output_of(inference, said->assumed, port));
+  if (facts->inputs_assumed) assumed = NULL;
+  if (facts->assumed) assumed = oc_tensor_assumed(output_of(inference, facts->assumed, port));
   if (!context->policy.sizing.assume_dims) assumed = NULL;
   return assumed == tensor->assumed ? tensor : oc_tensor_assume(context->pool, tensor, assumed);
 }
@@ -29,16 +29,16 @@ static bool has_traced_shapes(const oc_node *node) {
   return oc_dialect_about(node->type->dialect)->traced_shapes;
 }
 
-static oc_trust trust_in(const oc_inference *inference, const oc_evidence *said,
+static oc_trust trust_in(const oc_inference *inference, const oc_op_facts *facts,
                          const oc_tensor *inferred) {
-  const oc_node *node = said->query->node;
+  const oc_node *node = facts->query->node;
   /* With no rule, even a stale declaration is the best guess. */
-  if (!said->shaping) return OC_TRUST_GAPS;
-  if (said->change == OC_OTHER_SHAPE) return OC_TRUST_NOTHING;
-  if (said->change == OC_OTHER_DTYPE) return OC_TRUST_GAPS;
+  if (!facts->shaping) return OC_TRUST_GAPS;
+  if (facts->change == OC_OTHER_SHAPE) return OC_TRUST_NOTHING;
+  if (facts->change == OC_OTHER_DTYPE) return OC_TRUST_GAPS;
   if (node->extra && node->extra->declared_wins) return OC_TRUST_ALL;
   /* A file may declare the sizes that it was traced with, so an open input dim stays open. */
-  bool is_assumed = said->inputs_assumed && inferred->assumed && inferred->assumed->known;
+  bool is_assumed = facts->inputs_assumed && inferred->assumed && inferred->assumed->known;
   bool follows_inputs = is_assumed && inference->unbound.count > 0;
   bool needs_rank = inferred->rank == OC_UNKNOWN_RANK && has_traced_shapes(node);
   if (inference->contradicted || (follows_inputs && !needs_rank)) return OC_TRUST_NOTHING;
@@ -50,15 +50,15 @@ static bool is_set_by_rewrite(const oc_node_extra *extra) {
 }
 
 /* Whether data decides the output's size, so that a declared one is only what some run had. */
-static bool declares_a_sample(const oc_inference *inference, const oc_evidence *said,
+static bool declares_a_sample(const oc_inference *inference, const oc_op_facts *facts,
                               const oc_tensor *inferred) {
-  const oc_node *node = said->query->node;
+  const oc_node *node = facts->query->node;
   bool is_restated = is_set_by_rewrite(node->extra);
   if (inferred->known || is_restated || inference->bindings->program->typed) return false;
-  if (!said->shaping || !said->inputs_sized) return false;
+  if (!facts->shaping || !facts->inputs_sized) return false;
   if (!inference->context->policy.sizing.assume_dims) return false;
   if (has_traced_shapes(node)) return true;
-  return inferred->assumed && !said->inputs_assumed;
+  return inferred->assumed && !facts->inputs_assumed;
 }
 
 /* The declared numbers are only assumed. The rank holds, and so do dims that are bound by name. */
@@ -90,19 +90,19 @@ static void check_edited_output(oc_inference *inference, const oc_node *node,
   inference->contradicted = true;
 }
 
-static const oc_tensor *inferred_output(oc_inference *inference, const oc_evidence *said,
+static const oc_tensor *inferred_output(oc_inference *inference, const oc_op_facts *facts,
                                         uint32_t port) {
-  const oc_node *node = said->query->node;
+  const oc_node *node = facts->query->node;
   if (node->output_names && !*node->output_names[port]) return inference->absent;
-  const oc_tensor *tensor = ruled_output(inference, said, port);
+  const oc_tensor *tensor = ruled_output(inference, facts, port);
   if (!node->declared || port >= node->output_count || !node->declared[port].tensor) return tensor;
   if (node->edited) check_edited_output(inference, node, tensor, &node->declared[port]);
-  oc_trust trust = trust_in(inference, said, tensor);
-  if (declares_a_sample(inference, said, tensor))
+  oc_trust trust = trust_in(inference, facts, tensor);
+  if (declares_a_sample(inference, facts, tensor))
     tensor = with_sample(inference, tensor, &node->declared[port], trust);
   else
     tensor = oc_with_declared(inference, tensor, &node->declared[port], trust);
-  return oc_with_set_dtype(inference, tensor, said->query, port);
+  return oc_with_set_dtype(inference, tensor, facts->query, port);
 }
 
 /* An op that is given only handles and scalars, such as an iterator or a queue, feeds the graph. */
@@ -148,21 +148,21 @@ static bool has_size(const oc_tensor *tensor) {
 }
 
 /* Whether the output would be unknown even if every earlier size were settled. */
-static bool starts_unknown(const oc_inference *inference, const oc_evidence *said, uint32_t port,
+static bool starts_unknown(const oc_inference *inference, const oc_op_facts *facts, uint32_t port,
                            const oc_tensor *tensor) {
-  if (tensor->known || !has_size(tensor) || !said->inputs_sized) return false;
+  if (tensor->known || !has_size(tensor) || !facts->inputs_sized) return false;
   /* With no rule to ask, an unbound input is the likelier cause. */
-  if (!said->shaping) return !said->inputs_assumed || !inference->unbound.count;
-  const oc_shaping *sized = sized_shaping(said);
+  if (!facts->shaping) return !facts->inputs_assumed || !inference->unbound.count;
+  const oc_shaping *sized = sized_shaping(facts);
   if (!sized || output_of(inference, sized, port)->known) return false;
   bool is_call = sized->bodies.count == 1 && sized->bodies.items[0].returns;
   return !is_call;
 }
 
 void oc_settle_outputs(oc_inferred *out, oc_inference *inference, oc_variables *variables,
-                       const oc_evidence *said) {
+                       const oc_op_facts *facts) {
   const oc_context *context = inference->context;
-  const oc_node *node = said->query->node;
+  const oc_node *node = facts->query->node;
   bool assumes = context->policy.sizing.assume_dims;
   out->outputs = OC_NEW(inference->scratch, const oc_tensor *, out->count);
   for (uint32_t port = 0; port < out->count; port++) {
@@ -170,16 +170,16 @@ void oc_settle_outputs(oc_inferred *out, oc_inference *inference, oc_variables *
       out->outputs[port] = node->declared[port].tensor;
       continue;
     }
-    const oc_tensor *inferred = inferred_output(inference, said, port);
-    const oc_tensor *tensor = given_output(inference, said->query, port, inferred);
+    const oc_tensor *inferred = inferred_output(inference, facts, port);
+    const oc_tensor *tensor = given_output(inference, facts->query, port, inferred);
     if (tensor != inferred) out->given = true;
     tensor = oc_resolve(variables, tensor);
-    if (assumes && starts_unknown(inference, said, port, tensor)) out->starts_unknown = true;
-    if (assumes && said->inputs_sized && !oc_tensor_assumed(tensor)->known) {
+    if (assumes && starts_unknown(inference, facts, port, tensor)) out->starts_unknown = true;
+    if (assumes && facts->inputs_sized && !oc_tensor_assumed(tensor)->known) {
       tensor = oc_tensor_assume_ones(context->pool, tensor);
       out->counts_as_one = true;
     }
     out->outputs[port] = tensor;
   }
-  out->open_trips = assumes && oc_open_loop(sized_shaping(said));
+  out->open_trips = assumes && oc_open_loop(sized_shaping(facts));
 }

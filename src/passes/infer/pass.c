@@ -46,7 +46,7 @@ static oc_source source_of(void *pass, const oc_node *node, uint32_t input) {
 
 static void infer_op(oc_pass *p, uint32_t index) {
   const oc_node *node = &p->instance->graph->nodes.items[index];
-  uint32_t count = node->input_count + node->capture_count;
+  uint32_t count = oc_use_count(node);
   OC_RESERVE(p->inference->scratch, p->inputs, count);
   for (uint32_t i = 0; i < count; i++) p->inputs.items[i] = input_tensor(p, node, i);
   oc_shape_query query = {.node = node,

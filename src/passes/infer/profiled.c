@@ -5,11 +5,7 @@
 #include "passes/infer/sizes.h"
 
 static bool agrees(const oc_profiled_shape *shape, int rank, const int64_t *dims) {
-  if (rank == OC_UNKNOWN_RANK) return shape->rank <= OC_MAX_RANK;
-  if (rank != shape->rank) return false;
-  for (int i = 0; i < rank; i++)
-    if (dims[i] >= 0 && dims[i] != shape->dims[i]) return false;
-  return true;
+  return shape->rank <= OC_MAX_RANK && oc_shape_admits(rank, dims, shape->rank, shape->dims);
 }
 
 /* onnxruntime's optimiser may leave a node's name on another op. */

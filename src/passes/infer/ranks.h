@@ -19,8 +19,7 @@ typedef struct oc_ranks {
   OC_LIST(oc_unranked) tensors;
 } oc_ranks;
 
-/* Takes in a node that has just been inferred: its outputs, and what its rule said of its inputs.
- */
+/* Takes in a node that was just inferred: its outputs, and what its rule said of its inputs. */
 void oc_note_ranks(oc_ranks *ranks, const oc_instance *instance, uint32_t index);
 /* Gives the outputs the shapes that have been learnt. This comes last, so that no rule has met a
  * shape that a later op disputes. */

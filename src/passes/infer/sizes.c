@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "passes/dim_formulas.h"
-#include "passes/infer/equations.h"
-#include "passes/infer/formula.h"
+#include "passes/formula/equations.h"
+#include "passes/formula/evaluate.h"
 
 const char *oc_dim_name(const oc_declared *declared, int axis) {
   if (!declared || !declared->tensor || !declared->dim_names) return NULL;

@@ -14,7 +14,7 @@ typedef struct place {
 
 static bool is_new(search *s, const void *address) {
   bool added = false;
-  oc_map_put(&s->seen, (const void *)&address, sizeof address, &added);
+  oc_map_put_address(&s->seen, address, &added);
   return added;
 }
 
@@ -59,7 +59,7 @@ static oc_map read_edges(const search *s, const oc_instance *instance) {
   for (size_t i = 0; i < instance->graph->nodes.count; i++) {
     const oc_node *node = &instance->graph->nodes.items[i];
     if (!instance->nodes[i].outputs) continue;
-    for (uint32_t input = 0; input < node->input_count + node->capture_count; input++)
+    for (uint32_t input = 0; input < oc_use_count(node); input++)
       note_read(&read, input_edge(instance, node, input));
   }
   for (size_t i = 0; i < instance->wanted_count; i++) {

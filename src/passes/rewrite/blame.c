@@ -15,7 +15,7 @@ static const char *search_back(oc_arena *scratch, const oc_graph *graph, uint32_
   for (size_t next = 0; next < count; next++) {
     const oc_node *node = &graph->nodes.items[queue[next]];
     if (node->extra && node->extra->changed_at) return node->extra->changed_at;
-    for (uint32_t i = 0; i < node->input_count + node->capture_count; i++) {
+    for (uint32_t i = 0; i < oc_use_count(node); i++) {
       uint32_t producer = node->edges[i].node;
       if (producer == OC_NONE || queued[producer]) continue;
       queued[producer] = true;
@@ -25,23 +25,24 @@ static const char *search_back(oc_arena *scratch, const oc_graph *graph, uint32_
   return NULL;
 }
 
-static bool attr_holds(const oc_attr *attr, const oc_graph *graph) {
-  if (!attr) return false;
-  for (size_t i = 0; attr->kind == OC_ATTR_LIST && i < attr->count; i++)
-    if (attr_holds(attr->items[i], graph)) return true;
-  for (size_t i = 0; attr->kind == OC_ATTR_TABLE && i < attr->count; i++)
-    if (attr_holds(attr->fields[i].value, graph)) return true;
-  return attr->kind == OC_ATTR_GRAPH && attr->graph == graph;
+typedef struct body_search {
+  const oc_graph *body;
+  bool found;
+} body_search;
+
+static void compare_body(void *context, const oc_graph *graph) {
+  body_search *search = context;
+  if (graph == search->body) search->found = true;
 }
 
 /* NULL for the main graph. */
 static const oc_node *owner_of(const oc_program *program, const oc_graph *body) {
+  body_search search = {.body = body};
   for (size_t g = 0; g < program->graphs.count; g++) {
     const oc_graph *graph = program->graphs.items[g];
     for (size_t i = 0; i < graph->nodes.count; i++) {
-      const oc_node *node = &graph->nodes.items[i];
-      bool calls = node->extra && node->extra->callee == body;
-      if (calls || attr_holds(node->attrs, body)) return node;
+      oc_for_graphs_of(&graph->nodes.items[i], compare_body, &search);
+      if (search.found) return &graph->nodes.items[i];
     }
   }
   return NULL;

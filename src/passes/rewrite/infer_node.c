@@ -1,6 +1,5 @@
 #include "passes/rewrite/infer_node.h"
 
-#include "graph/graph_copy.h"
 #include "passes/infer/graph.h"
 #include "passes/infer/op.h"
 #include "script/protected_call.h"

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "passes/dim_formulas.h"
-#include "passes/infer/equations.h"
-#include "passes/infer/formula.h"
+#include "passes/formula/equations.h"
+#include "passes/formula/evaluate.h"
 #include "passes/infer/sizes.h"
 
 enum { NO_AXIS = -1 };

@@ -1,8 +1,8 @@
-#include "passes/infer/equations.h"
+#include "passes/formula/equations.h"
 
 #include <string.h>
 
-#include "passes/infer/formula.h"
+#include "passes/formula/evaluate.h"
 
 static const int64_t LARGEST_SOLUTION = INT64_C(1) << 48;
 

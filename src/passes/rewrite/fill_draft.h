@@ -1,7 +1,7 @@
 /* From a plan to the draft that a rewrite edits: the model as it runs. A plain call is replaced by
  * its function's nodes, and every other body that runs becomes a copy for its owner alone. */
-#ifndef OC_REWRITE_OPEN_H
-#define OC_REWRITE_OPEN_H
+#ifndef OC_FILL_DRAFT_H
+#define OC_FILL_DRAFT_H
 
 #include "graph/draft.h"
 #include "passes/cost/costing.h"

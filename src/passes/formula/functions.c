@@ -1,4 +1,4 @@
-#include "passes/infer/formula/functions.h"
+#include "passes/formula/functions.h"
 
 #include <math.h>
 #include <string.h>

@@ -1,11 +1,11 @@
 /* A size as a formula of named dims. It may be spelt as Python does ("(height - 1)//2 + 1"), as
  * SymPy prints it ("floor(height/2 - 1/2) + 1"), or as SymPy's srepr() does
  * ("Mul(Integer(2), Symbol('s0', integer=True))"). */
-#ifndef OC_FORMULA_H
-#define OC_FORMULA_H
+#ifndef OC_FORMULA_EVALUATE_H
+#define OC_FORMULA_EVALUATE_H
 
 #include "base/map.h"
-#include "passes/infer/formula/number.h"
+#include "passes/formula/number.h"
 
 /* `sizes` has the dims that are bound, by name. The result is unknown if the text needs another
  * dim, or is no formula. */

@@ -1,5 +1,5 @@
 /* A recursive descent that computes as it goes, with Python's precedence. */
-#include "passes/infer/formula.h"
+#include "passes/formula/evaluate.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -7,7 +7,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "passes/infer/formula/functions.h"
+#include "passes/formula/functions.h"
 
 enum { DEEPEST = 256 /* brackets, signs and powers within each other */ };
 

@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "passes/infer/formula/number.h"
+#include "passes/formula/number.h"
 
 /* Exactly one of the function pointers is set. */
 typedef struct oc_formula_function {

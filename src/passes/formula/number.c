@@ -1,4 +1,4 @@
-#include "passes/infer/formula/number.h"
+#include "passes/formula/number.h"
 
 #include <math.h>
 
