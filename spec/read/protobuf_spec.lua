@@ -96,6 +96,15 @@ describe("A protobuf that is too large to be read at once", function()
     assert.same(totals(files.read(onnx(GRAPH))), totals(model))
   end)
 
+  it("keeps the value of a kilobyte of indices, and the name and shape of a kilobyte of floats", function()
+    local indices = field(5, "\8\127\16\7" .. field(9, string.pack("<i8", 3):rep(127)) .. field(8, "indices"))
+    local floats = field(5, "\8\2\8\127\16\1" .. field(9, ELEMENTS:sub(1, 2 * 127 * 4)) .. field(8, "floats"))
+    local readers = node("Identity", "indices", "c") .. node("Relu", "floats", "d")
+    local records = files.records(open(onnx(field(10, LARGE) .. indices .. floats .. readers)))
+    assert.equal(3, records[1].inputs[1].value[127])
+    assert.same({ 2, 127 }, records[2].inputs[1].shape)
+  end)
+
   it("keeps a long list of numbers in an attribute", function()
     local attribute = field(1, "a") .. field(8, ("\1"):rep(299999) .. "\7")
     local model = open(onnx(field(1, field(4, "A") .. field(5, attribute))))
@@ -112,6 +121,7 @@ describe("A protobuf that is too large to be read at once", function()
     for _, damage in ipairs { "\0", "\10\100", field(1, "\8\1"), field(5, field(9, LARGE) .. "\7"), "\xA3\6" } do
       assert_refused_alike(onnx(GRAPH .. damage))
     end
+    assert_refused_alike(onnx(GRAPH .. field(5, "\16\1" .. field(9, LARGE:sub(1, 1000)) .. "\7")))
     assert_refused_alike(onnx(GRAPH .. node("Relu", ("n"):rep(20000), "c")))
   end)
 end)

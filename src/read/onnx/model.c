@@ -2,6 +2,7 @@
 
 #include "read/common/functions.h"
 #include "read/common/graphs.h"
+#include "read/onnx/dtypes.h"
 #include "read/onnx/graph.h"
 #include "read/onnx/opsets.h"
 #include "read/onnx/reader.h"
@@ -17,6 +18,8 @@ const oc_schema oc_onnx_schema = {
     .tensor = &oc_onnx__tensor_proto__descriptor,
     /* float_data, int32_data, int64_data, raw_data, double_data and uint64_data */
     .element_fields = 1 << 4 | 1 << 5 | 1 << 7 | 1 << 9 | 1 << 10 | 1 << 11,
+    .dtype_field = 2,
+    .dtype_of = oc_onnx_dtype,
     .node_lines = node_lines,
 };
 

@@ -3,8 +3,12 @@
 #include "read/protobuf/load.h"
 
 #include "base/limits.h"
+#include "graph/tensor.h"
 #include "read/common/buffer.h"
 #include "read/protobuf/file_fields.h"
+
+/* A larger tensor is entered, since its elements may be of a dtype of which few are kept. */
+enum { SMALL_TENSOR_BYTES = 512 };
 
 /* From `copy_offset` on, the copy has the file's bytes from `file_offset` on. */
 typedef struct excerpt {
@@ -71,8 +75,8 @@ static void load_message(loader *in, const ProtobufCMessageDescriptor *type, oc_
 static void load_large_field(loader *in, const ProtobufCFieldDescriptor *about,
                              const oc_file_field *field, oc_range whole, int depth) {
   bool is_list_of_numbers = oc_wire_type(about->type) != PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED;
-  bool is_group = field->type == OC_WIRE_GROUP;
-  if (is_list_of_numbers || is_group || depth > OC_MAX_NESTING) {
+  bool is_prefixed = field->type == PROTOBUF_C_WIRE_TYPE_LENGTH_PREFIXED;
+  if (is_list_of_numbers || !is_prefixed || depth > OC_MAX_NESTING) {
     keep(in, whole);
     return;
   }
@@ -84,17 +88,41 @@ static void load_large_field(loader *in, const ProtobufCFieldDescriptor *about,
   close_field(in, value_start);
 }
 
-/* A fast path: takes at once as many whole fields as lie within the size of a small one. */
-static void keep_small_fields(loader *in, oc_range *rest) {
-  oc_bytes_view start = oc_peek_range(in->file, *rest, OC_MAX_PAYLOAD);
-  oc_range small = first_of(*rest, oc_wire_whole_fields(start));
-  keep(in, small);
-  rest->start = small.end;
+/* Whether a field is copied as it is. */
+static bool is_small(const loader *in, const ProtobufCMessageDescriptor *type, uint32_t number,
+                     uint64_t size) {
+  if (size <= SMALL_TENSOR_BYTES) return true;
+  if (size > OC_MAX_PAYLOAD) return false;
+  const ProtobufCFieldDescriptor *about = oc_field_of(type, number);
+  return !about || about->descriptor != in->schema->tensor;
+}
+
+/* A fast path: takes at once the small fields that lie within the next OC_MAX_PAYLOAD bytes. */
+static void keep_small_fields(loader *in, const ProtobufCMessageDescriptor *type, oc_range *rest) {
+  oc_bytes_view ahead = oc_peek_range(in->file, *rest, OC_MAX_PAYLOAD);
+  const uint8_t *start = ahead.data;
+  size_t size = 0;
+  oc_wire_field field;
+  while (oc_wire_next(&field, &ahead) == OC_WIRE_OK && is_small(in, type, field.number, field.size))
+    size = (size_t)(ahead.data - start);
+  keep(in, first_of(*rest, size));
+  rest->start += size;
+}
+
+/* The bytes of elements that are kept of a tensor, given its field with the dtype. */
+static uint64_t payload_limit(const loader *in, const oc_file_field *dtype_field) {
+  bool is_one_byte =
+      dtype_field->type == PROTOBUF_C_WIRE_TYPE_VARINT && oc_range_size(dtype_field->value) == 1;
+  if (!is_one_byte) return OC_MAX_PAYLOAD;
+  oc_dtype dtype = in->schema->dtype_of(oc_peek_range(in->file, dtype_field->value, 1).data[0]);
+  return oc_value_limit(dtype) == OC_MAX_OTHER_VALUES ? SMALL_TENSOR_BYTES : OC_MAX_PAYLOAD;
 }
 
 static void load_message(loader *in, const ProtobufCMessageDescriptor *type, oc_range rest,
                          int depth) {
+  bool is_tensor = type == in->schema->tensor;
   uint64_t payload_bytes = 0; /* of a tensor's elements, so far */
+  uint64_t most_payload_bytes = OC_MAX_PAYLOAD;
   while (oc_range_size(rest)) {
     oc_range whole = rest;
     oc_file_field field;
@@ -103,13 +131,15 @@ static void load_message(loader *in, const ProtobufCMessageDescriptor *type, oc_
       return;
     }
     whole.end = rest.start;
+    if (is_tensor && field.number == in->schema->dtype_field)
+      most_payload_bytes = payload_limit(in, &field);
     if (oc_holds_elements(in->schema, type, field.number)) {
       payload_bytes += oc_range_size(field.value);
-      if (payload_bytes > OC_MAX_PAYLOAD) continue;
+      if (payload_bytes > most_payload_bytes) continue;
     }
-    if (oc_range_size(field.value) <= OC_MAX_PAYLOAD) {
+    if (is_small(in, type, field.number, oc_range_size(field.value))) {
       keep(in, whole);
-      if (type != in->schema->tensor) keep_small_fields(in, &rest);
+      if (!is_tensor) keep_small_fields(in, type, &rest);
       continue;
     }
     const ProtobufCFieldDescriptor *about = oc_field_of(type, field.number);

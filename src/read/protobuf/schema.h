@@ -2,6 +2,8 @@
 #ifndef OC_PROTOBUF_SCHEMA_H
 #define OC_PROTOBUF_SCHEMA_H
 
+#include "graph/dtype.h"
+
 #include <protobuf-c/protobuf-c.h>
 #include <stdbool.h>
 
@@ -11,7 +13,9 @@ enum { OC_MAX_PAYLOAD = 16 * 1024 };
 typedef struct oc_schema {
   const ProtobufCMessageDescriptor *node;
   const ProtobufCMessageDescriptor *tensor;
-  uint32_t element_fields;       /* a bit for each field of `tensor` that holds elements */
+  uint32_t element_fields;              /* a bit for each field of `tensor` that holds elements */
+  uint32_t dtype_field;                 /* of `tensor`, */
+  oc_dtype (*dtype_of)(int64_t number); /* and what its number means */
   const char *const *node_lines; /* how a node starts in text format; the list ends in NULL */
 } oc_schema;
 

@@ -93,15 +93,6 @@ oc_wire_status oc_wire_next(oc_wire_field *out, oc_bytes_view *rest) {
   return take_value(out, rest);
 }
 
-size_t oc_wire_whole_fields(oc_bytes_view bytes) {
-  oc_bytes_view rest = bytes;
-  size_t size = 0;
-  oc_wire_field field;
-  while (take_tag(&field, &rest) == OC_WIRE_OK && take_value(&field, &rest) == OC_WIRE_OK)
-    size = bytes.size - rest.size;
-  return size;
-}
-
 bool oc_find_field(oc_bytes_view *out, oc_bytes_view message, uint32_t number,
                    ProtobufCWireType type) {
   oc_wire_field field;

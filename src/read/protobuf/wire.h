@@ -25,9 +25,6 @@ typedef enum oc_wire_status { OC_WIRE_OK, OC_WIRE_CUT, OC_WIRE_INVALID } oc_wire
  * After OC_WIRE_CUT, *out has as much of the value as there is. */
 oc_wire_status oc_wire_next(oc_wire_field *out, oc_bytes_view *rest);
 
-/* How many of the bytes, from their start, are whole fields. A group ends them. */
-size_t oc_wire_whole_fields(oc_bytes_view bytes);
-
 /* The value of the first field of that number; false if it is missing or of another type. */
 bool oc_find_field(oc_bytes_view *out, oc_bytes_view message, uint32_t number,
                    ProtobufCWireType type);

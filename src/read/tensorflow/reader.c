@@ -1,6 +1,7 @@
 #include "read/tensorflow/reader.h"
 
 #include "read/common/graphs.h"
+#include "read/tensorflow/dtypes.h"
 #include "tensorflow.pb-c.h"
 
 static const char *const node_lines[] = {"node {", "node{", "node_def {", "op_performance {", NULL};
@@ -9,6 +10,8 @@ const oc_schema oc_tf_schema = {
     .node = &oc_tf__node_def__descriptor,
     .tensor = &oc_tf__tensor_proto__descriptor,
     .element_fields = ~(1U << 1 | 1U << 2), /* all but dtype and tensor_shape */
+    .dtype_field = 1,
+    .dtype_of = oc_tf_dtype,
     .node_lines = node_lines,
 };
 
