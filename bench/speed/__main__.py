@@ -164,7 +164,7 @@ class Bench:
         peer = self.predict_costs(op_list.read_bytes())
         self.row(f"{len(entries):,} different ops, each", self.host("api", "ops", op_list), "PredictCosts", peer)
         self.beside_release("the same", "api", "ops", op_list)
-        self.row("the same, with no instruction limit", self.host("api", "free", op_list), "PredictCosts", peer)
+        self.row("the same, with a rule that does nothing", self.host("api", "bare", op_list), "PredictCosts", peer)
         self.beside_release("the same ops, asked before", "api", "same", op_list)
 
     def heavy(self) -> None:

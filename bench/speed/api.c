@@ -6,7 +6,7 @@
  *
  *   bench_api again GRAPH   estimating a graph again after a change of device
  *   bench_api ops OPLIST    opcost_estimate_op() on each op of a file, which it has to work out
- *   bench_api free OPLIST   the same, with no limit on a rule's instructions
+ *   bench_api bare OPLIST   the same, with a rule on top that reads and computes nothing
  *   bench_api same OPLIST   the same ops, when they have been asked before */
 #include <string.h>
 
@@ -16,6 +16,10 @@ enum { ROUNDS = 50 };
 
 static const char *const devices[] = {"return { gigaops = 15667.2, gb_per_sec = 900 }",
                                       "return { gigaops = 19500, gb_per_sec = 1555 }"};
+
+static const char bare_rules[] = "local rules, work = require('opcost.rules').new {}, {}\n"
+                                 "rules:cost('*', function() return work end)\n"
+                                 "return rules";
 
 static double time_switch(opcost_engine *engine, opcost_model *model) {
   static const char *const names[] = {"h100", "xeon-8480"};
@@ -39,10 +43,10 @@ static double time_again(opcost_engine *engine, opcost_model *model) {
 }
 
 /* The ops of a file, as a host would hold them. A callback is lent each, and keeps a copy. */
-typedef struct collection {
+typedef struct op_list {
   opcost_op *ops;
   size_t count;
-} collection;
+} op_list;
 
 static void *keep(const void *bytes, size_t size) {
   void *copy = bytes ? malloc(size + 1) : NULL;
@@ -63,7 +67,7 @@ static const opcost_tensor *keep_tensors(const opcost_tensor *lent, size_t count
 /* Texts and lists of numbers belong to the model, which outlasts the copies. */
 static opcost_verdict collect(opcost_work *work, const opcost_op *lent, void *data) {
   (void)work;
-  collection *all = data;
+  op_list *all = data;
   opcost_op *op = &all->ops[all->count++];
   opcost_attr *attrs = keep(lent->attrs, lent->attr_count * sizeof *attrs);
   *op = *lent;
@@ -78,15 +82,20 @@ static opcost_verdict collect(opcost_work *work, const opcost_op *lent, void *da
   return OPCOST_RULE_DONE;
 }
 
-/* With `afresh`, each round has a device of its own, for which no result can have been kept. */
-static double time_ops(opcost_engine *engine, opcost_model *model, bool afresh) {
-  static collection all; /* kept to the end of the run */
+/* Leaves the engine with the grappler rules. */
+static op_list list_ops(opcost_engine *engine, opcost_model *model) {
+  static op_list all; /* kept to the end of the run */
   all.ops = calloc((size_t)estimate(engine, model), sizeof *all.ops);
   if (!all.ops) exit(EXIT_FAILURE);
   must(engine, opcost_engine_add_callback(engine, "*", collect, &all));
   estimate(engine, model);
   must(engine, opcost_engine_clear_rules(engine));
   must(engine, opcost_engine_add_rules(engine, "grappler", NULL));
+  return all;
+}
+
+/* With `afresh`, each round has a device of its own, for which no result can have been kept. */
+static double time_ops(opcost_engine *engine, op_list all, bool afresh) {
   double start = 0;
   for (int round = 0; round <= ROUNDS; round++) {
     if (round == 1) start = cpu_ns(); /* the first loads the rule files */
@@ -105,13 +114,14 @@ static double time_case(opcost_engine *engine, opcost_model *model, const char *
   must(engine, opcost_engine_set_device(engine, "device", devices[0]));
   must(engine, opcost_engine_add_rules(engine, "grappler", NULL));
   if (strcmp(name, "again") == 0) return time_again(engine, model);
-  if (strcmp(name, "free") == 0) must(engine, opcost_engine_set_limits(engine, 0, 0));
-  return time_ops(engine, model, strcmp(name, "same") != 0);
+  op_list all = list_ops(engine, model);
+  if (strcmp(name, "bare") == 0) must(engine, opcost_engine_add_rules(engine, "bare", bare_rules));
+  return time_ops(engine, all, strcmp(name, "same") != 0);
 }
 
 int main(int argc, char **argv) {
   if (argc != 3) {
-    fputs("usage: bench_api switch|again|ops|free|same FILE\n", stderr);
+    fputs("usage: bench_api switch|again|ops|bare|same FILE\n", stderr);
     return EXIT_FAILURE;
   }
   opcost_engine *engine = NULL;

@@ -58,11 +58,9 @@ end
 ---@return opcost.Work
 local function forward(op, pool, ops_per_place)
   local x = op.inputs[1]
-  local skips = pool.kernel_h < pool.stride_h
-  return {
-    ops = product(pool.n, pool.c, pool.places, ops_per_place),
-    read = skips and product(x.bits // 8, pool.n, pool.c, pool.w, pool.kernel_h, pool.out_h) or x.bytes,
-  }
+  local ops = product(pool.n, pool.c, pool.places, ops_per_place)
+  if pool.kernel_h >= pool.stride_h then return { ops = ops, read = x.bytes } end
+  return { ops = ops, read = product(x.bits // 8, pool.n, pool.c, pool.w, pool.kernel_h, pool.out_h) }
 end
 
 rules:cost("MaxPool", over_input(function(op, pool)
@@ -76,7 +74,8 @@ rules:cost("AvgPool", over_input(function(op, pool) return forward(op, pool, poo
 ---@param pool grappler.Pool
 ---@return opcost.Work
 local function max_pool_gradient(op, pool)
-  local passes = (pool.apart or pool.taps == 1 and pool.kernel_h == 1) and 1 or 2
+  local is_one_element = pool.taps == 1 and pool.kernel_h == 1
+  local passes = (pool.apart or is_one_element) and 1 or 2
   local per_channel = sum(product(pool.places, pool.taps - 1), product(pool.h, pool.w, passes))
   local bytes = op.inputs[1].bytes
   return {

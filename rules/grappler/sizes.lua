@@ -81,11 +81,12 @@ end
 function sizes.elementwise_count(op)
   local inputs, output = op.inputs, op.outputs[1]
   local count = output and output.elements or 0
-  local larger, has_empty = 0, false
+  local larger, has_empty = 0, false -- how many inputs have several elements, and whether one has none
   for i = 1, #inputs do
     local elements = inputs[i].elements
     if elements > count then count = elements end
-    if elements > 1 then larger = larger + 1 elseif elements == 0 then has_empty = true end
+    if elements > 1 then larger = larger + 1 end
+    if elements == 0 then has_empty = true end
   end
   if larger < 2 and not has_empty then return count end -- the broadcast is then no larger than an input
   return max(count, broadcast_elements(inputs))

@@ -36,7 +36,8 @@ end
 ---@return integer
 local function size(tensor, ctx)
   local shape = tensor and tensor.shape
-  return shape and ranked_size(shape) or largest_argument(ctx)
+  if not shape then return largest_argument(ctx) end
+  return ranked_size(shape)
 end
 
 --- The model defines a cost for every shape, known or not, so none is a guess.
@@ -55,7 +56,8 @@ end, TENSORFLOW)
 
 rules:cost("LookupTableFindV2", function(op, ctx)
   local keys, params = op.inputs[2], ctx.params
-  local key_scale = keys and keys.dtype == "string" and params.string_key_scale or 1
+  local has_string_keys = keys and keys.dtype == "string"
+  local key_scale = has_string_keys and params.string_key_scale or 1
   return costing(product(size(op.outputs[1], ctx), params.lookup_scale, key_scale))
 end, TENSORFLOW)
 

@@ -141,6 +141,37 @@ static void every_kind_of_attribute_reaches_a_callback(void **state) {
   assert_int_equal(node->ops, 1);
 }
 
+static opcost_verdict attrs_as_digits(opcost_work *work, const opcost_op *op, void *data) {
+  (void)data;
+  for (size_t i = 0; i < op->attr_count; i++) work->ops = 10 * work->ops + op->attrs[i].integer;
+  return OPCOST_RULE_DONE;
+}
+
+static void a_callback_gets_attributes_in_the_order_of_their_names(void **state) {
+  const fixture *f = *state;
+  const opcost_attr attrs[] = {{"b", OPCOST_INTEGER, .integer = 2},
+                               {"c", OPCOST_INTEGER, .integer = 3},
+                               {"a", OPCOST_INTEGER, .integer = 1}};
+  const opcost_op op = {.type = "Mine", .attrs = attrs, .attr_count = 3};
+  const opcost_node *node = NULL;
+  assert_ok(f->engine, opcost_engine_add_callback(f->engine, "Mine", attrs_as_digits, NULL));
+  assert_ok(f->engine, opcost_estimate_op(&node, f->engine, &op));
+  assert_int_equal(node->ops, 123);
+}
+
+static void a_dtype_is_read_afresh_from_a_buffer_that_is_used_again(void **state) {
+  const fixture *f = *state;
+  char dtype[] = "float32";
+  const opcost_tensor x = {.dtype = dtype, .rank = 1, .dims = (int64_t[]){10}};
+  const opcost_op op = {.type = "Relu", .inputs = &x, .input_count = 1};
+  const opcost_node *node = NULL;
+  assert_ok(f->engine, opcost_estimate_op(&node, f->engine, &op));
+  assert_int_equal(node->read_bytes, 40);
+  memcpy(dtype, "float16", sizeof dtype);
+  assert_ok(f->engine, opcost_estimate_op(&node, f->engine, &op));
+  assert_int_equal(node->read_bytes, 20);
+}
+
 int main(void) {
   const struct CMUnitTest tests[] = {
       TEST(an_op_costs_its_compute_and_its_memory),
@@ -153,6 +184,8 @@ int main(void) {
       TEST(a_failed_callback_gives_its_message_and_the_node),
       TEST(a_callback_cannot_call_its_own_engine),
       TEST(every_kind_of_attribute_reaches_a_callback),
+      TEST(a_callback_gets_attributes_in_the_order_of_their_names),
+      TEST(a_dtype_is_read_afresh_from_a_buffer_that_is_used_again),
   };
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

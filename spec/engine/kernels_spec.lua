@@ -27,6 +27,11 @@ describe("an op's further kernels", function()
     assert.same({ MAIN_NS + 3 * (5 + 10), 400 + 3 * 100, 400 }, { node.time_ns, node.read_bytes, node.written_bytes })
   end)
 
+  it("may have their fields from a metatable", function()
+    local kernel = setmetatable({ read = 100 }, { __index = { count = 3, read = 5000 } })
+    assert.equal(MAIN_NS + 3 * (5 + 10), with_kernels({ kernel }).time_ns)
+  end)
+
   it("find their operands in the cache as far as those fit", function()
     local function added_ns(bytes)
       local residency = { residency = true }

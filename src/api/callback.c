@@ -17,7 +17,7 @@ static opcost_tensor view_operand(int64_t *bytes, oc_arena *arena, const oc_call
                                   uint32_t value) {
   const oc_tensor *tensor = call->context->plan->values.items[value].tensor;
   int64_t size = oc_bytes(arena->guard, &call->context->policy.sizing, tensor);
-  *bytes = oc_add(arena->guard, *bytes, size, "the size of the outputs");
+  *bytes = oc_add(arena->guard, *bytes, size, "the size of the operands");
   call->reads->unknown |= !tensor->known;
   return oc_tensor_for_host(arena, tensor);
 }

@@ -7,7 +7,7 @@
 #include "api/op_cache.h"
 #include "graph/named_nodes.h"
 #include "opcost_lua.h"
-#include "passes/lone_op.h"
+#include "passes/single_op.h"
 #include "script/op_table.h"
 #include "script/state.h"
 
@@ -29,7 +29,7 @@ static const opcost_tensor *view_tensors(oc_arena *arena, const oc_tensor *const
   return views;
 }
 
-static void add_tensors(opcost_node *node, oc_arena *arena, const oc_lone_op *op) {
+static void add_tensors(opcost_node *node, oc_arena *arena, const oc_single_op *op) {
   node->input_count = op->node.input_count;
   node->inputs = view_tensors(arena, op->inputs, node->input_count);
   node->output_count = op->node.output_count;
@@ -37,7 +37,7 @@ static void add_tensors(opcost_node *node, oc_arena *arena, const oc_lone_op *op
 }
 
 /* The node's texts belong to the op's program, or to the scratch arena. */
-static void estimate(opcost_node *out, opcost_engine *engine, oc_lone_op *op,
+static void estimate(opcost_node *out, opcost_engine *engine, oc_single_op *op,
                      const opcost_op_options *options) {
   oc_script *script = engine->script;
   const oc_settings *settings = oc_engine_settings(engine);
@@ -49,7 +49,7 @@ static void estimate(opcost_node *out, opcost_engine *engine, oc_lone_op *op,
   if (options->in_graph) {
     result = oc_estimate_in_graph(&step, op, script, settings);
   } else {
-    if (options->infer) oc_infer_lone_op(op, script, settings);
+    if (options->infer) oc_infer_single_op(op, script, settings);
     result = oc_estimate_record(op, script, settings);
   }
   oc_view_step(out, NULL, result, step);
@@ -67,12 +67,12 @@ typedef struct request {
 } request;
 
 /* All but its attributes and its tensors. */
-static oc_lone_op *begin_op(oc_program *program, oc_arena *scratch, const opcost_op *given) {
+static oc_single_op *begin_op(oc_program *program, oc_arena *scratch, const opcost_op *given) {
   oc_named_op named = {.type = given->type,
                        .domain = given->domain ? given->domain : "",
                        .dialect = given->dialect,
                        .opset = given->opset};
-  oc_lone_op *op = OC_NEW(scratch, oc_lone_op, 1);
+  oc_single_op *op = OC_NEW(scratch, oc_single_op, 1);
   op->program = program;
   op->node.name = given->name ? given->name : given->type;
   op->node.type = oc_build_type(program, &named);
@@ -84,8 +84,8 @@ static oc_lone_op *begin_op(oc_program *program, oc_arena *scratch, const opcost
 }
 
 /* For a graph, in which all is interned. */
-static oc_lone_op *copy_op(oc_arena *scratch, const opcost_op *given) {
-  oc_lone_op *op = begin_op(oc_program_new(scratch, "op"), scratch, given);
+static oc_single_op *copy_op(oc_arena *scratch, const opcost_op *given) {
+  oc_single_op *op = begin_op(oc_program_new(scratch, "op"), scratch, given);
   oc_pool *pool = &op->program->pool;
   op->node.attrs = oc_attrs_from_host(pool, scratch, given);
   for (size_t i = 0; i < given->input_count; i++)
@@ -96,8 +96,8 @@ static oc_lone_op *copy_op(oc_arena *scratch, const opcost_op *given) {
 }
 
 /* For an op record, which may point to the host's arrays. */
-static oc_lone_op *borrow_op(oc_op_cache *cache, oc_arena *scratch, const opcost_op *given) {
-  oc_lone_op *op = begin_op(&cache->program, scratch, given);
+static oc_single_op *borrow_op(oc_op_cache *cache, oc_arena *scratch, const opcost_op *given) {
+  oc_single_op *op = begin_op(&cache->program, scratch, given);
   op->node.attrs = oc_borrow_attrs(&cache->program.pool, scratch, given);
   oc_borrow_tensors(op->inputs, scratch, &cache->dtypes, given->inputs, given->input_count);
   oc_borrow_tensors(op->outputs, scratch, &cache->dtypes, given->outputs, given->output_count);
@@ -116,7 +116,7 @@ static void move_texts(opcost_node *node, oc_pool *pool) {
 static bool work_out(opcost_node *node, oc_op_cache *cache, const request *job) {
   opcost_engine *engine = job->engine;
   oc_arena *scratch = &engine->script->scratch;
-  oc_lone_op *op = NULL;
+  oc_single_op *op = NULL;
   if (needs_graph(job->options)) {
     op = copy_op(scratch, job->op);
     estimate(node, engine, op, job->options);
@@ -234,7 +234,7 @@ static void write_estimate(oc_document *document, const oc_query *query) {
   opcost_engine *engine = query->engine;
   oc_script *script = engine->script;
   opcost_op_options options = read_options(script->guard, job->options);
-  oc_lone_op *op = OC_NEW(&script->scratch, oc_lone_op, 1);
+  oc_single_op *op = OC_NEW(&script->scratch, oc_single_op, 1);
   op->program = oc_program_new(&script->scratch, "op");
   lua_pushvalue(job->host, job->index);
   lua_xmove(job->host, script->L, 1);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "script/cost_chain.h"
+#include "script/cost_rules.h"
 #include "script/op_object.h"
 #include "script/work_table.h"
 
@@ -31,7 +31,7 @@ void oc_ask_cost(oc_work *out, oc_reads *reads, const oc_context *context, uint3
   oc_begin_call(&call, node);
   oc_push_op(script, node, step);
   oc_push_work(&call, node, top + 1);
-  oc_note_layer(reads, call.credit_layer);
+  oc_note_layer(reads, call.credited_layer);
   out->rule = intern_credit(&call, node);
   oc_read_work(out, &call);
   out->unruled = out->reason && strcmp(out->reason, OC_NO_COST_RULE) == 0;

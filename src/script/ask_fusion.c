@@ -8,26 +8,13 @@
 
 /* A field of the table at the top of the stack, or NULL. */
 static const char *text_field(const oc_context *context, const char *name) {
-  lua_State *L = context->script->L;
-  const char *text = NULL;
-  if (lua_getfield(L, -1, name) == LUA_TSTRING)
-    text = oc_intern_string(context->pool, lua_tostring(L, -1));
-  lua_pop(L, 1);
-  return text;
+  const char *text = oc_get_text(context->script->L, name);
+  return text ? oc_intern_string(context->pool, text) : NULL;
 }
 
 static uint32_t count_field(lua_State *L, const char *name) {
-  lua_getfield(L, -1, name);
-  lua_Number count = lua_tonumber(L, -1);
-  lua_pop(L, 1);
+  double count = oc_get_number(L, name, 0);
   return count < UINT32_MAX ? (uint32_t)count : UINT32_MAX;
-}
-
-static bool flag_field(lua_State *L, const char *name) {
-  lua_getfield(L, -1, name);
-  bool flag = lua_toboolean(L, -1);
-  lua_pop(L, 1);
-  return flag;
 }
 
 static oc_kinds kinds_field(oc_arena *arena, const oc_context *context, const char *name) {
@@ -49,9 +36,9 @@ static void read_region_rule(oc_region_rule *rule, oc_arena *arena, const oc_con
   rule->grow = kinds_field(arena, context, "grow");
   rule->at_least = count_field(L, "at_least");
   rule->limit = count_field(L, "limit");
-  rule->forward = flag_field(L, "forward");
-  rule->single_result = flag_field(L, "single_result");
-  rule->grouped = flag_field(L, "grouped");
+  rule->forward = oc_get_flag(L, "forward", false);
+  rule->single_result = oc_get_flag(L, "single_result", false);
+  rule->grouped = oc_get_flag(L, "grouped", false);
 }
 
 const oc_region_rule *oc_region_rules(size_t *count, oc_arena *arena, const oc_context *context) {

@@ -1,6 +1,7 @@
 #include "script/ask_shape.h"
 
 #include "script/constraints.h"
+#include "script/fields.h"
 #include "script/op_object.h"
 #include "script/protected_call.h"
 
@@ -49,6 +50,10 @@ void oc_ask_shape(oc_shaping *out, oc_reads *reads, const oc_context *context,
   oc_end_call(&call);
 }
 
+/* ---- What a shape rule asks of a graph in an attribute ---- */
+
+enum { GRAPH = 1, INPUTS, OPTIONS }; /* the arguments */
+
 /* The value at the top of the stack, which is no tensor object. */
 static const oc_tensor *described_argument(oc_call *call) {
   if (lua_isnil(call->context->script->L, -1)) return oc_tensor_unknown(call->context->pool);
@@ -59,9 +64,9 @@ static void read_arguments(oc_body *body, oc_call *call) {
   const oc_script *script = call->context->script;
   oc_pool *pool = call->context->pool;
   lua_State *L = script->L;
-  if (!lua_istable(L, 2)) luaL_error(L, "a list of the graph's inputs expected");
+  if (!lua_istable(L, INPUTS)) luaL_error(L, "a list of the graph's inputs expected");
   size_t count = body->graph->inputs.count;
-  size_t given = lua_rawlen(L, 2);
+  size_t given = lua_rawlen(L, INPUTS);
   body->argument_count = count;
   if (given > count)
     luaL_error(L, "'%s' takes %I inputs, not %I", body->graph->name, (lua_Integer)count,
@@ -69,7 +74,7 @@ static void read_arguments(oc_body *body, oc_call *call) {
   body->arguments = OC_NEW(pool->arena, const oc_tensor *, count);
   body->sources = OC_NEW(pool->arena, uint32_t, count);
   for (uint32_t i = 0; i < count; i++) {
-    lua_rawgeti(L, 2, i + 1);
+    lua_rawgeti(L, INPUTS, i + 1);
     const oc_object *object = oc_to_object(script, -1, OC_KEPT_TENSOR_TYPE);
     body->arguments[i] = object ? object->tensor : described_argument(call);
     body->sources[i] = object ? object->index : OC_NONE;
@@ -80,14 +85,12 @@ static void read_arguments(oc_body *body, oc_call *call) {
   }
 }
 
+/* From the table at the top of the stack. */
 static void read_trips(oc_body *body, const oc_call *call) {
   lua_State *L = call->context->script->L;
-  lua_getfield(L, 3, "trip");
-  body->trip = lua_tointeger(L, -1);
-  lua_getfield(L, 3, "open");
-  body->open = lua_toboolean(L, -1);
-  lua_getfield(L, 3, "limit");
-  lua_Integer limit = lua_tointeger(L, -1);
+  body->trip = oc_get_integer(L, "trip");
+  body->open = oc_get_flag(L, "open", false);
+  int64_t limit = oc_get_integer(L, "limit");
   bool is_input = limit >= 1 && limit <= call->query->node->input_count;
   body->limit = is_input ? (uint32_t)limit - 1 : OC_NONE;
   /* After the first trip, a tensor that has changed its size has left its first memory. */
@@ -99,19 +102,19 @@ static void read_trips(oc_body *body, const oc_call *call) {
   }
 }
 
-static void read_how(oc_body *body, const oc_call *call) {
+/* The options of ctx:enter. */
+static void read_entry_options(oc_body *body, const oc_call *call) {
   lua_State *L = call->context->script->L;
-  if (lua_isnoneornil(L, 3)) return;
-  luaL_checktype(L, 3, LUA_TTABLE);
+  if (lua_isnoneornil(L, OPTIONS)) return;
+  luaL_checktype(L, OPTIONS, LUA_TTABLE);
   int whole = 1;
-  if (lua_getfield(L, 3, "times") != LUA_TNIL) body->times = lua_tointegerx(L, -1, &whole);
+  if (lua_getfield(L, OPTIONS, "times") != LUA_TNIL) body->times = lua_tointegerx(L, -1, &whole);
   if (!whole || body->times < 0) luaL_error(L, "'times' must be a whole number, 0 or more");
-  if (lua_getfield(L, 3, "guess") == LUA_TSTRING)
+  if (lua_getfield(L, OPTIONS, "guess") == LUA_TSTRING)
     body->guess = oc_intern_string(call->context->pool, lua_tostring(L, -1));
-  lua_getfield(L, 3, "alternative");
-  body->alternative = lua_toboolean(L, -1);
-  lua_getfield(L, 3, "returns");
-  body->returns = lua_toboolean(L, -1) && !body->alternative;
+  lua_pushvalue(L, OPTIONS);
+  body->alternative = oc_get_flag(L, "alternative", false);
+  body->returns = oc_get_flag(L, "returns", false) && !body->alternative;
   read_trips(body, call);
 }
 
@@ -130,10 +133,10 @@ typedef enum purpose { INFER, TRY, DIGEST, ENTER } purpose;
 static int infer(lua_State *L, purpose why) {
   oc_call *call = oc_shaping_call(L);
   oc_script *script = call->context->script;
-  oc_body body = {.graph = oc_check_object(script, 1, OC_KEPT_GRAPH_TYPE)->graph, .times = 1};
+  oc_body body = {.graph = oc_check_object(script, GRAPH, OC_KEPT_GRAPH_TYPE)->graph, .times = 1};
   read_arguments(&body, call);
   body.optional = why == DIGEST;
-  if (why == ENTER) read_how(&body, call);
+  if (why == ENTER) read_entry_options(&body, call);
   opcost_status status =
       oc_nested_protected_call(script, infer_body, &(inference){call->query, &body});
   bool may_fail = why == TRY || why == DIGEST;

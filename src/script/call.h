@@ -25,7 +25,7 @@ typedef struct oc_call {
   /* Of the cost rules that run in it. */
   int layer;          /* the running one's */
   const char *credit; /* where the one is that a report will name, or NULL */
-  int credit_layer;
+  int credited_layer;
   bool traced; /* each is added to OC_KEPT_TRACE */
 } oc_call;
 

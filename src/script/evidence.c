@@ -1,25 +1,20 @@
 #include "script/evidence.h"
 
+#include <string.h>
+
+#include "script/fields.h"
+
 /* These read the table at the top of the stack. The runtime has checked its types. */
 
-static double number(lua_State *L, const char *field) {
-  lua_getfield(L, -1, field);
-  double value = lua_tonumber(L, -1);
-  lua_pop(L, 1);
-  return value;
-}
-
-static const char *text(oc_arena *arena, lua_State *L, const char *field) {
-  const char *copy = NULL;
-  if (lua_getfield(L, -1, field) == LUA_TSTRING)
-    copy = oc_copy_text(arena, lua_tostring(L, -1), lua_rawlen(L, -1));
-  lua_pop(L, 1);
-  return copy;
+static const char *copy_text(oc_arena *arena, lua_State *L, const char *field) {
+  const char *text = oc_get_text(L, field);
+  return text ? oc_copy_text(arena, text, strlen(text)) : NULL;
 }
 
 static oc_doubt read_doubt(oc_arena *arena, lua_State *L) {
   if (!lua_istable(L, -1)) return (oc_doubt){0};
-  return (oc_doubt){text(arena, L, "cause"), text(arena, L, "reason"), number(L, "error")};
+  return (oc_doubt){copy_text(arena, L, "cause"), copy_text(arena, L, "reason"),
+                    oc_get_number(L, "error", 0)};
 }
 
 static oc_doubt doubt_field(oc_arena *arena, lua_State *L, const char *field) {
@@ -41,9 +36,9 @@ static void read_doubt_list(oc_doubt_list *list, oc_arena *arena, lua_State *L, 
 
 static oc_family_evidence *read_family(oc_arena *arena, lua_State *L) {
   oc_family_evidence *family = OC_NEW(arena, oc_family_evidence, 1);
-  family->error = number(L, "error");
-  family->least_ns = number(L, "least_ns");
-  family->most_ns = number(L, "most_ns");
+  family->error = oc_get_number(L, "error", 0);
+  family->least_ns = oc_get_number(L, "least_ns", 0);
+  family->most_ns = oc_get_number(L, "most_ns", 0);
   family->doubt = doubt_field(arena, L, "doubt");
   lua_getfield(L, -1, "mac_dtypes");
   for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1)) {
@@ -67,7 +62,7 @@ static void read_families(oc_map *families, lua_State *L) {
 static void read_evidence(oc_evidence *evidence, oc_arena *arena, lua_State *L) {
   oc_arena_reset(arena);
   *evidence = (oc_evidence){.families = {.arena = arena}};
-  evidence->model_error = number(L, "model_error");
+  evidence->model_error = oc_get_number(L, "model_error", 0);
   evidence->of_all = doubt_field(arena, L, "of_all");
   evidence->unmeasured = doubt_field(arena, L, "unmeasured");
   evidence->too_small = doubt_field(arena, L, "too_small");
@@ -80,9 +75,7 @@ static void read_evidence(oc_evidence *evidence, oc_arena *arena, lua_State *L) 
   read_doubt_list(&evidence->of_params, arena, L, "of_params");
   for (size_t i = 0; i < evidence->of_params.count; i++)
     if (evidence->of_params.items[i].cause) oc_note_param(&evidence->doubted_params, i);
-  lua_getfield(L, -1, "not_calibrated");
-  evidence->not_calibrated = lua_toboolean(L, -1);
-  lua_pop(L, 1);
+  evidence->not_calibrated = oc_get_flag(L, "not_calibrated", false);
 }
 
 void oc_update_evidence(oc_evidence *evidence, oc_arena *arena, oc_script *script) {

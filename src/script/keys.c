@@ -45,3 +45,11 @@ void oc_check_keys(lua_State *L, int at, const char *what, const char *const *ke
   const char *unknown = oc_push_unknown_key(L, at, keys, count);
   if (unknown) luaL_error(L, "unknown %s field %s", what, unknown);
 }
+
+int oc_unknown_key(lua_State *L, const char *what, int key, int known) {
+  known = lua_absindex(L, known);
+  oc_suggestion nearest = {.given = luaL_tolstring(L, key, NULL)};
+  for (lua_pushnil(L); lua_next(L, known); lua_pop(L, 1))
+    if (lua_type(L, -2) == LUA_TSTRING) oc_suggest(&nearest, lua_tostring(L, -2));
+  return luaL_error(L, "unknown %s '%s'%s", what, nearest.given, oc_suggestion_text(&nearest));
+}

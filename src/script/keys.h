@@ -12,4 +12,7 @@ const char *oc_push_unknown_key(lua_State *L, int at, const char *const *keys, s
 /* Raises "unknown WHAT field 'KEY'" for such a key. */
 void oc_check_keys(lua_State *L, int at, const char *what, const char *const *keys, size_t count);
 
+/* Raises "unknown WHAT 'key'", suggesting a string key of the table at `known`. */
+int oc_unknown_key(lua_State *L, const char *what, int key, int known);
+
 #endif

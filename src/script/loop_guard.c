@@ -154,13 +154,17 @@ void oc_push_checkpoints(oc_script *script) {
 
 /* ---- A host's code ---- */
 
-/* A metatable may hide a function, and so may what is nested too deeply to be looked at. */
+/* A table that is nested too deeply to be looked through counts as holding some. */
 static bool may_hold_code(lua_State *L, int at, int depth) {
   enum { DEEPEST = 8 };
   int type = lua_type(L, at);
   if (type != LUA_TTABLE) return type == LUA_TFUNCTION || type == LUA_TUSERDATA;
-  if (depth == DEEPEST || lua_getmetatable(L, at)) return true;
+  if (depth == DEEPEST) return true;
   luaL_checkstack(L, 3, NULL);
+  if (lua_getmetatable(L, at)) {
+    if (may_hold_code(L, lua_gettop(L), depth + 1)) return true;
+    lua_pop(L, 1);
+  }
   for (lua_pushnil(L); lua_next(L, at); lua_pop(L, 1))
     if (may_hold_code(L, lua_gettop(L), depth + 1)) return true;
   return false;

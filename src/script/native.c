@@ -8,10 +8,11 @@
 #include "script/ask_shape.h"
 #include "script/attr_table.h"
 #include "script/constraints.h"
-#include "script/cost_chain.h"
+#include "script/cost_rules.h"
 #include "script/fields.h"
 #include "script/files.h"
 #include "script/kernel_table.h"
+#include "script/keys.h"
 #include "script/loop_guard.h"
 #include "script/plain.h"
 
@@ -70,7 +71,7 @@ static int fail(lua_State *L) {
   oc_fail(oc_script_of(L)->guard, status, "%s", luaL_checkstring(L, 2));
 }
 
-/* within(place, fn, ...) -> fn(...). A failure that has no place of its own is put down to that. */
+/* within(place, fn, ...) -> fn(...). The message of a failure names that place, if it has none. */
 static int within(lua_State *L) {
   oc_script *script = oc_script_of(L);
   lua_pushstring(L, script->place);
@@ -81,7 +82,8 @@ static int within(lua_State *L) {
   return 1;
 }
 
-/* Its further upvalues are a table from names to indices, and one from those to values. */
+/* The __index of ctx.params. Its further upvalues are a table from names to indices, and one from
+ * those to values. */
 static int read_param(lua_State *L) {
   const oc_script *script = oc_script_of(L);
   oc_reads *reads = script->call ? script->call->reads : script->device_reads;
@@ -193,7 +195,7 @@ void oc_push_native(oc_script *script) {
   lua_createtable(script->L, 0, OC_COUNT(functions));
   oc_set_functions(script, functions);
   oc_set_functions(script, oc_file_functions);
-  oc_set_functions(script, oc_chain_functions);
+  oc_set_functions(script, oc_cost_functions);
   luaL_setfuncs(script->L, oc_plain_functions, 0);
   oc_push_checkpoints(script);
   lua_setfield(script->L, -2, "checkpoints");

@@ -81,11 +81,3 @@ int oc_unknown_member(lua_State *L, const char *what, const oc_name_index *membe
   for (int i = 0; i < members->count; i++) oc_suggest(&nearest, members->names[i]);
   return luaL_error(L, "unknown %s '%s'%s", what, nearest.given, oc_suggestion_text(&nearest));
 }
-
-int oc_unknown_key(lua_State *L, const char *what, int key, int known) {
-  known = lua_absindex(L, known);
-  oc_suggestion nearest = {.given = luaL_tolstring(L, key, NULL)};
-  for (lua_pushnil(L); lua_next(L, known); lua_pop(L, 1))
-    if (lua_type(L, -2) == LUA_TSTRING) oc_suggest(&nearest, lua_tostring(L, -2));
-  return luaL_error(L, "unknown %s '%s'%s", what, nearest.given, oc_suggestion_text(&nearest));
-}

@@ -79,7 +79,4 @@ static inline void oc_push_method_at(lua_State *L, int method) {
 /* Raises "unknown WHAT 'key'". */
 int oc_unknown_member(lua_State *L, const char *what, const oc_name_index *members);
 
-/* Raises "unknown WHAT 'key'", suggesting a string key of the table at `known`. */
-int oc_unknown_key(lua_State *L, const char *what, int key, int known);
-
 #endif

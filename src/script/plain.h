@@ -1,4 +1,4 @@
-/* Lua functions that need no engine. Both the runtime and the Lua module have them. */
+/* Lua functions that need no engine, which both the runtime and the Lua module have. */
 #ifndef OC_PLAIN_H
 #define OC_PLAIN_H
 

@@ -1,4 +1,4 @@
-/* The one way into Lua: protection, limits, and the message of a failure. */
+/* The one way into Lua: a protected call, under the limits. */
 #ifndef OC_PROTECTED_CALL_H
 #define OC_PROTECTED_CALL_H
 

@@ -14,7 +14,7 @@ typedef enum oc_kept {
   OC_KEPT_RUNTIME,   /* runtime/init.lua */
   OC_KEPT_EVALUATOR, /* runtime/evaluate.lua, and those of its fields that each op needs */
   OC_KEPT_SHAPE,
-  OC_KEPT_CHAINS,
+  OC_KEPT_COST_RULES,
   OC_KEPT_CTX,
   OC_KEPT_WORK_DEFAULTS,
   OC_KEPT_DEFAULTS,
@@ -35,7 +35,8 @@ typedef struct oc_script {
   oc_arena scratch; /* emptied at the end of each protected call */
   const char *shipped_rules;
   struct oc_rule_archive *archive; /* of those rules, while it is open in `scratch` */
-  int kept[OC_KEPT_COUNT], anchor;
+  int kept[OC_KEPT_COUNT];
+  int anchor; /* the reference to this struct, which is a userdata */
 
   /* Of loop_guard.c. */
   int64_t instruction_limit;    /* 0 is none */
@@ -57,15 +58,17 @@ typedef struct oc_script {
   struct oc_settings *settings;  /* as last prepared */
   struct oc_reads *device_reads; /* while the device's figures are being worked out */
 
-  struct oc_call *call;  /* the rule in progress */
-  uint64_t calls;        /* so far */
-  const oc_node *blamed; /* for the message, should this fail */
-  /* Where the running cost rule is, and the first that asked for the work of others. Or NULL. */
-  const char *cost_rule, *asking_rule;
-  opcost_status raised; /* with the error in flight, if C raised it */
-  bool exhausted;       /* that error is a limit of the sandbox, so no rule may catch it */
-  char place[256];      /* the file or device rule that is running, or "" */
-  bool located;         /* that error names its rule already */
+  struct oc_call *call; /* the rule in progress */
+  uint64_t calls;       /* so far */
+
+  /* For the message of a failure. */
+  const oc_node *blamed;
+  const char *cost_rule;   /* where the running cost rule is, or NULL */
+  const char *asking_rule; /* where the first is that asked for the work of others, or NULL */
+  char place[256];         /* the file or device rule that is running, or "" */
+  opcost_status raised;    /* with the error in flight, if C raised it */
+  bool exhausted;          /* that error is a limit of the sandbox, so no rule may catch it */
+  bool located;            /* that error names its rule already */
 
   oc_name_index tensor_members, op_members, graph_members;
   oc_name_index work_fields, kernel_fields, description_fields;

@@ -7,26 +7,11 @@
 #include "base/checked.h"
 #include "script/attr_table.h"
 #include "script/description.h"
+#include "script/fields.h"
 
-/* Fields of the table at the top of the stack. The runtime has checked their types. */
-static double number(lua_State *L, const char *name, double otherwise) {
-  double value = lua_getfield(L, -1, name) == LUA_TNIL ? otherwise : lua_tonumber(L, -1);
-  lua_pop(L, 1);
-  return value;
-}
+/* The tables that are read here come from the runtime, which has checked their types. */
 
-static bool flag(lua_State *L, const char *name, bool otherwise) {
-  bool value = lua_getfield(L, -1, name) == LUA_TNIL ? otherwise : lua_toboolean(L, -1);
-  lua_pop(L, 1);
-  return value;
-}
-
-static void text(char *out, size_t size, lua_State *L, const char *name) {
-  snprintf(out, size, "%s", lua_getfield(L, -1, name) == LUA_TNIL ? "" : lua_tostring(L, -1));
-  lua_pop(L, 1);
-}
-
-static void by_dtype(double *out, const oc_script *script, const char *name) {
+static void read_by_dtype(double *out, const oc_script *script, const char *name) {
   lua_State *L = script->L;
   if (lua_getfield(L, -1, name) == LUA_TTABLE)
     for (lua_pushnil(L); lua_next(L, -2); lua_pop(L, 1))
@@ -41,21 +26,21 @@ void oc_record_device(oc_device *out, oc_script *script, const oc_attr *table) {
   if (table) oc_push_attr(script, table);
   lua_call(L, table != NULL, 1);
   *out = (oc_device){
-      .gigaops = number(L, "gigaops", 1),
-      .gb_per_sec = number(L, "gb_per_sec", 1),
-      .intermediate_read_gb_per_sec = number(L, "intermediate_read_gb_per_sec", INFINITY),
-      .intermediate_write_gb_per_sec = number(L, "intermediate_write_gb_per_sec", INFINITY),
-      .intermediate_bytes = number(L, "intermediate_bytes", 0),
-      .resident_bytes = number(L, "resident_bytes", INFINITY),
-      .launch_ns = number(L, "launch_ns", 0),
-      .record_launch_ns = number(L, "record_launch_ns", 0),
-      .miss_ns = number(L, "miss_ns", 0),
-      .overlap_exponent = number(L, "overlap_exponent", INFINITY),
-      .overlap = flag(L, "overlap", false),
-      .residency = flag(L, "residency", false)};
+      .gigaops = oc_get_number(L, "gigaops", 1),
+      .gb_per_sec = oc_get_number(L, "gb_per_sec", 1),
+      .intermediate_read_gb_per_sec = oc_get_number(L, "intermediate_read_gb_per_sec", INFINITY),
+      .intermediate_write_gb_per_sec = oc_get_number(L, "intermediate_write_gb_per_sec", INFINITY),
+      .intermediate_bytes = oc_get_number(L, "intermediate_bytes", 0),
+      .resident_bytes = oc_get_number(L, "resident_bytes", INFINITY),
+      .launch_ns = oc_get_number(L, "launch_ns", 0),
+      .record_launch_ns = oc_get_number(L, "record_launch_ns", 0),
+      .miss_ns = oc_get_number(L, "miss_ns", 0),
+      .overlap_exponent = oc_get_number(L, "overlap_exponent", INFINITY),
+      .overlap = oc_get_flag(L, "overlap", false),
+      .residency = oc_get_flag(L, "residency", false)};
   if (lua_getfield(L, -1, "peaks") == LUA_TTABLE) {
-    by_dtype(out->peaks[OC_VECTOR], script, "vector");
-    by_dtype(out->peaks[OC_MATRIX], script, "matrix");
+    read_by_dtype(out->peaks[OC_VECTOR], script, "vector");
+    read_by_dtype(out->peaks[OC_MATRIX], script, "matrix");
   }
   lua_pop(L, 2);
 }
@@ -65,39 +50,41 @@ static oc_sizing read_sizing(const oc_script *script) {
   oc_sizing sizing = oc_default_sizing();
   double bits[OC_DTYPE_COUNT];
   for (int i = 0; i < OC_DTYPE_COUNT; i++) bits[i] = sizing.bits[i];
-  by_dtype(bits, script, "widths");
+  read_by_dtype(bits, script, "widths");
   for (int i = 0; i < OC_DTYPE_COUNT; i++) {
     if (!(bits[i] >= 0 && bits[i] <= WIDEST))
       luaL_error(script->L, "option 'widths': a dtype has 0 to %d bits", WIDEST);
     sizing.bits[i] = (int)bits[i];
   }
-  sizing.assume_dims = flag(script->L, "assume_dims", true);
+  sizing.assume_dims = oc_get_flag(script->L, "assume_dims", true);
   return sizing;
 }
 
 static void read_options(oc_settings *settings, const oc_script *script) {
   lua_State *L = script->L;
-  char schedule[sizeof "ready"];
-  text(schedule, sizeof schedule, L, "schedule");
-  text(settings->measured_env, sizeof settings->measured_env, L, "measured_env");
-  bool each_function = flag(L, "each_function", false);
-  settings->policy = (oc_policy){
-      .sizing = read_sizing(script),
-      .schedule = strcmp(schedule, "ready") == 0 ? OC_SCHEDULE_READY : OC_SCHEDULE_ORDER,
-      .control_bytes = oc_round_up(script->guard, number(L, "control_bytes", 0), "control_bytes"),
-      .residency = flag(L, "residency", false),
-      .repeated = flag(L, "repeated", false),
-      .enter = flag(L, "enter", true) && !each_function,
-      .each_function = each_function,
-      .negative_work = flag(L, "negative_work", false),
-      .unitless = flag(L, "unitless", false)};
+  const char *schedule = oc_get_text(L, "schedule");
+  bool takes_ready = schedule && strcmp(schedule, "ready") == 0;
+  const char *variable = oc_get_text(L, "measured_env");
+  snprintf(settings->measured_env, sizeof settings->measured_env, "%s", variable ? variable : "");
+  bool each_function = oc_get_flag(L, "each_function", false);
+  settings->policy =
+      (oc_policy){.sizing = read_sizing(script),
+                  .schedule = takes_ready ? OC_SCHEDULE_READY : OC_SCHEDULE_ORDER,
+                  .control_bytes = oc_round_up(script->guard, oc_get_number(L, "control_bytes", 0),
+                                               "control_bytes"),
+                  .residency = oc_get_flag(L, "residency", false),
+                  .repeated = oc_get_flag(L, "repeated", false),
+                  .enter = oc_get_flag(L, "enter", true) && !each_function,
+                  .each_function = each_function,
+                  .negative_work = oc_get_flag(L, "negative_work", false),
+                  .unitless = oc_get_flag(L, "unitless", false)};
 }
 
 void oc_use_evaluator(const oc_script *script, int at) {
   static const struct {
     const char *name;
     oc_kept kept;
-  } fields[] = {{"shape", OC_KEPT_SHAPE},       {"chains", OC_KEPT_CHAINS},
+  } fields[] = {{"shape", OC_KEPT_SHAPE},       {"cost_rules", OC_KEPT_COST_RULES},
                 {"ctx", OC_KEPT_CTX},           {"work_defaults", OC_KEPT_WORK_DEFAULTS},
                 {"defaults", OC_KEPT_DEFAULTS}, {"record_defaults", OC_KEPT_RECORD_DEFAULTS}};
   lua_State *L = script->L;

@@ -13,9 +13,9 @@
   X(macs) X(ops) X(read) X(written) X(unit) X(dtype) X(compute_efficiency) X(memory_efficiency)    \
   X(launches) X(overhead_ns) X(stall_ns) X(floor_ns) X(link_ns) X(alias) X(fused_into)             \
   X(persistent) X(persistent_bytes) X(params) X(output_bytes) X(workspace_bytes) X(layout)         \
-  X(compute_ns)                                                                                    \
-  X(time_ns) X(cost) X(inaccurate) X(unknown_shapes) X(family) X(geometry) X(kernel) X(kernels)  \
-  X(packed) X(stored_bytes) X(capacity_bytes) X(recomputed_macs) X(uncalibrated)
+  X(compute_ns) X(time_ns) X(cost) X(inaccurate) X(unknown_shapes) X(family) X(geometry)           \
+  X(kernel) X(kernels) X(packed) X(stored_bytes) X(capacity_bytes) X(recomputed_macs)              \
+  X(uncalibrated)
 /* clang-format on */
 #define AS_CONSTANT(name) FIELD_##name,
 #define AS_TEXT(name) #name,
@@ -108,7 +108,7 @@ static const oc_tensor *operand_tensor(const reader *r, field side, uint32_t i) 
   return plan->values.items[value].tensor;
 }
 
-/* Residency needs a total by operand, so it is shared out by size. */
+/* The cache model needs the bytes of each operand, so a total is shared out by their sizes. */
 static void share_out(oc_operand *operands, uint32_t count, int64_t total) {
   double size = 0;
   for (uint32_t i = 0; i < count; i++) size += (double)operands[i].bytes;
@@ -262,7 +262,7 @@ static void read_marks(const reader *r, oc_work *work) {
     work->reason = lua_toboolean(r->L, given) ? "its rule says so" : NULL;
 }
 
-static void read_kind(const reader *r, oc_work *work) {
+static void read_family(const reader *r, oc_work *work) {
   int geometry = r->at[FIELD_geometry];
   work->family = text_at(r, FIELD_family, r->at[FIELD_family]);
   work->computes = NULL;
@@ -296,7 +296,7 @@ void oc_read_work(oc_work *work, const oc_call *call) {
   read_timing(&r, work);
   read_kernels(&r, work);
   read_marks(&r, work);
-  read_kind(&r, work);
+  read_family(&r, work);
   work->gives = given_fields(&r);
   lua_settop(r.L, top);
 }

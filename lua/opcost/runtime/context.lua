@@ -62,6 +62,7 @@ return function(evaluator, params, device)
     if key == "func" then return native.func() end
     refuse_key(members, key)
   end
+  -- The members are in a table of their own, so that a rule cannot write over one.
   setmetatable(members, { __index = computed_member })
   return setmetatable({}, { __index = members, __newindex = tables.refuse_write })
 end

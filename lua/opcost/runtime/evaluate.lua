@@ -1,4 +1,5 @@
--- Runs a stack's rules. The engine calls these methods by name, with an op type's index as `resolve` gave it.
+-- Runs a stack's rules, but for the cost rules. The C side calls these methods by name.
+-- It names an op type by the index that `resolve` gave it.
 local add_to_trace = require("opcost.runtime.trace")
 local fusions = require("opcost.runtime.fusions")
 local native = require("opcost.runtime.native")
@@ -14,7 +15,7 @@ local tables = require("opcost.runtime.tables")
 ---@field defaults table<integer, table> by op type: the metatable that gives attribute defaults
 ---@field record_defaults table<integer, table> the same for op records, to which no shape rule applies
 ---@field regions opcost.runtime.RegionRule[] in the order in which they are tried
----@field chains userdata[] by op type: its cost rules, which src/script/cost_chain.c runs
+---@field cost_rules userdata[] by op type, packed for src/script/cost_rules.c, which runs them
 ---@field running? string where the latest rule to run is, of those that are no cost rules
 local Evaluator = {}
 Evaluator.__index = Evaluator
@@ -33,7 +34,7 @@ end
 ---@return integer index
 function Evaluator:add_type(op)
   local index = #self.types + 1
-  self.chains[index] = native.new_chain(op.links)
+  self.cost_rules[index] = native.pack_cost_rules(op.cost_rules)
   self.types[index] = op
   local defaults = op.shape and op.shape.scope.defaults
   -- A layer may have replaced the shape rule, and not the cost rule that relies on the defaults.
@@ -122,7 +123,7 @@ return function(stack, params, device)
     stack = stack,
     types = {},
     type_index = {},
-    chains = {},
+    cost_rules = {},
     defaults = {},
     record_defaults = {},
     regions = resolve.regions(stack),

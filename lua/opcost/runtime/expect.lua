@@ -51,9 +51,15 @@ local TESTS = {
 local function show(value)
   if type(value) == "string" then return ("%q"):format(value) end
   if value ~= value then return "NaN" end
-  local plain = value == nil or type(value) == "number" or type(value) == "boolean"
-  return plain and tostring(value) or "a " .. type(value)
+  if value == nil or type(value) == "number" or type(value) == "boolean" then return tostring(value) end
+  return "a " .. type(value)
 end
+
+---Of several wrong keys, the first by name is reported, so that the message is the same on every run.
+---@param key any
+---@param wrong any the first so far, or nil
+---@return boolean
+local function comes_first(key, wrong) return wrong == nil or tostring(key) < tostring(wrong) end
 
 ---@param where string
 ---@param what string
@@ -71,7 +77,7 @@ end
 function expect.values(where, what, given, kind)
   local test, wrong = TESTS[kind], nil
   for key, value in next, given do
-    if not test(value) and (wrong == nil or tostring(key) < tostring(wrong)) then wrong = key end
+    if not test(value) and comes_first(key, wrong) then wrong = key end
   end
   if wrong ~= nil then expect.value(where, what(wrong), given[wrong], kind) end
 end
@@ -82,10 +88,10 @@ end
 ---@param kinds table<string, string>
 function expect.fields(where, what, given, kinds)
   if type(given) ~= "table" then expect.fail(where, "a table of %ss expected, got %s", what, show(given)) end
-  local wrong -- the first by name, so that the message is the same on every run
+  local wrong
   for key, value in next, given do
     local test = TESTS[kinds[key]]
-    if not (test and test(value)) and (wrong == nil or tostring(key) < tostring(wrong)) then wrong = key end
+    if not (test and test(value)) and comes_first(key, wrong) then wrong = key end
   end
   if wrong == nil then return end
   if not kinds[wrong] then expect.fail(where, "unknown %s '%s'%s", what, wrong, expect.nearest(wrong, kinds)) end

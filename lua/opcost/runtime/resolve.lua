@@ -1,20 +1,20 @@
 -- Which rules of a stack apply to an op type.
 local scopes = require("opcost.runtime.scopes")
 
----One rule in the chain that is asked for an op's work, top first.
----@class opcost.runtime.Link
+---One of the rules that are asked for an op's work. It has `where` and `fn`, or else `families`.
+---@class opcost.runtime.CostRule
 ---@field layer integer where it runs: `ctx:base` goes on below this
----@field rank integer the layer that gets the credit; for a weight, the one that gave it
+---@field credited_layer integer the same, but for a weight it is the layer that gave the weight
 ---@field where? string
 ---@field fn? function
----@field families? table<string, opcost.runtime.Rule[]>
+---@field families? table<string, opcost.runtime.Rule[]> all of a layer's family rules
 
 ---@class opcost.runtime.Resolved: opcost.runtime.OpType
 ---@field shape? opcost.runtime.Rule
 ---@field constraint? opcost.runtime.Rule
 ---@field own_cost? opcost.runtime.Rule the topmost rule or weight that names the op
 ---@field record_defaults? table the attribute defaults that its cost rules rely on
----@field links opcost.runtime.Link[]
+---@field cost_rules opcost.runtime.CostRule[] top first
 ---@field annotations opcost.runtime.Rule[] bottom first
 ---@field fusions opcost.runtime.Rule[] the chains that start with it
 ---@field longest_fusion integer
@@ -57,12 +57,20 @@ local function weighted(layer, weight, computes)
   return function(op, ctx) return per_element(op, weight, ctx, computes) end
 end
 
+---@param op opcost.runtime.Resolved
+---@param layer integer
+---@param rule { where: string, fn: function? }
+---@param credited_layer? integer
+local function add_cost_rule(op, layer, rule, credited_layer)
+  local listed = { layer = layer, credited_layer = credited_layer or layer, where = rule.where, fn = rule.fn }
+  table.insert(op.cost_rules, listed)
+end
+
 ---A weight hides the cost rules below it, and runs where the nearest `per_element` rule is.
 ---@param stack opcost.runtime.Stack
 ---@param op opcost.runtime.Resolved
-local function link_costs(stack, op)
-  local links = op.links
-  local weight, weight_rank -- of a weight that has not met its `per_element` rule yet
+local function list_cost_rules(stack, op)
+  local weight, weight_layer -- of a weight that has not met its `per_element` rule yet
   for i = #stack.layers, stack.floor, -1 do
     local layer = stack.layers[i]
     local own = not weight and layer:find("cost", op)
@@ -70,19 +78,21 @@ local function link_costs(stack, op)
       op.own_cost = op.own_cost or own
       op.record_defaults = op.record_defaults or own.defaults
       if own.weight then
-        weight, weight_rank = own, i
+        weight, weight_layer = own, i
       else
-        links[#links + 1] = { layer = i, rank = i, where = own.where, fn = own.fn }
+        add_cost_rule(op, i, own)
       end
     end
     if weight and (layer.per_element or i == stack.floor) then
       local fn = weighted(layer, weight.weight, topmost(stack, op, "computes"))
-      links[#links + 1] = { layer = i, rank = weight_rank, where = weight.where, fn = fn }
+      add_cost_rule(op, i, { where = weight.where, fn = fn }, weight_layer)
       weight = nil
     end
-    local any = layer:find_wildcard("cost", op)
-    if any then links[#links + 1] = { layer = i, rank = i, where = any.where, fn = any.fn } end
-    if next(layer.rules.family) then links[#links + 1] = { layer = i, rank = i, families = layer.rules.family } end
+    local wildcard = layer:find_wildcard("cost", op)
+    if wildcard then add_cost_rule(op, i, wildcard) end
+    if next(layer.rules.family) then
+      table.insert(op.cost_rules, { layer = i, credited_layer = i, families = layer.rules.family })
+    end
   end
 end
 
@@ -116,7 +126,7 @@ function resolve.op_type(stack, dialect, domain, name, opset)
     domain = domain,
     opset = opset,
     key = name,
-    links = {},
+    cost_rules = {},
     annotations = {},
     fusions = {},
     longest_fusion = 0,
@@ -133,7 +143,7 @@ function resolve.op_type(stack, dialect, domain, name, opset)
       add_chains(layer, op)
     end
   end
-  link_costs(stack, op)
+  list_cost_rules(stack, op)
   return op
 end
 

@@ -32,6 +32,18 @@ describe("grappler's timing", function()
   end)
 end)
 
+describe("grappler's count of an elementwise op", function()
+  local function count(a, b) return record("Mul", { a, b }, {}).ops end
+
+  it("is that of the inputs broadcast", function()
+    assert.same({ 15, 5 }, { count("f32[3,1]", "f32[5]"), count("f32[1,1]", "f32[5]") })
+  end)
+
+  it("takes a dim of 0 as 1 where the other input has that", function()
+    assert.same({ 5, 1 }, { count("f32[0,5]", "f32[1,1]"), count("f32[0,5]", "f32[]") })
+  end)
+end)
+
 describe("grappler's DeviceProperties", function()
   local function relu(properties)
     return grappler:op("Relu", { "i8[768000]" }, nil, { outputs = {}, device = { properties = properties } })

@@ -2,7 +2,7 @@
 #include "base/checked.h"
 #include "script/attr_table.h"
 #include "script/call.h"
-#include "script/cost_chain.h"
+#include "script/cost_rules.h"
 #include "script/description.h"
 #include "script/fields.h"
 #include "script/op_object.h"

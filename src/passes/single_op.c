@@ -1,4 +1,4 @@
-#include "passes/lone_op.h"
+#include "passes/single_op.h"
 
 #include <limits.h>
 
@@ -11,7 +11,7 @@
 #include "passes/planning.h"
 #include "script/ask_cost.h"
 
-static bool is_weight(const oc_lone_op *op, uint32_t input) {
+static bool is_weight(const oc_single_op *op, uint32_t input) {
   return input < CHAR_BIT * sizeof op->weights && (op->weights >> input & 1);
 }
 
@@ -27,7 +27,7 @@ typedef struct record {
 } record;
 
 /* The step's values are its inputs and then its outputs. */
-static void plan_record(record *r, oc_arena *arena, const oc_lone_op *op) {
+static void plan_record(record *r, oc_arena *arena, const oc_single_op *op) {
   static const oc_function no_function = {0};
   static const oc_frame top = {.prefix = "", .function = &no_function, .owner = OC_NONE};
   const oc_node *node = &op->node;
@@ -55,7 +55,7 @@ static void plan_record(record *r, oc_arena *arena, const oc_lone_op *op) {
     values[inputs + i] = (oc_value){op->outputs[i], node, .producer = 0, .same_as = OC_NONE};
 }
 
-static void cost_record(record *r, oc_lone_op *op, oc_script *script, const oc_policy *policy) {
+static void cost_record(record *r, oc_single_op *op, oc_script *script, const oc_policy *policy) {
   oc_arena *arena = &script->scratch;
   oc_value_state *states = OC_NEW(arena, oc_value_state, r->plan.values.count);
   for (uint32_t i = 0; i < op->node.input_count; i++) states[i].weight = is_weight(op, i);
@@ -75,7 +75,7 @@ static void cost_record(record *r, oc_lone_op *op, oc_script *script, const oc_p
   op->read_name |= reads.name;
 }
 
-const oc_estimate *oc_estimate_record(oc_lone_op *op, oc_script *script,
+const oc_estimate *oc_estimate_record(oc_single_op *op, oc_script *script,
                                       const oc_settings *settings) {
   const oc_device *device = &settings->device;
   record *r = OC_NEW(&script->scratch, record, 1);
@@ -100,7 +100,7 @@ const oc_estimate *oc_estimate_record(oc_lone_op *op, oc_script *script,
 /* ---- As the only node of a graph ---- */
 
 /* Returns their names. */
-static const char **add_inputs(oc_linker *linker, const oc_lone_op *op) {
+static const char **add_inputs(oc_linker *linker, const oc_single_op *op) {
   oc_program *program = op->program;
   const char **names = OC_NEW(&program->arena, const char *, op->node.input_count);
   for (uint32_t i = 0; i < op->node.input_count; i++) {
@@ -114,7 +114,7 @@ static const char **add_inputs(oc_linker *linker, const oc_lone_op *op) {
   return names;
 }
 
-static oc_named_op with_named_outputs(const oc_lone_op *op) {
+static oc_named_op with_named_outputs(const oc_single_op *op) {
   oc_program *program = op->program;
   const oc_node *node = &op->node;
   const char **names = OC_NEW(&program->arena, const char *, node->output_count);
@@ -134,7 +134,7 @@ static oc_named_op with_named_outputs(const oc_lone_op *op) {
                        .output_count = node->output_count};
 }
 
-static const oc_node *build_graph(const oc_lone_op *op, oc_arena *scratch) {
+static const oc_node *build_graph(const oc_single_op *op, oc_arena *scratch) {
   oc_program *program = op->program;
   program->format = "graph";
   program->main = oc_graph_new(program, "main");
@@ -158,7 +158,7 @@ typedef struct planned {
   uint32_t step; /* the op's */
 } planned;
 
-static void take_outputs(oc_lone_op *op, const planned *p) {
+static void take_outputs(oc_single_op *op, const planned *p) {
   const oc_step *step = &p->plan.steps.items[p->step];
   op->node.output_count = step->output_count;
   op->outputs = OC_NEW(p->plan.arena, const oc_tensor *, step->output_count);
@@ -166,7 +166,7 @@ static void take_outputs(oc_lone_op *op, const planned *p) {
     op->outputs[i] = p->plan.values.items[step->first_output + i].tensor;
 }
 
-static planned *plan_graph(oc_lone_op *op, oc_script *script, const oc_policy *policy) {
+static planned *plan_graph(oc_single_op *op, oc_script *script, const oc_policy *policy) {
   oc_arena *arena = &script->scratch;
   const oc_node *node = build_graph(op, arena);
   planned *p = OC_NEW(arena, planned, 1);
@@ -182,11 +182,11 @@ static planned *plan_graph(oc_lone_op *op, oc_script *script, const oc_policy *p
   return p;
 }
 
-void oc_infer_lone_op(oc_lone_op *op, oc_script *script, const oc_settings *settings) {
+void oc_infer_single_op(oc_single_op *op, oc_script *script, const oc_settings *settings) {
   plan_graph(op, script, &settings->policy);
 }
 
-const oc_estimate *oc_estimate_in_graph(uint32_t *step, oc_lone_op *op, oc_script *script,
+const oc_estimate *oc_estimate_in_graph(uint32_t *step, oc_single_op *op, oc_script *script,
                                         const oc_settings *settings) {
   oc_arena *arena = &script->scratch;
   planned *p = plan_graph(op, script, &settings->policy);

@@ -1,53 +1,44 @@
-#include "script/cost_chain.h"
+#include "script/cost_rules.h"
 
 #include <string.h>
 
 #include "script/fields.h"
 #include "script/objects.h"
 
-/* An opcost.runtime.Link of runtime/resolve.lua. */
-typedef struct chain_link {
-  int layer, rank;
-  const char *where; /* NULL if it has family rules */
-} chain_link;
+/* An opcost.runtime.CostRule of runtime/resolve.lua. */
+typedef struct cost_rule {
+  int layer, credited_layer;
+  const char *where; /* NULL where it stands for a layer's family rules */
+} cost_rule;
 
-/* A userdata. Its user values are each link's function or table of family rules, and then the
- * links as Lua has them, which keep the texts alive. */
-typedef struct chain {
+/* An op type's rules, as a userdata. Its user values are each rule's function or table of family
+ * rules, and then the list as Lua has it, which keeps the texts alive. */
+typedef struct rule_list {
   int count;
-  chain_link links[];
-} chain;
+  cost_rule rules[];
+} rule_list;
 
-static int integer_field(lua_State *L, int table, const char *name) {
-  lua_getfield(L, table, name);
-  int integer = (int)lua_tointeger(L, -1);
-  lua_pop(L, 1);
-  return integer;
-}
-
-/* new_chain(links) */
-static int new_chain(lua_State *L) {
-  enum { LINKS = 1, CHAIN, LINK };
-  int count = (int)lua_rawlen(L, LINKS);
-  chain *made = lua_newuserdatauv(L, sizeof(chain) + (size_t)count * sizeof(chain_link), count + 1);
-  made->count = count;
-  for (int i = 0; i < count; i++) {
-    lua_rawgeti(L, LINKS, i + 1);
-    lua_getfield(L, LINK, "where");
-    const char *where = lua_tostring(L, -1);
-    made->links[i] =
-        (chain_link){integer_field(L, LINK, "layer"), integer_field(L, LINK, "rank"), where};
-    lua_getfield(L, LINK, where ? "fn" : "families");
-    lua_setiuservalue(L, CHAIN, i + 1);
-    lua_settop(L, CHAIN);
+/* pack_cost_rules(rules) -> a rule_list */
+static int pack_cost_rules(lua_State *L) {
+  enum { RULES = 1, LIST };
+  size_t count = lua_rawlen(L, RULES);
+  rule_list *list = lua_newuserdatauv(L, sizeof *list + count * sizeof(cost_rule), (int)count + 1);
+  list->count = (int)count;
+  for (int i = 0; i < list->count; i++) {
+    lua_rawgeti(L, RULES, i + 1);
+    list->rules[i] = (cost_rule){.layer = (int)oc_get_integer(L, "layer"),
+                                 .credited_layer = (int)oc_get_integer(L, "credited_layer"),
+                                 .where = oc_get_text(L, "where")};
+    lua_getfield(L, -1, list->rules[i].where ? "fn" : "families");
+    lua_setiuservalue(L, LIST, i + 1);
+    lua_pop(L, 1);
   }
-  lua_pushvalue(L, LINKS);
-  lua_setiuservalue(L, CHAIN, count + 1);
+  lua_pushvalue(L, RULES);
+  lua_setiuservalue(L, LIST, list->count + 1);
   return 1;
 }
 
-/* ---- Copies of work. A rule may return the same table every time, so the layer above gets a copy.
- * ---- */
+/* ---- Copies of work ---- */
 
 enum { USUAL_WORK_FIELDS = 16, DEEPEST_TABLE = 16 };
 
@@ -82,7 +73,8 @@ static bool is_text(lua_State *L, int at, const char *text) {
   return lua_type(L, at) == LUA_TSTRING && strcmp(lua_tostring(L, at), text) == 0;
 }
 
-/* Replaces the work at the top of the stack. The copy shares its geometry. */
+/* A rule may return the same table every time, so the layer above gets a copy. That replaces the
+ * work at the top of the stack, and shares its geometry. */
 static void copy_work(const oc_script *script) {
   lua_State *L = script->L;
   int original = lua_gettop(L);
@@ -98,18 +90,18 @@ static void copy_work(const oc_script *script) {
   lua_replace(L, original);
 }
 
-/* ---- Running a chain ---- */
+/* ---- Running the rules ---- */
 
 typedef struct walk {
   oc_script *script;
-  const chain *chain;
-  int chain_at, op_at; /* on the stack */
+  const rule_list *list;
+  int list_at, op_at; /* on the stack */
 } walk;
 
 /* Calls a rule, which is on the stack with all its arguments but ctx. */
-static void call_rule(const walk *w, const chain_link *link, const char *where, int arguments) {
+static void call_rule(const walk *w, const cost_rule *rule, const char *where, int arguments) {
   oc_script *script = w->script;
-  script->call->layer = link->layer;
+  script->call->layer = rule->layer;
   script->cost_rule = where;
   oc_push_kept(script, OC_KEPT_CTX);
   lua_call(script->L, arguments + 1, 1);
@@ -125,25 +117,25 @@ static void add_to_trace(const oc_script *script, const char *where) {
 }
 
 /* Takes note of the rule that gave the work at the top of the stack. */
-static void accept(const walk *w, const chain_link *link, const char *where) {
+static void accept(const walk *w, const cost_rule *rule, const char *where) {
   lua_State *L = w->script->L;
   oc_call *call = w->script->call;
   if (!lua_istable(L, -1))
     raise_text(L, lua_pushfstring(L, "a cost rule returns a table of work, not a %s",
                                   luaL_typename(L, -1)));
-  if (link->rank >= call->credit_layer) {
+  if (rule->credited_layer >= call->credited_layer) {
     call->credit = where;
-    call->credit_layer = link->rank;
+    call->credited_layer = rule->credited_layer;
   }
   if (call->traced) add_to_trace(w->script, where);
 }
 
-/* Pushes a link's rule for the family of the work at the top of the stack, or returns false. */
+/* Pushes a layer's rule for the family of the work at the top of the stack, or returns false. */
 static bool push_family_rule(const walk *w, int position) {
   lua_State *L = w->script->L;
   int work = lua_gettop(L);
   int families = work + 1;
-  lua_getiuservalue(L, w->chain_at, position + 1);
+  lua_getiuservalue(L, w->list_at, position + 1);
   lua_getfield(L, work, "family");
   bool found =
       lua_rawget(L, families) == LUA_TTABLE || lua_getfield(L, families, "*") == LUA_TTABLE;
@@ -158,21 +150,21 @@ static bool push_family_rule(const walk *w, int position) {
 /* Lets a layer's family rule adjust the work at the top of the stack. */
 static void adjust(const walk *w, int position) {
   lua_State *L = w->script->L;
-  const chain_link *link = &w->chain->links[position];
+  const cost_rule *rule = &w->list->rules[position];
   int work = lua_gettop(L);
-  int rule = work + 1;
+  int family_rule = work + 1;
   if (!push_family_rule(w, position)) return;
-  lua_getfield(L, rule, "where");
+  lua_getfield(L, family_rule, "where");
   const char *where = lua_tostring(L, -1);
-  lua_getfield(L, rule, "fn");
+  lua_getfield(L, family_rule, "fn");
   lua_pushvalue(L, w->op_at);
   lua_pushvalue(L, work);
   copy_work(w->script);
   lua_copy(L, -1, work);
-  call_rule(w, link, where, 2);
+  call_rule(w, rule, where, 2);
   if (lua_toboolean(L, -1)) lua_copy(L, -1, work);
   lua_settop(L, work);
-  accept(w, link, where);
+  accept(w, rule, where);
 }
 
 static void push_default_work(const walk *w) {
@@ -190,19 +182,19 @@ static void push_default_work(const walk *w) {
 /* Pushes the work that the layers below `above` give. */
 static void push_work_below(const walk *w, int above) {
   lua_State *L = w->script->L;
-  for (int i = 0; i < w->chain->count; i++) {
-    const chain_link *link = &w->chain->links[i];
-    if (link->layer >= above) continue;
-    if (!link->where) {
-      push_work_below(w, link->layer);
+  for (int i = 0; i < w->list->count; i++) {
+    const cost_rule *rule = &w->list->rules[i];
+    if (rule->layer >= above) continue;
+    if (!rule->where) {
+      push_work_below(w, rule->layer);
       adjust(w, i);
       return;
     }
-    lua_getiuservalue(L, w->chain_at, i + 1);
+    lua_getiuservalue(L, w->list_at, i + 1);
     lua_pushvalue(L, w->op_at);
-    call_rule(w, link, link->where, 1);
+    call_rule(w, rule, rule->where, 1);
     if (!lua_isnil(L, -1)) {
-      accept(w, link, link->where);
+      accept(w, rule, rule->where);
       return;
     }
     lua_pop(L, 1);
@@ -214,9 +206,10 @@ static void push_work_below(const walk *w, int above) {
 static walk begin_walk(oc_script *script, const oc_node *node, int op) {
   lua_State *L = script->L;
   luaL_checkstack(L, LUA_MINSTACK, NULL);
-  oc_push_kept(script, OC_KEPT_CHAINS);
-  lua_rawgeti(L, -1, script->call->context->op_rules[node->type->id].index);
-  return (walk){script, lua_touserdata(L, -1), .chain_at = lua_gettop(L), .op_at = op};
+  oc_push_kept(script, OC_KEPT_COST_RULES);
+  if (lua_rawgeti(L, -1, script->call->context->op_rules[node->type->id].index) == LUA_TNIL)
+    raise_text(L, "the rules of that op's type have not been looked up");
+  return (walk){script, lua_touserdata(L, -1), .list_at = lua_gettop(L), .op_at = op};
 }
 
 void oc_push_work(oc_call *call, const oc_node *node, int op) {
@@ -234,13 +227,13 @@ static int ask_below(lua_State *L, int above) {
   const oc_object *op = oc_costed_op(L, OP);
   oc_script *script = oc_script_of(L);
   const int layer = script->call->layer;
-  const char *const rule = script->cost_rule;
+  const char *const running = script->cost_rule;
   const char *const asking_rule = script->asking_rule;
-  if (!asking_rule) script->asking_rule = rule;
+  if (!asking_rule) script->asking_rule = running;
   walk w = begin_walk(script, op->node, OP);
   push_work_below(&w, above);
   script->call->layer = layer;
-  script->cost_rule = rule;
+  script->cost_rule = running;
   script->asking_rule = asking_rule;
   copy_work(script);
   return 1;
@@ -249,5 +242,5 @@ static int ask_below(lua_State *L, int above) {
 static int ask_base(lua_State *L) { return ask_below(L, oc_running_script(L)->call->layer); }
 static int ask_cost(lua_State *L) { return ask_below(L, OC_ABOVE_ALL_LAYERS); }
 
-const luaL_Reg oc_chain_functions[] = {
-    {"new_chain", new_chain}, {"base", ask_base}, {"cost", ask_cost}, {NULL, NULL}};
+const luaL_Reg oc_cost_functions[] = {
+    {"pack_cost_rules", pack_cost_rules}, {"base", ask_base}, {"cost", ask_cost}, {NULL, NULL}};

@@ -1,6 +1,6 @@
 /* Runs an op's cost rules, from the top layer down. */
-#ifndef OC_COST_CHAIN_H
-#define OC_COST_CHAIN_H
+#ifndef OC_COST_RULES_H
+#define OC_COST_RULES_H
 
 #include "script/call.h"
 
@@ -11,7 +11,7 @@
  * work that the whole stack gives. The call's `credit` then says by which rule. */
 void oc_push_work(oc_call *call, const oc_node *node, int op);
 
-/* new_chain, base and cost, for the `native` module. */
-extern const luaL_Reg oc_chain_functions[];
+/* pack_cost_rules, base and cost, for the `native` module. */
+extern const luaL_Reg oc_cost_functions[];
 
 #endif
