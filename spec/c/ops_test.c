@@ -163,7 +163,7 @@ static void a_dtype_is_read_afresh_from_a_buffer_that_is_used_again(void **state
   const fixture *f = *state;
   char dtype[] = "float32";
   const opcost_tensor x = {.dtype = dtype, .rank = 1, .dims = (int64_t[]){10}};
-  const opcost_op op = {.type = "Relu", .inputs = &x, .input_count = 1};
+  const opcost_op op = {.type = "Mine", .inputs = &x, .input_count = 1};
   const opcost_node *node = NULL;
   assert_ok(f->engine, opcost_estimate_op(&node, f->engine, &op));
   assert_int_equal(node->read_bytes, 40);

@@ -142,7 +142,7 @@ static opcost_status look_up(request job) {
   oc_op_key key;
   job.key = &key;
   oc_make_op_key(&key, job.engine->settings.first_revision, job.op, job.options);
-  const opcost_node *kept = oc_find_op(*job.cache, &key, job.op->name);
+  const opcost_node *kept = job.op ? oc_find_op(*job.cache, &key, job.op->name) : NULL;
   opcost_status status = OPCOST_OK;
   if (kept)
     *job.result = *kept;

@@ -34,7 +34,7 @@ void oc_ask_shape(oc_shaping *out, oc_reads *reads, const oc_context *context,
   lua_pushinteger(L, context->op_rules[query->node->type->id].index);
   oc_push_op(context->script, query->node, OC_NONE);
   lua_call(L, 3, LUA_MULTRET);
-  luaL_checkstack(L, LUA_MINSTACK, NULL);
+  oc_reserve_stack(context->script, LUA_MINSTACK);
   int count = lua_gettop(L) - names;
   if (count > OC_MAX_OPERANDS) luaL_error(L, "more outputs than the limit of %d", OC_MAX_OPERANDS);
   read_names(out, context, names);

@@ -30,7 +30,7 @@ static void push_fields(const oc_script *script, const oc_attr *attr) {
 
 void oc_push_attr(const oc_script *script, const oc_attr *attr) {
   lua_State *L = script->L;
-  luaL_checkstack(L, 4, "attributes nest too deeply");
+  oc_reserve_stack(script, 4);
   switch (attr->kind) {
   case OC_ATTR_INTEGER: lua_pushinteger(L, attr->integer); break;
   case OC_ATTR_REAL: lua_pushnumber(L, attr->real); break;

@@ -56,14 +56,15 @@ static void set_and_keep_key(lua_State *L, int table) {
 }
 
 /* Replaces the table at the top of the stack. A deep copy has copies of the tables within it. */
-static void copy_table(lua_State *L, bool deep, int depth) {
+static void copy_table(const oc_script *script, bool deep, int depth) {
+  lua_State *L = script->L;
   if (depth > DEEPEST_TABLE) raise_text(L, "a table is nested too deeply, or holds itself");
-  luaL_checkstack(L, 5, NULL);
+  oc_reserve_stack(script, 5);
   int original = lua_gettop(L);
   lua_createtable(L, (int)lua_rawlen(L, original), 0);
   lua_pushnil(L);
   while (lua_next(L, original)) {
-    if (deep && lua_istable(L, -1)) copy_table(L, true, depth + 1);
+    if (deep && lua_istable(L, -1)) copy_table(script, true, depth + 1);
     set_and_keep_key(L, original + 1);
   }
   lua_replace(L, original);
@@ -82,7 +83,7 @@ static void copy_work(const oc_script *script) {
   lua_pushnil(L);
   while (lua_next(L, original)) {
     if (lua_istable(L, -1) && !is_text(L, -2, "geometry"))
-      copy_table(L, is_text(L, -2, "kernels"), 0);
+      copy_table(script, is_text(L, -2, "kernels"), 0);
     set_and_keep_key(L, original + 1);
   }
   oc_push_kept(script, OC_KEPT_WORK_DEFAULTS);
@@ -205,7 +206,7 @@ static void push_work_below(const walk *w, int above) {
 /* Leaves two values on the stack. */
 static walk begin_walk(oc_script *script, const oc_node *node, int op) {
   lua_State *L = script->L;
-  luaL_checkstack(L, LUA_MINSTACK, NULL);
+  oc_reserve_stack(script, LUA_MINSTACK);
   oc_push_kept(script, OC_KEPT_COST_RULES);
   if (lua_rawgeti(L, -1, script->call->context->op_rules[node->type->id].index) == LUA_TNIL)
     raise_text(L, "the rules of that op's type have not been looked up");

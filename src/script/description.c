@@ -96,7 +96,7 @@ void oc_push_value(lua_State *L, const oc_tensor *tensor) {
 
 void oc_push_description(const oc_script *script, const oc_tensor *tensor) {
   lua_State *L = script->L;
-  luaL_checkstack(L, LUA_MINSTACK, NULL);
+  oc_reserve_stack(script, LUA_MINSTACK);
   lua_createtable(L, 0, 4);
   oc_push_dtype(script, tensor->dtype);
   lua_setfield(L, -2, "dtype");
@@ -248,6 +248,7 @@ static void read_shape(oc_tensor *draft, int64_t *dims, const reader *r) {
 static void spread_fields(reader *r, int table) {
   lua_State *L = r->script->L;
   const oc_name_index *names = &r->script->description_fields;
+  oc_reserve_stack(r->script, oc_spread_slots(names));
   if (!oc_spread_fields(r->at, names, L, table))
     luaL_error(L, "a tensor has 'dtype', 'shape', 'value' and 'holds', not %s",
                oc_push_unknown_key(L, table, field_names, FIELD_COUNT));

@@ -54,6 +54,7 @@ static oc_kernel read_kernel(const oc_context *context, int table) {
     luaL_error(L, "a kernel is a table, not a %s", luaL_typename(L, table));
   int top = lua_gettop(L);
   int at[FIELD_COUNT] = {0};
+  oc_reserve_stack(script, oc_spread_slots(&script->kernel_fields));
   if (!oc_spread_fields(at, &script->kernel_fields, L, table))
     oc_check_keys(L, table, "kernel", field_names, FIELD_COUNT);
   oc_spread_inherited(at, &script->kernel_fields, L, table);

@@ -155,25 +155,26 @@ void oc_push_checkpoints(oc_script *script) {
 /* ---- A host's code ---- */
 
 /* A table that is nested too deeply to be looked through counts as holding some. */
-static bool may_hold_code(lua_State *L, int at, int depth) {
+static bool may_hold_code(const oc_script *script, int at, int depth) {
   enum { DEEPEST = 8 };
+  lua_State *L = script->L;
   int type = lua_type(L, at);
   if (type != LUA_TTABLE) return type == LUA_TFUNCTION || type == LUA_TUSERDATA;
   if (depth == DEEPEST) return true;
-  luaL_checkstack(L, 3, NULL);
+  oc_reserve_stack(script, 3);
   if (lua_getmetatable(L, at)) {
-    if (may_hold_code(L, lua_gettop(L), depth + 1)) return true;
+    if (may_hold_code(script, lua_gettop(L), depth + 1)) return true;
     lua_pop(L, 1);
   }
   for (lua_pushnil(L); lua_next(L, at); lua_pop(L, 1))
-    if (may_hold_code(L, lua_gettop(L), depth + 1)) return true;
+    if (may_hold_code(script, lua_gettop(L), depth + 1)) return true;
   return false;
 }
 
 void oc_note_host_value(oc_script *script, int at) {
   lua_State *L = script->L;
   int top = lua_gettop(L);
-  script->has_host_code |= may_hold_code(L, lua_absindex(L, at), 0);
+  script->has_host_code |= may_hold_code(script, lua_absindex(L, at), 0);
   lua_settop(L, top);
   oc_guard_against_loops(script);
 }

@@ -1,7 +1,5 @@
 #include "script/name_index.h"
 
-#include <lauxlib.h>
-
 void oc_index_names(oc_name_index *index, lua_State *L, const char *const *names, size_t count) {
   *index = (oc_name_index){.names = names, .count = (int)count};
   for (size_t i = 0; i < count; i++) {
@@ -17,7 +15,6 @@ void oc_index_names(oc_name_index *index, lua_State *L, const char *const *names
 }
 
 bool oc_spread_fields(int *at, const oc_name_index *index, lua_State *L, int table) {
-  luaL_checkstack(L, 2 * index->count + LUA_MINSTACK, NULL);
   int key = lua_gettop(L) + 1;
   lua_pushnil(L);
   while (lua_next(L, table)) {

@@ -34,6 +34,11 @@ static inline int oc_find_name(const oc_name_index *index, lua_State *L, int at)
   }
 }
 
+/* The room on the stack that the two functions below need, with some to spare for their caller. */
+static inline int oc_spread_slots(const oc_name_index *index) {
+  return 2 * index->count + LUA_MINSTACK;
+}
+
 /* Pushes the values of a table's own fields, and sets at[position] to the stack index of each.
  * Returns false at a key that is none of the names. */
 bool oc_spread_fields(int *at, const oc_name_index *index, lua_State *L, int table);

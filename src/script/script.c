@@ -1,5 +1,13 @@
 #include "script/script.h"
 
+void oc_reserve_stack(const oc_script *script, int slots) {
+  enum { RUNAWAY_CALLS = 1000 }; /* within each other */
+  if (lua_checkstack(script->L, slots)) return;
+  lua_Debug frame;
+  if (lua_getstack(script->L, RUNAWAY_CALLS, &frame)) luaL_error(script->L, "stack overflow");
+  oc_fail(script->guard, OPCOST_ERROR_MEMORY, "out of memory");
+}
+
 void oc_keep_names(const oc_script *script, oc_name_index *index, const char *const *names,
                    size_t count) {
   oc_push_kept(script, OC_KEPT_NAMES);

@@ -86,6 +86,8 @@ static inline void oc_push_kept(const oc_script *script, oc_kept what) {
 static inline void oc_keep(const oc_script *script, oc_kept what) {
   lua_rawseti(script->L, LUA_REGISTRYINDEX, script->kept[what]);
 }
+/* Makes room on the stack. Unlike luaL_checkstack(), it tells a lack of memory as such. */
+void oc_reserve_stack(const oc_script *script, int slots);
 /* The list of names must last. */
 void oc_keep_names(const oc_script *script, oc_name_index *index, const char *const *names,
                    size_t count);

@@ -288,7 +288,9 @@ void oc_read_work(oc_work *work, const oc_call *call) {
   const oc_context *context = call->context;
   reader r = {context->script->L, call, context, &context->plan->steps.items[call->step], {0}};
   int top = lua_gettop(r.L);
-  if (!oc_spread_fields(r.at, &context->script->work_fields, r.L, top))
+  const oc_name_index *names = &context->script->work_fields;
+  oc_reserve_stack(context->script, oc_spread_slots(names));
+  if (!oc_spread_fields(r.at, names, r.L, top))
     oc_check_keys(r.L, top, "work", field_names, FIELD_COUNT);
   read_operands(&r, work);
   read_memory(&r, work);
