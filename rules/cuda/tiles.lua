@@ -130,19 +130,31 @@ local function time_blocks(costs, results, loaded_rows, blocks, steps)
   return cycles, waves / concurrent * steps
 end
 
+---The result of a search over tile sizes, with all that it depends on.
+---@class cuda.TileSearch
+---@field library cuda.Library
+---@field product cuda.TiledProduct
+---@field costs cuda.TileCosts
+---@field split_cycles number? the two parameters, if a split was tried
+---@field split_bytes number?
+---@field cycles number
+---@field serial_steps number
+
 ---The mean over the library's tile sizes. With each, the product is split along k if that is faster.
+---Its result is kept, so a new parameter must come in through `tile_costs`.
 ---@param card cuda.Card
 ---@param library cuda.Library
 ---@param product cuda.TiledProduct
----@return number cycles, number serial_steps
-local function time_tile_sizes(card, library, product)
-  local costs = tile_costs(card, library, product)
+---@param costs cuda.TileCosts
+---@return cuda.TileSearch
+local function search_tile_sizes(card, library, product, costs)
   local params, sizes = card.params, library.tiles
   local batch, m, n = product.batch, product.m, product.n
   local steps = max(1, ceil(product.k * product.element_bytes / library.step_bytes))
-  local wanted_blocks = (library.fill or 0) * card.multiprocessors
+  local wanted_blocks = (library.fill or 0) * costs.multiprocessors
   local most_parts = min(steps / LEAST_SPLIT_STEPS, product.most_parts or 1)
 
+  local split_cycles, split_bytes -- parameters, which are read only if they matter
   local first_cycles -- the weights are relative to it, which keeps their powers in range
   local total_weight, total_cycles, total_steps = 0, 0, 0
   for i = 1, #sizes do
@@ -157,10 +169,11 @@ local function time_tile_sizes(card, library, product)
     local parts = wanted_blocks / blocks
     if parts > most_parts then parts = most_parts end
     if parts > 1 then
+      if not split_cycles then split_cycles, split_bytes = params.split_cycles, params.split_bytes end
       local parts_cycles, parts_steps = time_blocks(costs, results, loaded_rows, blocks * parts, steps / parts)
-      local summing_cycles = parts * batch * m * n * PARTIAL_SUM_BYTES / (card.multiprocessors * params.split_bytes)
-      local split_cycles = parts_cycles + params.split_cycles + summing_cycles
-      if split_cycles < cycles then cycles, serial_steps = split_cycles, parts_steps end
+      local summing_cycles = parts * batch * m * n * PARTIAL_SUM_BYTES / (costs.multiprocessors * split_bytes)
+      local both_cycles = parts_cycles + split_cycles + summing_cycles
+      if both_cycles < cycles then cycles, serial_steps = both_cycles, parts_steps end
     end
 
     first_cycles = first_cycles or cycles
@@ -169,7 +182,51 @@ local function time_tile_sizes(card, library, product)
     total_cycles = total_cycles + weight * cycles
     total_steps = total_steps + weight * serial_steps
   end
-  return total_cycles / total_weight, total_steps / total_weight
+  return {
+    library = library,
+    product = product,
+    costs = costs,
+    split_cycles = split_cycles,
+    split_bytes = split_bytes,
+    cycles = total_cycles / total_weight,
+    serial_steps = total_steps / total_weight,
+  }
+end
+
+---@param a table
+---@param b table
+---@return boolean
+local function are_equal(a, b)
+  for field, value in next, a do
+    if b[field] ~= value then return false end
+  end
+  for field in next, b do
+    if a[field] == nil then return false end
+  end
+  return true
+end
+
+-- A fusion rule times a linear layer's product twice more, so a search is kept until it is collected as garbage.
+---@type table<number, cuda.TileSearch> by a hash of the sizes
+local recent = setmetatable({}, { __mode = "v" })
+local HASH_BASE <const> = 65599 -- any prime above the usual sizes
+
+---A kept search holds only if all its figures do. So the parameters are still read, and the engine sees that.
+---@param card cuda.Card
+---@param library cuda.Library
+---@param product cuda.TiledProduct
+---@return cuda.TileSearch
+local function find_search(card, library, product)
+  local params, costs = card.params, tile_costs(card, library, product)
+  local hash = (product.m * HASH_BASE + product.n) * HASH_BASE + product.k
+  local kept = recent[hash]
+  if kept and kept.library == library and are_equal(product, kept.product) and are_equal(costs, kept.costs) then
+    if not kept.split_cycles then return kept end
+    if kept.split_cycles == params.split_cycles and kept.split_bytes == params.split_bytes then return kept end
+  end
+  local search = search_tile_sizes(card, library, product, costs)
+  recent[hash] = search
+  return search
 end
 
 ---@param card cuda.Card
@@ -177,11 +234,11 @@ end
 ---@param product cuda.TiledProduct
 ---@return cuda.Kernel
 function tiles.kernel(card, library, product)
-  local cycles, serial_steps = time_tile_sizes(card, library, product)
+  local search = find_search(card, library, product)
   return {
     name = library.name,
-    compute_ns = cycles / card.ghz,
-    stall_ns = serial_steps * figure(card, library.params.stall_ns, 0),
+    compute_ns = search.cycles / card.ghz,
+    stall_ns = search.serial_steps * figure(card, library.params.stall_ns, 0),
     overhead_ns = card:start_ns(card.params[library.params.start_cycles]),
     dtype = product.dtype,
   }
