@@ -121,6 +121,11 @@ describe("MLIR's structure", function()
     assert.same({ 3, 2 }, read((text:gsub("\n", "\r\n"))):estimate():column("cost"))
   end)
 
+  it("may end its lines, and so its comments, with a carriage return alone", function()
+    local text = ("// a comment\n" .. RELU):gsub("\n", "\r")
+    assert.same({ 3, 2 }, read(text):estimate():column("cost"))
+  end)
+
   it("may be wholly generic", function()
     assert.costs({ ["function"] = "f", cost = 7 }, nodes([[
       "builtin.module"() ({

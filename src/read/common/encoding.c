@@ -4,6 +4,7 @@
 #include <iconv.h>
 #include <locale.h>
 #include <stdlib.h>
+#include <string.h>
 
 static bool is_text_byte(uint8_t byte) { return byte >= ' ' || (byte >= '\t' && byte <= '\r'); }
 
@@ -64,13 +65,34 @@ static const char *utf16_encoding(oc_bytes_view bytes) {
 
 bool oc_looks_like_utf16(oc_bytes_view bytes) { return utf16_encoding(bytes) != NULL; }
 
+static bool is_lone_return(oc_bytes_view text, size_t at) {
+  return text.data[at] == '\r' && (at + 1 == text.size || text.data[at + 1] != '\n');
+}
+
+static bool first_line_ends_in_return(oc_bytes_view text) {
+  if (!text.size) return false;
+  const uint8_t *feed = memchr(text.data, '\n', text.size);
+  const uint8_t *first = memchr(text.data, '\r', feed ? (size_t)(feed - text.data) : text.size);
+  return first && is_lone_return(text, (size_t)(first - text.data));
+}
+
+/* The readers end a line, and so a comment, only at a line feed. */
+static oc_bytes_view with_line_feeds(oc_arena *arena, oc_bytes_view text) {
+  if (!first_line_ends_in_return(text)) return text;
+  uint8_t *copy = oc_copy(arena, text.data, text.size, 1);
+  for (size_t i = 0; i < text.size; i++)
+    if (is_lone_return(text, i)) copy[i] = '\n';
+  return (oc_bytes_view){copy, text.size};
+}
+
 oc_bytes_view oc_plain_text(oc_arena *arena, oc_bytes_view bytes) {
   static const char utf32_mark[] = {'\xFF', '\xFE', 0, 0}; /* it starts like that of UTF-16 */
   if (bytes.size >= sizeof utf32_mark && memcmp(bytes.data, utf32_mark, sizeof utf32_mark) == 0)
     oc_fail(arena->guard, OPCOST_ERROR_INPUT, "it is UTF-32; save it as UTF-8");
   const char *encoding = utf16_encoding(bytes);
   if (encoding) bytes = from_utf16(arena, bytes, encoding);
-  return oc_starts_with(bytes, "\xEF\xBB\xBF") ? oc_after(bytes, 3) : bytes;
+  if (oc_starts_with(bytes, "\xEF\xBB\xBF")) bytes = oc_after(bytes, 3);
+  return with_line_feeds(arena, bytes);
 }
 
 /* What follows the valid UTF-8 at the start of the bytes. */

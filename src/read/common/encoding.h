@@ -7,7 +7,8 @@
 
 #define OC_NOT_UTF8 "the text is not UTF-8; save the file as UTF-8"
 
-/* Drops a byte order mark and turns UTF-16 into UTF-8. Any other bytes come back as they are. */
+/* Drops a byte order mark and turns UTF-16 into UTF-8. Lines that end in CR alone get LF instead.
+ * Any other bytes come back as they are. */
 oc_bytes_view oc_plain_text(oc_arena *arena, oc_bytes_view bytes);
 
 bool oc_looks_like_utf16(oc_bytes_view bytes);
