@@ -44,6 +44,12 @@ describe("opcost score", function()
     assert.same({ 0.25, 0, -0.5, -0.75 }, Folder.pluck(bench.rows(folder:output(SCORE .. " --format csv")), "error"))
   end)
 
+  it("says on standard error what a CSV leaves out", function()
+    folder:write("times.jsonl", bench.record("Relu", 500, { time_ns = 800 }) .. bench.record("Relu", 500, {}))
+    assert.matches("Left out: 1 measurement with no time_ns", folder:run(SCORE .. " --format csv").err, 1, true)
+    assert.equal("", folder:run(SCORE).err)
+  end)
+
   it("counts the predictions that are guesses", function()
     folder:write("times.jsonl", bench.record("NoSuchOp", 1, { time_ns = 5 }))
     assert.matches("Marked as guesses: 1 prediction.", folder:output(SCORE), 1, true)

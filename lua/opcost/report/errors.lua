@@ -51,17 +51,24 @@ end
 ---@return string # such as "gpu on h100"
 function errors.title(preamble) return ("%s on %s"):format(table.concat(preamble.rules, " + "), preamble.device) end
 
+---@param preamble opcost.Preamble
+---@return string[] # sentences on what was left out, and on what is a guess
+function errors.notes(preamble)
+  local notes = lists.map(preamble.left_out, function(entry)
+    return ("Left out: %s with %s."):format(units.plural(entry.count, "measurement"), entry.reason)
+  end)
+  if preamble.inaccurate == 0 then return notes end
+  local guesses = units.plural(preamble.inaccurate, "prediction")
+  notes[#notes + 1] = ("Marked as guesses: %s. 'opcost estimate' and 'opcost ops' say why."):format(guesses)
+  return notes
+end
+
 ---@param page opcost.Page
 ---@param preamble opcost.Preamble
 function errors.footnotes(page, preamble)
   page:gap()
   page:say("An error is |predicted / measured - 1|. Bias is the median with its sign.", "dim")
-  for _, entry in ipairs(preamble.left_out) do
-    page:say(("Left out: %s with %s."):format(units.plural(entry.count, "measurement"), entry.reason), "yellow")
-  end
-  if preamble.inaccurate == 0 then return end
-  local guesses = units.plural(preamble.inaccurate, "prediction")
-  page:say(("Marked as guesses: %s. 'opcost estimate' and 'opcost ops' say why."):format(guesses), "yellow")
+  for _, note in ipairs(errors.notes(preamble)) do page:say(note, "yellow") end
 end
 
 return errors

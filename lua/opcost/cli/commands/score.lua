@@ -1,4 +1,5 @@
 -- opcost score: how far the rules are from measurements.
+local errors = require("opcost.report.errors")
 local measurements = require("opcost.cli.measurements")
 local options = require("opcost.cli.options")
 local report = require("opcost.report.score")
@@ -23,6 +24,10 @@ return {
     local engine = options.new_engine(args)
     local data = measurements.load(engine, args, { args.output })
     local scored = { engine = engine, data = data, times = data:predict(), worst = args.worst or DEFAULT_WORST }
-    return { write = function(out, format) report[format](out, scored) end }
+    return {
+      write = function(out, format) report[format](out, scored) end,
+      notes = errors.notes(errors.preamble(engine, data)),
+      has_notes = { table = true, json = true },
+    }
   end,
 }
