@@ -53,6 +53,7 @@ static void estimate(opcost_node *out, opcost_engine *engine, oc_single_op *op,
     result = oc_estimate_record(op, script, settings);
   }
   oc_view_step(out, NULL, result, step);
+  out->scope = NULL; /* it would come from the name, and ops of any name share a result */
 }
 
 /* ---- A host's structs ---- */
