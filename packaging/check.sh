@@ -167,8 +167,7 @@ check_one_file() {
 
 # The spec that `opcost new` writes passes, with no variable set.
 check_new_rules() {
-  mkdir own_rules
-  (cd own_rules && quietly "../$1" new mine && quietly busted)
+  (cd "$(mktemp -d -p .)" && quietly "../$1" new mine && quietly busted)
 }
 
 way_rock() {
