@@ -72,7 +72,8 @@ local function broadcast_elements(tensors)
       joint = joint and sizes.broadcast(joint, shape) or shape
     end
   end
-  return ranked > 1 and product(joint) or 0
+  if not joint or ranked < 2 then return 0 end
+  return product(joint)
 end
 
 --- The most elements of any input, of the first output, and of all the inputs broadcast, even a reduction's axes.

@@ -9,7 +9,8 @@ end
 describe("A checkpoint", function()
   for what, case in pairs {
     ["starts the body of a loop"] = { "while a do f() end repeat until b", "while a do@ f() end repeat@ until b" },
-    ["starts a function"] = { "function t.a:b(x, ...) end f(function() end)", "function t.a:b(x, ...)@ end f(function()@ end)" },
+    ["starts a method"] = { "function t.a:b(x, ...) end", "function t.a:b(x, ...)@ end" },
+    ["starts a function with no name"] = { "f(function() end)", "f(function()@ end)" },
     ["comes before a goto"] = { "::a:: goto a", "::a:: @goto a" },
     ["follows parameters that have comments"] = { "function f(a --[[)]], -- )\nb) end", "function f(a  ,  \nb)@ end" },
     ["follows a minus or an index"] = { "for i = t[1], a-b do end", "for i = t[1], a-b do@ end" },

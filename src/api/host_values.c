@@ -78,7 +78,8 @@ void oc_borrow_tensors(const oc_tensor **out, oc_arena *arena, oc_recent_dtypes 
 static oc_attr texts_from_host(oc_pool *pool, oc_arena *scratch, const opcost_attr *given) {
   const oc_attr **items = OC_NEW(scratch, const oc_attr *, given->count);
   for (size_t i = 0; i < given->count; i++) {
-    require(scratch->guard, given->texts && given->texts[i], "an attribute's text is missing");
+    if (!given->texts || !given->texts[i])
+      oc_fail(scratch->guard, OPCOST_ERROR_ARGUMENT, "an attribute's text is missing");
     items[i] = oc_attr_string(pool, given->texts[i]);
   }
   return (oc_attr){OC_ATTR_LIST, given->count, .items = items};

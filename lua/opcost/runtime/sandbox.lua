@@ -1,4 +1,4 @@
--- The globals of rule and device files: no files, processes, clock, random numbers or `load`, and nothing of the host's.
+-- The globals of rule and device files: no files, processes, clock, random numbers or `load`, and none of the host's.
 -- There is no pcall and there are no coroutines or finalizers, since each would let a loop outlast the limits.
 local order = require("opcost.runtime.order")
 local tables = require("opcost.runtime.tables")
