@@ -10,18 +10,20 @@ typedef struct cursor {
   bool broken;
 } cursor;
 
-static inline void add_bytes(cursor *key, const void *bytes, size_t size) {
-  if (size > (size_t)(key->end - key->at))
+static void add_bytes(cursor *key, const void *bytes, size_t size) {
+  if (size > (size_t)(key->end - key->at)) {
     key->broken = true;
-  else
-    key->at = mempcpy(key->at, bytes, size);
+    return;
+  }
+  memcpy(key->at, bytes, size);
+  key->at += size;
 }
 
-static inline void add_word(cursor *key, int64_t word) { add_bytes(key, &word, sizeof word); }
-static inline void add_byte(cursor *key, int byte) { add_bytes(key, &(char){(char)byte}, 1); }
+static void add_word(cursor *key, int64_t word) { add_bytes(key, &word, sizeof word); }
+static void add_byte(cursor *key, int byte) { add_bytes(key, &(char){(char)byte}, 1); }
 
 /* Adds an array's length. Returns it, or 0 if its items cannot be read. */
-static inline size_t add_count(cursor *key, const void *items, size_t count) {
+static size_t add_count(cursor *key, const void *items, size_t count) {
   uint16_t short_count = (uint16_t)count;
   if (count > OC_OP_KEY_BYTES || (count && !items)) key->broken = true;
   add_bytes(key, &short_count, sizeof short_count);
@@ -29,11 +31,11 @@ static inline size_t add_count(cursor *key, const void *items, size_t count) {
 }
 
 /* They are integers or reals. */
-static inline void add_numbers(cursor *key, const void *numbers, size_t count) {
+static void add_numbers(cursor *key, const void *numbers, size_t count) {
   if (add_count(key, numbers, count)) add_bytes(key, numbers, count * sizeof(int64_t));
 }
 
-static inline void add_text(cursor *key, const char *text) {
+static void add_text(cursor *key, const char *text) {
   add_byte(key, text != NULL);
   if (text) add_bytes(key, text, strlen(text) + 1);
 }

@@ -10,7 +10,6 @@ typedef struct oc_ring {
   size_t size;
   uint64_t end; /* the position after the latest entry. Positions only grow, past `size` too */
   struct oc_bucket *buckets;
-  uint64_t *positions; /* of the entries in each bucket */
   size_t bucket_count;
 } oc_ring;
 

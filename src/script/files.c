@@ -48,7 +48,7 @@ static int push_contents(lua_State *L, FILE *file, const char *path) {
               path, LARGEST_FILE_MIB);
     size_t size = fread(piece, 1, sizeof piece, file);
     if (ferror(file)) return errno;
-    luaL_checkstack(L, 1, NULL);
+    oc_reserve_stack(oc_script_of(L), 1);
     lua_pushlstring(L, piece, size);
     pieces++;
   }
