@@ -129,6 +129,22 @@ for fault, case in pairs(FAULTS) do
 end
 
 -- With a high limit, counting starts only once a rule has passed many checkpoints.
+describe("A limit that is reached while shipped rules are being read", function()
+  for _, set in ipairs { "roofline", "grappler" } do
+    it("does no lasting harm to " .. set, function()
+      engine:set_rules { set }
+      local expected = time(model)
+      engine:set_rules { set }
+      local instructions = 1
+      repeat
+        instructions = instructions + 250
+        engine:set_limits { instructions = instructions }
+      until pcall(time, model) or instructions > 100000
+      assert.equal(expected, time(model))
+    end)
+  end
+end)
+
 describe("With a high limit, an endless loop is stopped and located", function()
   local STOPPED = "node 'first' %(Relu%): .*still running after"
 

@@ -77,9 +77,12 @@ describe("an index of a user's own", function()
     assert.matches("broken.lua:1: read too soon", select(2, pcall(kit.unary, engine, "Exp")))
   end)
 
-  it("must list every op of its files", function()
-    assert.error_matches(function() kit.unary(engine_with('{ Abs = "signs" }'), "Abs") end,
-      'the index listed needs the line ["Neg"] = "signs"', nil, true)
+  it("must list every op of its files, and says so each time", function()
+    local engine = engine_with('{ Abs = "signs" }')
+    for _ = 1, 2 do
+      assert.error_matches(function() kit.unary(engine, "Abs") end,
+        'the index listed needs the line ["Neg"] = "signs"', nil, true)
+    end
   end)
 end)
 

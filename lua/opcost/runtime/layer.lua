@@ -50,6 +50,13 @@ local tables = require("opcost.runtime.tables")
 ---@field files? table<string, string> by op: a module beside the index; read on first use
 ---@field read table<string, boolean> those modules that have been read
 
+---A file whose rules are being added to a layer that is in use.
+---@class opcost.runtime.LateFile
+---@field set any what it returned
+---@field file opcost.runtime.Inclusion
+---@field added table<opcost.runtime.Rule, boolean> its rules so far
+---@field mark_as_read fun()
+
 ---@class opcost.runtime.Layer
 ---@field name string
 ---@field file opcost.runtime.File
@@ -70,7 +77,7 @@ local tables = require("opcost.runtime.tables")
 ---@field indexes table<string, opcost.runtime.Index[]> by dialect
 ---@field lazy_modules table<string, string[]> by dialect: those that were included with `lazy` and are not read yet
 ---@field lazy_kind "shape"|"cost" the kind of rule that those hold, so that a search for the other reads none
----@field failure? string why a file that was read late could not be added
+---@field unfinished? opcost.runtime.LateFile one that an error has stopped
 local Layer = {}
 Layer.__index = Layer
 
@@ -114,6 +121,7 @@ end
 ---@param file opcost.runtime.Inclusion
 function Layer:add(kind, names, rule, file)
   local by_key = self.rules[kind]
+  if self.unfinished then self.unfinished.added[rule] = true end
   for _, key in ipairs(scopes.keys(rule.where, names, rule.scope)) do
     expect_indexed(key, rule, file)
     local others = by_key[key]
@@ -196,14 +204,33 @@ function Layer:absorb(set, file)
   end
 end
 
----As `absorb`, for a layer that is in use. If it fails the layer is half changed, so every later lookup fails too.
----@param set any
----@param file opcost.runtime.Inclusion
-function Layer:absorb_late(set, file)
-  local ok, problem = pcall(self.absorb, self, set, file)
-  if ok then return end
-  self.failure = problem
-  error(problem, 0)
+---As `absorb`, for a layer that is in use. An error leaves the layer half changed, until `absorb_again`.
+---@param late opcost.runtime.LateFile
+function Layer:absorb_late(late)
+  self.unfinished = late
+  self:absorb(late.set, late.file)
+  late.mark_as_read()
+  self.unfinished = nil
+end
+
+---@param unwanted table<opcost.runtime.Rule, boolean>
+function Layer:remove_rules(unwanted)
+  for _, by_key in next, self.rules do
+    for key, rules in next, by_key do
+      while unwanted[rules[#rules]] do
+        rules[#rules] = nil
+      end
+      if #rules == 0 then by_key[key] = nil end
+    end
+  end
+end
+
+---A faulty file fails again, but one that a limit has stopped may now be added.
+function Layer:absorb_again()
+  local late = self.unfinished --[[@as opcost.runtime.LateFile]]
+  self:remove_rules(late.added)
+  late.added = {}
+  self:absorb_late(late)
 end
 
 ---@param index opcost.runtime.Index
@@ -223,9 +250,12 @@ function Layer:read_entry(index, entry)
   if not entry or index.read[entry] then return end
   expect.value(index.module, "a file's name", entry, "a string")
   local module = index.module:gsub("[^.]*$", "") .. entry
-  local set = self.require(module)
-  index.read[entry] = true
-  self:absorb_late(set, { label = module, only = index.only, index = index, entry = entry })
+  self:absorb_late {
+    set = self.require(module),
+    file = { label = module, only = index.only, index = index, entry = entry },
+    added = {},
+    mark_as_read = function() index.read[entry] = true end,
+  }
 end
 
 ---@param dialect? string
@@ -239,8 +269,15 @@ end
 ---@param queue string[]
 ---@param place integer
 function Layer:read_lazy(queue, place)
-  local set = self.require(queue[place])
-  self:absorb_late(set, { label = table.remove(queue, place), lazy = true })
+  local module = queue[place]
+  self:absorb_late {
+    set = self.require(module),
+    file = { label = module, lazy = true },
+    added = {},
+    mark_as_read = function()
+      if queue[place] == module then table.remove(queue, place) end
+    end,
+  }
 end
 
 ---The place of the first lazily included file whose text has the op's name, else of the first of all.
@@ -259,7 +296,7 @@ end
 ---@param op opcost.runtime.OpType
 ---@return opcost.runtime.Rule?
 function Layer:find(kind, op)
-  if self.failure then error(self.failure, 0) end
+  if self.unfinished then self:absorb_again() end
   local formerly = dialects.by_name[op.dialect].formerly
   self:read_indexed(op.dialect, op.key)
   self:read_indexed(formerly, op.key)

@@ -55,8 +55,8 @@ function Modules:run_once(file, name)
   local path = file.path --[[@as string]]
   if self.results[path] ~= nil then return self.results[path] end
   if self.loading[path] then error(("module '%s' requires itself"):format(name), 3) end
-  self.loading[path] = true
   local _ <close> = setmetatable({}, { __close = function() self.loading[path] = nil end })
+  self.loading[path] = true
   self.results[path] = self:run(file) or true
   return self.results[path]
 end
