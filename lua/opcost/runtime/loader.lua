@@ -11,7 +11,8 @@ local native = require("opcost.runtime.native")
 
 ---@class opcost.runtime.Loader
 ---@field roots string[] the search path, which ends in the shipped rules
----@field files string[] the paths read so far
+---@field files string[] the paths read so far, each once
+---@field is_listed table<string, boolean> by path
 ---@field compiled table<string, { text: string, chunk: function }> by label
 ---@field kept table<string, { result: any, texts: table<string, string|false> }> by key: see `cached`
 ---@field kept_count integer
@@ -36,7 +37,8 @@ function Loader:read(root, relative)
   local text = native.read_file(path)
   if self.texts then self.texts[path] = text or false end
   if not text then return nil end
-  self.files[#self.files + 1] = path
+  if not self.is_listed[path] then table.insert(self.files, path) end
+  self.is_listed[path] = true
   local shipped = root ~= nil and root == native.shipped_rules()
   return { label = relative, text = text, path = path, root = root, shipped = shipped }
 end
@@ -121,7 +123,7 @@ local function chunk_of(file)
   return archived or require("opcost.runtime.compile")(file.text, file.label)
 end
 
----Runs a file. It may run many times, but it is compiled only once.
+---Runs a file, which is compiled only once. A host's text is not kept, since a search may give any number of them.
 ---@param file opcost.runtime.File
 ---@param globals table
 ---@param require_module fun(name: string): any what the file sees as `require`
@@ -130,7 +132,7 @@ function Loader:execute(file, globals, require_module)
   local compiled = self.compiled[file.label]
   if not compiled or compiled.text ~= file.text then
     compiled = { text = file.text, chunk = chunk_of(file) }
-    self.compiled[file.label] = compiled
+    if file.path then self.compiled[file.label] = compiled end
   end
   return native.within(file.label, compiled.chunk, globals, require_module, native.checkpoints)
 end
@@ -175,7 +177,7 @@ end
 ---@param roots string[]
 ---@return opcost.runtime.Loader
 return function(roots)
-  local loader = setmetatable({ files = {}, compiled = {} }, Loader)
+  local loader = setmetatable({ files = {}, is_listed = {}, compiled = {} }, Loader)
   loader:set_roots(roots)
   return loader
 end
