@@ -158,10 +158,12 @@ check_installed_host() {
 
 check_one_file() {
   quietly cmake host -DOPCOST_EMBED_RULES=ON -DOPCOST_STATIC_DEPENDENCIES=ON
-  quietly cmake --build host --target static_host
+  quietly cmake --build host --target static_host list_devices
   mkdir alone
   cp host/static_host alone
   same "a host of one file" "$c_answer" "$(without_source alone/static_host)"
+  same "the embedded devices" "$(basename -s .lua "$root"/rules/devices/*.lua | LC_ALL=C sort)" \
+    "$(without_source host/list_devices)"
   same "what that file needs" "" "$(needs alone/static_host | grep -vE '^(lib[cm]\.so|ld-)' || true)"
 }
 

@@ -21,6 +21,8 @@ add_executable(shared_host "${EXAMPLES}/choose.c")
 target_link_libraries(shared_host PRIVATE opcost::opcost)
 add_executable(static_host "${EXAMPLES}/choose.c")
 target_link_libraries(static_host PRIVATE opcost::static)
+add_executable(list_devices EXCLUDE_FROM_ALL devices.c)
+target_link_libraries(list_devices PRIVATE opcost::static)
 
 set_target_properties(shared_host PROPERTIES INSTALL_RPATH "$ORIGIN/../lib")
 install(TARGETS shared_host static_host)

@@ -1,9 +1,6 @@
 /* What a host can ask about an engine's device, rules and parameters. */
-#include <dirent.h>
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "api/document.h"
 #include "api/engine.h"
@@ -151,21 +148,27 @@ opcost_status opcost_engine_layers(const opcost_layer *const **out, size_t *coun
   return status;
 }
 
-opcost_status opcost_engine_files(const char *const **out, size_t *count, opcost_engine *engine) {
-  oc_query query = {engine, .argument = "files"};
-  opcost_status status = oc_query_engine(&query, OC_LENT_FILES, list_texts);
+/* What a function of the runtime returns. */
+static opcost_status lend_texts(const char *const **out, size_t *count, opcost_engine *engine,
+                                const char *function, oc_engine_result kind) {
+  oc_query query = {engine, .argument = function};
+  opcost_status status = oc_query_engine(&query, kind, list_texts);
   *out = (const char *const *)query.result;
   *count = query.count;
   return status;
 }
 
+opcost_status opcost_engine_files(const char *const **out, size_t *count, opcost_engine *engine) {
+  return lend_texts(out, count, engine, "files", OC_LENT_FILES);
+}
+
 opcost_status opcost_engine_search_path(const char *const **out, size_t *count,
                                         opcost_engine *engine) {
-  oc_query query = {engine, .argument = "search_path"};
-  opcost_status status = oc_query_engine(&query, OC_LENT_SEARCH_PATH, list_texts);
-  *out = (const char *const *)query.result;
-  *count = query.count;
-  return status;
+  return lend_texts(out, count, engine, "search_path", OC_LENT_SEARCH_PATH);
+}
+
+opcost_status opcost_engine_devices(const char *const **out, size_t *count, opcost_engine *engine) {
+  return lend_texts(out, count, engine, "devices", OC_LENT_DEVICES);
 }
 
 static void find_rules(oc_query *query) {
@@ -205,63 +208,4 @@ opcost_status opcost_engine_device_json(const char **out, opcost_engine *engine)
 
 opcost_status opcost_lua_push_device(lua_State *L, opcost_engine *engine) {
   return oc_document_push(L, &(oc_query){engine, .argument = "device"}, write_runtime_result);
-}
-
-static bool ends_with(const char *text, const char *end) {
-  size_t length = strlen(text);
-  return length > strlen(end) && strcmp(text + length - strlen(end), end) == 0;
-}
-
-static bool is_file(const char *path) {
-  struct stat about;
-  return stat(path, &about) == 0 && S_ISREG(about.st_mode);
-}
-
-/* The name of the device that an entry of a folder is, as NAME.lua or NAME/init.lua; or NULL. */
-static const char *device_name(oc_arena *arena, const char *folder, const char *entry) {
-  if (*entry == '.' || ends_with(entry, "_spec.lua")) return NULL;
-  if (is_file(oc_format(arena, "%s/%s/init.lua", folder, entry))) return entry;
-  if (!ends_with(entry, ".lua") || !is_file(oc_format(arena, "%s/%s", folder, entry))) return NULL;
-  return oc_copy_text(arena, entry, strlen(entry) - strlen(".lua"));
-}
-
-static void close_folder(void *listing) { closedir(listing); }
-
-static void add_devices_in(oc_map *names, oc_arena *scratch, const char *folder) {
-  void **owner = oc_defer(scratch, close_folder);
-  DIR *listing = *owner = opendir(folder);
-  if (!listing) return;
-  for (const struct dirent *entry = readdir(listing); entry; entry = readdir(listing)) {
-    const char *name = device_name(scratch, folder, entry->d_name);
-    if (name) oc_map_put(names, name, strlen(name), NULL);
-  }
-}
-
-static int compare_texts(const void *a, const void *b) {
-  return strcmp(*(const char *const *)a, *(const char *const *)b);
-}
-
-static void list_devices(oc_query *query) {
-  oc_arena *scratch = &query->engine->script->scratch;
-  oc_query path = {query->engine, .argument = "search_path", .arena = scratch};
-  list_texts(&path);
-  const char *const *folders = (const char *const *)path.result;
-  oc_map found = {.arena = query->arena};
-  for (size_t i = 0; i < path.count; i++)
-    add_devices_in(&found, scratch, oc_format(scratch, "%s/devices", folders[i]));
-
-  size_t count = found.entries.count;
-  const char **names = OC_NEW(query->arena, const char *, count);
-  for (size_t i = 0; i < count; i++) names[i] = found.entries.items[i]->key;
-  qsort((void *)names, count, sizeof *names, compare_texts);
-  query->result = (const void *)names;
-  query->count = count;
-}
-
-opcost_status opcost_engine_devices(const char *const **out, size_t *count, opcost_engine *engine) {
-  oc_query query = {.engine = engine};
-  opcost_status status = oc_query_engine(&query, OC_LENT_DEVICES, list_devices);
-  *out = (const char *const *)query.result;
-  *count = query.count;
-  return status;
 }

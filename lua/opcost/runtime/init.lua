@@ -56,6 +56,9 @@ function runtime.device()
   return copy
 end
 
+---@return string[]
+function runtime.devices() return require("opcost.runtime.device_names")() end
+
 ---@return opcost.Layer[]
 function runtime.layers()
   local list = {}
@@ -69,14 +72,7 @@ function runtime.layers()
 end
 
 ---@return string[]
-function runtime.files()
-  local seen, paths = {}, {}
-  for _, path in ipairs(sources.current_loader().files) do
-    if not seen[path] then table.insert(paths, path) end
-    seen[path] = true
-  end
-  return paths
-end
+function runtime.files() return sources.current_loader().files end
 
 ---@param dialect string
 ---@param domain string
