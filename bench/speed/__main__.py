@@ -145,13 +145,13 @@ class Bench:
         self.beside_release("the same at a new batch", "rebind", "new", path, "data_0")
 
     def edit(self) -> None:
+        def row(work: str, edit: str, widths: int) -> None:
+            self.row(work, self.host("edit", edit, widths), "built afresh", self.host("edit", "afresh", widths))
+
         for kind, widths in (("that all differ", 2500), ("in 100 kinds of block", 100), ("in equal blocks", 1)):
-            self.row(
-                f"again after replacing one of 10,000 nodes {kind}",
-                self.host("edit", "edit", widths),
-                "built afresh",
-                self.host("edit", "afresh", widths),
-            )
+            row(f"again after replacing one of 10,000 nodes {kind}", "edit", widths)
+            row("the same on a copy, with an op that moves other bytes", "trial", widths)
+            row("the same after inserting a node, which takes the whole passes", "insert", widths)
 
     def ops(self) -> None:
         folder = self.options.data / "tensorflow"

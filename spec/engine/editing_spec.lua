@@ -175,10 +175,27 @@ describe("a model", function()
     assert.same({ "Neg", "Exp", 1 }, { model:estimate():node(2).op, copy:estimate():node(2).op, calls.n })
   end)
 
-  it("infers the whole graph for a replacement with another output", function()
+  it("infers only the nodes that a replacement's new output reaches", function()
     local model, last, calls = counting_passes()
+    model:insert_node(nil, { op = "Neg", inputs = { "y" }, takes_over = true })
+    model:estimate()
     model:replace_node(last, { op = "Cast", inputs = { "a" }, attrs = { to = 10 } })
-    assert.same({ 200, 2 }, { model:estimate():node(2).output_bytes, calls.n })
+    assert.same({ 200, 2 }, { model:estimate():node(3).output_bytes, calls.n })
+  end)
+
+  it("infers the whole graph for a replacement with other inputs", function()
+    local model, last, calls = counting_passes()
+    model:replace_node(last, { op = "Add", inputs = { "a", "x" } })
+    assert.same({ 800, 2 }, { model:estimate():node(2).read_bytes, calls.n })
+  end)
+
+  it("follows a new shape through more nodes than a patch takes", function()
+    local nodes = { "t0 = Relu(x)" }
+    for i = 1, 100 do nodes[i + 1] = ("%s = Relu(t%d)"):format(i == 100 and "y" or "t" .. i, i - 1) end
+    local model = kit.model(kit.engine(), "f32[100]", nodes)
+    local first = model:estimate():node(1).name
+    model:replace_node(first, { op = "Cast", inputs = { "x" }, attrs = { to = 10 } })
+    assert.equal(200, model:estimate():node(101).output_bytes)
   end)
 
   it("shows a replacement's shape rule its producer", function()

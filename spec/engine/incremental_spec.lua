@@ -195,9 +195,9 @@ local MIX = {
 }
 
 -- Mostly the edits after which an analysis is patched, with now and then one after which it is not.
-local PATCHES = { "replace", "insert", "remove", "rebind", "fetch", "copy", "settings", "change_output" }
+local PATCHES = { "replace", "insert", "remove", "rebind", "fetch", "copy", "settings" }
 for _ = 1, 4 do
-  for _, change in ipairs { "change_type", "change_type", "change_type", "change_types", "try_on_copy" } do
+  for _, change in ipairs { "change_type", "change_type", "change_output", "change_types", "try_on_copy" } do
     table.insert(PATCHES, change)
   end
 end

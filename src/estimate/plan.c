@@ -81,6 +81,8 @@ oc_plan oc_plan_copy(oc_arena *arena, oc_plan *plan) {
   if (!copy.original) copy.original = plan;
   copy.steps.items = oc_copy(arena, plan->steps.items, plan->steps.count, sizeof(oc_step));
   copy.steps.capacity = copy.steps.count;
+  copy.values.items = oc_copy(arena, plan->values.items, plan->values.count, sizeof(oc_value));
+  copy.values.capacity = copy.values.count;
   return copy;
 }
 

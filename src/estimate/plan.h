@@ -27,7 +27,7 @@ typedef struct oc_frame {
 
 typedef struct oc_value {
   const oc_tensor *tensor;
-  const oc_node *node; /* that makes it; NULL for an absent input */
+  const oc_node *node; /* that makes it, in the original plan; NULL for an absent input */
   uint32_t producer;   /* a step, or OC_NONE */
   uint32_t same_as;    /* an earlier value whose memory it is, across a frame's edge; or OC_NONE */
   /* For an output of a loop or a branch: the body's result that it may share memory with; or 0. */
@@ -97,8 +97,8 @@ static inline const oc_readers *oc_plan_consumers(oc_plan *plan) {
 const oc_readers *oc_plan_followers(oc_plan *plan); /* by step, through control edges */
 const uint32_t *oc_plan_name_order(oc_plan *plan);  /* the steps, in byte order of their names */
 
-/* A plan in `arena` with steps of its own, whose nodes may be replaced by others with the same
- * names and edges. It shares all the rest with the first plan that it descends from. */
+/* A plan in `arena` with steps and values of its own. Its tensors may be replaced, and so may its
+ * steps' nodes, by others with the same names and edges. It shares the rest with its original. */
 oc_plan oc_plan_copy(oc_arena *arena, oc_plan *plan);
 
 /* Turns each step's own `runs` and `guess` into those that hold with its frames around it. */

@@ -26,6 +26,7 @@ static bool is_patchable(const oc_analysis *analysis, const oc_inference *infere
   bool has_profile = measurements && measurements->profiled.entries.count;
   if (has_profile || *settings->measured_env) return false; /* which may name one */
   if (inference->contradicted != analysis->contradicted) return false;
+  if (inference->bindings->program->main->has_loops) return false;
   return !inference->reads.node && !has_annotations(analysis);
 }
 

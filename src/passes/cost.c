@@ -134,26 +134,31 @@ static void inherit_results(oc_costing *costing, const oc_costing *earlier) {
     costing->steps[earlier->members.items[i]].group = OC_NONE;
 }
 
-/* False if the step's new result changes what the cost rules of later steps see. */
+/* Returns whether the step's new result changes what its readers' cost rules see. */
 static bool assign_again(oc_costing *costing, uint32_t index) {
   const oc_step *step = oc_step_at(costing, index);
   uint32_t was_fused_into = costing->steps[index].fused_into;
   costing->steps[index] = assign(costing, index);
-  for (uint32_t value = step->first_output; value < step->first_output + step->output_count;
-       value++) {
-    oc_value_state before = costing->states[value];
-    oc_value_state after = state_of(costing, value);
-    if (before.layout != after.layout || before.weight != after.weight) return false;
+  bool differs = costing->steps[index].fused_into != was_fused_into;
+  for (uint32_t port = 0; port < step->output_count; port++) {
+    oc_value_state *state = &costing->states[step->first_output + port];
+    oc_value_state before = *state;
+    *state = state_of(costing, step->first_output + port);
+    differs |= state->layout != before.layout || state->weight != before.weight;
   }
-  return costing->steps[index].fused_into == was_fused_into;
+  return differs;
 }
 
-void oc_cost_changed_steps(oc_costing *costing, const oc_costing *earlier, oc_group changed) {
+void oc_cost_changed_steps(oc_costing *costing, const oc_costing *earlier,
+                           oc_changed_steps changed) {
   if (earlier->reads_places) return;
   inherit_results(costing, earlier);
-  for (uint32_t i = 0; i < changed.count; i++)
-    if (!assign_again(costing, changed.steps[i])) return;
-  oc_fuse_again(costing, earlier, changed);
+  for (uint32_t i = 0; i < changed.count; i++) {
+    uint32_t step = changed.items[i];
+    bool reaches_readers = assign_again(costing, step);
+    if (reaches_readers && !oc_add_readers(&changed, costing->context->plan, step)) return;
+  }
+  oc_fuse_again(costing, earlier, (oc_group){changed.items, changed.count});
   oc_arena_free(costing->scratch);
   costing->complete = true;
 }

@@ -1,6 +1,6 @@
 /* An analysis from an earlier one, for a graph in which a few nodes have been replaced by others
- * with the same edges. If each new node gives the old one's outputs, the plan keeps its form. Only
- * those nodes are then inferred and costed, and only the fusions around them are tried again. */
+ * with the same edges, so that the plan keeps its form. Those nodes are inferred and costed, and so
+ * are later ones until the change dies out. Only the fusions around them are tried again. */
 #ifndef OC_PATCH_H
 #define OC_PATCH_H
 

@@ -5,7 +5,7 @@
 #include "passes/cost/costing.h"
 
 /* Gives the groups that oc_fuse() would. The costing has inherited the results of `earlier`, whose
- * plan has the same links and tensors, and has no groups yet. */
+ * plan has the same links and folded steps, and has no groups yet. */
 void oc_fuse_again(oc_costing *costing, const oc_costing *earlier, oc_group changed);
 
 #endif
