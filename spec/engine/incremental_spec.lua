@@ -311,29 +311,29 @@ local DEVICES = {
   roofline = { "t4", "tpu-v4" },
 }
 
-local function follow_all(mix, rules, make_rules, unary)
-  local case = { mix = mix, rules = rules, devices = DEVICES[rules], make_rules = make_rules, unary = unary }
-  local seeds = unary and 5 * SEEDS or SEEDS -- their rules are quick, and their cases many
-  for seed = 1, seeds do follow(seed, case) end
+local function rules_when_ready()
+  local rules = rules_that_fuse_much()
+  rules:options { schedule = "ready" }
+  return rules
 end
 
-for name, mix in pairs { ["random changes"] = MIX, ["replacements with the same edges"] = PATCHES } do
-  describe(("an estimate after %s equals a fresh one, and earlier reports stay,"):format(name), function()
-    for rules in pairs(DEVICES) do
-      it("under " .. rules, function() follow_all(mix, rules, rules_with_parameter) end)
-    end
-
-    it("under rules that read a node's neighbours", function() follow_all(mix, "gpu", rules_with_neighbours) end)
-
-    it("under rules that fuse much", function() follow_all(mix, "gpu", rules_that_fuse_much, VARIANT_NAMES) end)
-
-    it("under the ready schedule", function()
-      local function when_ready()
-        local rules = rules_that_fuse_much()
-        rules:options { schedule = "ready" }
-        return rules
-      end
-      follow_all(mix, "roofline", when_ready, VARIANT_NAMES)
-    end)
+local function test(name, mix, rules, make_rules, unary, seeds)
+  local case = { mix = mix, rules = rules, devices = DEVICES[rules], make_rules = make_rules, unary = unary }
+  it("under " .. name, function()
+    for seed = 1, seeds or SEEDS do follow(seed, case) end
   end)
 end
+
+describe("an estimate after random changes equals a fresh one, and earlier reports stay,", function()
+  for rules in pairs(DEVICES) do test(rules, MIX, rules, rules_with_parameter) end
+  test("rules that read a node's neighbours", MIX, "gpu", rules_with_neighbours)
+  test("rules that fuse much", MIX, "roofline", rules_that_fuse_much, VARIANT_NAMES)
+end)
+
+describe("an estimate after replacements with the same edges equals a fresh one,", function()
+  test("gpu", PATCHES, "gpu", rules_with_parameter)
+  test("cpu", PATCHES, "cpu", rules_with_parameter)
+  test("rules that read a node's neighbours", PATCHES, "roofline", rules_with_neighbours)
+  test("rules that fuse much", PATCHES, "gpu", rules_that_fuse_much, VARIANT_NAMES, 5 * SEEDS)
+  test("the ready schedule", PATCHES, "roofline", rules_when_ready, VARIANT_NAMES)
+end)

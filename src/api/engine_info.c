@@ -5,6 +5,7 @@
 #include "api/document.h"
 #include "api/engine.h"
 #include "opcost_lua.h"
+#include "script/fields.h"
 
 /* ---- Reading what the runtime returns ---- */
 
@@ -24,23 +25,10 @@ static const char *pop_text(oc_arena *arena, lua_State *L) {
   return text;
 }
 
-/* These three read a field of the table at the top of the stack. */
+/* A copy of a field of the table at the top of the stack. */
 static const char *text_field(oc_arena *arena, lua_State *L, const char *field) {
   lua_getfield(L, -1, field);
   return pop_text(arena, L);
-}
-
-static double number_field(lua_State *L, const char *field, double absent) {
-  double number = lua_getfield(L, -1, field) == LUA_TNUMBER ? lua_tonumber(L, -1) : absent;
-  lua_pop(L, 1);
-  return number;
-}
-
-static bool flag_field(lua_State *L, const char *field) {
-  lua_getfield(L, -1, field);
-  bool flag = lua_toboolean(L, -1);
-  lua_pop(L, 1);
-  return flag;
 }
 
 /* Copies the list of texts that the runtime's function, named by the query's argument, returns. */
@@ -75,10 +63,10 @@ static void list_params(oc_query *query) {
     params[i] = (opcost_param){.name = text_field(arena, L, "name"),
                                .description = text_field(arena, L, "description"),
                                .rule = text_field(arena, L, "rule"),
-                               .value = number_field(L, "value", 0),
-                               .default_value = number_field(L, "default", 0),
-                               .min = number_field(L, "min", -INFINITY),
-                               .max = number_field(L, "max", INFINITY)};
+                               .value = oc_get_number(L, "value", 0),
+                               .default_value = oc_get_number(L, "default", 0),
+                               .min = oc_get_number(L, "min", -INFINITY),
+                               .max = oc_get_number(L, "max", INFINITY)};
     lua_pop(L, 1);
   }
   lua_pop(L, 1);
@@ -120,7 +108,7 @@ static const opcost_layer *read_layer(oc_arena *arena, lua_State *L) {
   layer->name = text_field(arena, L, "name");
   layer->description = text_field(arena, L, "description");
   layer->path = text_field(arena, L, "path");
-  layer->hidden = flag_field(L, "hidden");
+  layer->hidden = oc_get_flag(L, "hidden", false);
   read_layer_ops(layer, arena, L);
   return layer;
 }
