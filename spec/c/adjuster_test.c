@@ -54,6 +54,23 @@ static void an_adjuster_can_pass_or_fail(void **state) {
                "node 'relu' (Relu): the callback failed");
 }
 
+/* An Identity is free, whatever its size. */
+static void an_unknown_dim_marks_an_op_unless_the_adjuster_passes(void **state) {
+  const fixture *f = *state;
+  const opcost_tensor x = F32(NULL, OPCOST_UNKNOWN_DIM);
+  const opcost_op op = {"Identity", .inputs = &x, .input_count = 1, .outputs = &x,
+                        .output_count = 1};
+  const opcost_node *node = NULL;
+  opcost_verdict verdict = OPCOST_RULE_PASS;
+  assert_ok(f->engine, opcost_engine_add_adjuster(f->engine, "*", give_verdict, &verdict));
+  assert_ok(f->engine, opcost_estimate_op(&node, f->engine, &op));
+  assert_false(node->inaccurate);
+  verdict = OPCOST_RULE_DONE;
+  assert_ok(f->engine, opcost_engine_reload(f->engine));
+  assert_ok(f->engine, opcost_estimate_op(&node, f->engine, &op));
+  assert_true(node->inaccurate);
+}
+
 static opcost_verdict set_every_field(opcost_full_work *w, const opcost_op *op, void *data) {
   static const opcost_other_kernel kernel = {sizeof kernel, "copy", 2, 3, 4, 5, 6, 7, true};
   static const opcost_other_kernel *const kernels[] = {&kernel};
@@ -166,6 +183,7 @@ int main(void) {
       TEST(halving_an_efficiency_doubles_the_compute),
       TEST(changing_nothing_changes_no_figure),
       TEST(an_adjuster_can_pass_or_fail),
+      TEST(an_unknown_dim_marks_an_op_unless_the_adjuster_passes),
       TEST(every_field_reaches_the_layer_above),
       TEST(another_kernel_adds_its_time_and_must_have_its_size),
       TEST(removing_a_callback_leaves_the_others),

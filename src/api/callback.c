@@ -97,9 +97,11 @@ static int run_callback(lua_State *L) {
   const oc_step *step = &script->call->context->plan->steps.items[index];
   oc_arena *arena = oc_arena_child(&script->scratch);
   opcost_work work = {.compute_efficiency = 1, .memory_efficiency = 1, .time_ns = -1};
+  bool had_unknown = script->call->reads->unknown;
   opcost_op op = view_op(&work, arena, script->call, step);
   bool has_work =
       c->adjuster ? run_adjuster(script, arena, c, &op, index) : run_rule(script, c, &op, &work);
+  if (!has_work) script->call->reads->unknown = had_unknown; /* no figure depends on what it saw */
   oc_arena_free(arena);
   return has_work;
 }
