@@ -16,6 +16,10 @@ static phase phase_of(const oc_plan *plan, uint32_t step) {
   return FORWARD;
 }
 
+bool oc_is_recomputed(const oc_plan *plan, uint32_t step) {
+  return plan->has_phases && phase_of(plan, step) == RECOMPUTE;
+}
+
 /* The parts are within the total time, so they cannot overflow. */
 static void add_time(oc_estimate *estimate, uint32_t step, phase when) {
   opcost_totals *totals = &estimate->totals;
@@ -28,17 +32,6 @@ static void add_time(oc_estimate *estimate, uint32_t step, phase when) {
     totals->update_ns += time;
   else
     totals->backward_ns += time;
-}
-
-/* How long the products that the model needs would take at the device's peak. */
-static double time_at_peak(const oc_estimate *estimate, uint32_t step) {
-  const oc_line *line = &estimate->lines[step];
-  const oc_work *work = line->work;
-  if (work->macs <= work->recomputed_macs || !line->runs) return 0;
-  if (estimate->plan->has_phases && phase_of(estimate->plan, step) == RECOMPUTE) return 0;
-  double flops =
-      OC_FLOPS_PER_MAC * (double)(work->macs - work->recomputed_macs) * (double)line->runs;
-  return flops / oc_peak(oc_device_of(estimate, step), OC_MATRIX, work->dtype);
 }
 
 typedef struct tally {
@@ -107,8 +100,4 @@ void oc_add_phase_totals(oc_estimate *estimate) {
     add_up_phases(estimate);
   else
     totals->forward_ns = totals->time_ns;
-  if (totals->time_ns <= 0) return;
-  double peak_ns = 0;
-  for (uint32_t i = 0; i < estimate->plan->steps.count; i++) peak_ns += time_at_peak(estimate, i);
-  totals->mfu = peak_ns / (double)totals->time_ns;
 }

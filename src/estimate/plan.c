@@ -75,15 +75,29 @@ const uint32_t *oc_plan_name_order(oc_plan *plan) {
   return order;
 }
 
+static bool shares_values(const oc_plan *plan) {
+  return plan->values.items == plan->original->values.items;
+}
+
+static void copy_values(oc_plan *plan) {
+  plan->values.items =
+      oc_copy(plan->arena, plan->values.items, plan->values.count, sizeof(oc_value));
+  plan->values.capacity = plan->values.count;
+}
+
 oc_plan oc_plan_copy(oc_arena *arena, oc_plan *plan) {
   oc_plan copy = *plan;
   copy.arena = arena;
   if (!copy.original) copy.original = plan;
   copy.steps.items = oc_copy(arena, plan->steps.items, plan->steps.count, sizeof(oc_step));
   copy.steps.capacity = copy.steps.count;
-  copy.values.items = oc_copy(arena, plan->values.items, plan->values.count, sizeof(oc_value));
-  copy.values.capacity = copy.values.count;
+  if (!shares_values(&copy)) copy_values(&copy);
   return copy;
+}
+
+void oc_plan_set_tensor(oc_plan *plan, uint32_t value, const oc_tensor *tensor) {
+  if (shares_values(plan)) copy_values(plan);
+  plan->values.items[value].tensor = tensor;
 }
 
 void oc_plan_settle_runs(oc_plan *plan) {

@@ -97,9 +97,12 @@ static inline const oc_readers *oc_plan_consumers(oc_plan *plan) {
 const oc_readers *oc_plan_followers(oc_plan *plan); /* by step, through control edges */
 const uint32_t *oc_plan_name_order(oc_plan *plan);  /* the steps, in byte order of their names */
 
-/* A plan in `arena` with steps and values of its own. Its tensors may be replaced, and so may its
- * steps' nodes, by others with the same names and edges. It shares the rest with its original. */
+/* A plan in `arena` with steps of its own, whose nodes may be replaced by others with the same
+ * names and edges. It shares what it can with its original. */
 oc_plan oc_plan_copy(oc_arena *arena, oc_plan *plan);
+
+/* For such a copy: gives a value another tensor. */
+void oc_plan_set_tensor(oc_plan *plan, uint32_t value, const oc_tensor *tensor);
 
 /* Turns each step's own `runs` and `guess` into those that hold with its frames around it. */
 void oc_plan_settle_runs(oc_plan *plan);

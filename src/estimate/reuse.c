@@ -51,37 +51,46 @@ static bool same_fusion(const oc_line *a, const oc_line *b) {
   return oc_same_steps(*a->fused, *b->fused);
 }
 
+static bool has_same_bytes(const oc_step *step, const oc_line *line, const oc_line *old) {
+  if (!same_fusion(line, old)) return false;
+  if (line->work == old->work) return true;
+  return same_memory(line->work, old->work) && same_traffic(step, line->work, old->work);
+}
+
+static void copy_figures(oc_line *line, const oc_line *old) {
+  line->timing = old->timing;
+  line->traffic = old->traffic;
+  line->cost = old->cost;
+  line->runs = old->runs;
+  line->live_bytes = old->live_bytes;
+  line->params = old->params;
+  line->param_bytes = old->param_bytes;
+}
+
+static void clear_figures(oc_line *lines, size_t count) {
+  for (size_t i = 0; i < count; i++) copy_figures(&lines[i], &(oc_line){0});
+}
+
 typedef OC_LIST(uint32_t) step_list;
 
-/* Lists the steps that have other works. False if any moves or holds other bytes. */
-static bool find_changes(step_list *changed, const oc_estimate *estimate,
-                         const oc_estimate *earlier) {
+/* Also lists the steps that have other works. False if any moves or holds other bytes. */
+static bool copy_lines(step_list *changed, oc_estimate *estimate, const oc_estimate *earlier) {
   const oc_plan *plan = estimate->plan;
   for (uint32_t i = 0; i < plan->steps.count; i++) {
-    const oc_line *line = &estimate->lines[i];
+    oc_line *line = &estimate->lines[i];
     const oc_line *old = &earlier->lines[i];
-    if (!same_fusion(line, old)) return false;
-    if (line->work == old->work) continue;
-    if (!same_memory(line->work, old->work)) return false;
-    if (!same_traffic(&plan->steps.items[i], line->work, old->work)) return false;
-    *OC_PUSH(estimate->arena, *changed) = i;
+    if (!has_same_bytes(&plan->steps.items[i], line, old)) {
+      clear_figures(estimate->lines, i);
+      return false;
+    }
+    copy_figures(line, old);
+    if (line->work != old->work) *OC_PUSH(estimate->arena, *changed) = i;
   }
   return true;
 }
 
-static void copy_figures(oc_estimate *estimate, const oc_estimate *earlier) {
+static void copy_memory(oc_estimate *estimate, const oc_estimate *earlier) {
   const oc_plan *plan = estimate->plan;
-  for (size_t i = 0; i < plan->steps.count; i++) {
-    oc_line *line = &estimate->lines[i];
-    const oc_line *old = &earlier->lines[i];
-    line->timing = old->timing;
-    line->traffic = old->traffic;
-    line->cost = old->cost;
-    line->runs = old->runs;
-    line->live_bytes = old->live_bytes;
-    line->params = old->params;
-    line->param_bytes = old->param_bytes;
-  }
   estimate->buffers =
       oc_copy(estimate->arena, earlier->buffers, plan->values.count, sizeof(oc_buffer));
   estimate->peak_tick = earlier->peak_tick;
@@ -94,8 +103,8 @@ static void copy_figures(oc_estimate *estimate, const oc_estimate *earlier) {
 
 bool oc_estimate_from(oc_estimate *estimate, const oc_estimate *earlier) {
   step_list changed = {0};
-  if (!find_changes(&changed, estimate, earlier)) return false;
-  copy_figures(estimate, earlier);
+  if (!copy_lines(&changed, estimate, earlier)) return false;
+  copy_memory(estimate, earlier);
   oc_time_steps(estimate, &(oc_group){changed.items, (uint32_t)changed.count});
   oc_find_start_times(estimate);
   oc_add_totals(estimate);

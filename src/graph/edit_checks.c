@@ -36,7 +36,8 @@ static uint32_t node_count(const oc_edit *edit) {
 static uint32_t node_called(const oc_edit *edit, const char *name) {
   uint32_t found = OC_NONE;
   for (uint32_t i = 0; i < node_count(edit); i++) {
-    if (strcmp(node_at(edit, i)->name, name) != 0) continue;
+    const char *own = node_at(edit, i)->name;
+    if (*own != *name || strcmp(own, name) != 0) continue;
     if (oc_is_op(node_at(edit, i))) return i;
     found = i;
   }

@@ -86,11 +86,11 @@ static bool infer_again(patch *p, uint32_t index) {
 
   bool reaches_readers = false;
   for (uint32_t port = 0; port < inferred.count; port++) {
-    const oc_tensor **output = &plan->values.items[step->first_output + port].tensor;
-    if (*output == inferred.outputs[port]) continue;
+    const oc_tensor *output = plan->values.items[step->first_output + port].tensor;
+    if (output == inferred.outputs[port]) continue;
     /* A known value decides where its step runs, and whether fusion passes over it. */
-    if ((*output)->value || inferred.outputs[port]->value) return false;
-    *output = inferred.outputs[port];
+    if (output->value || inferred.outputs[port]->value) return false;
+    oc_plan_set_tensor(plan, step->first_output + port, inferred.outputs[port]);
     reaches_readers = true;
   }
   return !reaches_readers || oc_add_readers(&p->changed, plan, index);
