@@ -86,6 +86,18 @@ static void inference_uses_values_and_the_count_of_outputs(void **state) {
   }
 }
 
+/* An ATen op has no shape rule, since its file records its outputs. */
+static void an_output_that_cannot_be_inferred_is_unknown_and_marks_the_op(void **state) {
+  const fixture *f = *state;
+  const opcost_tensor inputs[] = {F32(NULL, 2, 3), F32(NULL, 3, 4)};
+  opcost_op op = op_of("mm", inputs, 2);
+  op.dialect = OPCOST_ATEN;
+  const opcost_node *node = node_of(f->engine, op, &inferred);
+  assert_int_equal(node->output_count, 1);
+  assert_int_equal(node->outputs[0].rank, OPCOST_UNKNOWN_RANK);
+  assert_true(node->inaccurate);
+}
+
 static void inputs_that_do_not_fit_are_refused(void **state) {
   const fixture *f = *state;
   const opcost_tensor inputs[] = {F32(NULL, 2, 3), F32(NULL, 4, 5)};
@@ -237,6 +249,7 @@ int main(void) {
       TEST(a_wrong_op_is_named_by_its_index),
       TEST(outputs_are_inferred_and_then_counted),
       TEST(inference_uses_values_and_the_count_of_outputs),
+      TEST(an_output_that_cannot_be_inferred_is_unknown_and_marks_the_op),
       TEST(inputs_that_do_not_fit_are_refused),
       TEST(in_a_graph_an_op_lacks_the_bias_of_a_benchmark),
       TEST(in_a_graph_an_op_takes_as_long_as_a_model_of_it),

@@ -166,8 +166,18 @@ static void take_outputs(oc_single_op *op, const planned *p) {
     op->outputs[i] = p->plan.values.items[step->first_output + i].tensor;
 }
 
+/* An op that lists no outputs and has no shape rule gets an unknown one, which marks its cost. */
+static void assume_output(oc_single_op *op, oc_script *script) {
+  oc_context context = {.script = script, .op_rules = op->op_rules};
+  if (op->node.output_count || oc_rules_for(&context, op->node.type)->has_shape) return;
+  op->node.output_count = 1;
+  op->outputs = OC_NEW(&script->scratch, const oc_tensor *, 1);
+  op->outputs[0] = oc_tensor_absent(&op->program->pool);
+}
+
 static planned *plan_graph(oc_single_op *op, oc_script *script, const oc_policy *policy) {
   oc_arena *arena = &script->scratch;
+  assume_output(op, script);
   const oc_node *node = build_graph(op, arena);
   planned *p = OC_NEW(arena, planned, 1);
   p->bindings = oc_bindings_new(arena, op->program);
