@@ -1,5 +1,6 @@
 -- Factorisations, solvers and Fourier transforms.
 local algorithms = require("families.algorithms")
+local complex = require("ops.stablehlo.common.complex")
 local counted = require("families.operands")
 local matrices = require("ops.stablehlo.common.matrices")
 local operands = require("ops.stablehlo.common.operands")
@@ -13,6 +14,15 @@ rules:op("triangular_solve", { shape = operands.same_as(2), cost = matrices.subs
 
 local REAL = { RFFT = true, IRFFT = true }
 
+---@param op opcost.Op
+---@return string?
+local function transformed_dtype(op)
+  local dtype = operands.input(op, 1).dtype
+  if op.attrs.fft_type == "RFFT" then return complex.pair_of(dtype) end
+  if op.attrs.fft_type == "IRFFT" then return complex.part_of(dtype) end
+  return dtype
+end
+
 -- The spectrum of a real signal has only the first half of its last dim.
 rules:op("fft", {
   shape = function(op)
@@ -20,7 +30,7 @@ rules:op("fft", {
     local last, length = shapes.axis(-1, #shape), values.to_dim(lengths[#lengths] or 0)
     if REAL[op.attrs.fft_type] then shape[last] = length end
     if op.attrs.fft_type == "RFFT" and length > 0 then shape[last] = length // 2 + 1 end
-    return operands.typed(op, shape)
+    return { dtype = operands.declared(op).dtype or transformed_dtype(op), shape = shape }
   end,
   cost = function(op)
     local lengths = operands.integers(op, "fft_length")

@@ -65,7 +65,7 @@ end
 ---@return opcost.TensorSpec
 local function result_of(scalar, op, ctx)
   local dtype = operands.input(op, math.max(#op.inputs, 1)).dtype
-  if scalar.retypes then dtype = operands.declared(op).dtype or "unknown" end
+  if scalar.retype then dtype = operands.declared(op).dtype or scalar.retype(dtype) or "unknown" end
   if op.type:find("^broadcast_") then return { dtype = dtype, shape = broadcast_shape(op) } end
   local shape = common_shape(op, ctx)
   local operation = elements[special_name(op, scalar)] or scalar.fold
@@ -100,7 +100,9 @@ end
 local function work_of(scalar, op)
   local changes_nothing = scalar.computes == "cast" and operands.input(op, 1).dtype == operands.output(op).dtype
   if changes_nothing then return free.view(op) end
-  return read_sources(op, elementwise(op, scalar.weight, nil, special_name(op, scalar) or scalar.computes))
+  local work = elementwise(op, scalar.weight, nil, special_name(op, scalar) or scalar.computes)
+  if operands.output(op).dtype == "unknown" then work.inaccurate = "the result's dtype is unknown" end
+  return read_sources(op, work)
 end
 
 for key, scalar in pairs(scalars) do

@@ -1,4 +1,5 @@
 -- The elementwise ops, each with what it computes. A reducer's or a comparator's body is made of them too.
+local complex = require("ops.stablehlo.common.complex")
 local elements = require("shapes.elements")
 local functions = require("families.functions")
 local p = require("families.primitives")
@@ -8,7 +9,7 @@ local p = require("families.primitives")
 ---@field computes? string its name in families/functions.lua
 ---@field logical? string that name on booleans
 ---@field fold? shapes.Operation works out its values
----@field retypes? boolean its result has the declared dtype, and not that of its last input
+---@field retype? fun(dtype: string): string? its result's dtype from its input's, if none is declared
 
 ---@param name string
 ---@param fold shapes.Operation?
@@ -19,10 +20,15 @@ local function named(name, fold) return { computes = name, weight = functions.we
 ---@return stablehlo.Scalar
 local function weighing(weight) return { weight = weight } end
 
+local function boolean() return "bool" end
+local function only_as_declared() return nil end
+
+---An op whose result does not have the dtype of its last input.
 ---@param scalar stablehlo.Scalar
+---@param retype fun(dtype: string): string?
 ---@return stablehlo.Scalar
-local function retyping(scalar)
-  scalar.retypes = true
+local function retyping(scalar, retype)
+  scalar.retype = retype
   return scalar
 end
 
@@ -37,16 +43,16 @@ local function clamp(low, x, high) return elements.min(elements.max(x, low), hig
 
 ---@type table<string, stablehlo.Scalar>
 local scalars = {
-  ["stablehlo:abs"] = retyping(named("abs", elements.abs)),
+  ["stablehlo:abs"] = retyping(named("abs", elements.abs), complex.part_of),
   ["stablehlo:add"] = named("add", elements.add),
   ["stablehlo:and"] = bitwise("and"),
   ["stablehlo:atan2"] = named("atan2"),
   ["stablehlo:cbrt"] = weighing(p.pow),
   ["stablehlo:ceil"] = named("ceil", elements.ceil),
   ["stablehlo:clamp"] = named("clip", clamp),
-  ["stablehlo:compare"] = retyping(weighing(p.compare)),
-  ["stablehlo:complex"] = retyping(weighing(0)),
-  ["stablehlo:convert"] = retyping(named("cast", function(x) return x end)),
+  ["stablehlo:compare"] = retyping(weighing(p.compare), boolean),
+  ["stablehlo:complex"] = retyping(weighing(0), complex.pair_of),
+  ["stablehlo:convert"] = retyping(named("cast", function(x) return x end), only_as_declared),
   ["stablehlo:cosine"] = named("cos"),
   ["stablehlo:count_leading_zeros"] = weighing(p.logic),
   ["stablehlo:divide"] = named("divide", elements.divide),
@@ -55,8 +61,8 @@ local scalars = {
   ["stablehlo:exponential_minus_one"] = named("expm1"),
   ["stablehlo:floor"] = named("floor", elements.floor),
   ["stablehlo:fma"] = weighing(p.scaled_add),
-  ["stablehlo:imag"] = retyping(weighing(0)),
-  ["stablehlo:is_finite"] = retyping(named("is_finite")),
+  ["stablehlo:imag"] = retyping(weighing(0), complex.part_of),
+  ["stablehlo:is_finite"] = retyping(named("is_finite"), boolean),
   ["stablehlo:log"] = named("log"),
   ["stablehlo:log2"] = named("log2"),
   ["stablehlo:log_plus_one"] = named("log1p"),
@@ -69,7 +75,7 @@ local scalars = {
   ["stablehlo:or"] = bitwise("or"),
   ["stablehlo:popcnt"] = weighing(p.logic),
   ["stablehlo:power"] = named("power", elements.power),
-  ["stablehlo:real"] = retyping(weighing(0)),
+  ["stablehlo:real"] = retyping(weighing(0), complex.part_of),
   ["stablehlo:reduce_precision"] = weighing(p.round),
   ["stablehlo:remainder"] = named("modulo", elements.remainder),
   ["stablehlo:round_nearest_afz"] = named("round"),
@@ -85,8 +91,8 @@ local scalars = {
   ["stablehlo:subtract"] = named("subtract", elements.subtract),
   ["stablehlo:tan"] = named("tan"),
   ["stablehlo:tanh"] = named("tanh"),
-  ["stablehlo:uniform_dequantize"] = retyping(named("dequantize")),
-  ["stablehlo:uniform_quantize"] = retyping(named("quantize")),
+  ["stablehlo:uniform_dequantize"] = retyping(named("dequantize"), only_as_declared),
+  ["stablehlo:uniform_quantize"] = retyping(named("quantize"), only_as_declared),
   ["stablehlo:xor"] = bitwise("xor"),
 
   ["chlo:_asin_acos_kernel"] = named("asin"),
@@ -103,9 +109,9 @@ local scalars = {
   ["chlo:erf"] = named("erf"),
   ["chlo:erf_inv"] = named("erfinv"),
   ["chlo:erfc"] = named("erfc"),
-  ["chlo:is_inf"] = retyping(named("is_inf")),
-  ["chlo:is_neg_inf"] = retyping(named("is_inf")),
-  ["chlo:is_pos_inf"] = retyping(named("is_inf")),
+  ["chlo:is_inf"] = retyping(named("is_inf"), boolean),
+  ["chlo:is_neg_inf"] = retyping(named("is_inf"), boolean),
+  ["chlo:is_pos_inf"] = retyping(named("is_inf"), boolean),
   ["chlo:lgamma"] = weighing(p.special),
   ["chlo:mulhi"] = weighing(p.multiply),
   ["chlo:next_after"] = weighing(p.compare + p.select + p.add),

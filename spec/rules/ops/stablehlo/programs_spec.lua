@@ -169,3 +169,27 @@ describe("The geometry of", function()
     assert_has({ kind = "all_reduce", devices = 8, bytes = 64 }, geometry_of("collective", text))
   end)
 end)
+
+describe("A StableHLO op whose result a host does not declare", function()
+  local engine = require("opcost").new { rules = { "roofline" } }
+
+  local function inferred(op, dtype, input_count, attrs)
+    local record = { op = op, domain = "stablehlo", dialect = "stablehlo", inputs = {}, attrs = attrs }
+    for i = 1, input_count or 1 do record.inputs[i] = { dtype = dtype, shape = { 10 } } end
+    return engine:estimate_op(record, { infer = true })
+  end
+
+  it("has the dtype that follows from its inputs", function()
+    assert.equal("bool", inferred("compare", "int32", 2).outputs[1].dtype)
+    assert.equal("bool", inferred("is_finite", "float32").outputs[1].dtype)
+    assert.equal("float16", inferred("abs", "float16").outputs[1].dtype)
+    assert.equal("float64", inferred("real", "complex128").outputs[1].dtype)
+    assert.equal("complex64", inferred("complex", "float32", 2).outputs[1].dtype)
+    local real_transform = { fft_type = "RFFT", fft_length = { 10 } }
+    assert.equal("complex64", inferred("fft", "float32", 1, real_transform).outputs[1].dtype)
+  end)
+
+  it("is marked if none follows", function()
+    assert.equal("the result's dtype is unknown", inferred("convert", "float32").reason)
+  end)
+end)
