@@ -1,5 +1,5 @@
 -- A faulty rule or device file ends in an error, and harms nothing else.
-local Folder = require("spec.cli.support.folder")
+local Folder = require("spec.support.folder")
 local opcost = require("opcost")
 
 local TEN = { gigaops = 10, gb_per_sec = 10 }

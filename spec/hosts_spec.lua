@@ -1,4 +1,4 @@
-local Folder = require("spec.cli.support.folder")
+local Folder = require("spec.support.folder")
 local lfs = require("lfs")
 
 local BUILD = assert(os.getenv("OPCOST")):match("^(.*)/")

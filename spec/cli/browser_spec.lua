@@ -1,4 +1,4 @@
-local Folder = require("spec.cli.support.folder")
+local Folder = require("spec.support.folder")
 local json = require("opcost.json")
 
 -- Runs after the page's own script, and leaves its answer where --dump-dom shows it.

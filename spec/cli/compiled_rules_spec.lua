@@ -1,4 +1,4 @@
-local Folder = require("spec.cli.support.folder")
+local Folder = require("spec.support.folder")
 
 local SHIPPED, ARCHIVE = "share/opcost/rules/devices/own.lua", "share/opcost/rules.compiled"
 

@@ -1,4 +1,4 @@
-local Folder = require("spec.cli.support.folder")
+local Folder = require("spec.support.folder")
 
 local NET, pluck = Folder.NET, Folder.pluck
 local SLOWER = "diff " .. NET .. " --vs --rules slower.lua"

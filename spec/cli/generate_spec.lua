@@ -1,4 +1,4 @@
-local Folder = require("spec.cli.support.folder")
+local Folder = require("spec.support.folder")
 local steps_of = require("opcost.cli.commands.generate.steps")
 
 -- Each graph applies a Relu to every input: 0.9 ns an element on ten.lua, so 9 ns for each token of a row.

@@ -1,4 +1,4 @@
-local Folder = require("spec.cli.support.folder")
+local Folder = require("spec.support.folder")
 
 -- On ten.lua the net takes 554 ns for each row and 400 for its weights. It needs 1,600 bytes a row, and 4,000.
 local SWEEP = "sweep net.onnx --device ten.lua "

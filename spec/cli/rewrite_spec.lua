@@ -1,4 +1,4 @@
-local Folder = require("spec.cli.support.folder")
+local Folder = require("spec.support.folder")
 
 -- With batch=10, the product takes 2840 ns and each Relu 900; see Folder.NET.
 local DROP = [[

@@ -1,4 +1,4 @@
-local Folder = require("spec.cli.support.folder")
+local Folder = require("spec.support.folder")
 local Session = require("opcost.cli.session")
 local json = require("opcost.json")
 local system = require("opcost.system")

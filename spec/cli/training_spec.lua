@@ -1,4 +1,4 @@
-local Folder = require("spec.cli.support.folder")
+local Folder = require("spec.support.folder")
 
 describe("--train", function()
   local COMMAND = "estimate " .. Folder.NET .. " --train adamw"

@@ -1,4 +1,4 @@
-local Folder = require("spec.cli.support.folder")
+local Folder = require("spec.support.folder")
 local samples = require("spec.read.support.samples")
 
 local function graph_def(nodes) return nodes .. " versions { producer: 1000 }" end

@@ -1,4 +1,4 @@
-local Folder = require("spec.cli.support.folder")
+local Folder = require("spec.support.folder")
 
 -- Each step saves the rule file, and waits until the watcher has answered.
 local SCRIPT = [[

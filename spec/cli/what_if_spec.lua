@@ -1,4 +1,4 @@
-local Folder = require("spec.cli.support.folder")
+local Folder = require("spec.support.folder")
 
 -- Two layers with 32 weights each. One row takes 64 multiply-accumulates.
 local MLP = {

@@ -1,5 +1,5 @@
 -- Small graphs and rule sets for the engine's specs.
-local Folder = require("spec.cli.support.folder")
+local Folder = require("spec.support.folder")
 local describe_graph = require("opcost.spec.describe").graph
 local lines = require("spec.rules.tensorflow_kit")
 local opcost = require("opcost")

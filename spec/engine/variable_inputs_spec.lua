@@ -1,4 +1,4 @@
-local Folder = require("spec.cli.support.folder")
+local Folder = require("spec.support.folder")
 
 -- As tf.mlir.experimental.convert_function prints a tf.function: its variables are handles that say nothing.
 local MODEL = [[

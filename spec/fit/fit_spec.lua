@@ -1,4 +1,4 @@
-local Folder = require("spec.cli.support.folder")
+local Folder = require("spec.support.folder")
 local bench = require("spec.fit.support.bench")
 
 local FIT = "fit times.jsonl" .. bench.CARD

@@ -1,5 +1,5 @@
 -- Sizes that an ONNX file or a profile states, where they need not hold for every run.
-local Folder = require("spec.cli.support.folder")
+local Folder = require("spec.support.folder")
 local files = require("spec.read.support.files")
 local json = require("opcost.json")
 local samples = require("spec.read.support.samples")

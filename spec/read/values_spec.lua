@@ -1,4 +1,4 @@
-local Folder = require("spec.cli.support.folder")
+local Folder = require("spec.support.folder")
 local files = require("spec.read.support.files")
 local samples = require("spec.read.support.samples")
 

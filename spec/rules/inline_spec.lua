@@ -1,5 +1,5 @@
 local opcost = require("opcost")
-local Folder = require("spec.cli.support.folder")
+local Folder = require("spec.support.folder")
 
 -- As TensorFlow 2 writes a model: the signature calls the real function, and checkpoint code stands beside them.
 local MODEL = [[

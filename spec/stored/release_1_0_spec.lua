@@ -1,5 +1,5 @@
 -- The files of 1.0/ are as users stored them with release 1.0. They must open in every later release: never edit them.
-local Folder = require("spec.cli.support.folder")
+local Folder = require("spec.support.folder")
 
 describe("what release 1.0 stored", function()
   local folder

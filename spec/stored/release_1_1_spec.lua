@@ -1,5 +1,5 @@
 -- The files of 1.1/ hold what release 1.1 added to the formats. They must open in every later release: never edit them.
-local Folder = require("spec.cli.support.folder")
+local Folder = require("spec.support.folder")
 local json = require("opcost.json")
 
 describe("what release 1.1 stored", function()

@@ -1,5 +1,5 @@
 -- A scratch folder with a made-up card, whose true parameters a fit should find.
-local Folder = require("spec.cli.support.folder")
+local Folder = require("spec.support.folder")
 local json = require("opcost.json")
 
 local bench = {}

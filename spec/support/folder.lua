@@ -3,7 +3,7 @@ local disk = require("spec.support.disk")
 local json = require("opcost.json")
 local lfs = require("lfs")
 local lists = require("opcost.lists")
-local onnx = require("spec.cli.support.onnx")
+local onnx = require("spec.support.onnx")
 
 local Folder = {}
 Folder.__index = Folder
