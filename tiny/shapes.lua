@@ -1,1 +1,0 @@
-local rules = require('opcost.rules').new {}rules:shape('Relu', function(op) return op.inputs[1]:copy() end)rules:shape('Loop', function(op, ctx) ctx:enter(op.attrs.body, op.inputs, { times = 2 }) end)return rules
