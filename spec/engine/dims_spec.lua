@@ -123,3 +123,18 @@ describe("an op with no rule", function()
     assert.equal(60, report:summary().totals.inaccurate_ns)
   end)
 end)
+
+describe("an operand whose dtype is unknown, and so has no bytes,", function()
+  local spec = require("opcost.spec")
+  local UNTYPED = { dtype = "unknown", shape = { 1000 } }
+
+  it("marks an op that computes or copies it", function()
+    local roofline = spec.rules("roofline")
+    assert.equal("a dtype is unknown", roofline:op("Relu", { UNTYPED }).reason)
+    assert.equal("a dtype is unknown", roofline:op("Concat", { UNTYPED, UNTYPED }, { axis = 0 }).reason)
+  end)
+
+  it("does not mark a view of it", function()
+    assert.is_false(spec.rules("roofline"):op("Identity", { UNTYPED }).inaccurate)
+  end)
+end)

@@ -250,12 +250,35 @@ static void read_kernels(const reader *r, oc_work *work) {
   work->written = oc_add(guard, work->written, work->others_written, "the count of bytes written");
 }
 
+static bool lacks_dtype(const oc_tensor *tensor) {
+  return tensor->dtype == OC_UNKNOWN && tensor->known && !tensor->absent;
+}
+
+/* Such an operand has no bytes, so traffic or memory is too low. */
+static bool has_operand_without_dtype(const reader *r, const oc_work *work) {
+  for (uint32_t i = 0; work->launches && i < r->step->node->input_count; i++)
+    if (lacks_dtype(operand_tensor(r, FIELD_read, i))) return true;
+  for (uint32_t i = 0; i < r->step->output_count; i++) {
+    bool is_view = work->outputs[i].alias != OC_NONE;
+    if (!is_view && lacks_dtype(operand_tensor(r, FIELD_written, i))) return true;
+  }
+  return false;
+}
+
+/* Why the work is a guess, where its rule does not say. NULL if it is none. */
+static const char *default_reason(const reader *r, const oc_work *work) {
+  const oc_policy *policy = &r->context->policy;
+  if (work->unknown_shapes) return "a dim is unknown";
+  if (policy->unitless || !policy->sizing.assume_dims) return NULL;
+  return has_operand_without_dtype(r, work) ? "a dtype is unknown" : NULL;
+}
+
 static void read_marks(const reader *r, oc_work *work) {
   int given = r->at[FIELD_inaccurate];
   work->uncalibrated = text_at(r, FIELD_uncalibrated, r->at[FIELD_uncalibrated]);
   work->unknown_shapes = flag(r, FIELD_unknown_shapes, r->call->reads->unknown);
   if (!given)
-    work->reason = work->unknown_shapes ? "a dim is unknown" : NULL;
+    work->reason = default_reason(r, work);
   else if (!lua_isboolean(r->L, given))
     work->reason = text_at(r, FIELD_inaccurate, given);
   else

@@ -101,7 +101,6 @@ local function work_of(scalar, op)
   local changes_nothing = scalar.computes == "cast" and operands.input(op, 1).dtype == operands.output(op).dtype
   if changes_nothing then return free.view(op) end
   local work = elementwise(op, scalar.weight, nil, special_name(op, scalar) or scalar.computes)
-  if operands.output(op).dtype == "unknown" then work.inaccurate = "the result's dtype is unknown" end
   return read_sources(op, work)
 end
 

@@ -190,6 +190,6 @@ describe("A StableHLO op whose result a host does not declare", function()
   end)
 
   it("is marked if none follows", function()
-    assert.equal("the result's dtype is unknown", inferred("convert", "float32").reason)
+    assert.equal("a dtype is unknown", inferred("convert", "float32").reason)
   end)
 end)
