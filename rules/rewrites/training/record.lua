@@ -41,7 +41,9 @@ local function passes_gradient(entry, position)
   local family, geometry = entry.family, entry.geometry
   local is_source = position == entry.positions.source
   if family == "shape" or geometry.stops_gradient or STEP_FUNCTIONS[geometry.computes] then return false end
-  if family == "view" then return #entry.outputs > 1 or entry.inputs[position] == entry.node.viewed end
+  if family == "view" then
+    return #entry.outputs > 1 or entry.inputs[position] == (entry.node.viewed or entry.node.overwritten)
+  end
   if family == "copy" and geometry.kind == "concat" then return true end
   if family == "copy" then return is_source and geometry.kind ~= "fill" end
   if geometry.computes == "cast" or geometry.computes == "quantize" then return is_source end
@@ -94,9 +96,16 @@ end
 local Recorder = {}
 Recorder.__index = Recorder
 
+---Autograd does not see an op under no_grad. If that writes in place, as clipping a weight does, its result is still
+---the tensor that it overwrote, and passes gradients on to it.
 ---@param entry training.Entry
 function Recorder:find_wanted(entry)
-  if entry.outputs[1] and entry.outputs[1].no_gradient then return end
+  if entry.outputs[1] and entry.outputs[1].no_gradient then
+    if not entry.overwritten then return end
+    entry.family = "view"
+    entry.geometry = {}
+    entry.overwritten = nil -- no gradient needs what it held
+  end
   for position, input in ipairs(entry.inputs) do
     if self.varies[input] and passes_gradient(entry, position) then
       entry.wanted[position] = true

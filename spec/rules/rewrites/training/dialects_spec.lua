@@ -105,6 +105,20 @@ describe("A .pt2 file", function()
     assert.costs(SECOND_ONLY, totals_of(exports.archive(whole)))
   end)
 
+  it("trains a weight that is changed in place under no_grad", function()
+    local whole = program()
+    whole.tensors.halved = whole.tensors.w1
+    local halving = { "aten.div_.Tensor", { "self", "w1" }, { "other", { as_int = 2 } }, outputs = { "halved" } }
+    local body = { inputs = { "w1" }, nodes = { halving }, outputs = { "halved" }, tensors = whole.tensors }
+    whole.nodes[1][3][2] = "halved"
+    table.insert(whole.nodes, 1, {
+      "higher_order.wrap_with_set_grad_enabled", { "", { as_bool = false } },
+      { "", { as_graph = { name = "body", graph = exports.graph(body) } } }, { "", "w1" },
+      outputs = { "halved" },
+    })
+    assert.costs(STEP, totals_of(exports.archive(whole)))
+  end)
+
   it("passes a gradient through an assignment to a slice", function()
     local assigned = program()
     assigned.inputs = { "x", "b" }
