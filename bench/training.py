@@ -11,6 +11,7 @@ It needs the Python packages opcost, torch, torchvision, timm and transformers.
 
 from collections.abc import Callable
 from typing import Any, NamedTuple
+from unittest.mock import patch
 
 import torch
 from architectures import FLOPS_PER_MAC, UNCOUNTED, Model, chosen_architectures, silence_warnings
@@ -55,6 +56,9 @@ class FusedAttention(TorchFunctionMode):
     def __torch_function__(self, func: Callable[..., Any], types: Any, args: Any = (), kwargs: Any = None) -> Any:
         if func is torch.nn.functional.scaled_dot_product_attention and args[0].dim() == 4:
             func = fused_attention
+        if func is torch.nn.functional.multi_head_attention_forward:  # no mode sees the calls within it
+            with patch.object(torch.nn.functional, "scaled_dot_product_attention", fused_attention):
+                return func(*args, **(kwargs or {}))
         return func(*args, **(kwargs or {}))
 
 
@@ -114,10 +118,15 @@ def main() -> None:
     silence_warnings()
     builders = chosen_architectures()
     print(f"{'architecture':30}", *(f"{field:>14}" for field in Step._fields))
-    errors = [compare(name, prepare(build())) for name, build in builders.items()]
+    errors = []
+    for name, build in builders.items():
+        try:
+            errors.append(compare(name, prepare(build())))
+        except (opcost.ExportError, RuntimeError) as failure:  # PyTorch lacks a 16-bit or a meta kernel
+            print(f"{name:30} left out: {str(failure).splitlines()[0]}", flush=True)
     for tolerance in TOLERANCES:
         counts = [sum(abs(error) <= tolerance for error in column) for column in zip(*errors, strict=True)]
-        print(f"{f'of {len(builders)}, within {tolerance:.0%}':30}", *(f"{count:14}" for count in counts))
+        print(f"{f'of {len(errors)}, within {tolerance:.0%}':30}", *(f"{count:14}" for count in counts))
 
 
 if __name__ == "__main__":
