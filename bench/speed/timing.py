@@ -52,6 +52,11 @@ def duration(seconds: float) -> str:
     return f"{seconds * scale:.3g} {unit}"
 
 
+def rounded(ratio: float) -> str:
+    """To three significant digits, with no exponent."""
+    return f"{float(f'{ratio:.3g}'):,g}"
+
+
 def summary(samples: list[Sample]) -> str:
     megabytes = median(s.megabytes for s in samples)
     return duration(median(s.seconds for s in samples)) + (f", {megabytes:.0f} MB" if megabytes else "")
@@ -65,7 +70,7 @@ def compare(work: str, ours: Contender, peer_name: str, peer: Contender | None, 
     if ratios:
         row += [
             f"{peer_name}: {summary([other for _, other in pairs if other])}",
-            f"{median(ratios):.3g} ({ratios[0]:.3g} to {ratios[-1]:.3g})",
+            f"{rounded(median(ratios))} ({rounded(ratios[0])} to {rounded(ratios[-1])})",
         ]
     else:
         row += [f"{peer_name}: not installed", ""]
