@@ -61,11 +61,4 @@ static inline void oc_append(lua_State *L) {
   lua_rawseti(L, -2, (lua_Integer)lua_rawlen(L, -2) + 1);
 }
 
-static inline void oc_set_texts(lua_State *L, const char *field, const char *const *texts,
-                                size_t count) {
-  lua_createtable(L, (int)count, 0);
-  for (size_t i = 0; i < count; oc_append(L), i++) lua_pushstring(L, texts[i]);
-  lua_setfield(L, -2, field);
-}
-
 #endif

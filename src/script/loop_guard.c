@@ -5,8 +5,7 @@
  * A library cannot have a timer, so the ticks come from the rules themselves. Every file is
  * compiled with the statement `place = place.next` in each loop and function
  * (runtime/checkpoints.lua). That takes two instructions, and steps through a ring of tables. The
- * last one has no `next`, so its
- * __index runs once a round, and that decides whether a tick is due. */
+ * last one has no `next`, so its __index runs once a round and decides whether a tick is due. */
 #include "script/loop_guard.h"
 
 #include <math.h>

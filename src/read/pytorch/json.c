@@ -174,11 +174,6 @@ const oc_json *oc_json_get(oc_guard *guard, const oc_json *object, const char *k
   return member;
 }
 
-const oc_json *oc_json_expect(oc_guard *guard, const oc_json *value, oc_json_kind kind) {
-  if (value->kind != kind) wrong_kind(guard, value->key, kind);
-  return value;
-}
-
 const oc_json *oc_json_variant(oc_guard *guard, const oc_json *object) {
   if (object->kind != OC_JSON_OBJECT || object->count != 1)
     oc_fail(guard, OPCOST_ERROR_INPUT, "an object of one member expected, such as {\"as_int\": 1}");

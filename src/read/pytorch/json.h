@@ -37,9 +37,6 @@ const oc_json *oc_json_find(const oc_json *object, const char *key, oc_json_kind
 const oc_json *oc_json_get(oc_guard *guard, const oc_json *object, const char *key,
                            oc_json_kind kind);
 
-/* Returns the value, or fails if it is of another kind. */
-const oc_json *oc_json_expect(oc_guard *guard, const oc_json *value, oc_json_kind kind);
-
 /* The one member of an object that stands for a union, such as {"as_int": 3}. */
 const oc_json *oc_json_variant(oc_guard *guard, const oc_json *object);
 
